@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where everything is installed, a skip would hide a test that no longer runs."""
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("WEKASECO_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped although WEKASECO_NO_SKIPS is set: {report.longrepr}"
+    return report

@@ -1,0 +1,41 @@
+"""The errors and the warning that wekaseco raises on purpose. Each message stands on its own."""
+
+import warnings
+from collections.abc import Iterable
+
+
+class WekasecoError(Exception):
+    """A failure whose message gives the cause and, where there is one, the remedy."""
+
+
+class DataError(WekasecoError, ValueError):
+    """A file or table that cannot be read, written or learned from."""
+
+
+class OptionError(WekasecoError, ValueError):
+    """An option or parameter that is unknown, out of range or in conflict with another."""
+
+
+class WekaError(WekasecoError, RuntimeError):
+    """The JVM did not start, or Weka failed."""
+
+
+class WekasecoWarning(UserWarning):
+    """Something was left out or assumed, and the work went on."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, WekasecoWarning, stacklevel=3)
+
+
+def file_error(source: object, line: int | None, cause: str) -> DataError:
+    return DataError(f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A closing ' (did you mean …?)' for a message, or nothing if no known word is near."""
+    from difflib import get_close_matches
+
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    near = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.7)
+    return f" (did you mean {by_folded[near[0]]!r}?)" if near else ""

@@ -1,0 +1,1 @@
+"""Weka's evaluation, for every learner alike."""

@@ -1,0 +1,1 @@
+"""The one search: counting, rule finding and covering."""
