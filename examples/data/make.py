@@ -1,0 +1,93 @@
+"""Write the example tables beside this file: python examples/data/make.py (needs scikit-learn)."""
+
+import random
+from datetime import date, timedelta
+from pathlib import Path
+
+from sklearn.datasets import load_wine
+
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+
+
+def save(name: str, about: list[str], types: dict[str, str], rows: list[list[object]]) -> None:
+    lines = [f"% {line}" for line in about] + ["", f"@relation {name}", ""]
+    lines += [f"@attribute {attribute} {kind}" for attribute, kind in types.items()]
+    lines += ["", "@data"] + [",".join(map(str, row)) for row in rows]
+    Path(__file__).with_name(f"{name}.arff").write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
+
+
+def make_wine() -> None:
+    wine = load_wine()
+    about = [
+        "Chemical analyses of 178 Italian wines from three cultivators, as shipped with scikit-learn.",
+        "Credit: M. Forina and others (PARVUS, Genoa), by way of the UCI Machine Learning Repository.",
+    ]
+    types = {name.replace("/", "_"): "numeric" for name in wine.feature_names}
+    types["cultivator"] = "{" + ",".join(wine.target_names) + "}"
+    rows: list[list[object]] = [
+        [*(repr(value).removesuffix(".0") for value in values), wine.target_names[target]]
+        for values, target in zip(wine.data.tolist(), wine.target, strict=True)
+    ]
+    save("wine", about, types, rows)
+
+
+def has_won(board: str, player: str) -> bool:
+    return any(all(board[square] == player for square in line) for line in LINES)
+
+
+def make_tic_tac_toe() -> None:
+    playing, ended = {"b" * 9}, set()
+    for player in "xoxoxoxox":
+        boards = {b[:at] + player + b[at + 1 :] for b in playing for at in range(9) if b[at] == "b"}
+        ended |= {board for board in boards if has_won(board, player) or "b" not in board}
+        playing = boards - ended
+    squares = [f"{row}_{side}" for row in ("top", "middle", "bottom") for side in ("left", "centre", "right")]
+    types = dict.fromkeys(squares, "{x,o,b}") | {"x_wins": "{yes,no}"}
+    rows: list[list[object]] = [[*board, "yes" if has_won(board, "x") else "no"] for board in sorted(ended)]
+    about = ["Every position in which a game of tic-tac-toe can end. x moves first; b is a blank square."]
+    save("tic-tac-toe", about, types, rows)
+
+
+def invent_loan(chance: random.Random) -> list[object]:
+    applied = date(2021, 1, 1) + timedelta(chance.randrange(1095))
+    income = round(chance.lognormvariate(10.7, 0.4) / 100) * 100
+    debt_ratio = round(chance.betavariate(2.5, 5), 2)
+    late_payments = chance.choices(range(6), (45, 22, 15, 9, 6, 3))[0]
+    employment = chance.choices(("salaried", "'self employed'", "retired", "unemployed"), (55, 22, 11, 12))[0]
+    housing = chance.choice(("rent", "rent", "mortgage", "own"))
+    purpose = chance.choice(("car", "education", "renovation", "business"))
+    risky = (
+        (debt_ratio >= 0.45 and housing == "rent")
+        or (late_payments >= 3 and income <= 50_000)
+        or employment == "unemployed"
+        or (purpose == "business" and applied >= date(2023, 4, 1))
+    )
+    facts = [applied, chance.randint(19, 74), income, debt_ratio, late_payments, employment, housing, purpose]
+    known = ["?" if chance.random() < 0.025 else fact for fact in facts]
+    return [*known, "defaulted" if risky != (chance.random() < 0.05) else "repaid"]
+
+
+def make_loans() -> None:
+    about = [
+        "600 invented loans. One defaults if any of these holds, except that 5% of outcomes are flipped:",
+        "  debt_ratio >= 0.45 and housing = rent",
+        "  late_payments >= 3 and income <= 50000",
+        "  employment = unemployed",
+        "  purpose = business and applied >= 2023-04-01",
+    ]
+    types = {
+        "applied": "date yyyy-MM-dd",
+        **dict.fromkeys(("age", "income", "debt_ratio", "late_payments"), "numeric"),
+        "employment": "{salaried,'self employed',retired,unemployed}",
+        "housing": "{rent,mortgage,own}",
+        "purpose": "{car,education,renovation,business}",
+        "outcome": "{repaid,defaulted}",
+    }
+    chance = random.Random(1)
+    save("loans", about, types, [invent_loan(chance) for _ in range(600)])
+
+
+if __name__ == "__main__":
+    make_wine()
+    make_tic_tac_toe()
+    make_loans()
