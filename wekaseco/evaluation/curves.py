@@ -1,0 +1,85 @@
+"""One class against the rest, at every threshold on its predicted probability."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wekaseco.data import Attribute, Floats, Header, Table
+from wekaseco.evaluation.predictions import Predictions
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike, undefined: float = math.nan) -> Floats:
+    """The quotient, or `undefined` where the divisor is zero."""
+    dividend, divisor = np.broadcast_arrays(np.asarray(top, dtype=np.float64), bottom)
+    return np.divide(dividend, divisor, out=np.full(dividend.shape, undefined), where=divisor != 0)
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdCurve:
+    """The weight of positive and of negative rows whose probability reaches each threshold.
+
+    Thresholds ascend, so the first point takes in every row. The last takes in none.
+    """
+
+    thresholds: Floats
+    true_positives: Floats
+    false_positives: Floats
+
+    @classmethod
+    def of(cls, predictions: Predictions, target: int) -> ThresholdCurve:
+        """The curve of the class with index `target`. Rows with a missing class are left out."""
+        labelled = predictions.actual >= 0
+        thresholds, levels = np.unique(predictions.distributions[:, target][labelled], return_inverse=True)
+        weights, positive = predictions.weights[labelled], predictions.actual[labelled] == target
+
+        def at_or_above(row_weights: Floats) -> Floats:
+            at_level = np.bincount(levels, row_weights, len(thresholds) + 1)
+            return np.cumsum(at_level[::-1], dtype=np.float64)[::-1]
+
+        beyond = thresholds.max(initial=0) + 1e-5
+        return cls(
+            np.append(thresholds, beyond), at_or_above(weights * positive), at_or_above(weights * ~positive)
+        )
+
+    @property
+    def roc_area(self) -> float:
+        """The chance that a positive row outranks a negative one, ties counting half. NaN without both."""
+        recall = ratio(self.true_positives, self.true_positives[0])
+        fallout = ratio(self.false_positives, self.false_positives[0])
+        if len(recall) < 2:
+            return math.nan
+        return float((-np.diff(fallout) * (recall[:-1] + recall[1:])).sum() / 2)
+
+    @property
+    def prc_area(self) -> float:
+        """Precision, averaged over the steps in recall. NaN without positive rows."""
+        precision = ratio(self.true_positives, self.true_positives + self.false_positives, 0)
+        return float(ratio((-np.diff(self.true_positives) * precision[:-1]).sum(), self.true_positives[0]))
+
+    def as_table(self) -> Table:
+        """The points, under the column names of Weka's threshold files."""
+        tp, fp = self.true_positives, self.false_positives
+        positives, negatives = tp[0], fp[0]
+        recall, precision = ratio(tp, positives), ratio(tp, tp + fp)
+        sample_size = ratio(tp + fp, positives + negatives)
+        columns = {
+            "True Positives": tp,
+            "False Negatives": positives - tp,
+            "False Positives": fp,
+            "True Negatives": negatives - fp,
+            "False Positive Rate": ratio(fp, negatives),
+            "True Positive Rate": recall,
+            "Precision": precision,
+            "Recall": recall,
+            "Fallout": ratio(fp, tp + fp),
+            "FMeasure": ratio(2 * precision * recall, precision + recall),
+            "Sample Size": sample_size,
+            "Lift": ratio(recall, sample_size),
+            "Threshold": self.thresholds,
+        }
+        header = Header(tuple(map(Attribute, columns)), len(columns) - 1, "ThresholdCurve")
+        return Table.build(header, np.column_stack(list(columns.values())))

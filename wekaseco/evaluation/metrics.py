@@ -1,0 +1,174 @@
+"""Weka's evaluation metrics. Rows count by weight, and those with a missing class not at all."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from wekaseco.data import Floats
+from wekaseco.evaluation.curves import ThresholdCurve, ratio
+from wekaseco.evaluation.predictions import Predictions
+
+
+class Metrics:
+    """Figures pooled over all folds. One that is undefined is NaN. Arrays have an entry for each class."""
+
+    def __init__(self, predictions: Predictions) -> None:
+        self.predictions = predictions
+        self.classes = predictions.classes
+        self._labelled = predictions.actual >= 0
+        self._classified = np.flatnonzero(self._labelled & (predictions.predicted >= 0))
+        self._actual = predictions.actual[self._classified]
+        self._predicted = predictions.predicted[self._classified]
+        self._weights = predictions.weights[self._classified]
+
+    @cached_property
+    def rows(self) -> float:
+        return float(self.predictions.weights[self._labelled].sum())
+
+    @cached_property
+    def unlabelled(self) -> float:
+        return float(self.predictions.weights[~self._labelled].sum())
+
+    @cached_property
+    def correct(self) -> float:
+        return float(self._weights[self._actual == self._predicted].sum())
+
+    @cached_property
+    def incorrect(self) -> float:
+        return float(self._weights[self._actual != self._predicted].sum())
+
+    @cached_property
+    def unclassified(self) -> float:
+        return float(self.predictions.weights[self._labelled & (self.predictions.predicted < 0)].sum())
+
+    @cached_property
+    def accuracy(self) -> float:
+        return self.percent(self.correct)
+
+    def percent(self, weight: float) -> float:
+        """A weight as a percentage of all labelled rows."""
+        return 100 * weight / self.rows if self.rows else math.nan
+
+    @cached_property
+    def confusion(self) -> Floats:
+        """Weights by actual class (rows) and predicted class (columns)."""
+        count = len(self.classes)
+        cells = np.bincount(self._actual * count + self._predicted, self._weights, count * count)
+        return cells.reshape(count, count).astype(np.float64)
+
+    @cached_property
+    def kappa(self) -> float:
+        total = self._weights.sum()
+        if not total:
+            return math.nan
+        chance = (self._actual_weights / total) @ (self._predicted_weights / total)
+        return float((self.correct / total - chance) / (1 - chance)) if chance < 1 else 1.0
+
+    def cost(self, matrix: Floats) -> float:
+        """The total cost, given the cost of each cell of the confusion matrix."""
+        return float((self.confusion * matrix).sum())
+
+    @cached_property
+    def mae(self) -> float:
+        return self._errors[0]
+
+    @cached_property
+    def rmse(self) -> float:
+        return self._errors[1]
+
+    @cached_property
+    def relative_absolute_error(self) -> float:
+        """As a percentage of the error of predicting each training set's class shares."""
+        return float(ratio(100 * self.mae, self._prior_errors[0]))
+
+    @cached_property
+    def root_relative_squared_error(self) -> float:
+        return float(ratio(100 * self.rmse, self._prior_errors[1]))
+
+    @cached_property
+    def tp_rate(self) -> Floats:
+        return ratio(self._hits, self._actual_weights)
+
+    @cached_property
+    def fp_rate(self) -> Floats:
+        return ratio(self._predicted_weights - self._hits, self._actual_weights.sum() - self._actual_weights)
+
+    @cached_property
+    def precision(self) -> Floats:
+        return ratio(self._hits, self._predicted_weights)
+
+    @cached_property
+    def recall(self) -> Floats:
+        return self.tp_rate
+
+    @cached_property
+    def f_measure(self) -> Floats:
+        return ratio(2 * self.precision * self.recall, self.precision + self.recall, 0)
+
+    @cached_property
+    def mcc(self) -> Floats:
+        """Matthews' correlation coefficient."""
+        actual = ratio(self._actual_weights, self._actual_weights.sum())
+        predicted = ratio(self._predicted_weights, self._predicted_weights.sum())
+        covariance = ratio(self._hits, self._actual_weights.sum()) - actual * predicted
+        return ratio(covariance, np.sqrt(actual * (1 - actual) * predicted * (1 - predicted)))
+
+    @cached_property
+    def roc_area(self) -> Floats:
+        return self._areas[:, 0]
+
+    @cached_property
+    def prc_area(self) -> Floats:
+        return self._areas[:, 1]
+
+    @cached_property
+    def weighted_auc(self) -> float:
+        return self.weighted(self.roc_area)
+
+    def weighted(self, per_class: Floats) -> float:
+        """The average of a per-class figure, such as `precision`, by the weight of each class that occurs."""
+        weights = self._actual_weights
+        return float(ratio(per_class[weights > 0] @ weights[weights > 0], weights.sum()))
+
+    @cached_property
+    def _hits(self) -> Floats:
+        return self._by_class(self._actual, self._weights * (self._actual == self._predicted))
+
+    @cached_property
+    def _actual_weights(self) -> Floats:
+        return self._by_class(self._actual, self._weights)
+
+    @cached_property
+    def _predicted_weights(self) -> Floats:
+        return self._by_class(self._predicted, self._weights)
+
+    def _by_class(self, codes: np.ndarray, weights: Floats) -> Floats:
+        return np.bincount(codes, weights, len(self.classes)).astype(np.float64)
+
+    @cached_property
+    def _areas(self) -> Floats:
+        areas = np.full((len(self.classes), 2), math.nan)
+        for target in np.unique(self.predictions.actual[self._labelled]):
+            curve = ThresholdCurve.of(self.predictions, target)
+            areas[target] = curve.roc_area, curve.prc_area
+        return areas
+
+    @cached_property
+    def _errors(self) -> tuple[float, float]:
+        return self._errors_of(self.predictions.distributions[self._classified])
+
+    @cached_property
+    def _prior_errors(self) -> tuple[float, float]:
+        smoothed = self.predictions.train_class_weights + 1
+        priors = smoothed / smoothed.sum(axis=1, keepdims=True)
+        return self._errors_of(priors[self.predictions.folds[self._classified]])
+
+    def _errors_of(self, gaps: Floats) -> tuple[float, float]:
+        """MAE and RMSE of a distribution for each classified row. The array is overwritten."""
+        gaps[np.arange(len(gaps)), self._actual] -= 1
+        np.abs(gaps, out=gaps)
+        cells = self._weights.sum() * len(self.classes)
+        absolute, squared = gaps.sum(axis=1), np.einsum("ij,ij->i", gaps, gaps)
+        mean_absolute, mean_squared = ratio([absolute @ self._weights, squared @ self._weights], cells)
+        return float(mean_absolute), math.sqrt(mean_squared)

@@ -1,0 +1,52 @@
+"""One learner's figures on one data set, as `--json` and `--csv` give them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.predictions import Predictions
+
+
+@dataclass(frozen=True)
+class Result:
+    """`rules` and `conditions` describe the model learned from all rows, and are None if it has no rules."""
+
+    dataset: str
+    learner: str
+    rows: float
+    correct: float
+    accuracy: float
+    weighted_auc: float
+    kappa: float
+    rmse: float
+    rules: int | None
+    conditions: int | None
+    fit_seconds: float
+
+    @classmethod
+    def of(
+        cls, dataset: str, learner: str, runs: Sequence[Predictions], size: tuple[int, int] | None
+    ) -> Result:
+        """Pool each run's folds, then average the runs."""
+        scored = [Metrics(run) for run in runs]
+        means = {
+            name: math.fsum(getattr(metrics, name) for metrics in scored) / len(runs)
+            for name in ("rows", "correct", "accuracy", "weighted_auc", "kappa", "rmse")
+        }
+        rules, conditions = (None, None) if size is None else map(int, size)
+        seconds = math.fsum(run.fit_seconds.sum() for run in runs) / len(runs)
+        return cls(dataset, learner, **means, rules=rules, conditions=conditions, fit_seconds=seconds)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain values: None for an undefined figure, and integers for whole counts."""
+        fields = asdict(self)
+        for name, value in fields.items():
+            if isinstance(value, float) and not math.isfinite(value):
+                fields[name] = None
+            elif name in ("rows", "correct") and value == int(value):
+                fields[name] = int(value)
+        return fields

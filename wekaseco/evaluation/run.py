@@ -1,0 +1,59 @@
+"""Train and test a learner on given splits."""
+
+from collections.abc import Sequence
+from time import perf_counter
+
+import numpy as np
+
+from wekaseco.data import Indexes, Table
+from wekaseco.errors import DataError, WekasecoError
+from wekaseco.evaluation.predictions import Predictions
+from wekaseco.folds import Split
+from wekaseco.learners.base import Fitted, Learner
+
+
+def evaluate(learner: Learner, table: Table, splits: Sequence[Split]) -> Predictions:
+    """Pool the predictions of all splits. `table` has been through `for_learning`."""
+    learner.warm_up()
+    folds = []
+    for number, split in enumerate(splits, 1):
+        train = table.take(split.train)
+        try:
+            fitted, seconds = timed_fit(learner, train)
+        except WekasecoError as error:
+            part = f"fold {number} of {len(splits)}" if len(splits) > 1 else "the split"
+            raise type(error)(f"in the training rows of {part}: {error}") from error
+        folds.append(predict_fold(fitted, train, table.take(split.test), split.test, seconds))
+    return Predictions.join(folds)
+
+
+def timed_fit(learner: Learner, table: Table) -> tuple[Fitted, float]:
+    """The model, and the seconds that training took without compiling or starting the JVM."""
+    learner.warm_up()
+    start = perf_counter()
+    fitted = learner.fit(table)
+    return fitted, perf_counter() - start
+
+
+def predict_fold(
+    fitted: Fitted, train: Table, test: Table, rows: Indexes | None = None, fit_seconds: float = 0.0
+) -> Predictions:
+    """Test a model learned from `train`. `rows` are the test rows' indexes in the table they came from."""
+    classes = train.header.classes
+    distributions = np.asarray(fitted.predict_proba(test), dtype=np.float64)
+    if distributions.shape != (len(test), len(classes)) or not np.isfinite(distributions).all():
+        raise DataError(
+            f"{test.source}: the classifier did not give a finite probability for every row and class; "
+            "infinite or huge values in the data can cause this"
+        )
+    return Predictions(
+        classes,
+        np.arange(len(test)) if rows is None else rows,
+        np.zeros(len(test), dtype=np.intp),
+        test.class_codes,
+        test.weights,
+        distributions,
+        train.class_weights()[np.newaxis],
+        np.array([len(train)], dtype=np.intp),
+        np.array([fit_seconds]),
+    )
