@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekaseco.data import Floats
+from wekaseco.data import Floats, Indexes
 from wekaseco.evaluation.curves import ThresholdCurve, ratio
 from wekaseco.evaluation.predictions import Predictions
 
@@ -66,8 +66,11 @@ class Metrics:
         return float((self.correct / total - chance) / (1 - chance)) if chance < 1 else 1.0
 
     def cost(self, matrix: Floats) -> float:
-        """The total cost, given the cost of each cell of the confusion matrix."""
-        return float((self.confusion * matrix).sum())
+        """The total cost, given that of each confusion cell. An unclassified row costs its class's worst."""
+        run = self.predictions
+        unclassified = self._labelled & (run.predicted < 0)
+        worst = matrix.max(axis=1)[run.actual[unclassified]]
+        return float((self.confusion * matrix).sum() + worst @ run.weights[unclassified])
 
     @cached_property
     def mae(self) -> float:
@@ -143,7 +146,7 @@ class Metrics:
     def _predicted_weights(self) -> Floats:
         return self._by_class(self._predicted, self._weights)
 
-    def _by_class(self, codes: np.ndarray, weights: Floats) -> Floats:
+    def _by_class(self, codes: Indexes, weights: Floats) -> Floats:
         return np.bincount(codes, weights, len(self.classes)).astype(np.float64)
 
     @cached_property

@@ -10,6 +10,10 @@ _PLAIN_NUMBER = re.compile(r"[+-](?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
+class Verbatim(str):
+    """Text of our own that needs no guarding, such as the + that marks an error."""
+
+
 def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """Floats are exact, None and NaN are empty, and text that could run as a formula follows an apostrophe."""
     return "".join((",".join(map(_cell, row)) or '""') + "\n" for row in chain([header], rows))
@@ -21,6 +25,8 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return "" if math.isnan(value) else repr(float(value))
     text = str(value)
-    if text.startswith(_FORMULA_STARTS) and not _PLAIN_NUMBER.fullmatch(text):
+    if text.startswith(_FORMULA_STARTS) and not (
+        isinstance(value, Verbatim) or _PLAIN_NUMBER.fullmatch(text)
+    ):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

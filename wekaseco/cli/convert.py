@@ -1,0 +1,24 @@
+"""`wekaseco convert IN OUT`."""
+
+from wekaseco.cli.usage import Command
+from wekaseco.errors import OptionError
+from wekaseco.formats.files import check_writable
+from wekaseco.formats.tables import read_table, write_table
+
+COMMAND = Command(
+    "convert",
+    "IN OUT",
+    "Read a data file and write it again as UTF-8 ARFF, compressed if OUT ends in .gz.",
+    examples=("wekaseco convert examples/data/loans.arff loans.arff.gz",),
+)
+
+
+def run(words: list[str]) -> int:
+    parsed = COMMAND.parse(words)
+    paths = parsed.positional + parsed.rest
+    if len(paths) != 2:
+        raise OptionError("convert takes the file to read and the file to write: wekaseco convert IN OUT")
+    source, target = paths
+    check_writable(target)
+    write_table(read_table(source), target)
+    return 0

@@ -1,0 +1,140 @@
+"""The `wekaseco` command: choose what to run, and turn every failure into one message."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+from wekaseco.errors import OptionError, WekasecoError, WekasecoWarning, suggestion
+from wekaseco.version import __version__
+
+# Each module has `run(words) -> int`, and is imported only when used.
+COMMANDS = {
+    "compare": ("compare learners on the same folds of one or more files", "wekaseco.cli.compare"),
+    "convert": ("read a data file and write it again", "wekaseco.cli.convert"),
+}
+
+_FAILED, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+_HELP = """\
+usage: wekaseco LEARNER -t FILE [options]
+       wekaseco COMMAND ...
+
+Learn if-then rules from ARFF files, and compare them with Weka's JRip on Weka's own folds.
+
+learners:
+{learners}
+
+commands:
+{commands}
+
+examples:
+  wekaseco seco -t examples/data/wine.arff
+  wekaseco jrip -t examples/data/loans.arff -P -x 5 --json
+  wekaseco compare examples/data -W seco -W jrip -W "jrip -P"
+
+Add --help to a learner or command for its options. --version shows the version."""
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run a command line, and exit with its status."""
+    sys.exit(_status_of(list(sys.argv[1:] if argv is None else argv)))
+
+
+def _status_of(words: list[str]) -> int:
+    try:
+        _prepare_streams()
+        with _plain_warnings():
+            try:
+                return _dispatch(words)
+            finally:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        _tell("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return _PIPE_CLOSED
+    except Exception as error:
+        if os.environ.get("WEKASECO_DEBUG"):
+            raise
+        _tell(f"error: {_describe(error)}")
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
+        return _BAD_USAGE if isinstance(error, OptionError) else _FAILED
+
+
+def _dispatch(words: list[str]) -> int:
+    name = words[0] if words else "--help"
+    if name in ("-version", "--version"):
+        print(f"wekaseco {__version__}")
+        return 0
+    if name in COMMANDS:
+        return import_module(COMMANDS[name][1]).run(words[1:])
+
+    from wekaseco.registry import LEARNERS
+
+    if name in LEARNERS:
+        return import_module("wekaseco.cli.classify").run(words)
+    if name in ("-h", "-help", "--help", "help"):
+        learners = "\n".join(f"  {learner:10}{entry.summary}" for learner, entry in LEARNERS.items())
+        commands = "\n".join(f"  {command:10}{summary}" for command, (summary, _) in COMMANDS.items())
+        print(_HELP.format(learners=learners, commands=commands))
+        return 0
+    known = [*LEARNERS, *COMMANDS]
+    raise OptionError(
+        f"there is no learner or command {name!r}{suggestion(name, known)}; "
+        f"begin with one of {', '.join(known)}"
+    )
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, WekasecoError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory; use fewer rows or attributes, or a machine with more memory"
+    if isinstance(error, OSError):
+        cause = error.strerror or str(error)
+        return f"{error.filename}: {cause}" if error.filename else cause
+    cause = " ".join(str(error).split())
+    return f"unexpected {type(error).__name__}: {cause}; set WEKASECO_DEBUG=1 for a traceback to report"
+
+
+def _tell(message: str) -> None:
+    print(f"wekaseco: {message}", file=sys.stderr)
+
+
+def _prepare_streams() -> None:
+    """Escape a label that the terminal's encoding lacks, rather than fail after all the work."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _discard_output() -> None:
+    """Python flushes standard output once more as it exits, and would report the same failure again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Show each of our warnings once, without Python's file name and source line."""
+    shown: set[str] = set()
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **named: Any) -> None:
+        if not issubclass(category, WekasecoWarning):
+            show_other(message, category, *where, **named)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            _tell(f"warning: {message}")
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", WekasecoWarning)
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield

@@ -1,0 +1,129 @@
+"""Statistics, laid out as Weka's command line lays them out."""
+
+import math
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+import numpy as np
+
+from wekaseco.data import Floats
+from wekaseco.evaluation.metrics import Metrics
+
+# Wide enough for the largest float with all the decimals that can be asked for.
+_HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)
+_CLASS_COLUMNS = {
+    "TP Rate  ": "tp_rate",
+    "FP Rate  ": "fp_rate",
+    "Precision  ": "precision",
+    "Recall   ": "recall",
+    "F-Measure  ": "f_measure",
+    "MCC      ": "mcc",
+    "ROC Area  ": "roc_area",
+    "PRC Area  ": "prc_area",
+}
+
+
+def rounded(value: float, decimals: int) -> str:
+    """A number without trailing zeros. Halves round up, as in Java, where Python rounds them to even."""
+    if not math.isfinite(value):
+        return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+    text = _fixed(Decimal(float(value)), decimals)
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def heading(title: str) -> str:
+    return f"=== {title} ==="
+
+
+def time_taken(what: str, seconds: float) -> str:
+    return f"Time taken to {what}: {rounded(seconds, 2)} seconds"
+
+
+def statistics(title: str, metrics: Metrics, costs: Floats | None, per_class: bool) -> str:
+    """The summary, the figures by class and the confusion matrix."""
+    parts = [(title, _summary(metrics, costs))]
+    if per_class:
+        parts.append(("Detailed Accuracy By Class", _by_class(metrics)))
+    parts.append(("Confusion Matrix", _confusion(metrics)))
+    return "\n\n\n".join(f"{heading(name)}\n\n{body}" for name, body in parts)
+
+
+def cost_matrix(costs: Floats) -> str:
+    cells = [[rounded(cost, 6) for cost in row] for row in costs.tolist()]
+    width = max(len(cell) for row in cells for cell in row) + 1
+    rows = "\n".join("".join(cell.rjust(width) for cell in row) for row in cells)
+    return f"{heading('Evaluation Cost Matrix')}\n\n{rows}"
+
+
+def _fixed(value: Decimal, decimals: int) -> str:
+    return f"{_HALF_UP.quantize(value, Decimal(10) ** -decimals):f}"
+
+
+def _aligned(value: float, width: int = 12, decimals: int = 4) -> str:
+    """Padded so that decimal points line up."""
+    whole, point, fraction = rounded(value, decimals).partition(".")
+    return (whole.rjust(width - decimals - bool(decimals)) + point + fraction).ljust(width)
+
+
+def _summary(metrics: Metrics, costs: Floats | None) -> str:
+    def line(label: str, value: float, unit: str = "") -> str:
+        return f"{label:35}{_aligned(value)}{unit}"
+
+    def share(label: str, weight: float) -> str:
+        return line(label, weight, f"     {_aligned(metrics.percent(weight))} %")
+
+    lines = [
+        share("Correctly Classified Instances", metrics.correct),
+        share("Incorrectly Classified Instances", metrics.incorrect),
+        line("Kappa statistic", metrics.kappa),
+    ]
+    if costs is not None:
+        total = metrics.cost(costs)
+        lines += [line("Total Cost", total), line("Average Cost", total / metrics.rows)]
+    lines += [
+        line("Mean absolute error", metrics.mae),
+        line("Root mean squared error", metrics.rmse),
+        line("Relative absolute error", metrics.relative_absolute_error, " %"),
+        line("Root relative squared error", metrics.root_relative_squared_error, " %"),
+    ]
+    if metrics.unclassified:
+        lines.append(share("UnClassified Instances", metrics.unclassified))
+    lines.append(line("Total Number of Instances", metrics.rows))
+    if metrics.unlabelled:
+        lines.append(line("Ignored Class Unknown Instances".ljust(43), metrics.unlabelled))
+    return "\n".join(text.rstrip() for text in lines)
+
+
+def _by_class(metrics: Metrics) -> str:
+    def line(start: str, values: Iterable[float], end: str) -> str:
+        cells = ("?" if math.isnan(value) else _fixed(Decimal(f"{value:.14f}"), 3) for value in values)
+        padded = (cell.ljust(len(title)) for cell, title in zip(cells, _CLASS_COLUMNS, strict=True))
+        return f"{start:17}{''.join(padded)}{end}".rstrip()
+
+    columns = [getattr(metrics, name) for name in _CLASS_COLUMNS.values()]
+    lines = [f"{'':17}{''.join(_CLASS_COLUMNS)}Class"]
+    lines += [line("", row, label) for row, label in zip(np.transpose(columns), metrics.classes, strict=True)]
+    lines.append(line("Weighted Avg.", map(metrics.weighted, columns), ""))
+    return "\n".join(lines)
+
+
+def _confusion(metrics: Metrics) -> str:
+    matrix = metrics.confusion
+    decimals = 2 if (np.abs(matrix - np.rint(matrix)) >= 0.005).any() else 0
+    fraction_width = 3 if decimals else 0
+    names = [_letters(index) for index in range(len(matrix))]
+    whole_width = max(len(rounded(matrix.max(), decimals).partition(".")[0]), len(names[-1]))
+    width = whole_width + fraction_width
+    cells = {weight: f" {_aligned(weight, width, decimals)}" for weight in np.unique(matrix).tolist()}
+    lines = [
+        "".join(f" {name:>{whole_width}}{' ' * fraction_width}" for name in names) + "   <-- classified as"
+    ]
+    for row, name, label in zip(matrix.tolist(), names, metrics.classes, strict=True):
+        lines.append(f"{''.join(cells[weight] for weight in row)} | {name:>{width}} = {label}")
+    return "\n".join(lines)
+
+
+def _letters(index: int) -> str:
+    """a to z, then aa, ab and so on."""
+    higher, last = divmod(index, 26)
+    return (_letters(higher - 1) if higher else "") + chr(ord("a") + last)

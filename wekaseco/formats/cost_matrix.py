@@ -1,0 +1,73 @@
+"""Weka's cost-matrix files. Rows are actual classes and columns predicted ones."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Floats
+from wekaseco.errors import file_error
+from wekaseco.formats.files import FilePath, read_text
+
+
+class _Line(NamedTuple):
+    number: int
+    values: list[float]
+
+
+def read_cost_matrix(path: FilePath, classes: int) -> Floats:
+    """Read a size and then the rows; `[0 1; 5 0]`; or lines of `actual predicted cost`, counted from 0."""
+    texts = [text.partition("%")[0].strip() for text in read_text(path).splitlines()]
+    bracketed = "".join(texts).startswith("[")
+    lines = [
+        _Line(number, [_cost(word, path, number) for word in words])
+        for number, text in enumerate(texts, 1)
+        for row in (text.strip("[]").split(";") if bracketed else [text])
+        if (words := row.replace(",", " ").split())
+    ]
+    if not lines:
+        raise file_error(path, None, f"there is no cost matrix; write '{classes} {classes}', then its rows")
+    if bracketed:
+        return _from_rows(lines, classes, path)
+    if len(lines[0].values) == 3:
+        return _from_cells(lines, classes, path)
+    if lines[0].values != [classes, classes]:
+        cause = f"the data has {classes} classes, so the cost matrix must begin with '{classes} {classes}'"
+        raise file_error(path, lines[0].number, cause)
+    return _from_rows(lines[1:], classes, path)
+
+
+def _cost(word: str, path: FilePath, line: int) -> float:
+    try:
+        value = float(word)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise file_error(path, line, f"{word[:40]!r} is not a finite number; write each cost as a number")
+    return value
+
+
+def _from_rows(lines: list[_Line], classes: int, path: FilePath) -> Floats:
+    for line in lines:
+        if len(line.values) != classes:
+            cause = f"this row has {len(line.values)} costs; give {classes}, one for each class"
+            raise file_error(path, line.number, cause)
+    if len(lines) != classes:
+        cause = f"the cost matrix has {len(lines)} rows; give {classes}, one for each class"
+        raise file_error(path, lines[-1].number if lines else None, cause)
+    return np.array([line.values for line in lines])
+
+
+def _from_cells(lines: list[_Line], classes: int, path: FilePath) -> Floats:
+    matrix = 1 - np.eye(classes)
+    for line in lines:
+        cell = line.values[:2]
+        # A 3 × 3 matrix that lacks its size would otherwise be taken for three cells.
+        if len(line.values) != 3 or not set(cell) <= set(range(classes)) or cell[0] == cell[1]:
+            cause = (
+                f"expected two different classes from 0 to {classes - 1} and a cost; "
+                f"if this is a whole matrix, put the line '{classes} {classes}' before it"
+            )
+            raise file_error(path, line.number, cause)
+        matrix[int(cell[0]), int(cell[1])] = line.values[2]
+    return matrix
