@@ -61,9 +61,7 @@ def _column(attribute: Attribute, cells: Floats) -> tuple[Attribute, dict[float,
     for pattern in (attribute.date_pattern, _FULL_DATE_PATTERN):
         if (texts := _exact_dates(moments, pattern)) is not None:
             if pattern != attribute.date_pattern:
-                warn(
-                    f"{attribute.date_pattern!r} cannot hold the dates of {attribute.name!r}; wrote {pattern!r}"
-                )
+                warn(f"{attribute.name!r} has dates that its pattern cannot hold; wrote it as {pattern}")
             return replace(attribute, date_pattern=pattern), texts
     raise DataError(
         f"{attribute.name!r} holds a value that cannot be written as a date; "

@@ -1,4 +1,4 @@
-"""Dates in the patterns of Java's SimpleDateFormat: strict, in UTC and English, Julian before October 1582."""
+"""Dates in the patterns of Java's SimpleDateFormat: strict, in UTC and English, Julian until 1582."""
 
 import math
 import re
@@ -179,7 +179,7 @@ def _fields(milliseconds: int) -> dict[str, int]:
         "M": month,
         "d": day,
         "D": number - _day_number(year, 1, 1) + 1,
-        "F": (day + 6) // 7,
+        "F": (number - _day_number(year, month, 1)) // 7 + 1,
         "E": number % 7 + 1,
         "u": number % 7 + 1,
         "a": hour // 12 + 1,
