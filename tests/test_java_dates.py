@@ -44,7 +44,8 @@ def test_dates_print_and_parse_as_in_java(pattern):
     for moment in moments + [chance.randrange(-6 * 10**13, 10**13) for _ in range(150)]:
         text = str(java_format(pattern).format(java_class("java.util.Date")(moment)))
         assert format_date(moment, pattern) == text
-        assert our_parse(text, pattern) == java_parse(text, pattern), text
+        if (moment, "F" in pattern) != (calendar_change, True):  # there Java refuses its own text
+            assert our_parse(text, pattern) == java_parse(text, pattern), text
 
 
 @pytest.mark.parametrize(
