@@ -20,10 +20,12 @@ from wekaseco.folds import Split, percentage_split, stratified_folds
 from wekaseco.formats.cost_matrix import read_cost_matrix
 from wekaseco.formats.csv_writer import csv_text
 from wekaseco.formats.files import check_writable, write_whole
-from wekaseco.formats.tables import dataset_name, read_table, write_table
+from wekaseco.formats.tables import EXTENSIONS, dataset_name, read_table, write_table
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.options import Parsed, join_words
 from wekaseco.registry import entry_for, make_learner
+
+_CSV_EXTENSIONS = (".csv", ".csv.gz")
 
 
 def run(words: list[str]) -> int:
@@ -67,6 +69,9 @@ def _learner_words(name: str, parsed: Parsed) -> list[str]:
 
 
 def _check_outputs(request: Request) -> None:
+    curve_path = request.curve_path
+    if curve_path is not None and not curve_path.lower().endswith((*EXTENSIONS, *_CSV_EXTENSIONS)):
+        raise OptionError(f"-threshold-file: {curve_path!r} gives no known format; end it in .arff or .csv")
     inputs = [path for path in (request.train_path, request.test_path, request.cost_path) if path]
     for output in (request.curve_path, request.listing.file if request.listing else None):
         if output is None:
@@ -150,7 +155,7 @@ class _Trial:
 
 def _write_curve(trial: _Trial, path: str) -> None:
     points = ThresholdCurve.of(trial.predictions, trial.curve_class).as_table()
-    if path.lower().endswith((".csv", ".csv.gz")):
+    if path.lower().endswith(_CSV_EXTENSIONS):
         write_whole(path, csv_text([column.name for column in points.attributes], points.values.tolist()))
     else:
         write_table(points, path)

@@ -15,7 +15,7 @@ from wekaseco.evaluation.predictions import Predictions
 def ratio(top: ArrayLike, bottom: ArrayLike, undefined: float = math.nan) -> Floats:
     """The quotient, or `undefined` where the divisor is zero."""
     dividend, divisor = np.broadcast_arrays(np.asarray(top, dtype=np.float64), bottom)
-    return np.divide(dividend, divisor, out=np.full(dividend.shape, undefined), where=divisor != 0)
+    return np.divide(dividend, divisor, out=np.full(dividend.shape, float(undefined)), where=divisor != 0)
 
 
 @dataclass(frozen=True, eq=False)

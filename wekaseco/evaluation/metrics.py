@@ -83,7 +83,9 @@ class Metrics:
     @cached_property
     def relative_absolute_error(self) -> float:
         """As a percentage of the error of predicting each training set's class shares."""
-        return float(ratio(100 * self.mae, self._prior_errors[0]))
+        # Here alone, Weka spreads the baseline's error over the unclassified rows too.
+        baseline = self._prior_errors[0] * ratio(self._weights.sum(), self.rows)
+        return float(ratio(100 * self.mae, baseline))
 
     @cached_property
     def root_relative_squared_error(self) -> float:

@@ -15,7 +15,7 @@ class Verbatim(str):
 
 
 def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
-    """Floats are exact, None and NaN are empty, and text that could run as a formula follows an apostrophe."""
+    """Floats are exact, None and NaN are empty, and text that looks like a formula follows an apostrophe."""
     return "".join((",".join(map(_cell, row)) or '""') + "\n" for row in chain([header], rows))
 
 
