@@ -83,9 +83,7 @@ class Metrics:
     @cached_property
     def relative_absolute_error(self) -> float:
         """As a percentage of the error of predicting each training set's class shares."""
-        # Here alone, Weka spreads the baseline's error over the unclassified rows too.
-        baseline = self._prior_errors[0] * ratio(self._weights.sum(), self.rows)
-        return float(ratio(100 * self.mae, baseline))
+        return float(ratio(100 * self.mae, self._prior_errors[0]))
 
     @cached_property
     def root_relative_squared_error(self) -> float:
@@ -161,19 +159,20 @@ class Metrics:
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
-        return self._errors_of(self.predictions.distributions[self._classified])
+        return self._errors_of(self.predictions.distributions[self._classified], self._weights.sum())
 
     @cached_property
     def _prior_errors(self) -> tuple[float, float]:
         smoothed = self.predictions.train_class_weights + 1
         priors = smoothed / smoothed.sum(axis=1, keepdims=True)
-        return self._errors_of(priors[self.predictions.folds[self._classified]])
+        # Weka spreads the baseline's error over the unclassified rows too.
+        return self._errors_of(priors[self.predictions.folds[self._classified]], self.rows)
 
-    def _errors_of(self, gaps: Floats) -> tuple[float, float]:
+    def _errors_of(self, gaps: Floats, weight: float) -> tuple[float, float]:
         """MAE and RMSE of a distribution for each classified row. The array is overwritten."""
         gaps[np.arange(len(gaps)), self._actual] -= 1
         np.abs(gaps, out=gaps)
-        cells = self._weights.sum() * len(self.classes)
+        cells = weight * len(self.classes)
         absolute, squared = gaps.sum(axis=1), np.einsum("ij,ij->i", gaps, gaps)
         mean_absolute, mean_squared = ratio([absolute @ self._weights, squared @ self._weights], cells)
         return float(mean_absolute), math.sqrt(mean_squared)
