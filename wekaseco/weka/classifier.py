@@ -34,9 +34,6 @@ class WekaClassifier:
     def fit(self, table: Table) -> WekaModel:
         table = table.for_learning()
         classifier = self._configured()
-        takes_weights = isinstance(classifier, jvm.java_class("weka.core.WeightedInstancesHandler"))
-        if not takes_weights and (table.weights != table.weights[0]).any():
-            warn(f"{table.source}: {self.class_name} does not declare that it learns from row weights")
         with jvm.java_errors(f"training {self.class_name} on {table.source}"):
             jvm.interruptibly(classifier.buildClassifier, to_instances(table))
         return WekaModel(classifier, table.header)

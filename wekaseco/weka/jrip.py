@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.errors import DataError
+from wekaseco.errors import DataError, warn
 from wekaseco.learners.ripper_options import RipperOptions
 from wekaseco.rules import Body, Condition
 from wekaseco.weka.jvm import interruptibly, java_class, java_errors
@@ -33,7 +33,7 @@ class JRip(RipperOptions):
             )
         with java_errors(f"training JRip on {table.source}"):
             jrip = self._configured()
-            _build(jrip, to_instances(table))
+            _build(jrip, to_instances(_without_attribute_weights(table)))
             return read_bodies(jrip)
 
     def _configured(self) -> Any:
@@ -58,6 +58,15 @@ def tiny_table() -> Table:
     labels = ("a", "b")
     header = Header((Attribute("x"), Attribute("y", "nominal", labels), Attribute("c", "nominal", labels)), 2)
     return Table.build(header, [[row, row % 2, row < 8] for row in range(20)])
+
+
+def _without_attribute_weights(table: Table) -> Table:
+    """JRip has no use for them, and Weka refuses to run it unless they are all 1."""
+    if all(attribute.weight == 1 for attribute in table.attributes):
+        return table
+    warn(f"{table.source}: JRip ignores the attributes' weights")
+    attributes = tuple(replace(attribute, weight=1.0) for attribute in table.attributes)
+    return replace(table, header=replace(table.header, attributes=attributes))
 
 
 def _build(jrip: Any, instances: Any) -> None:

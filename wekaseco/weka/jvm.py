@@ -219,6 +219,9 @@ def _launch() -> None:
         raise WekaError(f"the Java in {home} cannot start: {error}; {remedy}") from error
     system = jpype.JClass("java.lang.System")
     system.setOut(system.err)
+    if threading.current_thread() is not threading.main_thread():
+        # Java would wait for its starting thread at exit. Detached, it comes back as a daemon.
+        jpype.JClass("java.lang.Thread").detach()
     _tell_wrapper()
 
 
