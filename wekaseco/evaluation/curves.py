@@ -78,7 +78,8 @@ class ThresholdCurve:
             "Fallout": ratio(fp, tp + fp),
             "FMeasure": ratio(2 * precision * recall, precision + recall),
             "Sample Size": sample_size,
-            "Lift": ratio(recall, sample_size),
+            # Weka gives no lift for a sample in which chance would put less than one positive row.
+            "Lift": np.where(sample_size * positives < 1, math.nan, ratio(recall, sample_size)),
             "Threshold": self.thresholds,
         }
         header = Header(tuple(map(Attribute, columns)), len(columns) - 1, "ThresholdCurve")
