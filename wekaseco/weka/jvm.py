@@ -136,10 +136,16 @@ def java_errors(doing: str = "running") -> Iterator[None]:
     except jpype.JException as error:
         cause = root_cause(error)
         if isinstance(cause, jpype.JClass("java.lang.OutOfMemoryError")):
-            raise WekaError(f"Java ran out of memory while {doing}; {_heap_remedy()}") from error
+            raise out_of_memory(doing) from error
         raise WekaError(
             f"Weka failed while {doing}: {describe(cause)}; check that the options suit the data"
         ) from error
+
+
+def out_of_memory(doing: str) -> WekaError:
+    ours = f"with an environment variable, as in {HEAP_VARIABLE}=8g"
+    how = ours if _is_ours else "where you start the JVM, as in jvm.start(max_heap_size='8g')"
+    return WekaError(f"Java ran out of memory while {doing}; raise its heap {how}")
 
 
 def root_cause(error: Any) -> Any:
@@ -190,12 +196,6 @@ def interruptibly(call: Callable[..., Result], *arguments: Any) -> Result:
 
 def _launcher(home: Path) -> Path:
     return home / "bin" / ("java.exe" if os.name == "nt" else "java")
-
-
-def _heap_remedy() -> str:
-    if _is_ours:
-        return f"raise its heap with the environment variable {HEAP_VARIABLE}, as in {HEAP_VARIABLE}=8g"
-    return "raise the heap where you start the JVM, as in jvm.start(max_heap_size='8g')"
 
 
 def _launch() -> None:

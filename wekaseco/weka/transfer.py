@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.errors import DataError
-from wekaseco.weka.jvm import java_class, java_errors, private_field
+from wekaseco.weka.jvm import java_class, java_errors, out_of_memory, private_field
 
 
 def to_instances(table: Table) -> Any:
@@ -16,6 +16,9 @@ def to_instances(table: Table) -> Any:
     dense, sparse = java_class("weka.core.DenseInstance"), java_class("weka.core.SparseInstance")
     from jpype import JArray, JDouble
 
+    # Filled row by row to its limit, Java would spend minutes collecting garbage before it gave up.
+    if _java_bytes(table) > 0.7 * java_class("java.lang.Runtime").getRuntime().maxMemory():
+        raise out_of_memory(f"receiving {table.source}")
     with java_errors(f"receiving {table.source}"):
         values = np.array(table.values, order="C")
         attributes = java_class("java.util.ArrayList")()
@@ -49,6 +52,12 @@ def from_instances(instances: Any) -> Table:
             weights.append(float(row.weight()))
             is_sparse.append(isinstance(row, sparse))
     return Table.build(Header(attributes, class_index, relation), values, weights, is_sparse)
+
+
+def _java_bytes(table: Table) -> int:
+    """About what the rows take in Java: a sparse cell is a value and an index."""
+    dense_cells = np.count_nonzero(~table.sparse) * len(table.attributes)
+    return int(48 * len(table) + 8 * dense_cells + 12 * np.count_nonzero(table.values[table.sparse]))
 
 
 def _java_attribute(attribute: Attribute) -> Any:
