@@ -15,7 +15,7 @@ from wekaseco.errors import OptionError, suggestion
 
 @dataclass(frozen=True)
 class Option:
-    """One option. It is a switch if it has no `metavar`. A flag longer than a letter takes one dash or two."""
+    """An option, or without `metavar` a switch. A flag longer than a letter takes one dash or two."""
 
     flag: str
     key: str

@@ -1,0 +1,166 @@
+"""A table's predictors, sorted once and coded for counting."""
+
+import math
+from decimal import Context, Decimal
+
+import numpy as np
+
+from wekaseco.data import Floats, Table
+from wekaseco.errors import DataError
+from wekaseco.search.native import Float64s, Int32s, Int64s, Kernels, Struct, UInt64s, kernel
+
+_DECIMAL = Context(prec=40)
+
+
+class Columns:
+    """Every value of every predictor as a *cell* number.
+
+    An attribute owns consecutive cells: one for each label, or for each distinct number in ascending order,
+    and a last one for missing values. Nothing is rounded or merged. `starts` holds each attribute's first
+    cell, `owners` each cell's attribute, and `values` each cell's number or label code.
+    """
+
+    def __init__(self, table: Table) -> None:
+        positions = [index for index in range(len(table.attributes)) if index != table.header.class_index]
+        self.attributes = [table.attributes[index] for index in positions]
+        self.rows, self.width = len(table), len(positions)
+        self.by_column = np.empty((self.width, self.rows), dtype=np.int32)
+        self.by_row = np.empty((self.rows, self.width), dtype=np.int32)
+        self.ordered = np.array([attribute.is_ordered for attribute in self.attributes], dtype=np.uint8)
+        self.starts = np.zeros(self.width + 1, dtype=np.int64)
+        self.values = self._code(table, positions)
+        self.owners = np.repeat(np.arange(self.width, dtype=np.int32), np.diff(self.starts))
+
+    def _code(self, table: Table, positions: list[int]) -> Floats:
+        slot_bits = (2 * self.rows).bit_length()
+        distinct = np.empty(self.rows + 1)
+        coder = _Coder(
+            table=table.values,
+            rows=self.rows,
+            width=self.width,
+            by_column=self.by_column,
+            by_row=self.by_row,
+            slots=np.zeros(1 << slot_bits, dtype=np.int32),
+            slot_bits=slot_bits,
+            slot_of=np.empty(self.rows + 1, dtype=np.int64),
+            distinct=distinct,
+            distinct_bits=distinct.view(np.uint64),
+            order=np.empty(self.rows, dtype=np.int64),
+            cell_of=np.empty(self.rows + 1, dtype=np.int32),
+        )
+        starts = [0]
+        sorted_values = {}
+        for index, (position, attribute) in enumerate(zip(positions, self.attributes, strict=True)):
+            if attribute.is_ordered:
+                count = KERNELS.collect_numbers(coder, position, index)
+                coder.order[:count] = order = distinct[1 : count + 1].argsort()
+                sorted_values[starts[-1]] = distinct[1:][order]
+                KERNELS.rank_numbers(coder, index, count, starts[-1])
+            else:
+                count = len(attribute.labels)
+                KERNELS.code_labels(coder, position, index, count, starts[-1])
+            starts.append(starts[-1] + count + 1)
+        if starts[-1] >= 2**31:
+            raise DataError(f"{table.source}: more than 2³¹ distinct values; learn from a sample of the rows")
+        KERNELS.transpose(coder)
+        self.starts[:] = starts
+        values = np.arange(starts[-1], dtype=np.float64) - np.repeat(self.starts[:-1], np.diff(self.starts))
+        for start, numbers in sorted_values.items():
+            values[start : start + len(numbers)] = numbers
+        return values
+
+
+def midpoint(low: float, high: float, whole: bool = False) -> float:
+    """A threshold t with low < t <= high: their mean as written in decimal, so 0.15 for 0.1 and 0.2."""
+    if math.isinf(low) or math.isinf(high):
+        return high
+    middle = float(_DECIMAL.divide(_DECIMAL.add(Decimal(repr(low)), Decimal(repr(high))), 2))
+    if whole:
+        middle = float(math.ceil(middle))
+    return middle if low < middle <= high else high
+
+
+def exact_weights(weights: Floats) -> Floats:
+    """Weights rounded, by about 2⁻⁵² of their total, so that any sum of them is exact.
+
+    Counts then do not depend on the order of rows, and can be had by subtraction.
+    """
+    grain = max(math.ldexp(1.0, math.frexp(weights.sum())[1] - 52), math.ulp(0.0))
+    return np.maximum(np.rint(weights / grain), weights > 0) * grain
+
+
+class _Coder(Struct):
+    table: Float64s
+    rows: int
+    width: int
+    by_column: Int32s
+    by_row: Int32s
+    # A hash table of one column's numbers, so that only the distinct ones are sorted. They count from 1.
+    slots: Int32s
+    slot_bits: int
+    slot_of: Int64s
+    distinct: Float64s
+    distinct_bits: UInt64s
+    order: Int64s
+    cell_of: Int32s
+
+
+@kernel
+def mix(bits: np.uint64) -> np.uint64:
+    """The finaliser of the SplitMix64 generator: every input bit affects every output bit."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+def collect_numbers(c: _Coder, position: int, index: int) -> int:
+    """Number a column's distinct values as they appear, with 0 for missing. Returns how many there are."""
+    table, codes, slots, distinct, rows = c.table, c.by_column, c.slots, c.distinct, c.rows
+    bits, last_slot = c.distinct_bits, (1 << c.slot_bits) - 1
+    count = 0
+    for row in range(rows):
+        value = table[position * rows + row] + 0.0  # makes -0.0 into 0.0
+        if value != value:
+            codes[index * rows + row] = 0
+            continue
+        distinct[0] = value
+        slot = np.int64(mix(bits[0])) & last_slot
+        while slots[slot] != 0 and distinct[slots[slot]] != value:
+            slot = (slot + 1) & last_slot
+        if slots[slot] == 0:
+            count += 1
+            slots[slot], distinct[count], c.slot_of[count] = count, value, slot
+        codes[index * rows + row] = slots[slot]
+    for number in range(1, count + 1):
+        slots[c.slot_of[number]] = 0
+    return count
+
+
+def rank_numbers(c: _Coder, index: int, count: int, start: int) -> int:
+    codes, cell_of = c.by_column, c.cell_of
+    cell_of[0] = start + count
+    for rank in range(count):
+        cell_of[c.order[rank] + 1] = start + rank
+    for at in range(index * c.rows, (index + 1) * c.rows):
+        codes[at] = cell_of[codes[at]]
+    return 0
+
+
+def code_labels(c: _Coder, position: int, index: int, count: int, start: int) -> int:
+    table, codes, rows = c.table, c.by_column, c.rows
+    for row in range(rows):
+        value = table[position * rows + row]
+        codes[index * rows + row] = start + np.int32(value if 0 <= value < count else count)
+    return 0
+
+
+def transpose(c: _Coder) -> int:
+    by_row, by_column, rows, width = c.by_row, c.by_column, c.rows, c.width
+    for block in range(0, rows, 64):
+        for index in range(width):
+            for row in range(block, min(block + 64, rows)):
+                by_row[row * width + index] = by_column[index * rows + row]
+    return 0
+
+
+KERNELS = Kernels("columns", collect_numbers, rank_numbers, code_labels, transpose)
