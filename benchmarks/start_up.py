@@ -1,4 +1,4 @@
-"""The whole command beside Weka's, and reading ARFF beside Weka: python benchmarks/start_up.py [FILE [ROWS]]"""
+"""A whole command, and reading ARFF, beside Weka: python benchmarks/start_up.py [FILE [ROWS]]"""
 
 import os
 import shutil

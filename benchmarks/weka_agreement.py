@@ -1,4 +1,4 @@
-"""Hold learners to Weka's recorded figures on the public sets: python benchmarks/weka_agreement.py [LEARNER]"""
+"""Compare with Weka's recorded figures on the public sets: python benchmarks/weka_agreement.py [LEARNER]"""
 
 import csv
 import sys

@@ -58,16 +58,19 @@ def entry_for(name: str) -> Entry:
     return LEARNERS[name]
 
 
-def make_learner(specification: str | Sequence[str]) -> Learner:
-    """The learner for a text such as "jrip -P", or for its words."""
+def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner:
+    """The learner for a text such as "jrip -P", or for its words. `settings` are options, by key."""
     words = split_words(specification) if isinstance(specification, str) else list(specification)
     name = words[0] if words else ""
     entry = entry_for(name)
     parsed = parse_options(words[1:], entry.options, name)
+    known = [option.key for option in entry.options]
+    for key in settings:
+        if key not in known:
+            raise OptionError(f"{name} has no setting {key!r}; it has {', '.join(known)}")
     module, _, class_name = entry.home.partition(":")
-    return getattr(import_module(f"wekaseco.{module}"), class_name)(
-        **parsed.values, **_operands(name, parsed)
-    )
+    learner_class = getattr(import_module(f"wekaseco.{module}"), class_name)
+    return learner_class(**parsed.values | settings | _operands(name, parsed))
 
 
 def _operands(name: str, parsed: Parsed) -> dict[str, Any]:
@@ -82,6 +85,6 @@ def _operands(name: str, parsed: Parsed) -> dict[str, Any]:
     return {}
 
 
-def learn(table: Table, learner: str = "seco") -> Any:
-    """Learn a model from all rows of a table, with a learner given as on the command line."""
-    return make_learner(learner).fit(table)
+def learn(table: Table, learner: str = "seco", **settings: Any) -> Any:
+    """Learn a model from all rows, with a learner as on the command line and any settings by keyword."""
+    return make_learner(learner, **settings).fit(table)

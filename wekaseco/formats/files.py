@@ -9,6 +9,7 @@ import stat
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from wekaseco.errors import DataError, OptionError, file_error, warn
@@ -112,6 +113,13 @@ def _decode_unmarked(data: bytes, path: FilePath) -> str:
 
 def _last_line(text: str) -> int:
     return text.count("\n") + text.count("\r") - text.count("\r\n") + 1
+
+
+def cache_folder() -> Path:
+    """Where wekaseco keeps what it can make again. It may not exist yet, or be writable."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("WEKASECO_CACHE") or user_cache_path("wekaseco", appauthor=False))
 
 
 def check_writable(path: FilePath) -> None:

@@ -34,7 +34,7 @@ def compile_kernels(entries: dict[str, Callable[..., int]], machine: Any) -> byt
                 value.linkage = "internal"
         module.triple, module.data_layout = part.triple, part.data_layout
         module.link_in(part)
-    # With all else internal, LLVM can see that nothing raises, and drops the calls into Python that report it.
+    # With all else internal, LLVM sees that nothing raises, and drops the error handlers that call Python.
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
     needed = {function.name for function in module.functions if function.is_declaration}

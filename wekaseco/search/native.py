@@ -9,7 +9,6 @@ a bare pointer, without length or bounds checks. A call releases the GIL.
 import contextlib
 import ctypes
 import hashlib
-import os
 import sys
 import threading
 from collections.abc import Callable
@@ -20,7 +19,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 import numpy as np
 
 from wekaseco.errors import WekasecoError
-from wekaseco.formats.files import write_whole
+from wekaseco.formats.files import cache_folder, write_whole
 
 Bytes = Annotated[Any, np.uint8]
 Int32s = Annotated[Any, np.int32]
@@ -30,7 +29,7 @@ Float64s = Annotated[Any, np.float64]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 KERNEL_FUNCTIONS: list[Callable[..., Any]] = []
-_SCALARS = {int: ctypes.c_int64, float: ctypes.c_double}
+_SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
 _LOCK = threading.RLock()
 
 
@@ -122,12 +121,6 @@ class Kernels:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, hashlib.sha256(code).digest() + code)
         return code
-
-
-def cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("WEKASECO_CACHE") or user_cache_path("wekaseco", appauthor=False))
 
 
 @cache

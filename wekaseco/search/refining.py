@@ -43,7 +43,7 @@ def _offer_batch(s: Search, parent: int, cells: Int32s, size: int) -> int:
 def offer_refinements(
     s: Search, parent: int, counts: Float64s, cells: Int32s, cell_count: int, totals: Float64s
 ) -> None:
-    """Candidates are written unconditionally, and kept by advancing `size`: branches here would mispredict."""
+    """Every candidate is written, and kept by advancing `size`: branches here would mispredict."""
     ps, ns, keys, groups = s.batch_p, s.batch_n, s.batch_keys, s.groups
     all_p, all_n = totals[POSITIVE], totals[NEGATIVE]
     anywhere = not s.monotone

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wekaseco.errors import WekaError
+from wekaseco.formats.files import cache_folder
 
 HEAP_VARIABLE = "WEKASECO_JAVA_HEAP"
 Result = TypeVar("Result")
@@ -265,10 +266,8 @@ def _jvm_library(home: Path) -> Path:
 
 def _private_weka_home() -> Path:
     """Weka makes folders and a log in its home, even with packages off."""
-    from platformdirs import user_cache_path
-
     with suppress(OSError, RuntimeError):
-        home = user_cache_path("wekaseco") / "weka-home"
+        home = cache_folder() / "weka-home"
         # Made here, because Weka complains when two processes race to make them.
         for folder in ("packages", "props", "native", "repCache", "systemDialogs"):
             (home / folder).mkdir(parents=True, exist_ok=True)
