@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from wekaseco import WekasecoError
-from wekaseco.heuristics import FAMILIES, as_heuristic
+from wekaseco.heuristics import FAMILIES
+from wekaseco.learners.heuristic_choice import as_heuristic
 
 P, N = 12, 17
 RULES = [(p, n) for p, n in product(range(1, P + 1), range(N + 1))]

@@ -9,7 +9,8 @@ from support import EXAMPLES, random_table
 
 from wekaseco import WekasecoError, WekasecoWarning, learn, read_arff
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.heuristics import FAMILIES, as_heuristic
+from wekaseco.heuristics import FAMILIES
+from wekaseco.learners.heuristic_choice import as_heuristic
 from wekaseco.learners.seco import SeCo
 from wekaseco.registry import make_learner
 from wekaseco.rules import Condition

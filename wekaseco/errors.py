@@ -1,7 +1,9 @@
 """The errors and the warning that wekaseco raises on purpose. Each message stands on its own."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class WekasecoError(Exception):
@@ -24,8 +26,38 @@ class WekasecoWarning(UserWarning):
     """Something was left out or assumed, and the work went on."""
 
 
+_collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, WekasecoWarning, stacklevel=3)
+    if (messages := _collector.get()) is None:
+        warnings.warn(message, WekasecoWarning, stacklevel=3)
+    elif message not in messages:
+        messages.append(message)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Hold back this thread's warnings, so that a worker can send them home."""
+    messages: list[str] = []
+    token = _collector.set(messages)
+    try:
+        yield messages
+    finally:
+        _collector.reset(token)
+
+
+def describe_error(error: Exception) -> str:
+    """Any failure, on one line."""
+    if isinstance(error, WekasecoError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory; use fewer rows or attributes, or a machine with more memory"
+    if isinstance(error, OSError):
+        cause = error.strerror or str(error)
+        return f"{error.filename}: {cause}" if error.filename else cause
+    cause = " ".join(str(error).split())
+    return f"unexpected {type(error).__name__}: {cause}; set WEKASECO_DEBUG=1 for a traceback"
 
 
 def file_error(source: object, line: int | None, cause: str) -> DataError:

@@ -113,17 +113,8 @@ class Heuristic:
         return self.formula(p, n, P, N, *self.parameters)
 
 
-HeuristicLike = str | Heuristic | Callable[[float, float, float, float], float]
-
-
-def as_heuristic(given: HeuristicLike) -> Heuristic:
-    """A heuristic from NAME, NAME:VALUE or a function of (p, n, P, N)."""
-    if isinstance(given, Heuristic):
-        return given
-    if callable(given):
-        return Heuristic(getattr(given, "__name__", type(given).__name__), given)
-    if not isinstance(given, str):
-        raise OptionError(f"a heuristic is a name or a function of (p, n, P, N), not {given!r}")
+def heuristic_named(given: str) -> Heuristic:
+    """The heuristic of NAME or NAME:VALUE."""
     name, colon, text = given.partition(":")
     family = family_named(name)
     if family.default is None:

@@ -25,7 +25,8 @@ _HEURISTIC = Option(
     "-H",
     "heuristic",
     "Search heuristic (default m-estimate): tpr, fpr, coverage, precision, laplace, accuracy, wra, "
-    "correlation, or with an optional parameter cost, relative-cost, f-measure, m-estimate, kloesgen.",
+    "correlation, or with an optional parameter cost, relative-cost, f-measure, m-estimate, kloesgen. "
+    "FILE.py:FUNCTION is your own function of (p, n, P, N).",
     "NAME[:VALUE]",
 )
 _RIPPER = (
@@ -71,6 +72,23 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     module, _, class_name = entry.home.partition(":")
     learner_class = getattr(import_module(f"wekaseco.{module}"), class_name)
     return learner_class(**parsed.values | settings | _operands(name, parsed))
+
+
+def as_learner(given: Any) -> Learner:
+    """The learner for a text or a scikit-learn classifier."""
+    if isinstance(given, str):
+        return make_learner(given)
+    return import_module("wekaseco.learners.scikit").ScikitLearner(given)
+
+
+def fingerprint(text: str, learner: Learner) -> str | None:
+    """What changes whenever the learner of this text may give other results, or None if nothing tells."""
+    if getattr(learner, "packages", False):
+        return None
+    heuristic = getattr(learner, "heuristic", None)
+    if heuristic is not None and hasattr(heuristic.formula, "fingerprint"):
+        return text + heuristic.formula.fingerprint(heuristic.parameters)
+    return text
 
 
 def _operands(name: str, parsed: Parsed) -> dict[str, Any]:

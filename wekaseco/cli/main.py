@@ -9,12 +9,15 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from wekaseco.errors import OptionError, WekasecoError, WekasecoWarning, suggestion
+from wekaseco.errors import OptionError, WekasecoWarning, describe_error, suggestion
 from wekaseco.version import __version__
 
 # Each module has `run(words) -> int`, and is imported only when used.
 COMMANDS = {
     "compare": ("compare learners on the same folds of one or more files", "wekaseco.cli.compare"),
+    "tune": ("search for a heuristic's best parameter", "wekaseco.cli.tune"),
+    "study": ("repeat a published study", "wekaseco.cli.study"),
+    "plot": ("draw a heuristic, a model or a comparison", "wekaseco.cli.plot"),
     "convert": ("read a data file and write it again", "wekaseco.cli.convert"),
 }
 
@@ -62,7 +65,7 @@ def _status_of(words: list[str]) -> int:
     except Exception as error:
         if os.environ.get("WEKASECO_DEBUG"):
             raise
-        _tell(f"error: {_describe(error)}")
+        _tell(f"error: {describe_error(error)}")
         try:
             sys.stdout.flush()
         except OSError:
@@ -92,18 +95,6 @@ def _dispatch(words: list[str]) -> int:
         f"there is no learner or command {name!r}{suggestion(name, known)}; "
         f"begin with one of {', '.join(known)}"
     )
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, WekasecoError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "out of memory; use fewer rows or attributes, or a machine with more memory"
-    if isinstance(error, OSError):
-        cause = error.strerror or str(error)
-        return f"{error.filename}: {cause}" if error.filename else cause
-    cause = " ".join(str(error).split())
-    return f"unexpected {type(error).__name__}: {cause}; set WEKASECO_DEBUG=1 for a traceback to report"
 
 
 def _tell(message: str) -> None:

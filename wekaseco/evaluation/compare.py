@@ -1,57 +1,211 @@
 """Several learners on the same folds of several tables."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from wekaseco.data import Table
+from wekaseco.errors import DataError, OptionError, WekasecoError, describe_error, warn
+from wekaseco.evaluation.comparison import Comparison, Failure, Trial
+from wekaseco.evaluation.jobs import Workers
+from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
 from wekaseco.folds import stratified_folds
-from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.files import FilePath, write_whole
+from wekaseco.formats.files import FilePath
 from wekaseco.formats.tables import dataset_name, read_table, table_files
-from wekaseco.formats.text_tables import TextTable, as_plain, figure
-from wekaseco.registry import make_learner
+from wekaseco.learners.base import Learner
+from wekaseco.options import check_range
+from wekaseco.registry import as_learner, fingerprint
 
 DEFAULT_LEARNERS = ("seco", "jrip", "jrip -P")
 
+Data = FilePath | Table | Iterable[FilePath | Table]
 
-@dataclass(frozen=True)
-class Comparison:
-    results: tuple[Result, ...]
 
-    def to_csv(self, path: FilePath) -> None:
-        rows = (result.as_dict().values() for result in self.results)
-        write_whole(path, csv_text([field.name for field in fields(Result)], rows))
+class Dataset(NamedTuple):
+    """`label` is the name, unless two data sets share that."""
 
-    def __str__(self) -> str:
-        header = ["dataset", "learner", "accuracy", "AUC", "kappa", "RMSE", "rules", "conditions", "seconds"]
-        rows = [
-            [r.dataset, r.learner, figure(r.accuracy, 2)]
-            + [figure(value, 3) for value in (r.weighted_auc, r.kappa, r.rmse)]
-            + [figure(r.rules, 0), figure(r.conditions, 0), figure(r.fit_seconds, 3)]
-            for r in self.results
-        ]
-        return as_plain(TextTable("Stratified cross-validation", header, rows, left=2))
+    name: str
+    label: str
+    collection: str
+    table: Table
 
 
 def compare(
-    data: FilePath | Table | Iterable[FilePath | Table],
-    learners: Iterable[str] = DEFAULT_LEARNERS,
+    data: Data,
+    learners: Iterable[Any] | Mapping[str, Any] = DEFAULT_LEARNERS,
     *,
     folds: int = 10,
     seed: int = 1,
+    runs: int = 1,
+    baseline: str | None = None,
     class_attribute: int | str = "last",
+    jobs: int = 1,
+    scheduler: str | None = None,
+    resume: bool = True,
 ) -> Comparison:
-    """Cross-validate each learner on each table, file or folder, on Weka's folds."""
-    made = {text: make_learner(text) for text in learners}
-    results = []
-    for source in [data] if isinstance(data, str | os.PathLike | Table) else data:
-        for item in [source] if isinstance(source, Table) else table_files([source]):
-            table = (item if isinstance(item, Table) else read_table(item, class_attribute)).for_learning()
-            splits = stratified_folds(table, folds, seed)
-            for text, learner in made.items():
-                runs = [evaluate(learner, table, splits)]
-                results.append(Result.of(dataset_name(table.source), text, runs, learner.fit(table).size))
-    return Comparison(tuple(results))
+    """Cross-validate each learner on each table, file or folder of files, on Weka's folds.
+
+    A learner is a text such as "jrip -P", or a scikit-learn classifier; a mapping gives each a name.
+    A file or learner that fails is warned of and listed in `failures`. If nothing succeeds, that is an error.
+    """
+    named = _named(learners)
+    if baseline is None:
+        baseline = "jrip" if "jrip" in named else next(iter(named))
+    elif baseline not in named:
+        raise OptionError(f"the baseline {baseline!r} is none of the learners: {', '.join(map(repr, named))}")
+    check_range("the number of folds (-x)", folds, 2, whole=True)
+    check_range("the number of runs", runs, 1, whole=True)
+    check_range("the seed (-s)", seed, -(2**63), 2**63 - runs, whole=True)
+    workers = Workers(jobs, scheduler)
+    datasets, failures = read_datasets(data, class_attribute, least_rows=folds)
+    tasks = {
+        (dataset.label, name, run): _Task(dataset.table, learner, folds, seed + run, with_model=run == 0)
+        for dataset in datasets
+        for name, (learner, _) in named.items()
+        for run in range(runs)
+    }
+    digests = {dataset.label: table_digest(dataset.table) for dataset in datasets if resume}
+    keys = {
+        (label, name, run): run_key(digests[label], named[name][1], folds, task.seed, task.with_model)
+        for (label, name, run), task in tasks.items()
+        if resume and named[name][1] is not None
+    }
+    if datasets and workers.jobs != 1:
+        for learner, _ in named.values():
+            with suppress(Exception):  # compile once for all workers; a fault is reported with its task
+                learner.warm_up()
+    done = _run_all(tasks, keys, workers)
+    trials = []
+    for dataset in datasets:
+        for name in named:
+            outcomes = [done[dataset.label, name, run] for run in range(runs)]
+            finished = [outcome for outcome in outcomes if isinstance(outcome, Run)]
+            if len(finished) == runs:
+                trials.append(_trial(dataset, name, finished))
+            else:
+                failures.append(Failure(dataset.label, name, next(o for o in outcomes if isinstance(o, str))))
+    report_failures(failures, anything_left=bool(trials))
+    return Comparison(tuple(trials), tuple(failures), tuple(named), baseline, folds, seed, runs)
+
+
+def read_datasets(
+    data: Data, class_attribute: int | str = "last", least_rows: int = 2
+) -> tuple[list[Dataset], list[Failure]]:
+    """The tables that can be learned from, and why the others cannot."""
+    sources: list[tuple[Any, str]] = []
+    failures = []
+    for given in [data] if isinstance(data, str | os.PathLike | Table) else data:
+        if isinstance(given, Table):
+            sources.append((given, ""))
+            continue
+        try:
+            sources += [(path, str(given) if os.path.isdir(given) else "") for path in table_files([given])]
+        except DataError as error:
+            failures.append(Failure(str(given), None, str(error)))
+    if not sources and not failures:
+        raise OptionError("there is no data to compare on; give a file, a folder or a table")
+    origins = [source.source if isinstance(source, Table) else str(source) for source, _ in sources]
+    names = Counter(map(dataset_name, origins))
+    datasets, seen = [], Counter[str]()
+    for (source, collection), origin in zip(sources, origins, strict=True):
+        name = dataset_name(origin)
+        seen[origin] += 1
+        label = name if names[name] == 1 else origin if seen[origin] == 1 else f"{origin} ({seen[origin]})"
+        try:
+            table = (
+                source if isinstance(source, Table) else read_table(source, class_attribute)
+            ).for_learning()
+            if len(table) < least_rows:
+                stratified_folds(table, least_rows, 1)  # raises the fitting message
+            datasets.append(Dataset(name, label, collection, table))
+        except (WekasecoError, MemoryError) as error:
+            failures.append(Failure(label, None, describe_error(error)))
+    return datasets, failures
+
+
+def read_all(data: Data, class_attribute: int | str = "last", least_rows: int = 2) -> list[Dataset]:
+    """Every table, or an error: a study's averages mean nothing with some of them left out."""
+    datasets, failures = read_datasets(data, class_attribute, least_rows)
+    report_failures(failures, anything_left=not failures)
+    return datasets
+
+
+def report_failures(failures: list[Failure], anything_left: bool) -> None:
+    """Warn of each cause once, however many data sets it struck. With nothing left, the last is an error."""
+    by_cause: dict[str, list[Failure]] = {}
+    for failure in failures:
+        by_cause.setdefault(failure.message, []).append(failure)
+    messages = []
+    for cause, (first, *others) in by_cause.items():
+        where = f"{first.learner} failed on {first.dataset}{f' (and {len(others)} more)' if others else ''}: "
+        messages.append(cause if first.learner is None else where + cause)
+    for message in messages if anything_left else messages[:-1]:
+        warn(message)
+    if not anything_left:
+        raise DataError(messages[-1])
+
+
+def _named(learners: Iterable[Any] | Mapping[str, Any]) -> dict[str, tuple[Learner, str | None]]:
+    """Each learner by name, with what identifies it across processes, if anything does."""
+    if isinstance(learners, Mapping):
+        pairs = list(learners.items())
+    else:
+        listed = [learners] if isinstance(learners, str) or hasattr(learners, "fit") else learners
+        pairs = [
+            (given if isinstance(given, str) else " ".join(repr(given).split()), given) for given in listed
+        ]
+    if not pairs:
+        raise OptionError("there is no learner to compare")
+    named = {}
+    for name, given in pairs:
+        if name in named:
+            raise OptionError(f"the learner {name!r} is given twice")
+        learner = as_learner(given)
+        named[name] = learner, fingerprint(given, learner) if isinstance(given, str) else None
+    return named
+
+
+@dataclass(frozen=True)
+class _Task:
+    table: Table
+    learner: Learner
+    folds: int
+    seed: int
+    with_model: bool
+
+    def __call__(self) -> Run:
+        predictions = evaluate(self.learner, self.table, stratified_folds(self.table, self.folds, self.seed))
+        if not self.with_model:
+            return Run(predictions, None, None)
+        model = self.learner.fit(self.table)
+        return Run(predictions, str(model), model.size)
+
+
+def _run_all(tasks: dict[Any, _Task], keys: dict[Any, str], workers: Workers) -> dict[Any, Run | str]:
+    """Each task's run or failure. Tasks that have a key are journalled until all have succeeded."""
+    journal = Journal()
+    done: dict[Any, Run | str] = {place: run for place, key in keys.items() if (run := journal.load(key))}
+    if done:
+        print(f"wekaseco: resuming, with {len(done)} of {len(tasks)} runs finished earlier", file=sys.stderr)
+    places = [place for place in tasks if place not in done]
+    for outcome in workers.run([tasks[place] for place in places], "Cross-validating"):
+        place = places[outcome.index]
+        done[place] = outcome.value or str(outcome.failure)
+        if outcome.value and place in keys:
+            journal.save(keys[place], outcome.value)
+    if all(isinstance(run, Run) for run in done.values()):
+        for key in keys.values():
+            journal.forget(key)
+    return done
+
+
+def _trial(dataset: Dataset, learner: str, runs: list[Run]) -> Trial:
+    predictions = tuple(run.predictions for run in runs)
+    result = Result.of(dataset.name, learner, predictions, runs[0].size)
+    return Trial(dataset.label, dataset.collection, result, predictions, runs[0].model or "")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.heuristics import HeuristicLike, as_heuristic
 from wekaseco.learners.base import RuleLearner
+from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
 from wekaseco.rules import Body
 from wekaseco.search.covering import cover
 from wekaseco.search.finder import Found, RuleFinder, load_kernels

@@ -1,0 +1,39 @@
+"""The options of every command that cross-validates many times. Keys are arguments of `compare`."""
+
+from typing import Any
+
+from wekaseco.errors import OptionError
+from wekaseco.options import Option, Parsed, integer
+
+LEARNERS = Option(
+    "-W",
+    "learners",
+    "A learner. Give any number (default: seco, jrip, jrip -P).",
+    '"LEARNER OPTIONS"',
+    repeats=True,
+)
+CLASS = Option(
+    "-c", "class_attribute", "The class: a name, a number from 1, first or last (default).", "CLASS"
+)
+FOLDS = Option("-x", "folds", "Folds of the cross-validation (default 10).", "FOLDS", integer)
+SEED = Option("-s", "seed", "Seed of the folds (default 1).", "SEED", integer)
+RUNS = Option("--runs", "runs", "Repeat with that seed and the next ones (default 1).", "N", integer)
+WORKERS = (
+    Option("--jobs", "jobs", "Worker processes, or -1 for one a core (default 1).", "N", integer),
+    Option("--scheduler", "scheduler", "Run on the Dask cluster at this address.", "ADDRESS"),
+)
+NO_RESUME = Option("--no-resume", "no_resume", "Neither use nor keep the results of an unfinished run.")
+EXPERIMENT = (CLASS, FOLDS, SEED, RUNS, *WORKERS, NO_RESUME)
+
+
+def experiment_settings(parsed: Parsed) -> dict[str, Any]:
+    """The options above that were given."""
+    keys = [option.key for option in (LEARNERS, *EXPERIMENT) if option is not NO_RESUME]
+    settings = {key: parsed.values[key] for key in keys if key in parsed.values}
+    return settings | ({"resume": False} if NO_RESUME.key in parsed.values else {})
+
+
+def data_paths(parsed: Parsed, command: str) -> list[str]:
+    if not (paths := parsed.positional + parsed.rest):
+        raise OptionError(f"{command} needs a file or a folder; see 'wekaseco {command} --help'")
+    return paths

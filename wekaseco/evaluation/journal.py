@@ -1,0 +1,89 @@
+"""Finished runs kept on disk, so that a comparison that was killed can resume."""
+
+import hashlib
+import io
+import json
+import time
+import zipfile
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Table
+from wekaseco.errors import WekasecoError
+from wekaseco.evaluation.predictions import Predictions
+from wekaseco.formats.files import cache_folder, write_whole
+from wekaseco.version import __version__
+
+_FORMAT = 1
+_DAYS_KEPT = 30
+_ARRAYS = [field.name for field in fields(Predictions) if field.name != "classes"]
+
+
+class Run(NamedTuple):
+    """One cross-validation. A comparison's first also has the model of all rows, with its size."""
+
+    predictions: Predictions
+    model: str | None
+    size: tuple[int, int] | None
+
+
+def table_digest(table: Table) -> str:
+    digest = hashlib.sha256(repr(table.header).encode())
+    for array in (table.values.T, table.weights, table.sparse):
+        digest.update(np.ascontiguousarray(array))
+    return digest.hexdigest()
+
+
+def run_key(*settings: object) -> str:
+    """A name for the run that these settings and this installation give, and for no other."""
+    return hashlib.sha256(repr((_FORMAT, __version__, _installation(), settings)).encode()).hexdigest()
+
+
+@cache
+def _installation() -> tuple[str, str]:
+    """Our source counts too, since a working copy changes without a new version number."""
+    digest = hashlib.sha256()
+    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(source.read_bytes())
+    try:
+        return digest.hexdigest(), metadata.version("python-weka-wrapper3")
+    except metadata.PackageNotFoundError:
+        return digest.hexdigest(), ""
+
+
+class Journal:
+    """A folder with a file for each run. What cannot be read or written is simply computed again."""
+
+    def __init__(self) -> None:
+        self.folder = cache_folder() / "runs"
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            for path in self.folder.iterdir():
+                if path.stat().st_mtime < time.time() - _DAYS_KEPT * 86400:
+                    path.unlink()
+
+    def load(self, key: str) -> Run | None:
+        try:
+            with open(self.folder / f"{key}.npz", "rb") as file, np.load(file, allow_pickle=False) as stored:
+                classes, model, size = json.loads(stored["about"].item())
+                predictions = Predictions(tuple(classes), **{name: stored[name] for name in _ARRAYS})
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            return None
+        return Run(predictions, model, size and tuple(size))
+
+    def save(self, key: str, run: Run) -> None:
+        about = json.dumps([run.predictions.classes, run.model, run.size])
+        content = io.BytesIO()
+        np.savez(content, about=about, **{name: getattr(run.predictions, name) for name in _ARRAYS})
+        with suppress(WekasecoError):
+            write_whole(self.folder / f"{key}.npz", content.getvalue())
+
+    def forget(self, key: str) -> None:
+        with suppress(OSError):
+            (self.folder / f"{key}.npz").unlink()

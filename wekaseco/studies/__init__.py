@@ -1,0 +1,1 @@
+"""Parameter search, and the published studies."""

@@ -1,0 +1,27 @@
+"""Figures from Janssen and Fürnkranz, "On the Quest for Optimal Rule Learning Heuristics" (2010)."""
+
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    macro: float
+    micro: float
+    rank: float
+    size: float
+
+
+# Each learner on the 27 tuning sets (table A) and on the 30 validation sets (table B).
+HEURISTICS = {
+    "seco -H m-estimate": (Row(85.87, 93.87, 4.54, 36.85), Row(78.67, 81.72, 4.88, 46.33)),
+    "seco -H relative-cost": (Row(85.61, 92.50, 5.54, 26.11), Row(78.87, 81.80, 5.28, 25.30)),
+    "seco -H kloesgen": (Row(84.82, 93.62, 5.28, 48.26), Row(78.46, 81.33, 5.67, 61.83)),
+    "jrip": (Row(84.45, 93.80, 5.12, 16.93), Row(78.98, 82.42, 4.72, 12.20)),
+    "seco -H f-measure": (Row(84.14, 92.94, 5.72, 41.78), Row(78.12, 81.52, 5.43, 51.57)),
+    "jrip -P": (Row(83.88, 93.55, 6.28, 45.52), Row(78.54, 82.04, 5.38, 49.80)),
+    "seco -H correlation": (Row(83.68, 92.39, 7.17, 37.48), Row(77.55, 80.91, 7.23, 47.33)),
+    "seco -H wra": (Row(82.87, 90.43, 7.80, 14.22), Row(75.82, 79.35, 7.82, 12.00)),
+    "seco -H cost": (Row(82.60, 91.09, 7.30, 106.30), Row(76.11, 78.93, 8.15, 122.87)),
+    "seco -H precision": (Row(82.36, 92.21, 7.80, 101.63), Row(76.22, 79.53, 7.83, 128.37)),
+    "seco -H laplace": (Row(82.28, 92.26, 7.31, 91.81), Row(76.87, 79.76, 7.08, 117.00)),
+    "seco -H accuracy": (Row(82.24, 91.31, 8.11, 85.93), Row(75.65, 78.47, 8.52, 99.13)),
+}

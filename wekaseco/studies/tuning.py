@@ -1,0 +1,126 @@
+"""Janssen and Fürnkranz's search for a heuristic's best parameter."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import fmean
+from typing import NamedTuple
+
+from wekaseco.errors import DataError, OptionError
+from wekaseco.evaluation.compare import Data, compare, read_all
+from wekaseco.evaluation.jobs import Workers
+from wekaseco.formats.text_tables import TextTable, figure
+from wekaseco.heuristics import FAMILIES, family_named
+from wekaseco.options import join_words
+
+_REFINED = 3
+_LEAST_GAIN = 0.001  # percentage points
+_LARGEST_GRID = 1000
+
+
+class Grid(NamedTuple):
+    """Decimals, so that a value met in two rounds is the same value."""
+
+    start: Decimal
+    stop: Decimal
+    step: Decimal
+
+    @classmethod
+    def of(cls, start: float, stop: float, step: float) -> "Grid":
+        if not (step > 0 and 0 <= (stop - start) / step <= _LARGEST_GRID):
+            raise OptionError(
+                f"the grid must rise from its start to its end in at most {_LARGEST_GRID} steps"
+            )
+        return cls(Decimal(str(start)), Decimal(str(stop)), Decimal(str(step)))
+
+    def values(self) -> list[Decimal]:
+        return [self.start + k * self.step for k in range(int((self.stop - self.start) / self.step) + 1)]
+
+
+class Point(NamedTuple):
+    value: float
+    score: float
+    round: int
+
+
+def search(
+    score: Callable[[list[float]], list[float]], grid: Grid, least: float = -math.inf, most: float = math.inf
+) -> list[Point]:
+    """Score a grid, then ten times finer ones around each round's three best values, while that gains."""
+    points: dict[Decimal, Point] = {}
+    values, step, best, number = grid.values(), grid.step, -math.inf, 1
+    while True:
+        fresh = [value for value in values if value not in points]
+        for value, result in zip(fresh, score([float(value) for value in fresh]), strict=True):
+            points[value] = Point(float(value), result, number)
+        leaders = sorted(values, key=lambda value: -points[value].score)[:_REFINED]
+        if points[leaders[0]].score - best < _LEAST_GAIN:
+            return list(points.values())
+        best = points[leaders[0]].score
+        around = {
+            v for leader in leaders for v in Grid(leader - step / 2, leader + step / 2, step / 10).values()
+        }
+        values, step, number = sorted(v for v in around if least <= v <= most), step / 10, number + 1
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Every value tried, with its macro accuracy."""
+
+    heuristic: str
+    points: list[Point]
+
+    @property
+    def best(self) -> Point:
+        return max(self.points, key=lambda point: point.score)
+
+    def table(self) -> TextTable:
+        rows = []
+        for number in sorted({point.round for point in self.points}):
+            leader = max((p for p in self.points if p.round <= number), key=lambda point: point.score)
+            tried = sum(point.round == number for point in self.points)
+            rows.append([str(number), str(tried), repr(leader.value), figure(leader.score, 4)])
+        note = f"Best: -H {self.heuristic}:{self.best.value!r}. Its accuracy here is optimistic; test it on other data."
+        header = ["round", "values tried", "best value", "macro accuracy"]
+        return TextTable(f"Parameter search for {self.heuristic}", header, rows, left=0, note=note)
+
+
+def tune(
+    data: Data,
+    heuristic: str,
+    grid: Grid | None = None,
+    learner: str = "seco",
+    *,
+    folds: int = 10,
+    seed: int = 1,
+    runs: int = 1,
+    class_attribute: int | str = "last",
+    jobs: int = 1,
+    scheduler: str | None = None,
+    resume: bool = True,
+) -> Tuning:
+    """`heuristic` is a name, or FILE.py:FUNCTION for a function with a fifth argument."""
+    least, most = -math.inf, math.inf
+    if ".py:" not in heuristic:
+        family = family_named(heuristic.partition(":")[0])
+        if family.default is None or ":" in heuristic:
+            tunable = ", ".join(name for name, other in FAMILIES.items() if other.default is not None)
+            raise OptionError(f"{heuristic} has no parameter left to tune; choose from {tunable}")
+        least, most = 0, family.most
+    grid = grid or (Grid.of(10, 100, 10) if heuristic == "m-estimate" else Grid.of(0.1, 1, 0.1))
+    Workers(jobs, scheduler)
+    tables = [dataset.table for dataset in read_all(data, class_attribute, folds)]
+
+    def macro_accuracies(values: list[float]) -> list[float]:
+        texts = [f"{learner} -H {join_words([f'{heuristic}:{value!r}'])}" for value in values]
+        if not texts:
+            return []
+        comparison = compare(
+            tables, texts, folds=folds, seed=seed, runs=runs, jobs=jobs, scheduler=scheduler, resume=resume
+        )
+        if comparison.failures:
+            raise DataError("the search stopped, since accuracies over different sets cannot be compared")
+        return [fmean(r.accuracy for r in comparison.results if r.learner == text) for text in texts]
+
+    return Tuning(heuristic, search(macro_accuracies, grid, least, most))
