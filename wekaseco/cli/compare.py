@@ -1,42 +1,90 @@
 """`wekaseco compare`."""
 
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError
-from wekaseco.evaluation.compare import compare
-from wekaseco.formats.files import check_writable
-from wekaseco.options import Option, integer
+import json
+import os
+import shlex
+from contextlib import suppress
 
+from wekaseco.cli.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.usage import Command
+from wekaseco.errors import DataError, OptionError
+from wekaseco.evaluation.compare import compare
+from wekaseco.evaluation.comparison import Comparison
+from wekaseco.formats.files import FilePath, check_writable
+from wekaseco.formats.tables import table_files
+from wekaseco.options import Option
+
+_OUTPUTS = (
+    Option("--csv", "csv", "Write one result a row.", "FILE"),
+    Option("--markdown", "markdown", "Write the tables as Markdown.", "FILE"),
+    Option("--latex", "latex", "Write the tables as LaTeX, for booktabs.", "FILE"),
+    Option("--arff", "arff", "Write each fold's figures for Weka's Experimenter.", "FILE"),
+    Option("--report", "report", "Write a page with tables, pictures and rules.", "FILE.html"),
+)
 COMMAND = Command(
     "compare",
     'PATH... -W "LEARNER OPTIONS"... [options]',
     "Cross-validate learners on the same folds, Weka's own. A PATH is a file or a folder of them.",
     (
-        Option(
-            "-W",
-            "learners",
-            "A learner (default: seco, jrip and jrip -P).",
-            '"LEARNER OPTIONS"',
-            repeats=True,
-        ),
-        Option("-x", "folds", "Number of folds (default 10).", "FOLDS", integer),
-        Option("-s", "seed", "Seed of the folds (default 1).", "SEED", integer),
-        Option(
-            "-c", "class_attribute", "The class: a name, a number from 1, first or last (default).", "CLASS"
-        ),
-        Option("--csv", "csv", "Write one result a row.", "FILE"),
+        LEARNERS,
+        Option("--baseline", "baseline", "Test against this one (default: jrip, or the first).", "LEARNER"),
+        *EXPERIMENT,
+        *_OUTPUTS,
+        Option("--json", "json", "Print a list of results in place of the tables."),
     ),
-    ('wekaseco compare examples/data/loans.arff -W seco -W jrip -W "jrip -P"',),
+    (
+        'wekaseco compare examples/data/loans.arff -W seco -W jrip -W "jrip -P"',
+        'wekaseco compare examples/data -W seco -W "seco -H wra" --runs 3 --csv results.csv',
+    ),
 )
 
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    if not (paths := parsed.positional + parsed.rest):
-        raise OptionError("compare needs a file or a folder; see 'wekaseco compare --help'")
-    if csv := parsed.values.pop("csv", None):
-        check_writable(csv)
-    comparison = compare(paths, **parsed.values)
-    if csv:
-        comparison.to_csv(csv)
-    print(comparison)
-    return 0
+    paths = data_paths(parsed, "compare")
+    outputs = {option.key: parsed.values[option.key] for option in _OUTPUTS if option.key in parsed.values}
+    _check_outputs(outputs, paths)
+    comparison = compare(paths, baseline=parsed.values.get("baseline"), **experiment_settings(parsed))
+    # Files come before a closed pipe can end the command, and a file that fails still leaves the tables.
+    try:
+        for kind, path in outputs.items():
+            _write(comparison, kind, path, words)
+    finally:
+        if "json" in parsed.values:
+            print(json.dumps([t.result.as_dict() | {"model": t.model} for t in comparison.trials], indent=2))
+        else:
+            print(comparison)
+    return 1 if comparison.failures else 0
+
+
+def _check_outputs(outputs: dict[str, str], paths: list[str]) -> None:
+    inputs: list[FilePath] = []
+    for given in paths:
+        with suppress(DataError):  # `compare` reports it
+            inputs += table_files([given])
+    taken = {_identity(path): "one of the data sets" for path in inputs}
+    for kind, path in outputs.items():
+        if not path:
+            raise OptionError(f"--{kind} needs the name of a file")
+        if owner := taken.get(_identity(path)):
+            raise OptionError(f"--{kind} {path} would overwrite {owner}; choose another name")
+        check_writable(path)
+        taken[_identity(path)] = f"the file of --{kind}"
+
+
+def _identity(path: FilePath) -> object:
+    """The same for every name of one file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino
+
+
+def _write(comparison: Comparison, kind: str, path: str, words: list[str]) -> None:
+    if kind == "report":
+        from wekaseco.report import write_report
+
+        write_report(comparison, path, command=shlex.join(["wekaseco", "compare", *words]))
+    else:
+        getattr(comparison, f"to_{kind}")(path)

@@ -1,8 +1,28 @@
-"""Tables of text, for the terminal."""
+"""Tables of text, for the terminal, Markdown and LaTeX."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+_MARKDOWN_ESCAPES = str.maketrans(
+    {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {mark: "\\" + mark for mark in "\\`*_[]|~^#${}"}
+)
+_MARKDOWN_BLOCK_START = re.compile(r"^(\d*)([-+=.)])")
+_LATEX_ESCAPES = str.maketrans(
+    {mark: "\\" + mark for mark in "_%&#${}"}
+    # Bare, these would be read as arguments of the command that ends the row above.
+    | {mark: "{" + mark + "}" for mark in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "|": r"\textbar{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "`": r"\textasciigrave{}",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -22,7 +42,7 @@ def figure(value: float | None, decimals: int) -> str:
 
 
 def as_plain(table: TextTable) -> str:
-    rows = [[_printable(cell) for cell in row] for row in [table.header, *table.rows]]
+    rows = [[printable(cell) for cell in row] for row in [table.header, *table.rows]]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
@@ -32,10 +52,43 @@ def as_plain(table: TextTable) -> str:
         ]
         lines.append("  ".join(cells).rstrip())
     body = [lines[0], "  ".join("-" * width for width in widths), *lines[1:]] if table.rows else []
-    return "\n".join([f"=== {_printable(table.title)} ===", "", *body, *table.note.splitlines()])
+    return "\n".join([f"=== {printable(table.title)} ===", "", *body, *table.note.splitlines()])
 
 
-def _printable(text: str) -> str:
+def as_markdown(table: TextTable) -> str:
+    """A heading, a pipe table and a paragraph for each line of the note."""
+    blocks = [f"### {_markdown(table.title)}"]
+    if table.rows:
+        header, *rows = [list(map(_markdown, row)) for row in [table.header, *table.rows]]
+        rule = [":--" if at < table.left else "--:" for at in range(len(header))]
+        blocks.append("\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows]))
+    blocks += [_MARKDOWN_BLOCK_START.sub(r"\1\\\2", _markdown(n.strip())) for n in table.note.splitlines()]
+    return "\n\n".join(blocks)
+
+
+def as_latex(table: TextTable) -> str:
+    """A `table` environment, which needs the booktabs package."""
+    lines = [r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{_latex(table.title)}}}"]
+    if table.rows:
+        header, *rows = [" & ".join(map(_latex, row)) + r" \\" for row in [table.header, *table.rows]]
+        alignment = "".join("l" if at < table.left else "r" for at in range(len(table.header)))
+        lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows]
+        lines += [r"\bottomrule", r"\end{tabular}"]
+    lines += [rf"\par\smallskip {_latex(line)}" for line in table.note.splitlines()]
+    return "\n".join([*lines, r"\end{table}"])
+
+
+def _markdown(text: str) -> str:
+    return printable(text).translate(_MARKDOWN_ESCAPES)
+
+
+def _latex(text: str) -> str:
+    # Two hyphens, as in a long option, would be set as one dash.
+    return re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX_ESCAPES))
+
+
+def printable(text: str) -> str:
+    """The text on one line, with any control character spelled out."""
     return text if text.isprintable() else repr(text)[1:-1]
 
 

@@ -1,0 +1,62 @@
+"""A comparison in the layout that Weka's Experimenter gives its own results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wekaseco.data import Attribute, Header, Table
+from wekaseco.evaluation.metrics import Metrics
+
+if TYPE_CHECKING:
+    from wekaseco.evaluation.comparison import Comparison
+
+
+def experimenter_table(comparison: Comparison) -> Table:
+    """One row for each data set, learner, run and fold."""
+    keys, figures = zip(*_rows(comparison), strict=True)
+    attributes = []
+    columns: list[list[float]] = []
+    for name in keys[0]:
+        codes: dict[str, int] = {}
+        columns.append([codes.setdefault(key[name], len(codes)) for key in keys])
+        attributes.append(Attribute(name, "nominal", tuple(codes)))
+    for name in figures[0]:
+        columns.append([row[name] for row in figures])
+        attributes.append(Attribute(name))
+    values = np.array(columns, dtype=float).T
+    header = Header(tuple(attributes), len(attributes) - 1, "wekaseco-results")
+    return Table.build(header, values, np.ones(len(values)))
+
+
+def _rows(comparison: Comparison) -> Iterator[tuple[dict[str, str], dict[str, float]]]:
+    for trial in comparison.trials:
+        scheme, space, options = trial.learner.partition(" ")
+        if space and not options:  # keep "seco " apart from "seco"
+            scheme = trial.learner
+        for run, predictions in enumerate(trial.runs, 1):
+            for at in range(predictions.fold_count):
+                fold = predictions.of_fold(at)
+                metrics = Metrics(fold)
+                keys = {
+                    "Key_Dataset": trial.dataset,
+                    "Key_Run": str(run),
+                    "Key_Fold": str(at + 1),
+                    "Key_Scheme": scheme,
+                    "Key_Scheme_options": options,
+                    "Key_Scheme_version_ID": "wekaseco",
+                }
+                # Weka's tester drops its correction, without a word, if the two sizes are absent.
+                figures = {
+                    "Number_of_training_instances": fold.train_sizes[0],
+                    "Number_of_testing_instances": len(fold),
+                    "Percent_correct": metrics.accuracy,
+                    "Number_correct": metrics.correct,
+                    "Kappa_statistic": metrics.kappa,
+                    "Root_mean_squared_error": metrics.rmse,
+                    "Weighted_avg_area_under_ROC": metrics.weighted_auc,
+                    "Elapsed_Time_training": fold.fit_seconds[0],
+                }
+                yield keys, figures

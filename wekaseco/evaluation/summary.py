@@ -1,0 +1,68 @@
+"""A comparison's figures over all its data sets."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wekaseco.data import Floats
+from wekaseco.evaluation.significance import average_ranks
+
+if TYPE_CHECKING:
+    from wekaseco.evaluation.comparison import Comparison
+
+_SMALLER_IS_BETTER = frozenset({"rmse", "rules", "conditions", "fit_seconds"})
+
+
+class Summary:
+    """The `learners` that succeeded anywhere, on the `datasets` where all of those succeeded.
+
+    `left_out` names the other data sets. A field is the name of any number in a `Result`.
+    """
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._results = {(trial.dataset, trial.learner): trial.result for trial in comparison.trials}
+        succeeded = {learner for _, learner in self._results}
+        self.learners = tuple(learner for learner in comparison.learners if learner in succeeded)
+        tried = [trial.dataset for trial in comparison.trials]
+        tried += [failure.dataset for failure in comparison.failures]
+        self.datasets = tuple(
+            dataset
+            for dataset in dict.fromkeys(tried)
+            if succeeded and all((dataset, learner) in self._results for learner in self.learners)
+        )
+        self.left_out = tuple(dataset for dataset in dict.fromkeys(tried) if dataset not in self.datasets)
+
+    def scores(self, field: str) -> Floats:
+        """Sets x learners, with NaN where a figure is undefined."""
+        values = [
+            getattr(self._results[d, learner], field) for d in self.datasets for learner in self.learners
+        ]
+        return np.array(values, dtype=float).reshape(len(self.datasets), len(self.learners))
+
+    def defined(self, field: str) -> Floats:
+        """The scores on the sets where every learner that ever has this figure has it."""
+        scores = self.scores(field)
+        undefined = np.isnan(scores)
+        kept: Floats = scores[~undefined[:, ~undefined.all(axis=0)].any(axis=1)]
+        return kept
+
+    def mean(self, field: str) -> Floats:
+        """Each learner's mean, all over the same sets."""
+        scores = self.defined(field)
+        return scores.mean(axis=0) if len(scores) else np.full(len(self.learners), np.nan)
+
+    @property
+    def micro_accuracy(self) -> Floats:
+        """All correct rows over all rows, in percent."""
+        accuracy: Floats = 100 * self.mean("correct") / self.mean("rows")
+        return accuracy
+
+    def ranks(self, field: str = "accuracy") -> Floats:
+        """Each learner's average rank. Rank 1 is the best: the most accurate, the smallest, the fastest."""
+        scores = self.defined(field)
+        ranked = ~np.isnan(scores).all(axis=0)
+        ranks = np.full(len(self.learners), np.nan)
+        ranks[ranked] = average_ranks(scores[:, ranked] * (-1 if field in _SMALLER_IS_BETTER else 1))
+        return ranks
