@@ -45,7 +45,7 @@ def wilcoxon(a: ArrayLike, b: ArrayLike) -> float:
     from scipy import stats
 
     # The test sees only signed ranks. Ranking here keeps rounding noise from splitting equal differences.
-    sizes = _ranks([-np.abs(differences)], _NOISE * np.abs([a, b]).max())[0]
+    sizes = _ranks([-np.abs(differences)], _NOISE * np.abs(np.array([a, b])).max())[0]
     return float(stats.wilcoxon(np.sign(differences) * sizes).pvalue)
 
 
@@ -72,7 +72,7 @@ def critical_difference(learners: int, sets: int) -> float:
 
 def spearman(a: ArrayLike, b: ArrayLike) -> float:
     """The correlation between the rankings that two lists of figures give the same learners."""
-    ranks = _ranks([a, b])
+    ranks = _ranks(np.array([a, b]))
     if ranks.shape[1] < LEAST_RANKED_LEARNERS or not np.ptp(ranks, axis=1).min() > 0:
         return math.nan
     from scipy import stats
