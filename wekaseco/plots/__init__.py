@@ -1,0 +1,1 @@
+"""Pictures. Each function returns a matplotlib Figure, and `saving` writes it."""
