@@ -21,6 +21,7 @@ _HOMES = {
     "learn": "registry",
     "read_arff": "formats.arff_reader",
     "write_arff": "formats.arff_writer",
+    "write_report": "report",
 }
 
 __all__ = ["__version__", *_HOMES]
