@@ -94,6 +94,14 @@ def compare(
     return Comparison(tuple(trials), tuple(failures), tuple(named), baseline, folds, seed, runs)
 
 
+def compare_all(data: Data, learners: Iterable[str] | Mapping[str, Any], **settings: Any) -> Comparison:
+    """`compare`, for a study: any failure is an error."""
+    comparison = compare(data, learners, **settings)
+    if comparison.failures:
+        raise DataError("stopped, since averages over different data sets cannot be set side by side")
+    return comparison
+
+
 def read_datasets(
     data: Data, class_attribute: int | str = "last", least_rows: int = 2
 ) -> tuple[list[Dataset], list[Failure]]:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -80,6 +81,8 @@ def _in_processes(jobs: Sequence[_Job[Value]], count: int) -> Iterator[Outcome[V
 
     # loky starts fresh processes. A forked one would hang in a JVM that its parent had started.
     parallel = Parallel(count, backend="loky", return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    # loky replaces a worker whose memory has grown, as a JVM's does. That loses nothing.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     waiting = {job.index: job for job in jobs}
     while waiting:
         try:

@@ -36,7 +36,7 @@ class Run(NamedTuple):
 def table_digest(table: Table) -> str:
     digest = hashlib.sha256(repr(table.header).encode())
     for array in (table.values.T, table.weights, table.sparse):
-        digest.update(np.ascontiguousarray(array))
+        digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()
 
 

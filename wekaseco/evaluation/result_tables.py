@@ -36,7 +36,7 @@ COLUMNS = (
     Column("weighted_auc", "AUC", 3, 3),
     Column("rules", "rules", 0, 1),
     Column("conditions", "conditions", 0, 1),
-    Column("fit_seconds", "seconds", 2, 2),
+    Column("fit_seconds", "seconds", 3, 3),
 )
 _MOST_LEARNERS_FOR_ALL_PAIRS = 4
 

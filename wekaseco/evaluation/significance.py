@@ -91,7 +91,7 @@ def corrected_t_test(a: ArrayLike, b: ArrayLike, test_to_train: float) -> float:
     if count < 2:
         return math.nan
     variance = differences.var(ddof=1)
-    if variance == 0:
+    if variance <= (_NOISE * differences.mean()) ** 2:
         return 0.0 if differences.any() else 1.0
     from scipy.special import stdtr
 

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wekaseco.errors import DataError, OptionError
-from wekaseco.evaluation.compare import Data, compare, read_all
-from wekaseco.evaluation.jobs import Workers
+from wekaseco.errors import OptionError
+from wekaseco.evaluation.compare import Data, compare_all, read_all
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.heuristics import FAMILIES, family_named
 from wekaseco.options import join_words
@@ -35,7 +34,8 @@ class Grid(NamedTuple):
         return cls(Decimal(str(start)), Decimal(str(stop)), Decimal(str(step)))
 
     def values(self) -> list[Decimal]:
-        return [self.start + k * self.step for k in range(int((self.stop - self.start) / self.step) + 1)]
+        steps = int((self.stop - self.start) / self.step + Decimal("1e-9"))
+        return [min(self.start + k * self.step, self.stop) for k in range(steps + 1)]
 
 
 class Point(NamedTuple):
@@ -86,21 +86,12 @@ class Tuning:
         return TextTable(f"Parameter search for {self.heuristic}", header, rows, left=0, note=note)
 
 
-def tune(
-    data: Data,
-    heuristic: str,
-    grid: Grid | None = None,
-    learner: str = "seco",
-    *,
-    folds: int = 10,
-    seed: int = 1,
-    runs: int = 1,
-    class_attribute: int | str = "last",
-    jobs: int = 1,
-    scheduler: str | None = None,
-    resume: bool = True,
-) -> Tuning:
-    """`heuristic` is a name, or FILE.py:FUNCTION for a function with a fifth argument."""
+def default_grid(heuristic: str) -> tuple[float, float]:
+    return (10, 100) if heuristic == "m-estimate" else (0.1, 1)
+
+
+def tune(data: Data, heuristic: str, grid: Grid, learner: str = "seco", **settings: Any) -> Tuning:
+    """`heuristic` is a name, or FILE.py:FUNCTION with a fifth argument. `settings` are those of `compare`."""
     least, most = -math.inf, math.inf
     if ".py:" not in heuristic:
         family = family_named(heuristic.partition(":")[0])
@@ -108,19 +99,11 @@ def tune(
             tunable = ", ".join(name for name, other in FAMILIES.items() if other.default is not None)
             raise OptionError(f"{heuristic} has no parameter left to tune; choose from {tunable}")
         least, most = 0, family.most
-    grid = grid or (Grid.of(10, 100, 10) if heuristic == "m-estimate" else Grid.of(0.1, 1, 0.1))
-    Workers(jobs, scheduler)
-    tables = [dataset.table for dataset in read_all(data, class_attribute, folds)]
+    tables = [dataset.table for dataset in read_all(data, settings.pop("class_attribute", "last"))]
 
     def macro_accuracies(values: list[float]) -> list[float]:
         texts = [f"{learner} -H {join_words([f'{heuristic}:{value!r}'])}" for value in values]
-        if not texts:
-            return []
-        comparison = compare(
-            tables, texts, folds=folds, seed=seed, runs=runs, jobs=jobs, scheduler=scheduler, resume=resume
-        )
-        if comparison.failures:
-            raise DataError("the search stopped, since accuracies over different sets cannot be compared")
-        return [fmean(r.accuracy for r in comparison.results if r.learner == text) for text in texts]
+        results = compare_all(tables, texts, **settings).results if texts else ()
+        return [fmean(result.accuracy for result in results if result.learner == text) for text in texts]
 
     return Tuning(heuristic, search(macro_accuracies, grid, least, most))

@@ -1,0 +1,60 @@
+"""`wekaseco study`."""
+
+from importlib import import_module
+from pathlib import Path
+
+from wekaseco.cli.experiment_options import EXPERIMENT, experiment_settings
+from wekaseco.cli.usage import Command
+from wekaseco.errors import OptionError, suggestion
+from wekaseco.formats.files import check_writable, write_whole
+from wekaseco.formats.text_tables import as_latex, as_markdown, as_plain
+from wekaseco.options import Option
+from wekaseco.studies.findings import Findings
+
+# Each study's operands and subject. `studies/NAME.py` has the function `study_NAME`.
+STUDIES = {
+    "heuristics": ("TUNING VALIDATION", "Janssen and Fürnkranz's ten heuristics, beside JRip"),
+}
+
+COMMAND = Command(
+    "study",
+    "NAME PATH... [options]",
+    "\n\n".join(
+        ["Repeat a published study on your files or folders, with our figures beside the published ones."]
+        + [f"{name} {operands}: {subject}." for name, (operands, subject) in STUDIES.items()]
+    ),
+    (Option("--out", "out", "Save the tables, results and pictures in this folder.", "FOLDER"), *EXPERIMENT),
+    ("wekaseco study heuristics examples/data/wine.arff examples/data/loans.arff --out findings",),
+)
+
+
+def run(words: list[str]) -> int:
+    parsed = COMMAND.parse(words)
+    name, *paths = parsed.positional + parsed.rest or [""]
+    if name not in STUDIES:
+        raise OptionError(f"name a study{suggestion(name, STUDIES)}: {', '.join(STUDIES)}")
+    operands = STUDIES[name][0]
+    if not paths or (not operands.endswith("...") and len(paths) != len(operands.split())):
+        raise OptionError(f"this study is run as: wekaseco study {name} {operands}")
+    if folder := parsed.values.get("out"):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        check_writable(Path(folder, "tables.md"))
+    study = getattr(import_module(f"wekaseco.studies.{name}"), f"study_{name}")
+    findings = study(*paths, **experiment_settings(parsed))
+    if folder:
+        _save(findings, Path(folder))
+    print("\n\n".join(map(as_plain, findings.tables)))
+    return 0
+
+
+def _save(findings: Findings, folder: Path) -> None:
+    from wekaseco.plots.comparisons import critical_difference_diagram
+    from wekaseco.plots.saving import save_figure
+
+    write_whole(folder / "tables.md", "\n\n".join(map(as_markdown, findings.tables)) + "\n")
+    write_whole(folder / "tables.tex", "\n\n".join(map(as_latex, findings.tables)) + "\n")
+    for name, comparison in findings.comparisons.items():
+        comparison.to_csv(folder / f"{name}.csv")
+    for name, ranking in findings.rankings.items():
+        if ranking.sets > 1:
+            save_figure(critical_difference_diagram(*ranking), folder / f"ranks-{name}.png")

@@ -1,0 +1,61 @@
+"""Janssen and Fürnkranz's comparison of ten heuristics and JRip."""
+
+from dataclasses import replace
+from typing import Any
+
+from wekaseco.evaluation.compare import compare_all, read_all
+from wekaseco.evaluation.result_tables import friedman_table, pairwise_table
+from wekaseco.evaluation.significance import spearman
+from wekaseco.evaluation.summary import Summary
+from wekaseco.formats.text_tables import TextTable
+from wekaseco.studies.findings import Findings, Ranking, beside
+from wekaseco.studies.published import HEURISTICS, Row
+
+_LEARNERS = {text.removeprefix("seco -H "): text for text in HEURISTICS}
+_COLUMNS = ("macro accuracy", "micro accuracy", "average rank", "conditions")
+
+
+def study_heuristics(tuning: str, validation: str, **settings: Any) -> Findings:
+    read_all([tuning, validation], settings.get("class_attribute", "last"))
+    findings = Findings()
+    measured, published = [], []
+    for side, (name, path, letter) in enumerate([("tuning", tuning, "A"), ("validation", validation, "B")]):
+        comparison = findings.comparisons[name] = compare_all(path, _LEARNERS, **settings)
+        summary = Summary(comparison)
+        figures = (
+            summary.mean("accuracy"),
+            summary.micro_accuracy,
+            summary.ranks(),
+            summary.mean("conditions"),
+        )
+        measured.append([Row(*row) for row in zip(*figures, strict=True)])
+        published.append([rows[side] for rows in HEURISTICS.values()])
+        rows = [
+            [learner, *map(beside, ours, theirs), f"{seconds:.2f}"]
+            for learner, ours, theirs, seconds in zip(
+                _LEARNERS, measured[-1], published[-1], summary.scores("fit_seconds").sum(axis=0), strict=True
+            )
+        ]
+        title = f"Table {letter}: {len(summary.datasets)} {name} sets"
+        note = "Published figures are in brackets."
+        findings.tables.append(TextTable(title, ["learner", *_COLUMNS, "seconds"], rows, note=note))
+        for test in (pairwise_table(comparison, all_pairs=True), friedman_table(comparison)):
+            findings.tables.append(replace(test, title=f"{test.title}, {name} sets"))
+        findings.rankings[name] = Ranking(
+            list(_LEARNERS), summary.ranks().tolist(), len(summary.datasets), title
+        )
+    findings.tables.append(_agreement(measured, published))
+    return findings
+
+
+def _agreement(measured: list[list[Row]], published: list[list[Row]]) -> TextTable:
+    rows = []
+    for column, name in enumerate(_COLUMNS):
+        ours, theirs = (
+            spearman(*([row[column] for row in table] for table in both)) for both in (measured, published)
+        )
+        rows.append([name, beside(ours, theirs, 3)])
+    note = "In brackets, that of the published tables."
+    return TextTable(
+        "Spearman's correlation between tables A and B", ["figure", "correlation"], rows, note=note
+    )
