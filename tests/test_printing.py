@@ -20,7 +20,8 @@ def test_the_text_explains_itself():
     assert str(learn(table)) == (
         "# A decision list: the first rule that fires decides. If none does, the 'else' rule decides.\n"
         "# A missing value fails every condition.\n"
-        "# [class: rows (probability)] counts, by weight, the training rows that reach a rule and fit it.\n\n"
+        "# [class: rows (probability)] counts, by weight, the training rows that reach a rule and fit it.\n"
+        "# Probabilities are plain frequencies.\n\n"
         "1. if dose < 0.15 then 'side effect' = yes  [yes: 2 (0.667), no: 1 (0.333)]\n"
         "2. else 'side effect' = no  [no: 3 (1.000)]"
     )

@@ -114,7 +114,7 @@ def test_prefix_counts_are_those_of_the_rows_that_earlier_rules_leave():
         for rule in count_rules(bodies, table).rules:
             for length, counts in enumerate(rule.prefix_counts):
                 covered = slow_learner.covered_by(rule.conditions[:length], rows)
-                assert counts == tuple(slow_learner.weigh(covered, c)[0] for c in table.header.classes)
+                assert tuple(counts) == tuple(slow_learner.weigh(covered, c)[0] for c in table.header.classes)
             rows = [row for row in rows if not slow_learner.covered_by(rule.conditions, [row])]
 
 

@@ -1,11 +1,13 @@
 """A learned rule set, with what users do with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wekaseco import prediction
 from wekaseco.data import Floats, Table
+from wekaseco.errors import OptionError
 from wekaseco.formats.rule_printer import format_rules
-from wekaseco.rules import Rule, RuleSet
+from wekaseco.probability import parse_estimate
+from wekaseco.rules import Rule, RuleSet, Vote, checked_vote
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +28,16 @@ class Model:
 
     def predict_proba(self, table: Table) -> Floats:
         return prediction.distributions(self.rule_set, table)
+
+    def with_probability(self, probability: str, shrinkage: bool = False) -> "Model":
+        """The same rules and counts under another estimate: naive, laplace or m:VALUE."""
+        return Model(replace(self.rule_set, estimate=parse_estimate(probability, shrinkage)))
+
+    def with_vote(self, vote: Vote) -> "Model":
+        """The same unordered rules under another vote: best, mean or sum."""
+        if self.rule_set.vote == "first":
+            raise OptionError("a decision list has no vote; learn unordered rules (-U) instead")
+        return Model(replace(self.rule_set, vote=checked_vote(vote)))
 
     def __str__(self) -> str:
         return format_rules(self.rule_set)

@@ -29,6 +29,14 @@ _HEURISTIC = Option(
     "FILE.py:FUNCTION is your own function of (p, n, P, N).",
     "NAME[:VALUE]",
 )
+_MODEL = (
+    Option("-U", "unordered", "Learn unordered rules, for every class against the rest."),
+    Option("--vote", "vote", "How unordered rules combine: best (default), mean or sum.", "VOTE"),
+    Option(
+        "--probability", "probability", "A rule's probabilities: naive (default), laplace or m:VALUE.", "NAME"
+    ),
+    Option("--shrinkage", "shrinkage", "Blend them with those of the rule's prefixes."),
+)
 _RIPPER = (
     Option("-F", "folds", "Folds, of which one prunes and the others grow (default 3).", "FOLDS", integer),
     Option("-N", "min_weight", "Least weight of positive rows under a rule (default 2).", "WEIGHT", number),
@@ -40,9 +48,11 @@ _RIPPER = (
 
 LEARNERS = {
     "seco": Entry(
-        "Janssen and Fürnkranz's separate-and-conquer learner", "learners.seco:SeCo", (_HEURISTIC, _SEED)
+        "Janssen and Fürnkranz's separate-and-conquer learner",
+        "learners.seco:SeCo",
+        (_HEURISTIC, _SEED, *_MODEL),
     ),
-    "jrip": Entry("Weka's JRip, in a JVM", "weka.jrip:JRip", _RIPPER),
+    "jrip": Entry("Weka's JRip, in a JVM", "weka.jrip:JRip", (*_RIPPER, *_MODEL)),
     "weka": Entry(
         "any Weka classifier: weka CLASS [-- its options]",
         "weka.classifier:WekaClassifier",

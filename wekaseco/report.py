@@ -3,17 +3,19 @@
 import base64
 import platform
 import zipfile
+from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from wekaseco.errors import DataError, WekaError
+from wekaseco.errors import DataError, OptionError, WekaError
 from wekaseco.evaluation.comparison import Comparison, Trial
 from wekaseco.evaluation.result_tables import comparison_tables
 from wekaseco.evaluation.summary import Summary
 from wekaseco.formats.files import FilePath, write_whole
 from wekaseco.plots.comparisons import accuracy_against_size, critical_difference_diagram
+from wekaseco.plots.probabilities import probability_figure
 from wekaseco.plots.saving import figure_bytes
 from wekaseco.version import __version__
 from wekaseco.weka.jvm import weka_jar
@@ -38,6 +40,10 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
     by_dataset: dict[str, list[Trial]] = {}
     for trial in comparison.trials:
         by_dataset.setdefault(trial.dataset, []).append(trial)
+    curves = {}
+    for dataset, trials in by_dataset.items():
+        with suppress(OptionError):  # a single class has no curves
+            curves[dataset] = _inline(probability_figure(trials))
     templates = Environment(
         loader=PackageLoader("wekaseco"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
@@ -49,6 +55,7 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
         sizes=sizes,
         no_sizes=no_sizes,
         by_dataset=by_dataset,
+        curves=curves,
         lines_shown=_LINES_SHOWN,
         command=command,
         versions=_versions(),

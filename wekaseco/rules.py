@@ -5,7 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from wekaseco.data import Header
+import numpy as np
+
+from wekaseco.data import Floats, Header
+from wekaseco.errors import OptionError
 
 Operator = Literal["=", "!=", "<", "<=", ">=", "in"]
 Vote = Literal["first", "best", "mean", "sum"]
@@ -40,20 +43,28 @@ class Condition:
 Body = tuple[Condition, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Rule:
     """Conditions in the order learned, and the training weight of each class under every prefix of them.
 
-    `prefix_counts[0]` belongs to no condition at all, and `prefix_counts[-1]` to the whole rule.
-    The rule's prediction follows from these counts and its rule set's estimate.
+    `prefix_counts` is a read-only array, whose first row belongs to no condition at all and whose last to the
+    whole rule. The rule's prediction follows from these counts and its rule set's estimate.
     """
 
     conditions: Body
-    prefix_counts: tuple[ClassCounts, ...]
+    prefix_counts: Floats
 
     @property
     def counts(self) -> ClassCounts:
-        return self.prefix_counts[-1]
+        return tuple(self.prefix_counts[-1].tolist())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rule):
+            return NotImplemented
+        return self.conditions == other.conditions and np.array_equal(self.prefix_counts, other.prefix_counts)
+
+    def __hash__(self) -> int:
+        return hash((self.conditions, self.counts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +74,9 @@ class Estimate:
     name: Literal["naive", "laplace", "m"] = "naive"
     m: float = 0.0
     shrinkage: bool = False
+
+
+NAIVE = Estimate()
 
 
 @dataclass(frozen=True)
@@ -77,7 +91,7 @@ class RuleSet:
     header: Header
     rules: tuple[Rule, ...]
     class_counts: ClassCounts
-    estimate: Estimate = Estimate()
+    estimate: Estimate = NAIVE
     vote: Vote = "first"
 
     @property
@@ -88,6 +102,12 @@ class RuleSet:
     @property
     def condition_count(self) -> int:
         return sum(body_size(body, self.header) for body in self.bodies)
+
+
+def checked_vote(vote: Vote) -> Vote:
+    if vote not in ("best", "mean", "sum"):
+        raise OptionError(f"the vote is best, mean or sum, not {vote!r}")
+    return vote
 
 
 def body_size(body: Body, header: Header) -> int:

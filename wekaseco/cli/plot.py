@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from wekaseco.cli.experiment_options import CLASS, EXPERIMENT, LEARNERS, data_paths, experiment_settings
@@ -72,6 +73,27 @@ def _ranks(parsed: Parsed) -> Drawing:
     return Drawing(figure, had_failures=bool(comparison.failures))
 
 
+def _probabilities(panel: str, parsed: Parsed) -> Drawing:
+    from wekaseco.evaluation.compare import compare
+    from wekaseco.formats.tables import table_files
+    from wekaseco.plots import probabilities
+
+    if len(paths := table_files(data_paths(parsed, f"plot {panel}"))) != 1:
+        raise OptionError(f"plot {panel} takes one file; 'compare --report' draws these curves for many")
+    comparison = compare(paths, **experiment_settings(parsed))
+    panels = [getattr(probabilities, f"draw_{panel}")]
+    figure = probabilities.probability_figure(comparison.trials, panels, parsed.values.get("label"))
+    return Drawing(figure, had_failures=bool(comparison.failures))
+
+
+_PROBABILITY_OPTIONS = (
+    LEARNERS,
+    Option(
+        "--label", "label", "The positive class (default: the rarer of two, or all of more, pooled).", "LABEL"
+    ),
+    *EXPERIMENT,
+)
+
 KINDS = {
     "isometrics": Kind(
         "the lines of coverage space on which a heuristic is constant",
@@ -102,6 +124,20 @@ KINDS = {
         (LEARNERS, *EXPERIMENT),
         'examples/data -W seco -W "seco -H wra" -W jrip -o ranks.png',
         _ranks,
+    ),
+    "roc": Kind(
+        "learners' cross-validated ROC curves on one file",
+        "FILE ",
+        _PROBABILITY_OPTIONS,
+        'examples/data/loans.arff -W jrip -W "seco -U --probability m:5 --vote mean" -o roc.png',
+        partial(_probabilities, "roc"),
+    ),
+    "reliability": Kind(
+        "observed frequency over predicted probability, cross-validated on one file",
+        "FILE ",
+        _PROBABILITY_OPTIONS,
+        'examples/data/loans.arff -W seco -W "seco --probability m:5" -o reliability.png',
+        partial(_probabilities, "reliability"),
     ),
 }
 

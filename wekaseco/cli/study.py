@@ -14,6 +14,7 @@ from wekaseco.studies.findings import Findings
 # Each study's operands and subject. `studies/NAME.py` has the function `study_NAME`.
 STUDIES = {
     "heuristics": ("TUNING VALIDATION", "Janssen and Fürnkranz's ten heuristics, beside JRip"),
+    "probabilities": ("PATH...", "Sulzmann and Fürnkranz's probability estimates for JRip's rules"),
 }
 
 COMMAND = Command(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wekaseco.data import Attribute, Floats, Header, Table
+from wekaseco.data import Attribute, Floats, Header, Mask, Table
 from wekaseco.evaluation.predictions import Predictions
 
 
@@ -16,6 +16,15 @@ def ratio(top: ArrayLike, bottom: ArrayLike, undefined: float = math.nan) -> Flo
     """The quotient, or `undefined` where the divisor is zero."""
     dividend, divisor = np.broadcast_arrays(np.asarray(top, dtype=np.float64), bottom)
     return np.divide(dividend, divisor, out=np.full(dividend.shape, float(undefined)), where=divisor != 0)
+
+
+def reliability(scores: Floats, positive: Mask, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each tenth of the probability scale that has rows: their mean probability, the share of them that is
+    positive, and their share of all rows."""
+    bins = np.clip((scores * 10).astype(np.intp), 0, 9)
+    sizes, predicted, observed = (np.bincount(bins, weights * factor, 10) for factor in (1, scores, positive))
+    used = sizes > 0
+    return ratio(predicted, sizes)[used], ratio(observed, sizes)[used], ratio(sizes, sizes.sum())[used]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +42,15 @@ class ThresholdCurve:
     def of(cls, predictions: Predictions, target: int) -> ThresholdCurve:
         """The curve of the class with index `target`. Rows with a missing class are left out."""
         labelled = predictions.actual >= 0
-        thresholds, levels = np.unique(predictions.distributions[:, target][labelled], return_inverse=True)
-        weights, positive = predictions.weights[labelled], predictions.actual[labelled] == target
+        scores, positive = (
+            predictions.distributions[:, target][labelled],
+            predictions.actual[labelled] == target,
+        )
+        return cls.of_scores(scores, positive, predictions.weights[labelled])
+
+    @classmethod
+    def of_scores(cls, scores: Floats, positive: Mask, weights: Floats) -> ThresholdCurve:
+        thresholds, levels = np.unique(scores, return_inverse=True)
 
         def at_or_above(row_weights: Floats) -> Floats:
             at_level = np.bincount(levels, row_weights, len(thresholds) + 1)

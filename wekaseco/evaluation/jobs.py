@@ -74,6 +74,15 @@ class Workers:
                 advance()
                 yield outcome
 
+    def values(self, tasks: Sequence[Callable[[], Value]], title: str) -> list[Value]:
+        """The tasks' values, in their order. The first failure is an error."""
+        values: dict[int, Any] = {}
+        for outcome in self.run(tasks, title):
+            if outcome.failure is not None:
+                raise WekasecoError(outcome.failure)
+            values[outcome.index] = outcome.value
+        return [values[index] for index in range(len(tasks))]
+
 
 def _in_processes(jobs: Sequence[_Job[Value]], count: int) -> Iterator[Outcome[Value]]:
     from joblib import Parallel, delayed

@@ -81,6 +81,17 @@ class Metrics:
         return self._errors[1]
 
     @cached_property
+    def brier(self) -> float:
+        """The squared error, summed over the classes: from 0 to 2."""
+        return self.rmse**2 * len(self.classes)
+
+    @cached_property
+    def log_loss(self) -> float:
+        """Minus the natural logarithm of the true class's probability, which counts as at least 1e-15."""
+        given = self.predictions.distributions[self._classified, self._actual]
+        return float(ratio(np.log(1 / np.maximum(given, 1e-15)) @ self._weights, self._weights.sum()))
+
+    @cached_property
     def relative_absolute_error(self) -> float:
         """As a percentage of the error of predicting each training set's class shares."""
         return float(ratio(100 * self.mae, self._prior_errors[0]))

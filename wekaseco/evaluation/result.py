@@ -26,6 +26,8 @@ class Result:
     rules: int | None
     conditions: int | None
     fit_seconds: float
+    brier: float
+    log_loss: float
 
     @classmethod
     def of(
@@ -35,7 +37,7 @@ class Result:
         scored = [Metrics(run) for run in runs]
         means = {
             name: math.fsum(getattr(metrics, name) for metrics in scored) / len(runs)
-            for name in ("rows", "correct", "accuracy", "weighted_auc", "kappa", "rmse")
+            for name in ("rows", "correct", "accuracy", "weighted_auc", "kappa", "rmse", "brier", "log_loss")
         }
         rules, conditions = (None, None) if size is None else map(int, size)
         seconds = math.fsum(run.fit_seconds.sum() for run in runs) / len(runs)

@@ -34,6 +34,8 @@ class Column(NamedTuple):
 # The columns after accuracy, per set and overall.
 COLUMNS = (
     Column("weighted_auc", "AUC", 3, 3),
+    Column("brier", "Brier", 3, 3),
+    Column("log_loss", "log loss", 3, 3),
     Column("rules", "rules", 0, 1),
     Column("conditions", "conditions", 0, 1),
     Column("fit_seconds", "seconds", 3, 3),

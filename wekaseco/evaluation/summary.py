@@ -12,7 +12,7 @@ from wekaseco.evaluation.significance import average_ranks
 if TYPE_CHECKING:
     from wekaseco.evaluation.comparison import Comparison
 
-_SMALLER_IS_BETTER = frozenset({"rmse", "rules", "conditions", "fit_seconds"})
+_SMALLER_IS_BETTER = frozenset({"rmse", "brier", "log_loss", "rules", "conditions", "fit_seconds"})
 
 
 class Summary:

@@ -7,13 +7,20 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header
-from wekaseco.probability import rule_distributions
+from wekaseco.probability import estimate_name, rule_distributions
 from wekaseco.rules import Body, Condition, Rule, RuleSet, tightest
 
 KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
 EPOCH = datetime(1970, 1, 1)
 ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
+VOTES = {
+    "first": "A decision list: the first rule that fires decides",
+    "best": "Unordered rules: of those that fire, the most confident decides",
+    "mean": "Unordered rules: those that fire average their probabilities",
+    "sum": "Unordered rules: those that fire add up their rows",
+}
+_ESTIMATES = {"naive": "plain frequencies", "laplace": "Laplace estimates", "m": "m-estimates with m = {}"}
 _MOST_CLASSES_SHOWN = 6
 
 
@@ -47,13 +54,14 @@ def format_condition(condition: Condition, header: Header) -> str:
 def format_counts(rule: Rule, shares: Floats, header: Header) -> str:
     """The predicted class, then the other classes that the rule covers, by falling probability."""
     ranked = np.argsort(-shares, kind="stable").tolist()
-    shown = ranked[:1] + [code for code in ranked[1:] if rule.counts[code] > 0]
+    counts = rule.counts
+    shown = ranked[:1] + [code for code in ranked[1:] if counts[code] > 0]
     parts = [
-        f"{quote(header.classes[code])}: {format_weight(rule.counts[code])} ({shares[code]:.3f})"
+        f"{quote(header.classes[code])}: {format_weight(counts[code])} ({shares[code]:.3f})"
         for code in shown[:_MOST_CLASSES_SHOWN]
     ]
     if rest := shown[_MOST_CLASSES_SHOWN:]:
-        weight = format_weight(sum(rule.counts[code] for code in rest))
+        weight = format_weight(sum(counts[code] for code in rest))
         parts.append(f"{len(rest)} more: {weight} ({shares[rest].sum():.3f})")
     return ", ".join(parts)
 
@@ -89,8 +97,12 @@ def quote(text: str) -> str:
 
 
 def _legend(rule_set: RuleSet) -> list[str]:
+    estimate, is_list = rule_set.estimate, rule_set.vote == "first"
+    counted = "reach a rule and fit it" if is_list else "fit a rule (for 'else', that fit none)"
+    method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
     return [
-        "A decision list: the first rule that fires decides. If none does, the 'else' rule decides.",
+        f"{VOTES[rule_set.vote]}. If none {'does' if is_list else 'fires'}, the 'else' rule decides.",
         "A missing value fails every condition.",
-        "[class: rows (probability)] counts, by weight, the training rows that reach a rule and fit it.",
+        f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
+        f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",
     ]

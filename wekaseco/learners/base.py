@@ -1,14 +1,20 @@
 """What evaluation asks of a learner, and what all rule learners share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from itertools import chain
+from typing import ClassVar, Protocol
 
-from wekaseco.data import Floats, Table
+import numpy as np
+
+from wekaseco.data import Floats, Indexes, Table
+from wekaseco.errors import OptionError
 from wekaseco.model import Model
 from wekaseco.options import check_range
-from wekaseco.rules import Body
-from wekaseco.search.tally import count_rules
+from wekaseco.probability import parse_estimate
+from wekaseco.rules import Body, Vote, checked_vote
+from wekaseco.search import tally
 
 
 class Fitted(Protocol):
@@ -36,19 +42,51 @@ class RuleLearner(ABC):
     """A learner that finds the rules' conditions. Counting them gives the model."""
 
     seed: int = 1
+    unordered: bool = False
+    vote: Vote | None = None
+    probability: str = "naive"
+    shrinkage: bool = False
+
+    default_vote: ClassVar[Vote] = "best"
 
     def __post_init__(self) -> None:
         check_range("the seed (-S)", self.seed, -(2**63), 2**63 - 1, whole=True)
+        parse_estimate(self.probability)
+        if self.vote is not None:
+            checked_vote(self.vote)
+            if not self.unordered:
+                raise OptionError(
+                    "a vote needs unordered rules (-U); in a list, the first rule that fires decides"
+                )
 
     def warm_up(self) -> None:
-        from wekaseco.search.tally import KERNELS
-
-        KERNELS.load()
+        tally.KERNELS.load()
 
     def fit(self, table: Table) -> Model:
         table = table.for_learning()
-        return Model(count_rules(self.find_rules(table), table))
+        if self.unordered:
+            return self.counted(list(chain(*self.find_class_rules(table, rarest_first(table)))), table)
+        return self.counted(self.find_rules(table), table)
+
+    def counted(self, bodies: list[Body], table: Table) -> Model:
+        """The model of these rules, with this learner's vote and estimate."""
+        vote = (self.vote or self.default_vote) if self.unordered else "first"
+        return Model(tally.count_rules(bodies, table, vote, parse_estimate(self.probability, self.shrinkage)))
 
     @abstractmethod
     def find_rules(self, table: Table) -> list[Body]:
-        """The conditions of each rule but the default."""
+        """A decision list: the conditions of each rule but the default."""
+
+    @abstractmethod
+    def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
+        """For each of these classes, rules that tell it from all others. None of them is always true."""
+
+
+def rarest_first(table: Table) -> list[int]:
+    """The classes that occur, by ascending weight, and in declared order where that ties."""
+    weights = table.class_weights()
+    return [code for code in np.argsort(weights, kind="stable").tolist() if weights[code] > 0]
+
+
+def learnable_rows(table: Table) -> Indexes:
+    return np.flatnonzero((table.class_codes >= 0) & (table.weights > 0))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from wekaseco.data import Table
+from wekaseco.errors import DataError
 from wekaseco.learners.base import RuleLearner
 from wekaseco.options import check_range
 
@@ -23,3 +25,11 @@ class RipperOptions(RuleLearner):
         check_range("the number of pruning folds (-F)", self.folds, 2, _LARGEST_JAVA_INT, whole=True)
         check_range("the least weight (-N)", self.min_weight, 0)
         check_range("the number of optimisations (-O)", self.optimizations, 0, _LARGEST_JAVA_INT, whole=True)
+
+    def check_rows(self, table: Table) -> None:
+        labelled = int((table.class_codes >= 0).sum())
+        if labelled < self.folds and not self.no_pruning:
+            raise DataError(
+                f"{table.source}: JRip needs a labelled training row for each of its {self.folds} pruning "
+                f"folds, but has {labelled}; add rows, lower -F, or turn pruning off with -P"
+            )

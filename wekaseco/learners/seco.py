@@ -1,12 +1,11 @@
 """The separate-and-conquer learner of Janssen and Fürnkranz, "On the Quest for Optimal Rule Learning
 Heuristics" (2010)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from wekaseco.data import Table
-from wekaseco.learners.base import RuleLearner
+from wekaseco.learners.base import RuleLearner, learnable_rows, rarest_first
 from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
 from wekaseco.rules import Body
 from wekaseco.search.covering import cover
@@ -28,7 +27,7 @@ class SeCo(RuleLearner):
     def find_rules(self, table: Table) -> list[Body]:
         finder = RuleFinder(table, as_heuristic(self.heuristic), self.seed)
         classes = table.class_codes
-        rows = np.flatnonzero((classes >= 0) & (table.weights > 0))
+        rows = learnable_rows(table)
         bodies: list[Body] = []
         for target in rarest_first(table)[:-1]:
             finder.start(rows, target)
@@ -40,11 +39,13 @@ class SeCo(RuleLearner):
             rows = rows[classes[rows] != target]
         return bodies
 
-
-def rarest_first(table: Table) -> list[int]:
-    """The classes that occur, by ascending weight, and in declared order where that ties."""
-    weights = table.class_weights()
-    return [code for code in np.argsort(weights, kind="stable").tolist() if weights[code] > 0]
+    def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
+        finder = RuleFinder(table, as_heuristic(self.heuristic), self.seed)
+        by_class = []
+        for target in targets:
+            finder.start(learnable_rows(table), target)
+            by_class.append([rule.body for rule in cover(finder, is_mostly_right) if rule.body])
+        return by_class
 
 
 def is_mostly_right(rule: Found) -> bool:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from wekaseco.errors import DataError
 from wekaseco.evaluation.significance import LEAST_FRIEDMAN_SETS, critical_difference
-from wekaseco.plots.style import BLUE, GREY, LITERAL, VERMILION, mark, new_chart, wrapped
+from wekaseco.plots.style import BLUE, GREY, LITERAL, VERMILION, add_legend, mark, new_chart, wrapped
 
 if TYPE_CHECKING:
     from wekaseco.evaluation.summary import Summary
@@ -116,10 +116,7 @@ def accuracy_against_size(summary: Summary) -> Figure:
     axes.margins(0.1)
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(color="#e5e5e5")
-    # Names are set afterwards, since a legend may drop one that begins with an underscore.
-    legend = axes.legend(marks, ["-"] * len(marks), loc="upper left", bbox_to_anchor=(1.02, 1), frameon=False)
-    for text, (_, name, _, _) in zip(legend.get_texts(), points, strict=True):
-        text.set(text=wrapped(name), **LITERAL)
+    add_legend(axes, marks, [name for _, name, _, _ in points])
     return figure
 
 

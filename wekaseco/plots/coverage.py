@@ -59,6 +59,8 @@ def _surface(n: Floats, p: Floats, values: np.ma.MaskedArray, levels: Floats, ti
 
 def coverage_path(model: Model, table: Table, label: str | None = None) -> Figure:
     """What a rule list covers, rule by rule, of one class (by default the first rule's) and of the rest."""
+    if model.rule_set.vote != "first":
+        raise OptionError("only a decision list has a path through coverage space; leave out -U")
     classes = model.rule_set.header.classes
     predicted = [classes[index] for index in rule_distributions(model.rule_set).argmax(axis=1)]
     label = predicted[0] if label is None else label

@@ -35,3 +35,10 @@ def new_chart(x_label: str, y_label: str, title: str = "") -> tuple[Figure, Axes
     axes.set_title(wrapped(title, 55), fontsize=11, pad=10, **LITERAL)
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
+
+
+def add_legend(axes: Axes, marks: list[Any], names: list[str]) -> None:
+    # Names are set afterwards, since a legend may drop one that begins with an underscore.
+    legend = axes.legend(marks, ["-"] * len(marks), loc="upper left", bbox_to_anchor=(1.02, 1), frameon=False)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=wrapped(name), **LITERAL)

@@ -1,12 +1,12 @@
 """Counting finished rules on a table, whoever found them."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import pairwise
 
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.rules import Body, Rule, RuleSet
+from wekaseco.rules import NAIVE, Body, Estimate, Rule, RuleSet, Vote
 from wekaseco.search.native import Bytes, Float64s, Int32s, Int64s, Kernels, Struct, kernel
 
 _OPERATORS = {"=": 0, "!=": 1, "<": 2, "<=": 3, ">=": 4, "in": 5}
@@ -14,8 +14,10 @@ _EQUAL, _NOT_EQUAL, _BELOW, _AT_MOST, _AT_LEAST, _IN = range(6)
 _ROWS_PER_CALL = 20_000_000
 
 
-def count_rules(bodies: Sequence[Body], table: Table) -> RuleSet:
-    """The decision list of these rules and a default, with the class counts of every prefix."""
+def count_rules(
+    bodies: Sequence[Body], table: Table, vote: Vote = "first", estimate: Estimate = NAIVE
+) -> RuleSet:
+    """These rules and a default, with the class counts of every prefix."""
     bodies = [*bodies, ()]
     classes = len(table.header.classes)
     ends = np.cumsum([0, *map(len, bodies)], dtype=np.int64)
@@ -27,6 +29,8 @@ def count_rules(bodies: Sequence[Body], table: Table) -> RuleSet:
         class_of=table.class_codes.astype(np.int32),
         weights=table.weights,
         ends=ends,
+        is_list=vote == "first",
+        is_covered=np.zeros(len(table), dtype=np.uint8),
         left=left,
         left_size=len(left),
         covered=np.empty(len(left) + 1, dtype=np.int32),
@@ -34,11 +38,14 @@ def count_rules(bodies: Sequence[Body], table: Table) -> RuleSet:
         **_coded_conditions(bodies, table),
     )
     step = 1 + _ROWS_PER_CALL // (len(left) + 1)
-    for first in range(0, len(bodies), step):
-        KERNELS.count_prefixes(tally, first, min(first + step, len(bodies)))
-    prefixes = map(tuple, tally.counts.tolist())
-    rules = tuple(Rule(body, tuple(islice(prefixes, len(body) + 1))) for body in bodies)
-    return RuleSet(table.header, rules, tuple(table.class_weights().tolist()))
+    for first in range(0, len(bodies) - 1, step):
+        KERNELS.count_prefixes(tally, first, min(first + step, len(bodies) - 1))
+    KERNELS.count_default(tally, len(tally.counts) - 1)
+    counts = tally.counts
+    counts.flags.writeable = False
+    starts = pairwise((ends + np.arange(len(ends))).tolist())
+    rules = tuple(Rule(body, counts[start:end]) for body, (start, end) in zip(bodies, starts, strict=True))
+    return RuleSet(table.header, rules, tuple(table.class_weights().tolist()), estimate, vote)
 
 
 def _coded_conditions(bodies: Sequence[Body], table: Table) -> dict[str, np.ndarray]:
@@ -76,6 +83,8 @@ class _Tally(Struct):
     operators: Int64s
     operands: Float64s
     members: Bytes
+    is_list: int
+    is_covered: Bytes
     left: Int32s
     left_size: int
     covered: Int32s
@@ -116,29 +125,36 @@ def _add_up(t: _Tally, prefix: int, rows: Int32s, size: int) -> None:
 
 
 @kernel
-def _remove_covered(t: _Tally, size: int) -> None:
-    left, covered = t.left, t.covered
-    covered[size] = -1
-    gone = 0
+def _drop_covered(t: _Tally) -> None:
+    left, is_covered, kept = t.left, t.is_covered, 0
     for at in range(t.left_size):
-        left[at - gone] = row = left[at]
-        if row == covered[gone]:
-            gone += 1
-    t.left_size -= gone
+        left[kept] = row = left[at]
+        kept += is_covered[row] == 0
+    t.left_size = kept
 
 
 def count_prefixes(t: _Tally, first_rule: int, end_rule: int) -> int:
     for rule in range(first_rule, end_rule):
-        rows, size = t.left, t.left_size
-        _add_up(t, t.ends[rule] + rule, rows, size)
+        rows, size, empty = t.left, t.left_size, t.ends[rule] + rule
+        if t.is_list or rule == 0:
+            _add_up(t, empty, rows, size)
+        else:
+            for code in range(t.classes):
+                t.counts[empty * t.classes + code] = t.counts[code]
         for condition in range(t.ends[rule], t.ends[rule + 1]):
             rows, size = t.covered, _keep_passing(t, condition, rows, size)
             _add_up(t, condition + rule + 1, rows, size)
-        if t.ends[rule] == t.ends[rule + 1]:
-            t.left_size = 0
-        else:
-            _remove_covered(t, size)
+        for at in range(size):
+            t.is_covered[rows[at]] = 1
+        if t.is_list:
+            _drop_covered(t)
     return 0
 
 
-KERNELS = Kernels("tally", count_prefixes)
+def count_default(t: _Tally, prefix: int) -> int:
+    _drop_covered(t)
+    _add_up(t, prefix, t.left, t.left_size)
+    return 0
+
+
+KERNELS = Kernels("tally", count_prefixes, count_default)

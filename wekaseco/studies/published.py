@@ -1,4 +1,5 @@
-"""Figures from Janssen and Fürnkranz, "On the Quest for Optimal Rule Learning Heuristics" (2010)."""
+"""Figures from Janssen and Fürnkranz, "On the Quest for Optimal Rule Learning Heuristics" (2010), and from
+Sulzmann and Fürnkranz, "A Study of Probability Estimation Techniques for Rule Learning"."""
 
 from typing import NamedTuple
 
@@ -24,4 +25,11 @@ HEURISTICS = {
     "seco -H precision": (Row(82.36, 92.21, 7.80, 101.63), Row(76.22, 79.53, 7.83, 128.37)),
     "seco -H laplace": (Row(82.28, 92.26, 7.31, 91.81), Row(76.87, 79.76, 7.08, 117.00)),
     "seco -H accuracy": (Row(82.24, 91.31, 8.11, 85.93), Row(75.65, 78.47, 8.52, 99.13)),
+}
+
+# Sets of 33 on which pruned JRip has the higher AUC: its own probabilities, then naive, Laplace and
+# m = 2, 5, 10, each alone and shrunk.
+PRUNING_WINS = {
+    "ordered": (26, 23, 19, 20, 19, 18, 20, 19, 20, 19, 20),
+    "unordered": (26, 21, 9, 8, 8, 8, 8, 8, 8, 8, 6),
 }

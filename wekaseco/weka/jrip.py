@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.errors import DataError, warn
+from wekaseco.errors import warn
 from wekaseco.learners.ripper_options import RipperOptions
 from wekaseco.rules import Body, Condition
-from wekaseco.weka.jvm import interruptibly, java_class, java_errors
+from wekaseco.weka.jvm import interruptibly, java_class, java_errors, private_field
 from wekaseco.weka.transfer import to_instances
+
+_RULES = "weka.classifiers.rules"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,26 +23,31 @@ class JRip(RipperOptions):
     """Real JRip, in a JVM that starts on first need."""
 
     def warm_up(self) -> None:
-        java_class("weka.classifiers.rules.JRip")  # first, so that a broken Java is reported before compiling
+        java_class(f"{_RULES}.JRip")  # first, so that a broken Java is reported before compiling
         super().warm_up()
         JRip().find_rules(tiny_table())
 
     def find_rules(self, table: Table) -> list[Body]:
         if len(table.header.classes) == 1:
             return []  # Weka refuses a single declared class; the default rule says it all
-        labelled = int((table.class_codes >= 0).sum())
-        if labelled < self.folds and not self.no_pruning:
-            raise DataError(
-                f"{table.source}: JRip needs a labelled training row for each of its {self.folds} pruning "
-                f"folds, but has {labelled}; add rows, lower -F, or turn pruning off with -P"
-            )
+        self.check_rows(table)
         with java_errors(f"training JRip on {table.source}"):
             jrip = self._configured()
             _build(jrip, to_instances(_without_attribute_weights(table)))
             return read_bodies(jrip)
 
+    def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
+        if np.count_nonzero(table.class_weights()) == 1:
+            return [[] for _ in targets]
+        self.check_rows(table)
+        with java_errors(f"training JRip on {table.source}"):
+            instances = to_instances(_without_attribute_weights(table))
+            instances.deleteWithMissingClass()
+            labels = [table.header.classes[target] for target in targets]
+            return [interruptibly(_learn_one_class, self._configured(), instances, label) for label in labels]
+
     def _configured(self) -> Any:
-        jrip = java_class("weka.classifiers.rules.JRip")()
+        jrip = java_class(f"{_RULES}.JRip")()
         # Without pruning, the folds are only a needless demand for that many rows.
         jrip.setFolds(1 if self.no_pruning else int(self.folds))
         jrip.setMinNo(float(self.min_weight))
@@ -50,7 +60,44 @@ class JRip(RipperOptions):
 
 def read_bodies(jrip: Any) -> list[Body]:
     """The conditions of each rule but the default, from a built `weka.classifiers.rules.JRip`."""
-    return [tuple(_condition(test) for test in rule.getAntds()) for rule in list(jrip.getRuleset())[:-1]]
+    return [_body(rule) for rule in list(jrip.getRuleset())[:-1]]
+
+
+def _learn_one_class(jrip: Any, instances: Any, label: str) -> list[Body]:
+    """Set JRip up as its own training does for the first class, and have it learn this class instead.
+
+    Given two classes it would learn the smaller, and reweighting them would distort its statistics.
+    """
+    from jpype import JDouble, JObject
+
+    random, statistics = instances.getRandomNumberGenerator(jrip.getSeed()), java_class(f"{_RULES}.RuleStats")
+    class_order = java_class("weka.filters.supervised.attribute.ClassOrder")()
+    class_order.setSeed(random.nextInt())
+    class_order.setClassOrder(class_order.FREQ_ASCEND)
+    class_order.setInputFormat(instances)
+    data = java_class("weka.filters.Filter").useFilter(instances, class_order)
+    state = {"m_Random": random, "m_Class": data.classAttribute()}
+    state |= {
+        name: java_class("java.util.ArrayList")()
+        for name in ("m_Ruleset", "m_RulesetStats", "m_Distributions")
+    }
+    for name, value in state.items():
+        private_field(f"{_RULES}.JRip", name).set(jrip, value)
+    private_field(f"{_RULES}.JRip", "m_Total").setDouble(jrip, statistics.numAllConditions(instances))
+
+    target = data.classAttribute().indexOfValue(label)
+    weights = list(class_order.getClassCounts())
+    share = weights[target] / sum(weights)
+    length = statistics.dataDL(share, 0.0, data.sumOfWeights(), 0.0, weights[target])
+    learn = next(
+        method for method in jrip.getClass().getDeclaredMethods() if method.getName() == "rulesetForOneClass"
+    )
+    learn.setAccessible(True)
+    share, target, length = (JObject(JDouble(value)) for value in (share, target, length))
+    learn.invoke(jrip, share, data, target, length)
+    for rule in jrip.getRuleset():
+        rule.cleanUp(data)
+    return [_body(rule) for rule in jrip.getRuleset() if rule.hasAntds()]
 
 
 def tiny_table() -> Table:
@@ -78,6 +125,10 @@ def _build(jrip: Any, instances: Any) -> None:
         rules = jrip.getRuleset()
         if "Sum is zero" not in str(error.getMessage()) or not rules or list(rules)[-1].hasAntds():
             raise
+
+
+def _body(rule: Any) -> Body:
+    return tuple(_condition(test) for test in rule.getAntds())
 
 
 def _condition(test: Any) -> Condition:

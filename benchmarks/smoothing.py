@@ -1,0 +1,32 @@
+"""What smoothing and shrinkage add to training: python benchmarks/smoothing.py [FILE...]"""
+
+from functools import partial
+
+from common import SPEED_SETS, best_seconds, given_files, show
+
+from wekaseco import read_arff
+from wekaseco.probability import rule_distributions
+from wekaseco.registry import make_learner
+
+
+def main() -> None:
+    seco = make_learner("seco")
+    rows = []
+    for path in given_files(SPEED_SETS):
+        table = read_arff(path)
+        model = seco.fit(table)
+        plain, shrunk = (
+            best_seconds(partial(rule_distributions, each.rule_set))
+            for each in (model, model.with_probability("m:5", True))
+        )
+        training = best_seconds(partial(seco.fit, table)) + plain
+        rows.append([path.stem, f"{1000 * training:.2f}", f"{100 * (shrunk - plain) / training:.1f}"])
+    show(
+        "seco, and the probabilities of its rules",
+        ["dataset", "naive, ms", "m:5 with shrinkage, % more"],
+        rows,
+    )
+
+
+if __name__ == "__main__":
+    main()
