@@ -92,13 +92,13 @@ def test_one_set_gets_a_reason_in_place_of_the_diagram(tmp_path):
     write_report(compare(tmp_path / "one.arff", LEARNERS, folds=2, resume=False), tmp_path / "one.html")
     page = Page((tmp_path / "one.html").read_text(encoding="utf-8"))
     assert "Not drawn: a critical-difference diagram needs" in page.text
-    assert page.tags.count("img") == 1
+    assert page.tags.count("img") == 2
 
 
 def test_browser_makes_no_request_and_logs_nothing(report, tmp_path):
     page, requests, console = browse(report, tmp_path)
     assert (requests, console) == (["/"], [])
-    assert page.tags.count("img") == 2
+    assert page.tags.count("img") == 4
     assert "<script>" in page.text
 
 
