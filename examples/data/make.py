@@ -84,7 +84,10 @@ def make_loans() -> None:
         "outcome": "{repaid,defaulted}",
     }
     chance = random.Random(1)
-    save("loans", about, types, [invent_loan(chance) for _ in range(600)])
+    rows = [invent_loan(chance) for _ in range(600)]
+    save("loans", about, types, rows)
+    lines = [",".join(types)] + [",".join(str(cell).strip("'?") for cell in row) for row in rows]
+    (Path(__file__).parent.parent / "loans.csv").write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """`wekaseco convert IN OUT`."""
 
+from wekaseco.cli.reading_options import READING, read_options
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError
 from wekaseco.formats.files import check_writable
@@ -7,9 +8,13 @@ from wekaseco.formats.tables import read_table, write_table
 
 COMMAND = Command(
     "convert",
-    "IN OUT",
-    "Read a data file and write it again as UTF-8 ARFF, compressed if OUT ends in .gz.",
-    examples=("wekaseco convert examples/data/loans.arff loans.arff.gz",),
+    "IN OUT [options]",
+    "Read a data file and write it again as ARFF, CSV or TSV, by the name of OUT; .gz compresses it.",
+    READING,
+    examples=(
+        "wekaseco convert examples/data/loans.arff loans.arff.gz",
+        "wekaseco convert examples/loans.csv loans.arff --ignore applied",
+    ),
 )
 
 
@@ -20,5 +25,5 @@ def run(words: list[str]) -> int:
         raise OptionError("convert takes the file to read and the file to write: wekaseco convert IN OUT")
     source, target = paths
     check_writable(target)
-    write_table(read_table(source), target)
+    write_table(read_table(source, read_options(parsed)), target)
     return 0

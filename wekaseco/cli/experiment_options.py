@@ -1,7 +1,9 @@
 """The options of every command that cross-validates many times. Keys are arguments of `compare`."""
 
+from dataclasses import asdict
 from typing import Any
 
+from wekaseco.cli.reading_options import READING, read_options
 from wekaseco.errors import OptionError
 from wekaseco.options import Option, Parsed, integer
 
@@ -12,9 +14,6 @@ LEARNERS = Option(
     '"LEARNER OPTIONS"',
     repeats=True,
 )
-CLASS = Option(
-    "-c", "class_attribute", "The class: a name, a number from 1, first or last (default).", "CLASS"
-)
 FOLDS = Option("-x", "folds", "Folds of the cross-validation (default 10).", "FOLDS", integer)
 SEED = Option("-s", "seed", "Seed of the folds (default 1).", "SEED", integer)
 RUNS = Option("--runs", "runs", "Repeat with that seed and the next ones (default 1).", "N", integer)
@@ -23,13 +22,14 @@ WORKERS = (
     Option("--scheduler", "scheduler", "Run on the Dask cluster at this address.", "ADDRESS"),
 )
 NO_RESUME = Option("--no-resume", "no_resume", "Neither use nor keep the results of an unfinished run.")
-EXPERIMENT = (CLASS, FOLDS, SEED, RUNS, *WORKERS, NO_RESUME)
+EXPERIMENT = (FOLDS, SEED, RUNS, *WORKERS, NO_RESUME, *READING)
 
 
 def experiment_settings(parsed: Parsed) -> dict[str, Any]:
     """The options above that were given."""
-    keys = [option.key for option in (LEARNERS, *EXPERIMENT) if option is not NO_RESUME]
+    keys = [option.key for option in (LEARNERS, FOLDS, SEED, RUNS, *WORKERS)]
     settings = {key: parsed.values[key] for key in keys if key in parsed.values}
+    settings["read_options"] = asdict(read_options(parsed))
     return settings | ({"resume": False} if NO_RESUME.key in parsed.values else {})
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from wekaseco.cli.experiment_options import CLASS, EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.reading_options import READING, read_options
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError, suggestion
 from wekaseco.options import Option, Parsed, number
@@ -53,7 +54,7 @@ def _coverage(parsed: Parsed) -> Drawing:
     if len(paths) != 1 or others:
         raise OptionError("plot coverage takes one file and one learner; see 'wekaseco plot coverage --help'")
     learner = make_learner(text)
-    table = read_table(paths[0], parsed.values.get(CLASS.key, "last")).for_learning()
+    table = read_table(paths[0], read_options(parsed)).for_learning()
     model = learner.fit(table)
     if not isinstance(model, Model):
         raise OptionError(f"{text} gives no rule list to draw; use a rule learner such as seco or jrip")
@@ -113,7 +114,7 @@ KINDS = {
         (
             Option("-W", "learners", "The learner (default seco).", '"LEARNER OPTIONS"', repeats=True),
             Option("--label", "label", "The positive class (default: the first rule's).", "LABEL"),
-            CLASS,
+            *READING,
         ),
         'examples/data/loans.arff -W "seco -H wra" -o path.svg',
         _coverage,

@@ -17,6 +17,7 @@ from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
 from wekaseco.folds import stratified_folds
 from wekaseco.formats.files import FilePath
+from wekaseco.formats.read_options import ReadOptions
 from wekaseco.formats.tables import dataset_name, read_table, table_files
 from wekaseco.learners.base import Learner
 from wekaseco.options import check_range
@@ -45,6 +46,7 @@ def compare(
     runs: int = 1,
     baseline: str | None = None,
     class_attribute: int | str = "last",
+    read_options: Mapping[str, Any] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     resume: bool = True,
@@ -52,6 +54,7 @@ def compare(
     """Cross-validate each learner on each table, file or folder of files, on Weka's folds.
 
     A learner is a text such as "jrip -P", or a scikit-learn classifier; a mapping gives each a name.
+    `read_options` holds keywords of `read_csv`, for every file.
     A file or learner that fails is warned of and listed in `failures`. If nothing succeeds, that is an error.
     """
     named = _named(learners)
@@ -63,7 +66,7 @@ def compare(
     check_range("the number of runs", runs, 1, whole=True)
     check_range("the seed (-s)", seed, -(2**63), 2**63 - runs, whole=True)
     workers = Workers(jobs, scheduler)
-    datasets, failures = read_datasets(data, class_attribute, least_rows=folds)
+    datasets, failures = read_datasets(data, reading(class_attribute, read_options), least_rows=folds)
     tasks = {
         (dataset.label, name, run): _Task(dataset.table, learner, folds, seed + run, with_model=run == 0)
         for dataset in datasets
@@ -102,8 +105,16 @@ def compare_all(data: Data, learners: Iterable[str] | Mapping[str, Any], **setti
     return comparison
 
 
+def reading(
+    class_attribute: int | str = "last", read_options: Mapping[str, Any] | None = None, **_: Any
+) -> ReadOptions:
+    """How files are read under these settings of `compare`."""
+    chosen = {} if class_attribute == "last" else {"class_attribute": class_attribute}
+    return ReadOptions.of({**(read_options or {}), **chosen})
+
+
 def read_datasets(
-    data: Data, class_attribute: int | str = "last", least_rows: int = 2
+    data: Data, options: ReadOptions, least_rows: int = 2
 ) -> tuple[list[Dataset], list[Failure]]:
     """The tables that can be learned from, and why the others cannot."""
     sources: list[tuple[Any, str]] = []
@@ -126,9 +137,7 @@ def read_datasets(
         seen[origin] += 1
         label = name if names[name] == 1 else origin if seen[origin] == 1 else f"{origin} ({seen[origin]})"
         try:
-            table = (
-                source if isinstance(source, Table) else read_table(source, class_attribute)
-            ).for_learning()
+            table = (source if isinstance(source, Table) else read_table(source, options)).for_learning()
             if len(table) < least_rows:
                 stratified_folds(table, least_rows, 1)  # raises the fitting message
             datasets.append(Dataset(name, label, collection, table))
@@ -137,9 +146,9 @@ def read_datasets(
     return datasets, failures
 
 
-def read_all(data: Data, class_attribute: int | str = "last", least_rows: int = 2) -> list[Dataset]:
+def read_all(data: Data, options: ReadOptions, least_rows: int = 2) -> list[Dataset]:
     """Every table, or an error: a study's averages mean nothing with some of them left out."""
-    datasets, failures = read_datasets(data, class_attribute, least_rows)
+    datasets, failures = read_datasets(data, options, least_rows)
     report_failures(failures, anything_left=not failures)
     return datasets
 

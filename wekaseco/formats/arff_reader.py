@@ -32,8 +32,11 @@ def read_arff(
     The class is a name, `first`, `last` or a position from 1. The encoding is detected unless given.
     `max_bytes` takes the place of the memory limit in WEKASECO_MAX_MEMORY.
     """
-    source = os.fspath(path)
     text = read_text(path, encoding, max_bytes)
+    return parse_arff(text, os.fspath(path), max_bytes).with_class(class_attribute)
+
+
+def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     header, start = parse_header(text, source)
@@ -47,7 +50,7 @@ def read_arff(
         raise file_error(source, None, f"its {rows:,} rows do not fit in memory; use fewer") from None
     for block in _blocks(text, start):
         builder.add_block(block)
-    return builder.finish().with_class(class_attribute)
+    return builder.finish()
 
 
 def _blocks(text: str, start: int) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from wekaseco.evaluation.compare import compare_all, read_all
+from wekaseco.evaluation.compare import compare_all, read_all, reading
 from wekaseco.evaluation.result_tables import friedman_table, pairwise_table
 from wekaseco.evaluation.significance import spearman
 from wekaseco.evaluation.summary import Summary
@@ -16,7 +16,7 @@ _COLUMNS = ("macro accuracy", "micro accuracy", "average rank", "conditions")
 
 
 def study_heuristics(tuning: str, validation: str, **settings: Any) -> Findings:
-    read_all([tuning, validation], settings.get("class_attribute", "last"))
+    read_all([tuning, validation], reading(**settings))
     findings = Findings()
     measured, published = [], []
     for side, (name, path, letter) in enumerate([("tuning", tuning, "A"), ("validation", validation, "B")]):

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Table
 from wekaseco.errors import DataError, warn
-from wekaseco.evaluation.compare import read_all
+from wekaseco.evaluation.compare import read_all, reading
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
@@ -42,12 +42,13 @@ def study_probabilities(
     seed: int = 1,
     runs: int = 1,
     class_attribute: int | str = "last",
+    read_options: dict[str, Any] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     **_: Any,
 ) -> Findings:
     check_range("the number of runs", runs, 1, whole=True)
-    datasets = read_all(paths, class_attribute, folds)
+    datasets = read_all(paths, reading(class_attribute, read_options), folds)
     learners = [JRip(unordered=order == "unordered", no_pruning=p == "unpruned") for order, p in _VARIANTS]
     tasks = [
         _Task(d.table, learner, folds, seed + run)

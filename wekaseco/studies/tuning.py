@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from wekaseco.errors import OptionError
-from wekaseco.evaluation.compare import Data, compare_all, read_all
+from wekaseco.evaluation.compare import Data, compare_all, read_all, reading
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.heuristics import FAMILIES, family_named
 from wekaseco.options import join_words
@@ -99,7 +99,7 @@ def tune(data: Data, heuristic: str, grid: Grid, learner: str = "seco", **settin
             tunable = ", ".join(name for name, other in FAMILIES.items() if other.default is not None)
             raise OptionError(f"{heuristic} has no parameter left to tune; choose from {tunable}")
         least, most = 0, family.most
-    tables = [dataset.table for dataset in read_all(data, settings.pop("class_attribute", "last"))]
+    tables = [dataset.table for dataset in read_all(data, reading(**settings))]
 
     def macro_accuracies(values: list[float]) -> list[float]:
         texts = [f"{learner} -H {join_words([f'{heuristic}:{value!r}'])}" for value in values]
