@@ -1,0 +1,44 @@
+"""`wekaseco export MODEL --to FORMAT`."""
+
+import sys
+
+from wekaseco.cli.usage import Command
+from wekaseco.errors import OptionError
+from wekaseco.formats.exports import FORMATS, export
+from wekaseco.formats.files import write_whole
+from wekaseco.model import load_model
+from wekaseco.options import Option
+
+COMMAND = Command(
+    "export",
+    f"MODEL --to {'|'.join(FORMATS)} [-o FILE]",
+    "Write a saved model as a PMML rule set, a SQL expression, or a Python module with no dependency.",
+    (
+        Option("--to", "to", f"The format: {', '.join(FORMATS)}.", "FORMAT"),
+        Option("-o", "output", "Write to this file instead of standard output.", "FILE"),
+        Option("--probability-of", "probability_of", "SQL: give this class's probability.", "CLASS"),
+        Option("--rule-number", "rule_number", "SQL: give the number of the rule that decides."),
+        Option("--dialect", "dialect", "SQL: standard (the default), sqlite or postgresql.", "NAME"),
+        Option("--table", "table", "SQL: put this table's name before every column.", "NAME"),
+        Option("--dates", "dates", "SQL: dates are stored as timestamp, text or milliseconds.", "HOW"),
+    ),
+    (
+        "wekaseco export loans.json --to pmml -o loans.pmml",
+        "wekaseco export loans.json --to sql --dialect sqlite",
+    ),
+)
+
+
+def run(words: list[str]) -> int:
+    parsed = COMMAND.parse(words)
+    paths, options = parsed.positional + parsed.rest, dict(parsed.values)
+    if len(paths) != 1 or "to" not in options:
+        raise OptionError(f"export takes one saved model and a format: wekaseco export {COMMAND.usage}")
+    output = options.pop("output", None)
+    text = export(load_model(paths[0]).rule_set, **options)
+    if output is None:
+        # The terminal's encoding and line ends would alter labels.
+        sys.stdout.buffer.write(text.encode("utf-8"))
+    else:
+        write_whole(output, text)
+    return 0
