@@ -87,7 +87,9 @@ def check_exports(rule_set, table):
     assert answers == [list(pair) for pair in zip(labels, expected.tolist(), strict=True)]
     if rule_set.vote in ("first", "best"):
         assert sql(rule_number=True) == (deciding_rules(rule_set, table) + 1).tolist()
-        assert in_weka(export(rule_set, "pmml"), table) == expected.tolist()
+        scored = np.array(in_weka(export(rule_set, "pmml"), table))
+        np.testing.assert_allclose(scored, expected, rtol=1e-14)  # Weka scales them to sum to one again
+        assert scored.argmax(axis=1).tolist() == expected.argmax(axis=1).tolist()
 
 
 def one_column(attribute, values):
@@ -136,7 +138,8 @@ def test_sqlite_reads_every_number_exactly():
 
 @pytest.mark.parametrize("test", [("=", "a"), ("!=", "a"), ("!=", "z"), ("in", ("a", "b")), ("in", ())])
 def test_unseen_labels(test):
-    rule_set = one_rule(Attribute("x", "nominal", ("a", "b", "c")), *test, [0, 1, 2, 0, math.nan])
+    rule_set = one_rule(Attribute("x", "nominal", ("a", "b", "c")), *test, [0, 1, 2, 1, math.nan])
+    assert len({rule.counts[0] / (sum(rule.counts) or 1) for rule in rule_set.rules}) == 2
     check_exports(rule_set, one_column(Attribute("x", "nominal", ("new", "b", "a")), [0, 1, 2, math.nan]))
 
 
@@ -149,7 +152,7 @@ def test_only_the_default_rule(vote):
 def test_dates():
     when, values = Attribute("when", "date"), [DAY - 1, DAY, DAY + 1, math.nan]
     rule_set, table = one_rule(when, "<=", DAY, values), one_column(when, values)
-    check_exports(rule_set, table)
+    check_exports(rule_set, one_column(Attribute("when"), values))
     texts = ["2024-01-30T23:59:59.999", "2024-01-31", "2024-01-31 00:00:00.001", None]
     expression = export(rule_set, "sql", dates="text", rule_number=True)
     assert in_sqlite(expression, table, [[text, "no"] for text in texts]) == [1, 1, 2, 2]

@@ -83,7 +83,7 @@ def _spells(label: str, value: Any) -> bool:
 
 
 def _number(value: Any) -> float:
-    if isinstance(value, (str, Real, Decimal)):  # noqa: UP038
+    if isinstance(value, (str, Real, Decimal)):
         return float(value)
     raise ValueError("give a number")
 
