@@ -73,9 +73,10 @@ def parse_rules(text: str, header: Header, source: object) -> Written:
 
 def _read_legend(line: str, stated: dict[str, Any], place: str) -> None:
     comment = " ".join(line.lstrip("#").lower().split())
-    found: dict[str, Any] = {
-        "vote": vote for vote, words in VOTES.items() if comment.startswith(words.lower())
-    }
+    found: dict[str, Any] = {}
+    for vote, words in VOTES.items():
+        if comment.startswith(words.lower()):
+            found["vote"] = vote
     if match := _ESTIMATE.fullmatch(comment):
         name = "naive" if match[1] else "laplace" if match[2] else f"m:{match[3]}"
         try:
