@@ -19,6 +19,8 @@ Typed = tuple[Attribute, Floats]
 
 # Among words, these may be labels.
 _MISSING_AMONG_VALUES = frozenset({"na", "n.a.", "none", "nil", "missing", "-", "--", "–", "—", "."})
+_DOUBTFUL_LABELS = ("NA", "-", "--", ".")
+_WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,]0{1,2})?")
 _LEADING_ZERO = re.compile("0[0-9]+")
 _MOST_NUMBERED_CLASSES = 30
 
@@ -154,25 +156,19 @@ class TextColumn:
 
     def labels(self, mark: str | None) -> Typed:
         spelled = {text: text for text in self.texts}
-        if self.values and (marks := self.possible_marks):
-            numbers = self.readings[mark if mark in marks else max(marks)]
-            # Codes such as 007, 1.10 beside 1.1, or more digits than a float holds keep their spelling.
-            whole = [t for t, n in numbers.items() if re.fullmatch(r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,]0+)?", t)]
-            order = sorted(numbers, key=numbers.__getitem__)
-            spelled = {text: text for text in order}
-            unknown = [text for text in whole if text not in self.declared]
-            spelled.update(
-                zip(
-                    unknown,
-                    number_labels(map(numbers.__getitem__, unknown), list(self.declared)),
-                    strict=True,
-                )
-            )
+        marks = self.possible_marks if self.values else set()
+        numbers = self.readings[mark if mark in marks else max(marks or self.readings)]
+        if marks:
+            spelled = {text: text for text in sorted(numbers, key=numbers.__getitem__)}
             spelled |= {text: text for text in self.texts if text in self.declared}
-        elif self.like is None and (odd := [text for text in self.texts if text in ("NA", "-", "--", ".")]):
-            warn(
-                f"{self.source}: kept {odd[0]!r} in {self.name!r} as a label; if it is none, give --missing {odd[0]}"
-            )
+        elif self.like is None and (odd := next((t for t in self.texts if t in _DOUBTFUL_LABELS), None)):
+            remedy = f"if it means no value, give --missing {odd}"
+            warn(f"{self.source}: kept {odd!r} in {self.name!r} as a label; {remedy}")
+        if marks or self.like:
+            # Codes such as 007, 1.10 beside 1.1, or more digits than a float holds keep their spelling.
+            whole = [text for text in numbers if _WHOLE.fullmatch(text) and text not in self.declared]
+            labels = number_labels(map(numbers.__getitem__, whole), list(self.declared))
+            spelled.update(zip(whole, labels, strict=True))
         codes = {label: code for code, label in enumerate(dict.fromkeys(spelled.values()))}
         attribute = Attribute(self.name, "nominal", tuple(codes))
         return attribute, self._spread({text: codes[label] for text, label in spelled.items()})
