@@ -82,6 +82,8 @@ def test_forms_of_one_table(read, content):
         ("$1 200|($5)", {}, [1200, -5]),
         ("01234|99999", {}, ["01234", "99999"]),
         ("01234|7", {"numeric": "x"}, [1234, 7]),
+        ("\uff11\uff0e\uff15|\u22122", {}, [1.5, -2]),
+        ("\u00e9|e\u0301", {}, ["\u00e9", "\u00e9"]),
         ("1|-999", {"missing": "-999"}, [1, None]),
         ("EU|NA|None|two\nlines", {}, ["EU", "NA", "None", "two\nlines"]),
         ("2024-02-01|2024-02-01T10:00+02:00", {}, [moment(2024, 2, 1), moment(2024, 2, 1, 8)]),
@@ -115,6 +117,11 @@ def test_names_and_identifiers(read, warnings):
     assert list(columns(table)) == ["column1", "a", "a_2", "y"]
     assert re.search("'column1' looks like an identifier.*--ignore column1", warnings[-1])
     assert columns(read("1,a\n", no_header=True)) == {"column1": [1], "column2": ["a"]}
+
+
+def test_labels_that_look_alike_are_reported(read, warnings):
+    assert read("y\nyes\nYES\n").header.classes == ("yes", "YES")
+    assert "'yes' and 'YES'" in warnings[0]
 
 
 def test_the_class(read):

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 
@@ -169,9 +170,25 @@ class TextColumn:
             whole = [text for text in numbers if _WHOLE.fullmatch(text) and text not in self.declared]
             labels = number_labels(map(numbers.__getitem__, whole), list(self.declared))
             spelled.update(zip(whole, labels, strict=True))
+        if not marks:
+            self._unify_spellings(spelled)
         codes = {label: code for code, label in enumerate(dict.fromkeys(spelled.values()))}
         attribute = Attribute(self.name, "nominal", tuple(codes))
         return attribute, self._spread({text: codes[label] for text, label in spelled.items()})
+
+    def _unify_spellings(self, spelled: dict[str, str]) -> None:
+        """Two encodings of one accent make one label. Labels that only look alike stay apart."""
+        composed = {normalize("NFC", label): label for label in self.declared}
+        for text, label in spelled.items():
+            if label not in self.declared:
+                spelled[text] = composed.setdefault(normalize("NFC", label), label)
+        folded: dict[str, str] = {}
+        for label in spelled.values() if self.like is None else ():
+            twin = folded.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
+            if twin != label:
+                remedy = "if they mean the same, spell them alike"
+                warn(f"{self.source}: {twin!r} and {label!r} in {self.name!r} are two labels; {remedy}")
+                return
 
     def _mostly(self, texts: set[str]) -> bool:
         """Whether the other cells are strays: few rows, or few spellings beside many values."""

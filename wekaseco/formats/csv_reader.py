@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Header, Indexes, Table
+from wekaseco.errors import warn
 from wekaseco.formats.csv_columns import TextColumn, Typed
 from wekaseco.formats.csv_layout import Layout
 from wekaseco.formats.files import FilePath, read_text
@@ -64,6 +65,8 @@ def parse_csv(
     relation = Path(Path(source).name.removesuffix(".gz")).stem
     header = Header(attributes, list(columns).index(choice.target), relation)
     table = Table.build(header, np.array(values).T, source=source)
+    if lines and np.isnan(table.values[0]).all():
+        warn(f"{source}, line {lines[0]}: the first row holds no value; if it is a row of units, delete it")
     if like is None:
         warn_of_identifiers(table)
     return table

@@ -16,6 +16,7 @@ _GROUPED = {
     )
     for mark, other in (".,", ",.")
 }
+_TO_ASCII = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,") | {0xFF10 + n: str(n) for n in range(10)}
 _SIGNS = "$€£¥%"
 _SPACES = " \u00a0\u202f"
 _ISO = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[T ]([0-9]{1,2}:.{2,40}))?")
@@ -28,7 +29,7 @@ def to_number(text: str, mark: str) -> float | None:
     """The value under this decimal mark. A currency or percent sign is dropped: 5% is 5."""
     if mark == "." and _PLAIN.fullmatch(text):
         return float(text)
-    text = text.replace("\u2212", "-")
+    text = text if text.isascii() else text.translate(_TO_ASCII)
     if text[:1] == "(" and text[-1:] == ")":  # as accountants write a negative amount
         text = "-" + text[1:-1]
     sign = "-" * text.startswith("-")
@@ -55,8 +56,9 @@ def looks_like_date(text: str) -> bool:
 def to_date(text: str, patterns: Sequence[str] = (), day_first: bool | None = None) -> float | None:
     """Milliseconds since 1970. A date such as 01/02/2024 needs a pattern or `day_first`."""
     for pattern in (*patterns, *(_NAMED_PATTERNS if _MONTH_NAME.fullmatch(text) else ())):
-        with suppress(DataError):
-            return parse_date(text, pattern)
+        if "yyy" not in pattern or re.search("[0-9]{4}", text):  # or else 24 would be the year 24
+            with suppress(DataError):
+                return parse_date(text, pattern)
     if match := _ISO.fullmatch(text):
         return _moment(*match.groups())
     if day_first is not None and (match := _YEAR_LAST.fullmatch(text)):
