@@ -231,8 +231,8 @@ def test_command_line(tmp_path):
     saved, written = tmp_path / "loans.json", tmp_path / "loans.py"
     assert run_cli("seco", "-t", EXAMPLES / "loans.arff", "-no-cv", "-d", saved).returncode == 0
     rule_set = learn(read_arff(EXAMPLES / "loans.arff"), "seco").rule_set
-    printed = run_cli("export", saved, "--to", "sql", "--rule-number")
-    assert printed.stdout == export(rule_set, "sql", rule_number=True)
+    printed = run_cli("export", saved, "--to", "sql", "--rule-number", "--dates", "text")
+    assert printed.stdout == export(rule_set, "sql", rule_number=True, dates="text")
     assert run_cli("export", saved, "--to", "python", "-o", written).returncode == 0
     assert written.read_bytes() == export(rule_set, "python").encode("utf-8")
     assert "one saved model and a format" in run_cli("export", saved).stderr

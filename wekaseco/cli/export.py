@@ -24,7 +24,7 @@ COMMAND = Command(
     ),
     (
         "wekaseco export loans.json --to pmml -o loans.pmml",
-        "wekaseco export loans.json --to sql --dialect sqlite",
+        "wekaseco export loans.json --to sql --dialect sqlite --dates text",
     ),
 )
 
