@@ -10,17 +10,27 @@ from wekaseco.version import __version__
 
 # Imported on first use, so that the command line pays only for what it runs.
 _HOMES = {
-    "Attribute": "data",
     "Condition": "rules",
+    "JRipClassifier": "estimators",
     "Model": "model",
-    "Rule": "rules",
+    "SeCoClassifier": "estimators",
     "Table": "data",
+    "WekaStratifiedKFold": "estimators",
     "WekasecoError": "errors",
     "WekasecoWarning": "errors",
+    "as_table": "formats.foreign",
     "compare": "evaluation.compare",
     "learn": "registry",
+    "load_model": "model",
+    "parse_rules": "registry",
     "read_arff": "formats.arff_reader",
+    "read_csv": "formats.csv_reader",
+    "to_frame": "formats.foreign",
+    "to_instances": "formats.foreign",
+    "to_liac_arff": "formats.foreign",
+    "to_numpy": "formats.foreign",
     "write_arff": "formats.arff_writer",
+    "write_csv": "formats.csv_writer",
     "write_report": "report",
 }
 

@@ -1,14 +1,16 @@
 """From "LEARNER OPTIONS" to a learner that pickles."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from numbers import Real
 from typing import Any
 
-from wekaseco.data import Table
 from wekaseco.errors import OptionError, suggestion
-from wekaseco.learners.base import Learner
-from wekaseco.options import Option, Parsed, integer, number, parse_options, split_words
+from wekaseco.formats.files import read_text
+from wekaseco.learners.base import Learner, RuleLearner
+from wekaseco.options import Option, Parsed, integer, join_words, number, parse_options, split_words
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ LEARNERS = {
         (_HEURISTIC, _SEED, *_MODEL),
     ),
     "jrip": Entry("Weka's JRip, in a JVM", "weka.jrip:JRip", (*_RIPPER, *_MODEL)),
+    "rules": Entry(
+        "rules written in a file, counted on the data: rules FILE", "learners.written:WrittenRules", _MODEL
+    ),
     "weka": Entry(
         "any Weka classifier: weka CLASS [-- its options]",
         "weka.classifier:WekaClassifier",
@@ -81,7 +86,31 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
             raise OptionError(f"{name} has no setting {key!r}; it has {', '.join(known)}")
     module, _, class_name = entry.home.partition(":")
     learner_class = getattr(import_module(f"wekaseco.{module}"), class_name)
-    return learner_class(**parsed.values | settings | _operands(name, parsed))
+    arguments = parsed.values | settings | _operands(name, parsed)
+    if issubclass(learner_class, RuleLearner):
+        arguments["text"] = _text(words, settings, entry, learner_class)
+    return learner_class(**arguments)
+
+
+def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: type) -> str:
+    """The command-line text of these settings, or nothing if one of them has none."""
+    changed = {key: value for key, value in settings.items() if value != getattr(learner_class, key)}
+    if not all(isinstance(value, str | Real) for value in changed.values()):
+        return ""
+    for option in entry.options:
+        if option.key in changed:
+            words = [*words, option.flag, *([str(changed[option.key])] if option.metavar else [])]
+    return join_words(words)
+
+
+def names_no_file(text: str) -> bool:
+    """Whether making this learner would read no file and load no class."""
+    words = split_words(text)
+    return (
+        bool(words)
+        and words[0] not in ("rules", "weka")
+        and not any(re.search(r"\.(py|json)", w) for w in words)
+    )
 
 
 def as_learner(given: Any) -> Learner:
@@ -95,6 +124,7 @@ def fingerprint(text: str, learner: Learner) -> str | None:
     """What changes whenever the learner of this text may give other results, or None if nothing tells."""
     if getattr(learner, "packages", False):
         return None
+    text += getattr(learner, "rules_text", "")
     heuristic = getattr(learner, "heuristic", None)
     if heuristic is not None and hasattr(heuristic.formula, "fingerprint"):
         return text + heuristic.formula.fingerprint(heuristic.parameters)
@@ -108,11 +138,24 @@ def _operands(name: str, parsed: Parsed) -> dict[str, Any]:
                 "weka takes one class name, then its options after --, as in: weka J48 -- -C 0.1"
             )
         return {"class_name": parsed.positional[0], "options": tuple(parsed.rest)}
+    if name == "rules":
+        if len(paths := parsed.positional + parsed.rest) != 1:
+            raise OptionError("rules takes one file of rules, as in: rules mine.txt")
+        return {"source": paths[0], "rules_text": read_text(paths[0])}
     if stray := parsed.positional + parsed.rest:
         raise OptionError(f"{name} does not understand {stray[0]!r}; see 'wekaseco {name} --help'")
     return {}
 
 
-def learn(table: Table, learner: str = "seco", **settings: Any) -> Any:
-    """Learn a model from all rows, with a learner as on the command line and any settings by keyword."""
-    return make_learner(learner, **settings).fit(table)
+def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
+    """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line,
+    and any of its settings by keyword."""
+    return make_learner(learner, **settings).fit(import_module("wekaseco.formats.foreign").as_table(data))
+
+
+def parse_rules(text: str, data: Any, **settings: Any) -> Any:
+    """The model of rules written in the printed syntax, counted on whatever `as_table` takes."""
+    learner = import_module("wekaseco.learners.written").WrittenRules(
+        source="the rules", rules_text=text, **settings
+    )
+    return learner.fit(import_module("wekaseco.formats.foreign").as_table(data))

@@ -100,6 +100,10 @@ class RuleSet:
         return [rule.conditions for rule in self.rules[:-1]]
 
     @property
+    def tested_attributes(self) -> set[str]:
+        return {condition.attribute for rule in self.rules for condition in rule.conditions}
+
+    @property
     def condition_count(self) -> int:
         return sum(body_size(body, self.header) for body in self.bodies)
 

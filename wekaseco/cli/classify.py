@@ -1,28 +1,29 @@
 """`wekaseco LEARNER -t FILE`: learn from one file, and evaluate as Weka's command line does."""
 
 import json
-import os
-from functools import cached_property
 from time import perf_counter
 
 from wekaseco.cli import weka_layout as layout
 from wekaseco.cli.listing import Listing
+from wekaseco.cli.model_input import NEW_DATA
+from wekaseco.cli.outputs import check_outputs
+from wekaseco.cli.reading_options import READING, read_options
 from wekaseco.cli.request import OPTIONS, Request
+from wekaseco.cli.session import SavedModel, Session
 from wekaseco.cli.usage import Command
-from wekaseco.errors import DataError, OptionError, suggestion
+from wekaseco.errors import OptionError
 from wekaseco.evaluation.curves import ThresholdCurve
-from wekaseco.evaluation.held_out import for_testing
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
-from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
-from wekaseco.folds import Split, percentage_split, stratified_folds
-from wekaseco.formats.cost_matrix import read_cost_matrix
+from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.files import check_writable, write_whole
-from wekaseco.formats.tables import EXTENSIONS, dataset_name, read_table, write_table
-from wekaseco.learners.base import Fitted, Learner
+from wekaseco.formats.files import write_whole
+from wekaseco.formats.tables import EXTENSIONS, dataset_name, write_table
+from wekaseco.learners.base import Learner
+from wekaseco.model import Model, load_model
 from wekaseco.options import Parsed, join_words
+from wekaseco.probability import estimate_name
 from wekaseco.registry import entry_for, make_learner
 
 _CSV_EXTENSIONS = (".csv", ".csv.gz")
@@ -32,14 +33,22 @@ def run(words: list[str]) -> int:
     """`words` begin with the learner's name."""
     name = words[0]
     parsed = _command(name).parse(words[1:])
-    if "train_path" not in parsed.values:
+    if not parsed.values.keys() & {"train_path", "load_path"}:
         place = ", before the --" if parsed.rest else ""
         raise OptionError(f"{name} needs a training file: add -t FILE{place}; see 'wekaseco {name} --help'")
     request = Request.of(parsed.values)
+    if name == "weka" and request.save_path is not None:
+        raise OptionError(
+            "-d saves rule models, and a Weka classifier's is none; for JRip use the learner jrip"
+        )
     learner_words = _learner_words(name, parsed)
-    learner = make_learner(learner_words)
+    learner: Learner = (
+        make_learner(learner_words) if request.load_path is None else _saved(request.load_path, name, parsed)
+    )
     _check_outputs(request)
-    trial = _Trial(learner, request)
+    trial = Session(learner, request, read_options(parsed))
+    if request.save_path is not None and isinstance(model := trial.full_fit[0], Model):
+        model.save(request.save_path)
     if request.curve_path is not None:
         _write_curve(trial, request.curve_path)
     listed = _listed(trial, request.listing) if request.listing else None
@@ -47,16 +56,35 @@ def run(words: list[str]) -> int:
     return 0
 
 
+def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
+    """Of the learner's options, only those that need no learning can apply."""
+    given = parsed.values
+    for option in (*entry_for(name).options, *(o for o in READING if o not in NEW_DATA)):
+        if option.key in given and option.key not in ("probability", "shrinkage", "vote"):
+            raise OptionError(
+                f"{option.flag} cannot change a saved model (-l); leave it out, or learn again with -t"
+            )
+    model = load_model(path)
+    if "probability" in given or "shrinkage" in given:
+        model = model.with_probability(
+            given.get("probability", estimate_name(model.rule_set.estimate)), "shrinkage" in given
+        )
+    return SavedModel(model.with_vote(given["vote"]) if "vote" in given else model)
+
+
 def _command(name: str) -> Command:
     entry = entry_for(name)
-    operand, example = ("CLASS ", "weka J48") if name == "weka" else ("", name)
+    operand, example = {
+        "weka": ("CLASS ", "weka J48"),
+        "rules": ("RULES ", "rules examples/loans.rules"),
+    }.get(name, ("", name))
     return Command(
         name,
-        f"{operand}-t FILE [options]" + " [-- its options]" * bool(operand),
+        f"{operand}-t FILE [options]" + " [-- its options]" * (name == "weka"),
         f"Learn and evaluate with {entry.summary}.",
-        (*OPTIONS, *entry.options),
+        (*entry.options, *OPTIONS, *READING),
         (
-            f"wekaseco {example} -t examples/data/wine.arff",
+            f"wekaseco {example} -t examples/data/loans.arff",
             f"wekaseco {example} -t examples/data/loans.arff -x 5 -s 2 --json",
             f"wekaseco {example} -t examples/data/loans.arff -split-percentage 66 -p 1-2 -distribution",
         ),
@@ -64,7 +92,7 @@ def _command(name: str) -> Command:
 
 
 def _learner_words(name: str, parsed: Parsed) -> list[str]:
-    own = [word for option, typed in parsed.typed if option not in OPTIONS for word in typed]
+    own = [word for option, typed in parsed.typed if option in entry_for(name).options for word in typed]
     return [name, *parsed.positional, *own, *(["--", *parsed.rest] if parsed.rest else [])]
 
 
@@ -72,88 +100,12 @@ def _check_outputs(request: Request) -> None:
     curve_path = request.curve_path
     if curve_path is not None and not curve_path.lower().endswith((*EXTENSIONS, *_CSV_EXTENSIONS)):
         raise OptionError(f"-threshold-file: {curve_path!r} gives no known format; end it in .arff or .csv")
-    inputs = [path for path in (request.train_path, request.test_path, request.cost_path) if path]
-    for output in (request.curve_path, request.listing.file if request.listing else None):
-        if output is None:
-            continue
-        check_writable(output)
-        if os.path.realpath(output) in map(os.path.realpath, inputs):
-            raise OptionError(f"{output} is also an input, and would be overwritten; choose another name")
+    outputs = {"-threshold-file": curve_path, "-file": request.listing.file if request.listing else None}
+    inputs = (request.train_path, request.test_path, request.cost_path, request.load_path)
+    check_outputs(outputs | {"-d": request.save_path}, inputs)
 
 
-class _Trial:
-    """Reads and checks every input at once. Learns only when a result is asked for, and only once."""
-
-    def __init__(self, learner: Learner, request: Request) -> None:
-        self.learner, self.request = learner, request
-        # The table as read keeps the string attributes, which -p can show.
-        self.tested_as_read = train_as_read = read_table(request.train_path, request.class_attribute)
-        self.train = self.test = train_as_read.for_learning()
-        self.splits: list[Split] = []
-        if request.test_path is not None:
-            test_as_read = read_table(request.test_path)
-            self.test = for_testing(test_as_read, train_as_read)
-            self.tested_as_read = test_as_read.with_class(train_as_read.header.class_index + 1)
-            self.scope = "test data"
-        elif request.no_cv:
-            self.scope = "training data"
-        elif request.percent is not None:
-            split = percentage_split(self.train, request.percent, request.split_seed, request.preserve_order)
-            self.splits, self.scope = [split], "test split"
-        else:
-            self.splits = stratified_folds(self.train, request.fold_count, request.split_seed)
-            self.scope = "cross-validation"
-        classes = self.train.header.classes
-        self.costs = None if request.cost_path is None else read_cost_matrix(request.cost_path, len(classes))
-        self.curve_class = self._class_code(
-            classes[0] if request.curve_label is None else request.curve_label
-        )
-        if request.listing:
-            request.listing.columns(self.tested_as_read)
-        else:
-            self._check_scorable()
-
-    @cached_property
-    def full_fit(self) -> tuple[Fitted, float]:
-        """The model learned from all training rows, and the seconds that took."""
-        return timed_fit(self.learner, self.train)
-
-    @cached_property
-    def timed_predictions(self) -> tuple[Predictions, float]:
-        """The predictions that the options ask for, and the seconds that they took."""
-        self.learner.warm_up()
-        if self.splits:
-            start = perf_counter()
-            predictions = evaluate(self.learner, self.train, self.splits)
-            training = predictions.fit_seconds[0] if len(self.splits) == 1 else 0.0
-            return predictions, perf_counter() - start - training
-        fitted, seconds = self.full_fit
-        start = perf_counter()
-        return predict_fold(fitted, self.train, self.test, fit_seconds=seconds), perf_counter() - start
-
-    @property
-    def predictions(self) -> Predictions:
-        return self.timed_predictions[0]
-
-    def _class_code(self, label: str) -> int:
-        target = self.train.header.class_attribute
-        if label not in target.codes:
-            raise OptionError(
-                f"-threshold-label: the class {target.name!r} has no label {label!r}"
-                f"{suggestion(label, target.labels)}; give one that it declares, such as {target.labels[0]!r}"
-            )
-        return target.codes[label]
-
-    def _check_scorable(self) -> None:
-        tested = self.test.take(self.splits[0].test) if len(self.splits) == 1 else self.test
-        if not tested.class_weights().any():
-            raise DataError(
-                f"{tested.source}: no row of the {self.scope} has both a class and a weight above zero, "
-                "so there is nothing to score; use -p 0 to list the predictions"
-            )
-
-
-def _write_curve(trial: _Trial, path: str) -> None:
+def _write_curve(trial: Session, path: str) -> None:
     points = ThresholdCurve.of(trial.predictions, trial.curve_class).as_table()
     if path.lower().endswith(_CSV_EXTENSIONS):
         write_whole(path, csv_text([column.name for column in points.attributes], points.values.tolist()))
@@ -161,7 +113,7 @@ def _write_curve(trial: _Trial, path: str) -> None:
         write_table(points, path)
 
 
-def _listed(trial: _Trial, listing: Listing) -> str:
+def _listed(trial: Session, listing: Listing) -> str:
     """Write the listing's file if it has one, and return what goes to standard output."""
     text = listing.text(trial.predictions, trial.tested_as_read)
     if listing.file is not None:
@@ -170,10 +122,10 @@ def _listed(trial: _Trial, listing: Listing) -> str:
     return f"\n{title}\n\n{'' if listing.suppress else text}"
 
 
-def _as_json(trial: _Trial, learner: str) -> str:
+def _as_json(trial: Session, learner: str) -> str:
     fitted, _ = trial.full_fit
     fields = Result.of(
-        dataset_name(trial.request.train_path), learner, [trial.predictions], fitted.size
+        dataset_name(trial.request.train_path or trial.test.source), learner, [trial.predictions], fitted.size
     ).as_dict()
     if trial.costs is not None:
         fields["total_cost"] = Metrics(trial.predictions).cost(trial.costs)
@@ -181,7 +133,7 @@ def _as_json(trial: _Trial, learner: str) -> str:
     return json.dumps(fields, allow_nan=False)
 
 
-def _as_text(trial: _Trial) -> str:
+def _as_text(trial: Session) -> str:
     request = trial.request
     sections = []
 
@@ -192,10 +144,12 @@ def _as_text(trial: _Trial) -> str:
     if not request.hide_model:
         fitted, seconds = trial.full_fit
         title = layout.heading("Classifier model (full training set)")
-        sections += [title, str(fitted).strip("\n"), layout.time_taken("build model", seconds)]
+        sections += [title, str(fitted).strip("\n")]
+        if request.load_path is None:
+            sections.append(layout.time_taken("build model", seconds))
     if trial.costs is not None:
         sections.append(layout.cost_matrix(trial.costs))
-    if not request.hide_training:
+    if not request.hide_training and request.load_path is None:
         fitted, _ = trial.full_fit
         start = perf_counter()
         predictions = predict_fold(fitted, trial.train, trial.train)

@@ -1,16 +1,16 @@
 """`wekaseco compare`."""
 
 import json
-import os
 import shlex
 from contextlib import suppress
 
 from wekaseco.cli.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.outputs import check_outputs
 from wekaseco.cli.usage import Command
-from wekaseco.errors import DataError, OptionError
+from wekaseco.errors import DataError
 from wekaseco.evaluation.compare import compare
 from wekaseco.evaluation.comparison import Comparison
-from wekaseco.formats.files import FilePath, check_writable
+from wekaseco.formats.files import FilePath
 from wekaseco.formats.tables import table_files
 from wekaseco.options import Option
 
@@ -62,23 +62,7 @@ def _check_outputs(outputs: dict[str, str], paths: list[str]) -> None:
     for given in paths:
         with suppress(DataError):  # `compare` reports it
             inputs += table_files([given])
-    taken = {_identity(path): "one of the data sets" for path in inputs}
-    for kind, path in outputs.items():
-        if not path:
-            raise OptionError(f"--{kind} needs the name of a file")
-        if owner := taken.get(_identity(path)):
-            raise OptionError(f"--{kind} {path} would overwrite {owner}; choose another name")
-        check_writable(path)
-        taken[_identity(path)] = f"the file of --{kind}"
-
-
-def _identity(path: FilePath) -> object:
-    """The same for every name of one file."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return os.path.realpath(path)
-    return status.st_dev, status.st_ino
+    check_outputs({f"--{kind}": path for kind, path in outputs.items()}, inputs)
 
 
 def _write(comparison: Comparison, kind: str, path: str, words: list[str]) -> None:

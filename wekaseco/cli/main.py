@@ -18,6 +18,9 @@ COMMANDS = {
     "tune": ("search for a heuristic's best parameter", "wekaseco.cli.tune"),
     "study": ("repeat a published study", "wekaseco.cli.study"),
     "plot": ("draw a heuristic, a model or a comparison", "wekaseco.cli.plot"),
+    "predict": ("score a file with a saved model", "wekaseco.cli.predict"),
+    "explain": ("show how a saved model fares, or why it predicts what it does", "wekaseco.cli.explain"),
+    "export": ("write a saved model as PMML, SQL or Python", "wekaseco.cli.export"),
     "convert": ("read a data file and write it again", "wekaseco.cli.convert"),
 }
 
@@ -27,7 +30,7 @@ _HELP = """\
 usage: wekaseco LEARNER -t FILE [options]
        wekaseco COMMAND ...
 
-Learn if-then rules from ARFF files, and compare them with Weka's JRip on Weka's own folds.
+Learn if-then rules from ARFF or CSV files, and compare them with Weka's JRip on Weka's own folds.
 
 learners:
 {learners}

@@ -12,7 +12,8 @@ from wekaseco.options import Option, integer, number
 OPTIONS = (
     Option("-t", "train_path", "Training file.", "FILE"),
     Option("-T", "test_path", "Test on this file instead of cross-validating.", "FILE"),
-    Option("-c", "class_attribute", "The class: a number from 1, a name, first or last (default).", "CLASS"),
+    Option("-d", "save_path", "Save the model learned from all rows, as JSON.", "FILE"),
+    Option("-l", "load_path", "Test a saved model on -T instead of learning.", "FILE"),
     Option("-x", "fold_count", "Folds of the cross-validation (default 10).", "FOLDS", integer),
     Option("-s", "split_seed", "Seed of the folds or the split (default 1).", "SEED", integer),
     Option("-no-cv", "no_cv", "Test on the training data only."),
@@ -41,6 +42,7 @@ OPTIONS = (
 
 _FLAGS = {option.key: option.flag for option in OPTIONS}
 _CONFLICTS = (
+    ("load_path", "train_path"),
     ("no_cv", "test_path"),
     ("no_cv", "fold_count"),
     ("no_cv", "percent"),
@@ -51,16 +53,22 @@ _CONFLICTS = (
     ("curve_path", "listing"),
     ("json", "shown"),
 )
-_NEEDS = {"preserve_order": "percent", "distribution": "shown", "curve_label": "curve_path"}
+_NEEDS = {
+    "load_path": "test_path",
+    "preserve_order": "percent",
+    "distribution": "shown",
+    "curve_label": "curve_path",
+}
 
 
 @dataclass(frozen=True)
 class Request:
     """What to evaluate and what to show. The fields are the keys of `OPTIONS`."""
 
-    train_path: str
+    train_path: str | None = None
+    save_path: str | None = None
+    load_path: str | None = None
     test_path: str | None = None
-    class_attribute: str = "last"
     fold_count: int = 10
     split_seed: int = 1
     no_cv: bool = False

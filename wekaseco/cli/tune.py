@@ -1,10 +1,12 @@
 """`wekaseco tune`."""
 
 from wekaseco.cli.experiment_options import EXPERIMENT, data_paths, experiment_settings
+from wekaseco.cli.outputs import check_outputs
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError
 from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.files import check_writable, write_whole
+from wekaseco.formats.files import write_whole
+from wekaseco.formats.tables import table_files
 from wekaseco.formats.text_tables import as_plain
 from wekaseco.options import Option, number
 from wekaseco.studies.tuning import Grid, default_grid, tune
@@ -42,8 +44,7 @@ def run(words: list[str]) -> int:
     start, stop = default_grid(heuristic)
     start, stop = given.get("start", start), given.get("stop", stop)
     grid = Grid.of(start, stop, given.get("step", float(f"{(stop - start) / 9:.12g}")))
-    if "csv" in given:
-        check_writable(given["csv"])
+    check_outputs({"--csv": given.get("csv"), "--plot": given.get("plot")}, table_files(paths))
     if "plot" in given:
         from wekaseco.plots.comparisons import tuning_curve
         from wekaseco.plots.saving import check_figure_path, save_figure

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import ClassVar, Protocol
 
@@ -46,6 +46,9 @@ class RuleLearner(ABC):
     vote: Vote | None = None
     probability: str = "naive"
     shrinkage: bool = False
+    text: str = field(
+        default="", compare=False
+    )  # these settings as on the command line, for the model's note
 
     default_vote: ClassVar[Vote] = "best"
 
@@ -71,7 +74,8 @@ class RuleLearner(ABC):
     def counted(self, bodies: list[Body], table: Table) -> Model:
         """The model of these rules, with this learner's vote and estimate."""
         vote = (self.vote or self.default_vote) if self.unordered else "first"
-        return Model(tally.count_rules(bodies, table, vote, parse_estimate(self.probability, self.shrinkage)))
+        estimate = parse_estimate(self.probability, self.shrinkage)
+        return Model(tally.count_rules(bodies, table, vote, estimate), self.text)
 
     @abstractmethod
     def find_rules(self, table: Table) -> list[Body]:

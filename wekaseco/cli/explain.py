@@ -1,0 +1,93 @@
+"""`wekaseco explain`."""
+
+from dataclasses import replace
+
+from wekaseco.cli.experiment_options import FOLDS, SEED
+from wekaseco.cli.model_input import NEW_DATA, model_and_table
+from wekaseco.cli.usage import Command
+from wekaseco.data import Table
+from wekaseco.errors import OptionError
+from wekaseco.evaluation.stability import recurrences
+from wekaseco.folds import stratified_folds
+from wekaseco.formats.explanation import performance
+from wekaseco.formats.matching import matched
+from wekaseco.formats.rule_printer import format_weight
+from wekaseco.formats.text_tables import TextTable, as_plain, figure
+from wekaseco.model import Model, match
+from wekaseco.options import Option, Parsed, check_range, integer
+from wekaseco.registry import make_learner, names_no_file
+
+COMMAND = Command(
+    "explain",
+    "MODEL FILE [options]",
+    "Show each rule's coverage and precision on a file, or the rules behind one row's prediction.",
+    (
+        Option(
+            "--row", "rows", "Explain this row, counted from 1. Give any number.", "N", integer, repeats=True
+        ),
+        Option(
+            "--stability",
+            "stability",
+            "Learn again on the file's folds, and count how often a like rule turns up.",
+        ),
+        Option(
+            "-W",
+            "learner",
+            "The learner for that (default: the one that made the model).",
+            '"LEARNER OPTIONS"',
+        ),
+        FOLDS,
+        SEED,
+        *NEW_DATA,
+    ),
+    (
+        "wekaseco explain loans.json examples/loans.csv --row 2",
+        "wekaseco explain loans.json examples/loans.csv --stability",
+    ),
+)
+
+
+def run(words: list[str]) -> int:
+    parsed = COMMAND.parse(words)
+    relearns = bool(parsed.values.keys() & {"stability", "learner", "folds", "seed"})
+    if relearns and "rows" in parsed.values:
+        raise OptionError("--row explains rows, and --stability the model; ask for one at a time")
+    model, table = model_and_table(parsed, "explain")
+    if "rows" in parsed.values:
+        for row in parsed.values["rows"]:
+            check_range("--row", row, 1, len(table), whole=True)
+        print("\n\n".join(model.explain(table, row - 1) for row in parsed.values["rows"]))
+        return 0
+    shown = _performance_table(model, table)
+    print(as_plain(_with_stability(shown, model, table, parsed) if relearns else shown))
+    return 0
+
+
+def _performance_table(model: Model, table: Table) -> TextTable:
+    figures = performance(model.rule_set, match(table, model.rule_set, with_class=True))
+    rows = [
+        [f"{number}. {rule.text}", rule.label, figure(max(rule.probabilities), 3), format_weight(covered)]
+        + [figure(share, 3) for share in shares]
+        for number, (rule, covered, *shares) in enumerate(zip(model.rules, *figures, strict=True), 1)
+    ]
+    which = "that reach the rule and fit it" if model.rule_set.vote == "first" else "that fit the rule"
+    note = (
+        f"rows: those of this file {which}; coverage: their share of the file.\n"
+        "precision: the share of them that has the rule's class; probability: what the model expects that to be."
+    )
+    header = ["rule", "class", "probability", "rows", "coverage", "precision"]
+    return TextTable(f"Rules on {table.source}", header, rows, 2, note)
+
+
+def _with_stability(shown: TextTable, model: Model, table: Table, parsed: Parsed) -> TextTable:
+    # A model's note is never trusted to name a file, which could be code.
+    text = parsed.values.get("learner") or (model.learner if names_no_file(model.learner) else "")
+    if not text:
+        raise OptionError('this model does not name a built-in learner; give one with -W "LEARNER OPTIONS"')
+    header = model.rule_set.header
+    table = matched(table, header, header.positions, with_class=True).for_learning()
+    splits = stratified_folds(table, parsed.values.get("folds", 10), parsed.values.get("seed", 1))
+    counts = [f"{count}/{len(splits)}" for count in recurrences(model, make_learner(text), table, splits)]
+    note = f"\nfolds: how often '{text}' learns a rule that catches much the same rows of the same class."
+    rows = [[*row, count] for row, count in zip(shown.rows, [*counts, "-"], strict=True)]
+    return replace(shown, header=[*shown.header, "folds"], rows=rows, note=shown.note + note)

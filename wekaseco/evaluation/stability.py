@@ -1,0 +1,42 @@
+"""Which rules turn up again when the training rows change."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes, Table
+from wekaseco.errors import OptionError
+from wekaseco.folds import Split
+from wekaseco.learners.base import Learner
+from wekaseco.model import Model
+from wekaseco.prediction import fires
+
+LIKENESS = 0.75
+
+
+def recurrences(model: Model, learner: Learner, table: Table, splits: Sequence[Split]) -> Indexes:
+    """For each rule but the default, in how many of the splits' models there is a like rule.
+
+    Two rules are alike if they predict the same class and, of the table's rows of that class that either fires
+    on, both fire on at least three quarters. Their conditions may differ.
+    """
+    ours = _hits(model, table)
+    counts = np.zeros(len(ours), dtype=np.intp)
+    for split in splits:
+        other = learner.fit(table.take(split.train))
+        if not isinstance(other, Model):
+            raise OptionError("stability needs a learner that gives rules, such as seco or jrip")
+        theirs = _hits(other, table)
+        both = (ours * table.weights) @ theirs.T
+        either = np.add.outer(ours @ table.weights, theirs @ table.weights) - both
+        counts += ((both >= LIKENESS * either) & (both > 0)).any(axis=1)
+    return counts
+
+
+def _hits(model: Model, table: Table) -> Floats:
+    """Rules × rows: 1 where the rule fires on a row of its class."""
+    codes = table.header.class_attribute.codes
+    hits = [
+        fires(table, r.conditions) & (table.class_codes == codes.get(r.label, -2)) for r in model.rules[:-1]
+    ]
+    return np.array(hits, dtype=np.float32).reshape(len(hits), len(table))  # type: ignore[return-value]

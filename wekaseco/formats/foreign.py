@@ -1,0 +1,224 @@
+"""Tables from and to other libraries: pandas, NumPy, liac-arff and python-weka-wrapper3."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wekaseco.data import Attribute, Header, Table
+from wekaseco.errors import DataError, suggestion, warn
+from wekaseco.formats.frame_columns import Column, column_of, looked_up, warn_of_numbers_as_text
+from wekaseco.formats.identifiers import warn_of_identifiers
+from wekaseco.formats.read_options import ReadOptions
+from wekaseco.formats.tables import read_table
+
+
+def as_table(
+    data: Any,
+    y: Any = None,
+    *,
+    class_attribute: int | str | None = None,
+    weights: Any = None,
+    nominal: Collection[str] = (),
+) -> Table:
+    """A table from a file's path, a frame, an array, liac-arff's dict or python-weka-wrapper3's Instances.
+
+    The class is `y`, or else `class_attribute`, or else the last column. `nominal` names columns of a frame or
+    an array whose numbers are labels.
+    """
+    if y is not None and class_attribute is not None:
+        raise DataError("give the class either as y or as class_attribute, not both")
+    if isinstance(data, str | os.PathLike):
+        table = read_table(
+            data, ReadOptions(class_attribute=class_attribute or "last", nominal=tuple(nominal))
+        )
+    elif (typed := typed_table(data)) is not None:
+        if nominal:
+            raise DataError(f"{typed.source} declares its own types, so `nominal` does not apply")
+        table = typed if class_attribute is None else typed.with_class(class_attribute)
+    else:
+        table, y = _from_cells(named_cells(data), y, class_attribute or "last", nominal), None
+    if y is not None:
+        raise DataError(f"{table.source} has its own class column; leave out y")
+    return (
+        table
+        if weights is None
+        else Table.build(table.header, table.values, weights, table.sparse, table.source)
+    )
+
+
+def typed_table(data: Any) -> Table | None:
+    """The table of anything that declares its attributes, or else None."""
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, Mapping) and "attributes" in data and "data" in data:
+        return _from_liac_arff(data)
+    if not is_frame(data) and (hasattr(data, "jobject") or hasattr(data, "numInstances")):
+        from wekaseco.weka.transfer import from_instances
+
+        return from_instances(getattr(data, "jobject", data))
+    return None
+
+
+def is_frame(data: Any) -> bool:
+    return hasattr(data, "iloc") and hasattr(data, "columns")
+
+
+def named_cells(data: Any, names: Sequence[str] | None = None) -> dict[str, Any]:
+    """The columns of a frame, a mapping or a 2-D array. An array's are called `names`, or x0, x1, …"""
+    if is_frame(data) or isinstance(data, Mapping):
+        cells = {str(name): c if hasattr(c, "iloc") else _array(c, least=1) for name, c in data.items()}
+        if len(cells) != len(data.keys()):
+            raise DataError("two columns have the same name; rename one")
+        if len({np.shape(column) for column in cells.values()}) > 1:
+            raise DataError("the columns differ in length")
+        return cells
+    if hasattr(data, "toarray"):
+        raise DataError("sparse matrices are not supported; call toarray() first")
+    array = _array(data)
+    if array.ndim != 2:
+        raise DataError(f"the data must be a frame or a 2-D array of rows, not of shape {array.shape}")
+    if names is not None and array.shape[1] != len(names):
+        raise DataError(f"the data has {array.shape[1]} columns, but the model was learned from {len(names)}")
+    return dict(zip(names or (f"x{index}" for index in range(array.shape[1])), array.T, strict=True))
+
+
+def _array(cells: Any, least: int = 0) -> np.ndarray:
+    """A list that mixes numbers and text must not become all text."""
+    if np.ma.isMaskedArray(cells):
+        return np.where(np.ma.getmaskarray(cells), np.array(None), cells.data)
+    array = np.asarray(cells, dtype=None if hasattr(cells, "__array__") else object)
+    return array.reshape(1) if array.ndim < least else array
+
+
+def _from_cells(cells: dict[str, Any], y: Any, class_attribute: int | str, nominal: Collection[str]) -> Table:
+    for name in [nominal] if isinstance(nominal, str) else nominal:
+        if name not in cells:
+            raise DataError(f"there is no column {name!r}{suggestion(str(name), cells)} to make nominal")
+    if y is not None:
+        name = str(getattr(y, "name", None) or "class")
+        while name in cells:
+            name += "_"
+        cells, class_attribute = cells | {name: y if hasattr(y, "iloc") else _array(y)}, "last"
+        if len({np.shape(column) for column in cells.values()}) > 1:
+            raise DataError(f"y must have one label for each row, but has the shape {np.shape(y)}")
+    if not cells:
+        raise DataError("the data has no columns")
+    untyped = Table.build(Header(tuple(map(Attribute, cells)), 0), [])
+    target = untyped.position_of(class_attribute)
+    columns = []
+    for position, (name, column) in enumerate(cells.items()):
+        as_labels = name == nominal if isinstance(nominal, str) else name in nominal
+        if position == target and not as_labels:
+            plain = column_of(name, column, as_labels=y is not None)
+            as_labels = plain.attribute.kind != "numeric" or not (plain.values > np.floor(plain.values)).any()
+        columns.append(column_of(name, column, as_labels))
+        if not as_labels and str(column.dtype) != "category":
+            warn_of_numbers_as_text(columns[-1], "data")
+    table = table_of(columns, target)
+    warn_of_identifiers(table, remedy="drop that column")
+    return table
+
+
+def table_of(columns: Sequence[Column], class_index: int, relation: str = "data") -> Table:
+    header = Header(tuple(column.attribute for column in columns), class_index, relation)
+    return Table.build(header, np.array([column.values for column in columns]).T)
+
+
+def _from_liac_arff(document: Mapping[str, Any]) -> Table:
+    relation, declared = str(document.get("relation") or "data"), document["attributes"]
+    rows = document["data"]
+    if isinstance(rows, tuple) and len(rows) == 3:
+        raise DataError(f"{relation}: load it with return_type=arff.DENSE or arff.LOD, not as coordinates")
+    rows = list(rows)
+    sparse = [isinstance(row, Mapping) for row in rows]
+    for number, row in enumerate(rows, 1):
+        if not sparse[number - 1] and len(row) != len(declared):
+            raise DataError(f"{relation}: row {number} has {len(row)} values for {len(declared)} attributes")
+    columns = []
+    for index, (name, kind) in enumerate(declared):
+        cells = [
+            row.get(index, 0) if is_sparse else row[index]
+            for row, is_sparse in zip(rows, sparse, strict=True)
+        ]
+        try:
+            columns.append(_liac_column(str(name), kind, cells))
+        except (KeyError, ValueError, TypeError) as error:
+            raise DataError(f"{relation}: {name!r} holds a value that it does not declare: {error}") from None
+    return replace(table_of(columns, len(columns) - 1, relation), sparse=np.array(sparse, dtype=bool))
+
+
+def _liac_column(name: str, kind: Any, cells: list[Any]) -> Column:
+    if isinstance(kind, str) and kind.upper() != "STRING":
+        return Column(Attribute(name), np.array(cells, dtype=np.float64))
+    if isinstance(kind, str):
+        attribute = Attribute(
+            name, "string", tuple(dict.fromkeys(str(cell) for cell in cells if cell is not None))
+        )
+        cells = [cell if cell is None else str(cell) for cell in cells]
+    else:
+        attribute = Attribute(name, "nominal", tuple(map(str, kind)))
+    # With encode_nominal=True, liac-arff gives a label's position.
+    codes = [attribute.codes[cell] if isinstance(cell, str) else cell for cell in cells]
+    return Column(attribute, np.array(codes, dtype=np.float64))
+
+
+def to_frame(table: Table) -> Any:
+    """A pandas frame with categorical, text and date columns. The rows' weights stay in `table.weights`."""
+    import pandas as pd
+
+    columns = {}
+    for attribute, values in zip(table.attributes, table.values.T, strict=True):
+        if attribute.kind == "nominal":
+            codes = looked_up(np.arange(len(attribute.labels)), values)
+            columns[attribute.name] = pd.Categorical.from_codes(
+                np.nan_to_num(codes, nan=-1).astype(int), attribute.labels
+            )
+        else:
+            columns[attribute.name] = (
+                _dates(values) if attribute.kind == "date" else _cells(attribute, values)
+            )
+    return pd.DataFrame(columns)
+
+
+def to_numpy(table: Table) -> tuple[np.ndarray, np.ndarray]:
+    """X and y, with labels as text and dates as milliseconds. X holds objects if any of it is text."""
+    columns = [_cells(*pair) for pair in zip(table.attributes, table.values.T, strict=True)]
+    y = columns.pop(table.header.class_index)
+    return np.column_stack(columns) if columns else np.empty((len(table), 0)), y
+
+
+def to_liac_arff(table: Table) -> dict[str, Any]:
+    """The dict that `arff.dump` writes. liac-arff has no dates, so they become numbers of milliseconds."""
+    if (table.weights != 1).any():
+        warn(f"{table.source}: liac-arff has no row weights, so they are left out")
+    kinds = {"numeric": "NUMERIC", "date": "NUMERIC", "string": "STRING"}
+    columns = [_cells(*pair).tolist() for pair in zip(table.attributes, table.values.T, strict=True)]
+    return {
+        "relation": table.header.relation,
+        "attributes": [(a.name, kinds.get(a.kind) or list(a.labels)) for a in table.attributes],
+        "data": [[None if cell != cell else cell for cell in row] for row in zip(*columns, strict=True)],
+    }
+
+
+def to_instances(table: Table) -> Any:
+    """python-weka-wrapper3's Instances. This starts the JVM."""
+    from wekaseco.weka import transfer
+
+    instances = transfer.to_instances(table)
+    from weka.core.dataset import Instances
+
+    return Instances(instances)
+
+
+def _cells(attribute: Attribute, values: np.ndarray) -> np.ndarray:
+    if attribute.is_ordered:
+        return values.copy()
+    return np.array([*attribute.labels, None], dtype=object)[np.nan_to_num(values, nan=-1).astype(np.intp)]
+
+
+def _dates(milliseconds: np.ndarray) -> np.ndarray:
+    moments = np.nan_to_num(milliseconds).astype(np.int64).astype("datetime64[ms]")
+    return np.where(np.isnan(milliseconds), np.datetime64("NaT", "ms"), moments)

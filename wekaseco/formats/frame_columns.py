@@ -1,0 +1,116 @@
+"""One column of a frame or an array, as an attribute and its coded values."""
+
+from datetime import date
+from numbers import Number
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wekaseco.data import DEFAULT_DATE_PATTERN, Attribute, Floats
+from wekaseco.errors import DataError, warn
+
+_NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
+_DAY = 86_400_000
+
+
+class Column(NamedTuple):
+    attribute: Attribute
+    values: Floats
+
+
+class CellTypeError(DataError, TypeError):
+    """scikit-learn's users expect a TypeError for a cell of the wrong type."""
+
+
+def column_of(name: str, cells: Any, as_labels: bool = False) -> Column:
+    """`cells` is an array or a pandas series. `as_labels` makes numbers and dates nominal too."""
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "fiu" and not as_labels:
+        return Column(Attribute(name), cells.astype(np.float64, copy=False))
+    import pandas as pd
+
+    series = pd.Series(cells.astype(str) if cells.dtype.kind == "S" else cells, copy=False)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return _nominal(name, series.cat.codes.to_numpy(), list(series.cat.categories))
+    kind = pd.api.types.infer_dtype(series, skipna=True)
+    if kind.startswith("mixed") and kind not in _NUMBER_TYPES:
+        kind = _mixed_kind(name, series.dropna(), as_labels)
+    if kind == "boolean":
+        return Column(Attribute(name, "nominal", ("False", "True")), _floats(series))
+    if kind == "string" or as_labels:
+        codes, distinct = pd.factorize(series)
+        return _by_value_if_numbers(_nominal(name, codes, list(distinct)))
+    if kind in _NUMBER_TYPES:
+        return Column(Attribute(name), _floats(series))
+    if kind.startswith("date"):
+        moments = pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy("datetime64[ms]")
+        values = np.where(np.isnat(moments), np.nan, moments.astype(np.int64))
+        pattern = DEFAULT_DATE_PATTERN if (values % _DAY > 0).any() else "yyyy-MM-dd"
+        return Column(Attribute(name, "date", date_pattern=pattern), values)
+    if kind.startswith("timedelta"):
+        return Column(Attribute(name), _floats(pd.to_timedelta(series).dt.total_seconds()))
+    raise CellTypeError(f"the column {name!r} holds {kind} values; convert them to numbers, text or dates")
+
+
+def label_text(value: Any) -> str:
+    """1 and 1.0 are the same label."""
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+
+
+def number_in(text: str) -> float | None:
+    try:
+        return None if "_" in text else float(text)
+    except ValueError:
+        return None
+
+
+def warn_of_numbers_as_text(column: Column, source: str) -> None:
+    """One stray word makes pandas read a whole column of numbers as text."""
+    labels = column.attribute.labels
+    words = [label for label in labels if number_in(label.replace(",", ".")) is None]
+    if len(labels) - len(words) > (2 * len(words) if words else 12):
+        stray = f", and also {words[0]!r}" if words else ""
+        warn(
+            f"{source}: the column {column.attribute.name!r} holds numbers as text{stray}, so it is taken as "
+            "nominal; convert it with pandas.to_numeric, or make it categorical if that is meant"
+        )
+
+
+def _floats(series: Any) -> Floats:
+    if series.dtype == object:
+        series = series.where(series.notna(), np.nan)
+    return series.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _mixed_kind(name: str, known: Any, as_labels: bool) -> str:
+    for cell in known:
+        if not isinstance(cell, str | Number | date | np.bool_):
+            raise CellTypeError(
+                f"the column {name!r} holds a {type(cell).__name__}: each argument must be a string, a date or a number"
+            )
+    if not as_labels:
+        examples = {type(cell): cell for cell in known}
+        raise CellTypeError(
+            f"the column {name!r} mixes values such as {' and '.join(map(repr, examples.values()))}; "
+            "convert it with pandas.to_numeric, or with astype('category')"
+        )
+    return "string"
+
+
+def _nominal(name: str, codes: Any, distinct: list[Any]) -> Column:
+    positions: dict[str, int] = {}
+    recoded = [positions.setdefault(label_text(value), len(positions)) for value in distinct]
+    return Column(Attribute(name, "nominal", tuple(positions)), np.array([*recoded, np.nan])[codes])
+
+
+def _by_value_if_numbers(column: Column) -> Column:
+    labels = column.attribute.labels
+    if any(number_in(label) is None for label in labels):
+        return column
+    order = np.argsort([float(label) for label in labels], kind="stable")
+    attribute = Attribute(column.attribute.name, "nominal", tuple(labels[code] for code in order))
+    return Column(attribute, looked_up(np.argsort(order), column.values))
+
+
+def looked_up(by_code: Any, codes: Floats) -> Floats:
+    """The entry of each code, and NaN where it is missing."""
+    return np.append(by_code, np.nan)[np.where(np.isnan(codes), -1, codes).astype(np.intp)]
