@@ -5,7 +5,7 @@ import sys
 
 from common import DATA, SHARED
 
-from wekaseco import compare, read_arff
+from wekaseco import compare, learn, read_arff
 
 
 def main(learner: str = "jrip") -> int:
@@ -23,7 +23,10 @@ def main(learner: str = "jrip") -> int:
             for name, most in tolerances.items()
             if not abs(getattr(result, name) - float(row[name])) <= most
         ]
-        if wrong:
+        if learner != "jrip" and learn(table, result.learner) != learn(table, row["learner"]):
+            print(row["set"], result.learner, "has other rules than the live JRip", flush=True)
+            differing += 1
+        elif wrong:
             differing += 1
             print(
                 row["set"],

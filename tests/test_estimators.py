@@ -22,7 +22,7 @@ ESTIMATORS = [getattr(wekaseco, name) for name in wekaseco.__all__ if name.endsw
 
 
 def expected_failures(estimator):
-    if isinstance(estimator, JRipClassifier):
+    if isinstance(estimator, JRipClassifier | wekaseco.RipperClassifier):
         reason = "RIPPER splits rows at random for pruning, so a weight is not the same as copies of a row"
         return {"check_sample_weight_equivalence_on_dense_data": reason}
     return {}

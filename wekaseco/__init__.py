@@ -10,9 +10,11 @@ from wekaseco.version import __version__
 
 # Imported on first use, so that the command line pays only for what it runs.
 _HOMES = {
+    "CN2Classifier": "estimators",
     "Condition": "rules",
     "JRipClassifier": "estimators",
     "Model": "model",
+    "RipperClassifier": "estimators",
     "SeCoClassifier": "estimators",
     "Table": "data",
     "WekaStratifiedKFold": "estimators",

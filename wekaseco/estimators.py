@@ -155,6 +155,7 @@ class SeCoClassifier(_RuleClassifier):
         self,
         heuristic: HeuristicLike = "m-estimate",
         *,
+        beam_width: int = 1,
         unordered: bool = False,
         vote: str | None = None,
         probability: str = "naive",
@@ -178,6 +179,51 @@ class JRipClassifier(_RuleClassifier):
         optimizations: int = 2,
         no_error_check: bool = False,
         no_pruning: bool = False,
+        unordered: bool = False,
+        vote: str | None = None,
+        probability: str = "naive",
+        shrinkage: bool = False,
+        nominal: Any = None,
+        random_state: Any = 1,
+    ) -> None:
+        _keep(locals())
+
+
+class RipperClassifier(_RuleClassifier):
+    """JRip's rules without Java, or RIPPER with another heuristic. See docs/python.md for the parameters."""
+
+    _learner_name = "ripper"
+
+    def __init__(
+        self,
+        heuristic: HeuristicLike | None = None,
+        *,
+        folds: int = 3,
+        min_weight: float = 2.0,
+        optimizations: int = 2,
+        no_error_check: bool = False,
+        no_pruning: bool = False,
+        unordered: bool = False,
+        vote: str | None = None,
+        probability: str = "naive",
+        shrinkage: bool = False,
+        nominal: Any = None,
+        random_state: Any = 1,
+    ) -> None:
+        _keep(locals())
+
+
+class CN2Classifier(_RuleClassifier):
+    """Clark and Boswell's CN2. See docs/python.md for the parameters."""
+
+    _learner_name = "cn2"
+
+    def __init__(
+        self,
+        heuristic: HeuristicLike = "laplace",
+        *,
+        beam_width: int = 5,
+        significance: float | None = None,
         unordered: bool = False,
         vote: str | None = None,
         probability: str = "naive",

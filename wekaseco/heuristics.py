@@ -69,6 +69,17 @@ def kloesgen(p: float, n: float, P: float, N: float, omega: float) -> float:
     return coverage(p, n, P, N) ** omega * (ratio(p, p + n) - ratio(P, P + N))
 
 
+def class_laplace(p: float, n: float, P: float, N: float, classes: float) -> float:
+    """CN2's form of the Laplace estimate."""
+    return ratio(p + 1, p + n + classes)
+
+
+def gain(p: float, n: float, parent_p: float, parent_n: float) -> float:
+    """RIPPER's information gain over the parent rule, as JRip computes it, or 0 if there is none."""
+    after, before = (p + 1) / (p + n + 1), (parent_p + 1) / (parent_p + parent_n + 1)
+    return p * (math.log(after) / math.log(2) - math.log(before) / math.log(2)) if after > before else 0.0
+
+
 class Family(NamedTuple):
     """A formula; its parameter's default and upper limit, if it has one; and when it is monotone."""
 
@@ -102,15 +113,20 @@ class Heuristic:
 
     It is `monotone` if it never falls with p and always falls with n. Then h(p, 0) bounds all refinements
     of a rule, and the best threshold lies at a class boundary. The search takes these shortcuts only then.
+    A `relative` one scores a step, not a rule: it gets the parent's counts in place of P and N.
     """
 
     name: str
     formula: Callable[..., float]
     parameters: tuple[float, ...] = ()
     monotone: bool = False
+    relative: bool = False
 
     def __call__(self, p: float, n: float, P: float, N: float) -> float:
         return self.formula(p, n, P, N, *self.parameters)
+
+
+GAIN = Heuristic("gain", gain, monotone=True, relative=True)
 
 
 def heuristic_named(given: str) -> Heuristic:

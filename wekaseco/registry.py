@@ -9,6 +9,7 @@ from typing import Any
 
 from wekaseco.errors import OptionError, suggestion
 from wekaseco.formats.files import read_text
+from wekaseco.heuristics import FAMILIES
 from wekaseco.learners.base import Learner, RuleLearner
 from wekaseco.options import Option, Parsed, integer, join_words, number, parse_options, split_words
 
@@ -23,17 +24,20 @@ class Entry:
 
 
 _SEED = Option("-S", "seed", "Seed of the learner's random choices (default 1).", "SEED", integer)
-_HEURISTIC = Option(
-    "-H",
-    "heuristic",
-    "Search heuristic (default m-estimate): tpr, fpr, coverage, precision, laplace, accuracy, wra, "
-    "correlation, or with an optional parameter cost, relative-cost, f-measure, m-estimate, kloesgen. "
-    "FILE.py:FUNCTION is your own function of (p, n, P, N).",
-    "NAME[:VALUE]",
+_BEAM = Option(
+    "-B", "beam_width", "Rules kept at each step of the search (default 1; 5 for cn2).", "WIDTH", integer
 )
+
+
+def _heuristic(default: str) -> Option:
+    names = ", ".join(name + "[:VALUE]" * (family.default is not None) for name, family in FAMILIES.items())
+    own = "FILE.py:FUNCTION is your own function of (p, n, P, N)."
+    return Option("-H", "heuristic", f"Search heuristic (default {default}): {names}. {own}", "NAME[:VALUE]")
+
+
 _MODEL = (
     Option("-U", "unordered", "Learn unordered rules, for every class against the rest."),
-    Option("--vote", "vote", "How unordered rules combine: best (default), mean or sum.", "VOTE"),
+    Option("--vote", "vote", "How unordered rules combine: best (default), mean or sum (for cn2).", "VOTE"),
     Option(
         "--probability", "probability", "A rule's probabilities: naive (default), laplace or m:VALUE.", "NAME"
     ),
@@ -52,9 +56,31 @@ LEARNERS = {
     "seco": Entry(
         "Janssen and Fürnkranz's separate-and-conquer learner",
         "learners.seco:SeCo",
-        (_HEURISTIC, _SEED, *_MODEL),
+        (_heuristic("m-estimate"), _BEAM, _SEED, *_MODEL),
     ),
     "jrip": Entry("Weka's JRip, in a JVM", "weka.jrip:JRip", (*_RIPPER, *_MODEL)),
+    "ripper": Entry(
+        "RIPPER, rule for rule as JRip, without Java",
+        "learners.ripper:Ripper",
+        (*_RIPPER, _heuristic("RIPPER's gain"), *_MODEL),
+    ),
+    "cn2": Entry(
+        "Clark and Boswell's CN2",
+        "learners.cn2:CN2",
+        (
+            _heuristic("laplace"),
+            _BEAM,
+            Option(
+                "--significance",
+                "significance",
+                "Keep only rules significant at this level, such as 0.05.",
+                "LEVEL",
+                number,
+            ),
+            _SEED,
+            *_MODEL,
+        ),
+    ),
     "rules": Entry(
         "rules written in a file, counted on the data: rules FILE", "learners.written:WrittenRules", _MODEL
     ),

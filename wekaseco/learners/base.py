@@ -7,8 +7,9 @@ from itertools import chain
 from typing import ClassVar, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wekaseco.data import Floats, Indexes, Table
+from wekaseco.data import Floats, Table
 from wekaseco.errors import OptionError
 from wekaseco.model import Model
 from wekaseco.options import check_range
@@ -92,5 +93,5 @@ def rarest_first(table: Table) -> list[int]:
     return [code for code in np.argsort(weights, kind="stable").tolist() if weights[code] > 0]
 
 
-def learnable_rows(table: Table) -> Indexes:
-    return np.flatnonzero((table.class_codes >= 0) & (table.weights > 0))
+def learnable_rows(table: Table) -> NDArray[np.int32]:
+    return np.flatnonzero((table.class_codes >= 0) & (table.weights > 0)).astype(np.int32)

@@ -7,44 +7,54 @@ from dataclasses import dataclass
 from wekaseco.data import Table
 from wekaseco.learners.base import RuleLearner, learnable_rows, rarest_first
 from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
+from wekaseco.options import check_range
 from wekaseco.rules import Body
 from wekaseco.search.covering import cover
-from wekaseco.search.finder import Found, RuleFinder, load_kernels
+from wekaseco.search.finder import Found, RuleFinder, Style, load_kernels
 
 
 @dataclass(frozen=True, kw_only=True)
 class SeCo(RuleLearner):
     heuristic: HeuristicLike = "m-estimate"
+    beam_width: int = 1
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_range("the beam width (-B)", self.beam_width, 1, 1_000_000, whole=True)
         object.__setattr__(self, "heuristic", as_heuristic(self.heuristic))
 
     def warm_up(self) -> None:
         super().warm_up()
         load_kernels()
 
+    def finder(self, table: Table) -> RuleFinder:
+        return RuleFinder(
+            table, as_heuristic(self.heuristic), Style(seed=self.seed, beam_width=self.beam_width)
+        )
+
     def find_rules(self, table: Table) -> list[Body]:
-        finder = RuleFinder(table, as_heuristic(self.heuristic), self.seed)
-        classes = table.class_codes
-        rows = learnable_rows(table)
+        finder, rows = self.finder(table), learnable_rows(table)
         bodies: list[Body] = []
         for target in rarest_first(table)[:-1]:
-            finder.start(rows, target)
+            finder.aim(target)
+            finder.start(rows)
             for rule in cover(finder, is_mostly_right):
-                if not rule.body:  # it fires on all that is left, as the default rule does
+                if not rule.steps:  # it fires on all that is left, as the default rule does
                     return bodies
-                bodies.append(rule.body)
+                bodies.append(finder.body(rule.steps))
             rows = finder.remaining
-            rows = rows[classes[rows] != target]
+            rows = rows[table.class_codes[rows] != target]
         return bodies
 
     def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
-        finder = RuleFinder(table, as_heuristic(self.heuristic), self.seed)
+        finder, rows = self.finder(table), learnable_rows(table)
         by_class = []
         for target in targets:
-            finder.start(learnable_rows(table), target)
-            by_class.append([rule.body for rule in cover(finder, is_mostly_right) if rule.body])
+            finder.aim(target)
+            finder.start(rows)
+            by_class.append(
+                [finder.body(rule.steps) for rule in cover(finder, is_mostly_right) if rule.steps]
+            )
         return by_class
 
 

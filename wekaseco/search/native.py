@@ -157,7 +157,7 @@ def _fingerprint() -> str:
 
     digest = hashlib.sha256(repr((_host(), llvmlite.__version__)).encode())
     search = Path(__file__).parent
-    for source in [search.parent / "heuristics.py", *sorted(search.glob("*.py"))]:
+    for source in [search.parent / "heuristics.py", *sorted(search.rglob("*.py"))]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:24]
 

@@ -1,7 +1,6 @@
 """Scoring batches of candidates: in compiled code for our heuristics, and in Python for a user's."""
 
 import ctypes
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -23,9 +22,10 @@ _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_in
 
 def _batched(formula: Callable[..., float]) -> Callable[..., int]:
     kernel(formula)
+    third, fourth = (PARENT_P, PARENT_N) if formula is heuristics.gain else (TOTAL_P, TOTAL_N)
 
     def plain(p: Float64s, n: Float64s, scores: Float64s, count: int, context: Float64s) -> int:
-        P, N = context[TOTAL_P], context[TOTAL_N]
+        P, N = context[third], context[fourth]
         for at in range(count):
             scores[at] = formula(p[at], n[at], P, N)
         return 1
@@ -42,7 +42,12 @@ def _batched(formula: Callable[..., float]) -> Callable[..., int]:
 
 
 kernel(heuristics.ratio)
-_COMPILED = {family.formula: _batched(family.formula) for family in heuristics.FAMILIES.values()}
+_FORMULAS: list[Callable[..., float]] = [
+    heuristics.gain,
+    heuristics.class_laplace,
+    *(family.formula for family in heuristics.FAMILIES.values()),
+]
+_COMPILED = {formula: _batched(formula) for formula in _FORMULAS}
 KERNELS = Kernels("scoring", *_COMPILED.values())
 
 
@@ -54,7 +59,7 @@ class Scorer:
         self.p, self.n, self.scores = np.empty((3, BATCH + 2))
         self.context = np.array([0.0] * PARAMETERS + list(heuristic.parameters))
         self.failure: BaseException = KeyboardInterrupt()  # the one failure that can strike outside `try`
-        if inspect.isfunction(heuristic.formula) and heuristic.formula in _COMPILED:
+        if any(heuristic.formula is formula for formula in _COMPILED):
             self.address = KERNELS.address(_COMPILED[heuristic.formula].__name__)
         else:
             self._takes_arrays = _takes_arrays(heuristic)

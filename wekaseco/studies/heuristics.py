@@ -1,6 +1,7 @@
 """Janssen and Fürnkranz's comparison of ten heuristics and JRip."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from wekaseco.evaluation.compare import compare_all, read_all, reading
@@ -9,7 +10,7 @@ from wekaseco.evaluation.significance import spearman
 from wekaseco.evaluation.summary import Summary
 from wekaseco.formats.text_tables import TextTable
 from wekaseco.studies.findings import Findings, Ranking, beside
-from wekaseco.studies.published import HEURISTICS, Row
+from wekaseco.studies.published import HEURISTICS, HOSTS, INSIDE_HOSTS, Row
 
 _LEARNERS = {text.removeprefix("seco -H "): text for text in HEURISTICS}
 _COLUMNS = ("macro accuracy", "micro accuracy", "average rank", "conditions")
@@ -45,7 +46,25 @@ def study_heuristics(tuning: str, validation: str, **settings: Any) -> Findings:
             list(_LEARNERS), summary.ranks().tolist(), len(summary.datasets), title
         )
     findings.tables.append(_agreement(measured, published))
+    findings.tables.append(_inside_other_learners(validation, findings, settings))
     return findings
+
+
+def _inside_other_learners(validation: str, findings: Findings, settings: dict[str, Any]) -> TextTable:
+    tables = [dataset.table for dataset in read_all(validation, settings.get("read_options"))]
+    tables = [table for table in tables if (table.class_codes >= 0).all()] or tables
+    texts = {
+        heuristic: [host + (f" -H {heuristic}" if heuristic else "") for host in HOSTS[: len(published)]]
+        for heuristic, published in INSIDE_HOSTS.items()
+    }
+    comparison = findings.comparisons["hosts"] = compare_all(tables, chain(*texts.values()), **settings)
+    ours = dict(zip(comparison.learners, Summary(comparison).mean("accuracy"), strict=True))
+    rows = [
+        [heuristic or "the learner's own", *map(beside, map(ours.get, texts[heuristic]), published), ""][: len(HOSTS) + 1]
+        for heuristic, published in INSIDE_HOSTS.items()
+    ]
+    note = f"Macro accuracy on the {len(tables)} validation sets in which every row has a class."
+    return TextTable("Table C: the heuristics inside other learners", ["heuristic", *HOSTS], rows, note=note)
 
 
 def _agreement(measured: list[list[Row]], published: list[list[Row]]) -> TextTable:

@@ -33,3 +33,14 @@ PRUNING_WINS = {
     "ordered": (26, 23, 19, 20, 19, 18, 20, 19, 20, 19, 20),
     "unordered": (26, 21, 9, 8, 8, 8, 8, 8, 8, 8, 6),
 }
+
+# Table C: macro accuracy on the validation sets whose rows all have a class. None is the learner's own heuristic.
+HOSTS = ("ripper", "ripper -P", "cn2 -U", "cn2", "seco")
+INSIDE_HOSTS: dict[str | None, tuple[float, ...]] = {
+    None: (79.19, 79.01, 78.06, 78.44),
+    "m-estimate": (78.64, 78.36, 77.86, 78.17, 79.22),
+    "kloesgen": (78.04, 78.10, 78.42, 78.70, 78.71),
+    "f-measure": (78.54, 77.13, 77.62, 77.98, 78.70),
+    "relative-cost": (77.71, 78.03, 77.53, 77.80, 79.09),
+    "cost": (74.57, 70.54, 72.97, 75.75, 76.89),
+}

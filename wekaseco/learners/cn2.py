@@ -1,0 +1,74 @@
+"""CN2, after Clark and Boswell, "Rule Induction with CN2: Some Recent Improvements" (1991)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+from typing import ClassVar
+
+import numpy as np
+
+from wekaseco import heuristics
+from wekaseco.data import Table
+from wekaseco.learners.base import learnable_rows
+from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
+from wekaseco.learners.seco import SeCo
+from wekaseco.options import check_range
+from wekaseco.prediction import fires
+from wekaseco.rules import Body, Vote
+from wekaseco.search.covering import cover
+from wekaseco.search.finder import RuleFinder, Style
+from wekaseco.search.tally import count_rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class CN2(SeCo):
+    heuristic: HeuristicLike = "laplace"
+    beam_width: int = 5
+    significance: float | None = None
+
+    default_vote: ClassVar[Vote] = "sum"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.significance is not None:
+            check_range("the level of significance", self.significance, 1e-15, 1)
+
+    def finder(self, table: Table, as_list: bool = False) -> RuleFinder:
+        heuristic = as_heuristic(self.heuristic)
+        if heuristic.formula is heuristics.laplace:
+            classes = float(np.count_nonzero(table.class_weights()))
+            heuristic = replace(heuristic, formula=heuristics.class_laplace, parameters=(classes,))
+        style = Style(
+            seed=self.seed,
+            beam_width=self.beam_width,
+            any_class=as_list,
+            removes_negatives=as_list,
+            # The chi-squared quantile for one degree of freedom.
+            least_ratio=0.0
+            if self.significance is None
+            else NormalDist().inv_cdf(self.significance / 2) ** 2,
+        )
+        return RuleFinder(table, heuristic, style)
+
+    def find_rules(self, table: Table) -> list[Body]:
+        finder = self.finder(table, as_list=True)
+        finder.start(learnable_rows(table))
+        bodies = [finder.body(rule.steps) for rule in cover(finder, lambda rule: bool(rule.steps))]
+        *labels, default = (np.argmax(rule.counts) for rule in count_rules(bodies, table).rules)
+        while labels and labels.pop() == default:  # the default rule would say the same
+            bodies.pop()
+        return bodies
+
+    def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
+        return [_without_subsumed(bodies, table) for bodies in super().find_class_rules(table, targets)]
+
+
+def _without_subsumed(bodies: list[Body], table: Table) -> list[Body]:
+    """Leave out each rule whose training rows a later rule covers too. An earlier one cannot."""
+    rows = learnable_rows(table)
+    covered = [int.from_bytes(np.packbits(fires(table, body)[rows]).tobytes()) for body in bodies]
+    return [
+        body
+        for at, (body, mine) in enumerate(zip(bodies, covered, strict=True))
+        if all(mine & theirs != mine for theirs in covered[at + 1 :])
+    ]

@@ -1,0 +1,44 @@
+"""One pass that weighs each of a class's rules against a replacement and a revision."""
+
+from wekaseco.search.finder import Rows
+from wekaseco.search.ripper import EPSILON
+from wekaseco.search.ripper.building import Builder, Task
+from wekaseco.search.ripper.description_length import Candidate
+from wekaseco.search.ripper.growing import grow, grow_further
+from wekaseco.search.ripper.pruning import prune
+from wekaseco.search.ripper.splitting import Splitter
+
+
+def optimise(task: Task, splitter: Splitter, old_rules: list[Candidate]) -> list[Candidate]:
+    rules = list(old_rules)
+    left = order = task.rows
+    for position in range(len(rules)):
+        order, cut = splitter.split(order)
+        if len(task.finder.trace(rules[position].steps, left)[1]) == 0:
+            continue
+        rules[position] = _best_variant(task, rules, position, order[:cut], order[cut:])
+        left = order = task.uncovered(left, [rules[position]])
+        if task.finder.trace((), left)[0][0][0] <= EPSILON:
+            del rules[position + 1 : position + 2]  # JRip loses the next rule, and keeps those after it
+            break
+    else:
+        Builder(task, rules, left, first_order=order).build()
+    return task.ledger.pruned(rules)
+
+
+def _best_variant(
+    task: Task, rules: list[Candidate], position: int, growing: Rows, pruning: Rows
+) -> Candidate:
+    finder, old, later = task.finder, rules[position], rules[position + 1 :]
+    pruning = task.uncovered(pruning, later)
+    replacement = task.candidate(prune(finder, grow(finder, growing), pruning, by_accuracy=True))
+    revision = task.candidate(
+        prune(finder, grow_further(finder, old.steps, growing), pruning, by_accuracy=True)
+    )
+    old_bits, revision_bits, replacement_bits = (
+        task.ledger.relative([*rules[:position], variant, *later], position)
+        for variant in (old, revision, replacement)
+    )
+    if old_bits <= revision_bits and old_bits <= replacement_bits:
+        return old
+    return revision if revision_bits <= replacement_bits else replacement
