@@ -1,9 +1,11 @@
 """What the benchmarks share."""
 
 import os
+import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from wekaseco.formats.text_tables import TextTable, as_plain
@@ -24,14 +26,36 @@ def given_files(default: list[Path]) -> list[Path]:
     return [Path(word) for word in sys.argv[1:]] or default
 
 
-def best_seconds(work: Callable[[], object], budget: float = 1.5) -> float:
+def best_seconds(work: Callable[[], object], budget: float = 1.5, most: int = 30) -> float:
     """The shortest time of as many runs as begin within the budget."""
     times: list[float] = []
-    while sum(times) < budget and len(times) < 30:
+    while sum(times) < budget and len(times) < most:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+class TooSlow(BaseException):
+    """Not an Exception, which the code being timed might catch."""
+
+
+@contextmanager
+def time_limit(seconds: int) -> Iterator[None]:
+    """Raise TooSlow after this long, where the system has alarms. 0 is no limit."""
+
+    def stop(*_: object) -> None:
+        raise TooSlow
+
+    if not seconds or not hasattr(signal, "SIGALRM"):
+        yield
+        return
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(seconds)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
 
 
 def show(title: str, header: list[str], rows: list[list[str]]) -> None:

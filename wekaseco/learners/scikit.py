@@ -33,7 +33,9 @@ class ScikitLearner:
         table = table.take(np.flatnonzero(table.class_codes >= 0))
         weights = {} if (table.weights == 1).all() else {self._weight_parameter(table): table.weights}
         labels = np.array(table.header.classes, dtype=object)[table.class_codes]
-        return FittedEstimator(clone(self.estimator).fit(_matrix(table), labels, **weights), table.header)
+        return FittedEstimator(
+            clone(self.estimator).fit(feature_matrix(table), labels, **weights), table.header
+        )
 
     def _weight_parameter(self, table: Table) -> str:
         from sklearn.utils.validation import has_fit_parameter
@@ -59,9 +61,9 @@ class FittedEstimator:
         distributions = np.zeros((len(table), len(codes)))
         if hasattr(self.estimator, "predict_proba"):
             columns = [codes[label] for label in self.estimator.classes_]
-            distributions[:, columns] = self.estimator.predict_proba(_matrix(table))
+            distributions[:, columns] = self.estimator.predict_proba(feature_matrix(table))
         else:
-            predicted = [codes[label] for label in self.estimator.predict(_matrix(table))]
+            predicted = [codes[label] for label in self.estimator.predict(feature_matrix(table))]
             distributions[np.arange(len(table)), predicted] = 1
         return distributions
 
@@ -69,7 +71,7 @@ class FittedEstimator:
         return repr(self.estimator)
 
 
-def _matrix(table: Table) -> Floats:
+def feature_matrix(table: Table) -> Floats:
     blocks = [np.empty((len(table), 0))]
     for index, attribute in enumerate(table.attributes):
         if index != table.header.class_index and attribute.kind != "string":

@@ -51,7 +51,7 @@ def study_heuristics(tuning: str, validation: str, **settings: Any) -> Findings:
 
 
 def _inside_other_learners(validation: str, findings: Findings, settings: dict[str, Any]) -> TextTable:
-    tables = [dataset.table for dataset in read_all(validation, settings.get("read_options"))]
+    tables = [dataset.table for dataset in read_all(validation, reading(**settings))]
     tables = [table for table in tables if (table.class_codes >= 0).all()] or tables
     texts = {
         heuristic: [host + (f" -H {heuristic}" if heuristic else "") for host in HOSTS[: len(published)]]
@@ -60,7 +60,9 @@ def _inside_other_learners(validation: str, findings: Findings, settings: dict[s
     comparison = findings.comparisons["hosts"] = compare_all(tables, chain(*texts.values()), **settings)
     ours = dict(zip(comparison.learners, Summary(comparison).mean("accuracy"), strict=True))
     rows = [
-        [heuristic or "the learner's own", *map(beside, map(ours.get, texts[heuristic]), published), ""][: len(HOSTS) + 1]
+        [heuristic or "the learner's own", *map(beside, map(ours.get, texts[heuristic]), published), ""][
+            : len(HOSTS) + 1
+        ]
         for heuristic, published in INSIDE_HOSTS.items()
     ]
     note = f"Macro accuracy on the {len(tables)} validation sets in which every row has a class."
