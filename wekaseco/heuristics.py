@@ -4,7 +4,7 @@ Each formula is a plain function of numbers, which the search compiles as it sta
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -129,10 +129,10 @@ class Heuristic:
 GAIN = Heuristic("gain", gain, monotone=True, relative=True)
 
 
-def heuristic_named(given: str) -> Heuristic:
-    """The heuristic of NAME or NAME:VALUE."""
+def heuristic_named(given: str, other_names: Iterable[str] = ()) -> Heuristic:
+    """The heuristic of NAME or NAME:VALUE. A message lists `other_names` too."""
     name, colon, text = given.partition(":")
-    family = family_named(name)
+    family = family_named(name, other_names)
     if family.default is None:
         if colon:
             raise OptionError(f"the heuristic {name} has no parameter; write {name} alone")
@@ -145,9 +145,12 @@ def heuristic_named(given: str) -> Heuristic:
     return Heuristic(given, family.formula, (value,), family.is_monotone(value))
 
 
-def family_named(name: str) -> Family:
+def family_named(name: str, other_names: Iterable[str] = ()) -> Family:
     if name not in FAMILIES:
+        known = [*FAMILIES, *other_names]
+        if name in known:
+            raise OptionError(f"the heuristic {name} has no parameter; write {name} alone")
         raise OptionError(
-            f"there is no heuristic {name!r}{suggestion(name, FAMILIES)}; choose from {', '.join(FAMILIES)}"
+            f"there is no heuristic {name!r}{suggestion(name, known)}; choose from {', '.join(known)}"
         )
     return FAMILIES[name]

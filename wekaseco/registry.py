@@ -31,8 +31,13 @@ _BEAM = Option(
 
 def _heuristic(default: str) -> Option:
     names = ", ".join(name + "[:VALUE]" * (family.default is not None) for name, family in FAMILIES.items())
-    own = "FILE.py:FUNCTION is your own function of (p, n, P, N)."
-    return Option("-H", "heuristic", f"Search heuristic (default {default}): {names}. {own}", "NAME[:VALUE]")
+    own = "FILE.py:FUNCTION is your own function of (p, n, P, N), and FILE.json one that meta learned."
+    return Option(
+        "-H",
+        "heuristic",
+        f"Search heuristic (default {default}): {names}, meta-linear, meta-delayed, meta-log. {own}",
+        "NAME[:VALUE]",
+    )
 
 
 _MODEL = (
@@ -143,6 +148,8 @@ def as_learner(given: Any) -> Learner:
     """The learner for a text or a scikit-learn classifier."""
     if isinstance(given, str):
         return make_learner(given)
+    if isinstance(given, RuleLearner):
+        return given
     return import_module("wekaseco.learners.scikit").ScikitLearner(given)
 
 

@@ -16,6 +16,7 @@ from wekaseco.version import __version__
 COMMANDS = {
     "compare": ("compare learners on the same folds of one or more files", "wekaseco.cli.compare"),
     "tune": ("search for a heuristic's best parameter", "wekaseco.cli.tune"),
+    "meta": ("learn a heuristic from data", "wekaseco.cli.meta"),
     "study": ("repeat a published study", "wekaseco.cli.study"),
     "plot": ("draw a heuristic, a model or a comparison", "wekaseco.cli.plot"),
     "predict": ("score a file with a saved model", "wekaseco.cli.predict"),

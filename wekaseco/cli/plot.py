@@ -100,7 +100,12 @@ KINDS = {
         "the lines of coverage space on which a heuristic is constant",
         "",
         (
-            Option("-H", "heuristic", "NAME[:VALUE] or FILE.py:FUNCTION (default m-estimate).", "HEURISTIC"),
+            Option(
+                "-H",
+                "heuristic",
+                "NAME[:VALUE], FILE.py:FUNCTION or FILE.json (default m-estimate).",
+                "HEURISTIC",
+            ),
             Option("--surface", "surface", "Draw the values as a surface."),
             Option("--positives", "P", "All positive rows (default 48).", "P", number),
             Option("--negatives", "N", "All negative rows (default 60).", "N", number),

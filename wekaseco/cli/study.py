@@ -1,5 +1,6 @@
 """`wekaseco study`."""
 
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from wekaseco.studies.findings import Findings
 STUDIES = {
     "heuristics": ("TUNING VALIDATION", "Janssen and Fürnkranz's ten heuristics, beside JRip"),
     "probabilities": ("PATH...", "Sulzmann and Fürnkranz's probability estimates for JRip's rules"),
+    "metalearning": ("TUNING VALIDATION", "Janssen and Fürnkranz's heuristics learned from data"),
 }
 
 COMMAND = Command(
@@ -49,7 +51,8 @@ def run(words: list[str]) -> int:
 
 
 def _save(findings: Findings, folder: Path) -> None:
-    from wekaseco.plots.comparisons import critical_difference_diagram
+    from wekaseco.plots.comparisons import critical_difference_diagram, histogram
+    from wekaseco.plots.coverage import isometrics
     from wekaseco.plots.saving import save_figure
 
     write_whole(folder / "tables.md", "\n\n".join(map(as_markdown, findings.tables)) + "\n")
@@ -59,3 +62,10 @@ def _save(findings: Findings, folder: Path) -> None:
     for name, ranking in findings.rankings.items():
         if ranking.sets > 1:
             save_figure(critical_difference_diagram(*ranking), folder / f"ranks-{name}.png")
+    for name, text in findings.files.items():
+        write_whole(folder / name, text)
+    for name, values in findings.histograms.items():
+        save_figure(histogram(values, name), folder / f"histogram-{name.replace(' ', '-')}.png")
+    for name, heuristic in findings.heuristics.items():
+        with suppress(OptionError):  # a constant heuristic has none
+            save_figure(isometrics(heuristic), folder / f"isometrics-{name}.png")

@@ -1,9 +1,8 @@
 """CN2, after Clark and Boswell, "Rule Induction with CN2: Some Recent Improvements" (1991)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -59,8 +58,11 @@ class CN2(SeCo):
             bodies.pop()
         return bodies
 
-    def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
-        return [_without_subsumed(bodies, table) for bodies in super().find_class_rules(table, targets)]
+    def find_class_rules(self, table: Table, *arguments: Any, **named: Any) -> list[list[Body]]:
+        return [
+            _without_subsumed(bodies, table)
+            for bodies in super().find_class_rules(table, *arguments, **named)
+        ]
 
 
 def _without_subsumed(bodies: list[Body], table: Table) -> list[Body]:

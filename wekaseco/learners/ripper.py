@@ -29,7 +29,7 @@ class Ripper(RipperOptions):
 
     def warm_up(self) -> None:
         super().warm_up()
-        load_kernels()
+        load_kernels(as_heuristic(self.heuristic or GAIN))
         splitting.KERNELS.load()
         description_length.KERNELS.load()
 

@@ -1,7 +1,7 @@
 """The separate-and-conquer learner of Janssen and Fürnkranz, "On the Quest for Optimal Rule Learning
 Heuristics" (2010)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wekaseco.data import Table
@@ -25,7 +25,7 @@ class SeCo(RuleLearner):
 
     def warm_up(self) -> None:
         super().warm_up()
-        load_kernels()
+        load_kernels(as_heuristic(self.heuristic))
 
     def finder(self, table: Table) -> RuleFinder:
         return RuleFinder(
@@ -46,15 +46,19 @@ class SeCo(RuleLearner):
             rows = rows[table.class_codes[rows] != target]
         return bodies
 
-    def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
+    def find_class_rules(
+        self, table: Table, targets: Sequence[int], watch: Callable[[int, Body], object] = lambda *_: None
+    ) -> list[list[Body]]:
+        """`watch` is told each class and rule as the rule is accepted."""
         finder, rows = self.finder(table), learnable_rows(table)
-        by_class = []
+        by_class: list[list[Body]] = []
         for target in targets:
             finder.aim(target)
             finder.start(rows)
-            by_class.append(
-                [finder.body(rule.steps) for rule in cover(finder, is_mostly_right) if rule.steps]
-            )
+            by_class.append([])
+            for rule in cover(finder, is_mostly_right):
+                watch(target, body := finder.body(rule.steps))
+                by_class[-1] += [body] if body else []
         return by_class
 
 

@@ -141,6 +141,13 @@ def tuning_curve(values: Sequence[float], scores: Sequence[float], name: str, lo
     return figure
 
 
+def histogram(shares: ArrayLike, name: str) -> Figure:
+    """How values from 0 to 1 are spread."""
+    figure, axes = new_chart(name, "records")
+    axes.hist(np.asarray(shares), bins=20, range=(0, 1), color=BLUE, edgecolor="white")
+    return figure
+
+
 def _use_log_axis(axes: Axes, spread: float) -> None:
     axes.set_xscale("log")
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if spread < 1000 else (1,)))

@@ -8,9 +8,9 @@ refinements so far.
 import numpy as np
 
 from wekaseco.search.columns import mix
+from wekaseco.search.context import TOTAL_N, TOTAL_P
 from wekaseco.search.counting import Counter, cell_range
 from wekaseco.search.native import Float64s, Int64s, UInt64s, kernel
-from wekaseco.search.scoring import TOTAL_N, TOTAL_P
 
 NEGATIVE, POSITIVE = 0, 1
 

@@ -2,7 +2,7 @@
 
 import math
 
-from wekaseco.search import beam, counting, scoring
+from wekaseco.search import beam, context, counting
 from wekaseco.search.beam import NEGATIVE, NODE_FLOATS, NODE_INTS, POSITIVE, Search
 from wekaseco.search.majority import offer_majority_refinements
 from wekaseco.search.native import Kernels, kernel
@@ -59,7 +59,7 @@ def _tally(s: Search, node: int) -> None:
 def _refine(s: Search, node: int) -> int:
     """Offer a node's refinements, if any could win. Returns a measure of the work."""
     p, n = s.floats[node * NODE_FLOATS + beam.P], s.floats[node * NODE_FLOATS + beam.N]
-    s.context[scoring.PARENT_P], s.context[scoring.PARENT_N] = p, n
+    s.context[context.PARENT_P], s.context[context.PARENT_N] = p, n
     if n <= s.least_error * (p + n + 1) or not (s.any_group or _can_improve(s, p, POSITIVE)):
         return 0
     counts, cells, cell_count, totals = s.root_counts, s.root_cells, s.root_cell_count, s.root_totals
@@ -116,7 +116,7 @@ def climb(s: Search) -> int:
             return PAUSED
         if s.layer_end + s.beam_width >= s.node_capacity:
             return NEEDS_NODES
-        s.context[scoring.LENGTH] = s.depth + 1
+        s.context[context.LENGTH] = s.depth + 1
         work += _refine(s, s.layer_start)
         s.layer_start += 1
         if s.layer_start == s.layer_end:
@@ -136,7 +136,7 @@ def begin(s: Search, rule_number: int, keeps_totals: int) -> int:
             s.totals[group], s.total = s.root_totals[group], weight
     p, n = s.root_totals[best], weight - s.root_totals[best]
     beam.aim_at(s, best)
-    s.context[scoring.PARENT_P], s.context[scoring.PARENT_N], s.context[scoring.LENGTH] = p, n, 0
+    s.context[context.PARENT_P], s.context[context.PARENT_N], s.context[context.LENGTH] = p, n, 0
     s.floats[beam.P], s.floats[beam.N], s.floats[beam.SCORE] = p, n, _score(s, p, n)
     s.ints[beam.GROUP], s.rule_number = best, rule_number
     s.depth = s.best = s.layer_start = s.tallied = 0

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from wekaseco.data import Table
 from wekaseco.heuristics import Heuristic
 from wekaseco.rules import Body, Condition
-from wekaseco.search import beam, climbing, columns, scoring
+from wekaseco.search import beam, climbing, columns
 from wekaseco.search.columns import Columns, exact_weights, midpoint
+from wekaseco.search.context import BATCH
 from wekaseco.search.counting import AT_LEAST, EQUAL
-from wekaseco.search.scoring import BATCH, Scorer
+from wekaseco.search.scoring import Scorer
 
 Rows = NDArray[np.int32]
 
@@ -52,9 +53,10 @@ class Style:
     least_ratio: float = 0.0
 
 
-def load_kernels() -> None:
-    for module in (columns, scoring, climbing):
-        module.KERNELS.load()
+def load_kernels(heuristic: Heuristic) -> None:
+    columns.KERNELS.load()
+    climbing.KERNELS.load()
+    Scorer(heuristic)
 
 
 class RuleFinder:

@@ -2,10 +2,10 @@
 
 from wekaseco.search import beam
 from wekaseco.search.beam import Search
+from wekaseco.search.context import BATCH
 from wekaseco.search.counting import AT_LEAST, AT_MOST, EQUAL
 from wekaseco.search.native import Float64s, Int32s, kernel
 from wekaseco.search.refining import offer_batch
-from wekaseco.search.scoring import BATCH
 
 
 @kernel

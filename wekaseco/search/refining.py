@@ -2,9 +2,9 @@
 
 from wekaseco.search import beam
 from wekaseco.search.beam import NEGATIVE, NODE_FLOATS, NODE_INTS, POSITIVE, Search
+from wekaseco.search.context import BATCH
 from wekaseco.search.counting import AT_LEAST, AT_MOST, EQUAL
 from wekaseco.search.native import Float64s, Int32s, call_scorer, kernel
-from wekaseco.search.scoring import BATCH
 
 
 @kernel

@@ -10,12 +10,10 @@ from wekaseco import heuristics
 from wekaseco.data import Floats
 from wekaseco.errors import OptionError, warn
 from wekaseco.heuristics import Heuristic
+from wekaseco.learned import LearnedFormula
+from wekaseco.search import network
+from wekaseco.search.context import BATCH, PARAMETERS, PARENT_N, PARENT_P, TOTAL_N, TOTAL_P
 from wekaseco.search.native import Float64s, Kernels, kernel
-
-BATCH = 4096
-
-# The places in a scorer's context. The heuristic's parameters follow them.
-TOTAL_P, TOTAL_N, PARENT_P, PARENT_N, LENGTH, PARAMETERS = range(6)
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64, ctypes.c_void_p)
 
@@ -57,21 +55,46 @@ class Scorer:
     def __init__(self, heuristic: Heuristic) -> None:
         self.heuristic = heuristic
         self.p, self.n, self.scores = np.empty((3, BATCH + 2))
-        self.context = np.array([0.0] * PARAMETERS + list(heuristic.parameters))
         self.failure: BaseException = KeyboardInterrupt()  # the one failure that can strike outside `try`
-        if any(heuristic.formula is formula for formula in _COMPILED):
-            self.address = KERNELS.address(_COMPILED[heuristic.formula].__name__)
+        formula, parameters = heuristic.formula, heuristic.parameters
+        self._parts: list[Scorer] = []
+        if isinstance(formula, LearnedFormula) and formula.wrapped is None:
+            self.address, parameters = (
+                network.KERNELS.address("score_network"),
+                formula.networks[0].flattened(),
+            )
+        elif any(formula is compiled for compiled in _COMPILED):
+            self.address = KERNELS.address(_COMPILED[formula].__name__)
         else:
-            self._takes_arrays = _takes_arrays(heuristic)
+            if isinstance(formula, LearnedFormula) and formula.wrapped is not None:
+                halves = (
+                    Heuristic(heuristic.name, LearnedFormula("coverage", (net,))) for net in formula.networks
+                )
+                self._parts = [*map(Scorer, halves), Scorer(formula.wrapped)]
+            self._takes_arrays = not self._parts and _takes_arrays(heuristic)
             self._has_warned = False
             self._callback = _CALLBACK(self._score_in_python)
             self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.context = np.array([0.0] * PARAMETERS + list(parameters))
+        self._pointers = [array.ctypes.data for array in (self.p, self.n, self.scores, self.context)]
+
+    def _score_for(self, caller: "Scorer", p: Floats, n: Floats) -> Floats:
+        """Score part of another scorer's work, in its context."""
+        self.p[: len(p)], self.n[: len(p)], self.context[:PARAMETERS] = p, n, caller.context[:PARAMETERS]
+        if _CALLBACK(self.address)(*self._pointers[:3], len(p), self._pointers[3]) != 1:
+            raise self.failure
+        return self.scores[: len(p)]
 
     def _score_in_python(self, _p: int, _n: int, _scores: int, count: int, _context: int) -> int:
         try:
             p, n, scores = self.p[:count], self.n[:count], self.scores[:count]
             P, N = self.context[TOTAL_P], self.context[TOTAL_N]
-            scores[:] = score_rules(self.heuristic, p, n, P, N, self._takes_arrays)
+            if self._parts:
+                of_p, of_n, wrapped = self._parts
+                p, n = of_p._score_for(self, p, n).clip(0, P), of_n._score_for(self, p, n).clip(0, N)
+                scores[:] = wrapped._score_for(self, p, n)
+            else:
+                scores[:] = score_rules(self.heuristic, p, n, P, N, self._takes_arrays)
             undefined = np.isnan(scores)
             if undefined.any():
                 scores[undefined] = -np.inf

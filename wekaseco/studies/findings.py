@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wekaseco.data import Floats
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.formats.text_tables import TextTable, figure
+from wekaseco.heuristics import Heuristic
 
 
 class Ranking(NamedTuple):
@@ -24,6 +26,9 @@ class Findings:
     tables: list[TextTable] = field(default_factory=list)
     comparisons: dict[str, Comparison] = field(default_factory=dict)
     rankings: dict[str, Ranking] = field(default_factory=dict)
+    heuristics: dict[str, Heuristic] = field(default_factory=dict)
+    histograms: dict[str, Floats] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
 
 
 def beside(ours: float | None, published: float | None, decimals: int = 2) -> str:

@@ -44,3 +44,26 @@ INSIDE_HOSTS: dict[str | None, tuple[float, ...]] = {
     "relative-cost": (77.71, 78.03, 77.53, 77.80, 79.09),
     "cost": (74.57, 70.54, 72.97, 75.75, 76.89),
 }
+
+META_RECORDS = {"immediate": 87380, "delayed": 77240}
+
+# Mean absolute error; then macro accuracy, micro accuracy and size on the validation sets.
+META_MODELS: dict[str, tuple[float | None, ...]] = {
+    "linear": (0.22, 77.43, 80.19, 117.6),
+    "linear-length": (None, None, None, None),
+    "linear-ratios": (None, 77.20, None, None),
+    "perceptron-1": (0.28, 77.81, 81.43, 121.3),
+    "perceptron-5": (0.27, 77.37, 80.45, 1085.8),
+    "perceptron-10": (0.27, 77.53, 80.27, 112.7),
+    "linear-delayed": (0.33, 77.95, 80.97, 95.63),
+    "perceptron-1-delayed": (0.35, 78.37, 81.43, 53.97),
+    "linear-log-delayed": (None, 78.88, None, None),
+    "meta-linear": (None, 77.43, 80.19, 117.6),
+    "meta-delayed": (None, 77.59, None, None),
+    "meta-log": (None, 78.88, None, None),
+    "coverage-precision": (None, 76.53, None, 30.0),
+    "coverage-laplace": (None, 76.80, None, 246.8),
+    "coverage-accuracy": (None, 75.39, None, 110.8),
+    "coverage-wra": (None, 69.89, None, 30.0),
+    "coverage-correlation": (None, 58.09, None, 40.4),
+}
