@@ -19,3 +19,15 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"skipped although WEKASECO_NO_SKIPS is set: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def weka_home(tmp_path_factory):
+    """A fresh WEKA_HOME after `wekaseco plugin install`."""
+    from support import require_javac, run_cli
+
+    require_javac()
+    home = tmp_path_factory.mktemp("weka-home")
+    done = run_cli("plugin", "install", env={**os.environ, "WEKA_HOME": str(home)})
+    assert done.returncode == 0, done.stderr
+    return home

@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.plugin.building import find_javac
+from wekaseco.weka import jvm
 
 ROOT = Path(__file__).parent.parent
 FILES = ROOT / "tests" / "files"
@@ -39,6 +41,41 @@ def run_cli(*words, **options):
     """Run the command line in a process of its own."""
     command = [sys.executable, "-m", "wekaseco", *map(str, words)]
     return subprocess.run(command, capture_output=True, text=True, encoding="utf-8", timeout=300, **options)
+
+
+def require_javac():
+    if find_javac() is None:
+        pytest.skip("the plugin needs javac; install a JDK")
+
+
+def weka_command(home, *words, classpath=()):
+    """The Java command for `run_weka`. `words` are any JVM flags, a main class and its arguments."""
+    return [
+        str(jvm.java_home() / "bin" / "java"),
+        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        f"-DWEKA_HOME={home}",
+        "-Dweka.packageManager.offline=true",
+        "-Djava.awt.headless=true",
+        "-Duser.timezone=UTC",
+        "-Duser.language=en",
+        *(f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")),
+        "-cp",
+        os.pathsep.join(map(str, [jvm.weka_jar(), *classpath])),
+        *map(str, words),
+    ]
+
+
+def run_weka(home, *words, classpath=(), env=None, timeout=300, **options):
+    """Run Weka offline with `home` as its WEKA_HOME. It exits 0 on failure too, so read its output."""
+    return subprocess.run(
+        weka_command(home, *words, classpath=classpath),
+        env={**(os.environ if env is None else env), "WEKA_HOME": str(home)},
+        capture_output=True,
+        text=True,
+        encoding="utf-8",
+        timeout=timeout,
+        **options,
+    )
 
 
 def random_table(seed, rows=None, weighted=None, missing=None):

@@ -23,6 +23,7 @@ COMMANDS = {
     "explain": ("show how a saved model fares, or why it predicts what it does", "wekaseco.cli.explain"),
     "export": ("write a saved model as PMML, SQL or Python", "wekaseco.cli.export"),
     "convert": ("read a data file and write it again", "wekaseco.cli.convert"),
+    "plugin": ("add these learners to Weka, or remove them", "wekaseco.cli.plugin"),
 }
 
 _FAILED, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141

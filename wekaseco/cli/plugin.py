@@ -1,0 +1,95 @@
+"""`wekaseco plugin build`, `install` and `uninstall`."""
+
+import os
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+
+from wekaseco.cli.usage import Command
+from wekaseco.errors import OptionError, WekaError, suggestion
+from wekaseco.formats.files import check_writable, write_whole
+from wekaseco.options import Option
+from wekaseco.plugin import building, installing
+from wekaseco.version import __version__
+
+_DEFAULT_ZIP = f"wekaseco-{__version__}.zip"
+_STEPS = {
+    "install": Command(
+        "plugin",
+        "install",
+        "Add the classifiers SeCo, CN2 and SmoothedJRip to Weka, in the folder WEKA_HOME "
+        "(default: wekafiles in your home folder). They will learn with this Python.",
+        examples=("wekaseco plugin install",),
+    ),
+    "uninstall": Command("plugin", "uninstall", "Remove them again."),
+    "build": Command(
+        "plugin",
+        "build [-o FILE.zip]",
+        "Write the package as a zip file for Weka's package manager.",
+        (Option("-o", "out", f"The file to write (default {_DEFAULT_ZIP}).", "FILE.zip"),),
+        ("wekaseco plugin build -o wekaseco.zip",),
+    ),
+}
+
+
+def run(words: list[str]) -> int:
+    step = words[0] if words else "--help"
+    if step in ("-h", "-help", "--help"):
+        print(*(command.help() for command in _STEPS.values()), sep="\n\n")
+        return 0
+    if step not in _STEPS:
+        raise OptionError(
+            f"plugin has no step {step!r}{suggestion(step, _STEPS)}; choose one of {', '.join(_STEPS)}"
+        )
+    parsed = _STEPS[step].parse(words[1:])
+    if surplus := parsed.positional + parsed.rest:
+        remedy = "name the file with -o" if step == "build" else "choose Weka's folder with WEKA_HOME"
+        raise OptionError(f"plugin {step} does not take {surplus[0]!r}; {remedy}")
+    if step == "build":
+        _build(parsed.values.get("out", _DEFAULT_ZIP))
+    elif step == "install":
+        _install()
+    elif installing.uninstall():
+        print(f"Removed {installing.package_folder()}.")
+    else:
+        print(f"Nothing to remove: the plugin is not in {installing.weka_home()}.")
+    return 0
+
+
+def _build(out: str) -> None:
+    if not out.endswith(".zip"):
+        raise OptionError(f"-o: Weka takes only a name that ends in .zip, not {out!r}")
+    check_writable(out)
+    write_whole(out, building.package_zip())
+    print(f"Wrote {out}. Install it with Weka's package manager, and start Weka with")
+    print(f"WEKASECO_PYTHON set to {sys.executable}")
+
+
+def _install() -> None:
+    folder = installing.install()
+    _compile_kernels()
+    print(f"Installed the plugin in {folder}.\nIt learns with {sys.executable}.\n")
+    print("Restart Weka, and in the Explorer choose Classify > Choose > rules > SeCo.")
+    with suppress(WekaError):  # with no Java of ours to name, the user's own Weka still works
+        print(f"Or try it here, with an ARFF file in place of FILE:\n\n  {_trial_command()}")
+
+
+def _compile_kernels() -> None:
+    """Learn from a small table, so that the first run in Weka finds the compiled code in the cache."""
+    import numpy as np
+
+    from wekaseco.data import Attribute, Header, Table
+    from wekaseco.registry import learn
+
+    labels = ("a", "b")
+    attributes = (Attribute("x"), Attribute("y", "nominal", labels), Attribute("class", "nominal", labels))
+    values = np.array([(row, row % 2, row > 10 and row % 2) for row in range(30)], dtype=float)
+    table = Table.build(Header(attributes, 2, "trial"), values, np.ones(len(values)))
+    for learner in ("seco", "seco -U -B 2", "cn2"):
+        learn(table, learner)
+
+
+def _trial_command() -> str:
+    words = installing.weka_run_command(".SeCo", "-t", "FILE")
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

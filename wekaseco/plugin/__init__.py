@@ -1,0 +1,1 @@
+"""The Weka package: its worker, and how it is built and installed."""
