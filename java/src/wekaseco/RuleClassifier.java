@@ -1,0 +1,248 @@
+package wekaseco;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import weka.classifiers.AbstractClassifier;
+import weka.core.AdditionalMeasureProducer;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.Randomizable;
+import weka.core.TechnicalInformation;
+import weka.core.TechnicalInformation.Field;
+import weka.core.TechnicalInformationHandler;
+import weka.core.Utils;
+import weka.core.WeightedInstancesHandler;
+import weka.core.WekaException;
+
+/**
+ * A wekaseco learner as a Weka classifier. A subclass names the learner, adds its own settings and cites
+ * its paper. Saved models hold the fields of both, so never rename or retype one.
+ */
+public abstract class RuleClassifier extends AbstractClassifier
+    implements AdditionalMeasureProducer, Randomizable, TechnicalInformationHandler, WeightedInstancesHandler {
+  private static final long serialVersionUID = 1L;
+  private static final String RULES = "measureNumRules";
+  private static final String CONDITIONS = "measureNumConditions";
+
+  private int seed = 1;
+  private boolean unordered;
+  private String vote = defaultVote();
+  private String probability = "naive";
+  private boolean shrinkage;
+  private RuleModel model;
+
+  /** The learner's name on wekaseco's command line. */
+  protected abstract String learnerName();
+
+  /** The options besides -S, -U, -vote, -probability and -shrinkage. */
+  protected abstract List<Setting> ownSettings();
+
+  /** What the learner does, for the Explorer's About box. */
+  protected abstract String summary();
+
+  protected String defaultVote() {
+    return "best";
+  }
+
+  protected static TechnicalInformation paper(
+      TechnicalInformation.Type type, String authors, String title, String venue, String year) {
+    TechnicalInformation paper = new TechnicalInformation(type);
+    paper.setValue(Field.AUTHOR, authors);
+    paper.setValue(Field.TITLE, title);
+    paper.setValue(type == TechnicalInformation.Type.ARTICLE ? Field.JOURNAL : Field.BOOKTITLE, venue);
+    paper.setValue(Field.YEAR, year);
+    return paper;
+  }
+
+  public String globalInfo() {
+    return summary()
+        + " Learning needs Python with wekaseco; a saved model does not. String attributes are left out.\n\n"
+        + getTechnicalInformation();
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities capabilities = super.getCapabilities();
+    capabilities.disableAll();
+    capabilities.enable(Capability.NOMINAL_ATTRIBUTES);
+    capabilities.enable(Capability.NUMERIC_ATTRIBUTES);
+    capabilities.enable(Capability.DATE_ATTRIBUTES);
+    capabilities.enable(Capability.STRING_ATTRIBUTES);
+    capabilities.enable(Capability.MISSING_VALUES);
+    capabilities.enable(Capability.NOMINAL_CLASS);
+    capabilities.enable(Capability.UNARY_CLASS);
+    capabilities.enable(Capability.MISSING_CLASS_VALUES);
+    capabilities.setMinimumNumberInstances(1);
+    return capabilities;
+  }
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    model = null;
+    getCapabilities().testWithFail(data);
+    List<String> words = settingWords();
+    words.add(0, learnerName());
+    model = learn(words, data);
+  }
+
+  RuleModel learn(List<String> words, Instances data) throws Exception {
+    return Requests.learn(words, data);
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance row) throws Exception {
+    if (model == null) {
+      throw new WekaException("There are no rules yet; build the classifier first.");
+    }
+    return model.distributionFor(row);
+  }
+
+  @Override
+  public String toString() {
+    return model == null ? getClass().getSimpleName() + ": No model built yet." : model + "\n";
+  }
+
+  @Override
+  public String getRevision() {
+    return Installation.version();
+  }
+
+  /** The number of rules, with the default rule. */
+  public double measureNumRules() {
+    return model == null ? Double.NaN : model.ruleCount();
+  }
+
+  public double measureNumConditions() {
+    return model == null ? Double.NaN : model.conditionCount();
+  }
+
+  @Override
+  public Enumeration<String> enumerateMeasures() {
+    return Collections.enumeration(Arrays.asList(RULES, CONDITIONS));
+  }
+
+  @Override
+  public double getMeasure(String name) {
+    if (RULES.equalsIgnoreCase(name)) {
+      return measureNumRules();
+    }
+    if (CONDITIONS.equalsIgnoreCase(name)) {
+      return measureNumConditions();
+    }
+    throw new IllegalArgumentException("The measures are " + RULES + " and " + CONDITIONS + ", not " + name);
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = new ArrayList<>();
+    for (Setting setting : settings()) {
+      options.add(setting.describe());
+    }
+    options.addAll(Collections.list(super.listOptions()));
+    return Collections.enumeration(options);
+  }
+
+  @Override
+  public void setOptions(String[] words) throws Exception {
+    for (Setting setting : settings()) {
+      setting.takeFrom(words);
+    }
+    super.setOptions(words);
+    Utils.checkForRemainingOptions(words);
+  }
+
+  @Override
+  public String[] getOptions() {
+    List<String> words = settingWords();
+    Collections.addAll(words, super.getOptions());
+    return words.toArray(new String[0]);
+  }
+
+  private List<String> settingWords() {
+    List<String> words = new ArrayList<>();
+    for (Setting setting : settings()) {
+      words.addAll(setting.words());
+    }
+    return words;
+  }
+
+  private List<Setting> settings() {
+    List<Setting> settings = new ArrayList<>(ownSettings());
+    Collections.addAll(
+        settings,
+        Setting.integer("S", seedTipText(), 1, seed, this::setSeed),
+        Setting.flag("U", unorderedTipText(), unordered, this::setUnordered),
+        Setting.text("vote", voteTipText(), defaultVote(), vote, this::setVote).hiddenAtDefault(),
+        Setting.text("probability", probabilityTipText(), "naive", probability, this::setProbability),
+        Setting.flag("shrinkage", shrinkageTipText(), shrinkage, this::setShrinkage));
+    return settings;
+  }
+
+  @Override
+  public int getSeed() {
+    return seed;
+  }
+
+  @Override
+  public void setSeed(int seed) {
+    this.seed = seed;
+  }
+
+  public String seedTipText() {
+    return "Seed of the learner's random choices.";
+  }
+
+  public boolean getUnordered() {
+    return unordered;
+  }
+
+  public void setUnordered(boolean unordered) {
+    this.unordered = unordered;
+  }
+
+  public String unorderedTipText() {
+    return "Learn unordered rules, for every class against the rest, instead of a list.";
+  }
+
+  public String getVote() {
+    return vote;
+  }
+
+  public void setVote(String vote) {
+    this.vote = vote;
+  }
+
+  public String voteTipText() {
+    return "How unordered rules combine: best, mean or sum.";
+  }
+
+  public String getProbability() {
+    return probability;
+  }
+
+  public void setProbability(String probability) {
+    this.probability = probability;
+  }
+
+  public String probabilityTipText() {
+    return "A rule's probabilities: naive, laplace or m:VALUE, such as m:5.";
+  }
+
+  public boolean getShrinkage() {
+    return shrinkage;
+  }
+
+  public void setShrinkage(boolean shrinkage) {
+    this.shrinkage = shrinkage;
+  }
+
+  public String shrinkageTipText() {
+    return "Blend a rule's probabilities with those of its prefixes.";
+  }
+}

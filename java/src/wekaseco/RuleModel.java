@@ -1,0 +1,115 @@
+package wekaseco;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
+import weka.core.Instance;
+
+/**
+ * Learned rules, which predict without Python. Saved models hold these fields: never rename or retype
+ * one, and raise FORMAT when older releases would misread a new model.
+ */
+final class RuleModel implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final int FORMAT = 1;
+
+  private final int format;
+  /** The conditions of each rule but the default. */
+  private final Condition[][] bodies;
+  /** Each rule's class probabilities, the default rule's last. */
+  private final double[][] distributions;
+  private final String vote;
+  private final int[] precedence;
+  private final double[] voteWeights;
+  private final int conditionCount;
+  private final String text;
+
+  RuleModel(DataInputStream in) throws IOException {
+    format = FORMAT;
+    bodies = new Condition[in.readInt()][];
+    for (int rule = 0; rule < bodies.length; rule++) {
+      bodies[rule] = new Condition[in.readInt()];
+      for (int i = 0; i < bodies[rule].length; i++) {
+        bodies[rule][i] = Condition.read(in);
+      }
+    }
+    distributions = new double[in.readInt()][];
+    for (int rule = 0; rule < distributions.length; rule++) {
+      distributions[rule] = Wire.readDoubles(in);
+    }
+    vote = Wire.readText(in);
+    precedence = new int[in.readInt()];
+    for (int i = 0; i < precedence.length; i++) {
+      precedence[i] = in.readInt();
+    }
+    voteWeights = Wire.readDoubles(in);
+    conditionCount = in.readInt();
+    text = Wire.readText(in);
+  }
+
+  int ruleCount() {
+    return distributions.length;
+  }
+
+  int conditionCount() {
+    return conditionCount;
+  }
+
+  double[] distributionFor(Instance row) {
+    return vote.equals("first") || vote.equals("best") ? firstFiring(row) : blended(row);
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+
+  private double[] firstFiring(Instance row) {
+    for (int rule : precedence) {
+      if (fires(rule, row)) {
+        return distributions[rule].clone();
+      }
+    }
+    return distributions[bodies.length].clone();
+  }
+
+  /** The arithmetic is in the order of wekaseco/prediction.py, so that ties fall alike. */
+  private double[] blended(Instance row) {
+    double[] sums = new double[distributions[0].length];
+    double total = 0;
+    for (int rule = 0; rule < bodies.length; rule++) {
+      if (fires(rule, row)) {
+        for (int label = 0; label < sums.length; label++) {
+          sums[label] += voteWeights[rule] * distributions[rule][label];
+        }
+        total += voteWeights[rule];
+      }
+    }
+    if (total == 0) {
+      return distributions[bodies.length].clone();
+    }
+    for (int label = 0; label < sums.length; label++) {
+      sums[label] /= total;
+    }
+    return sums;
+  }
+
+  private boolean fires(int rule, Instance row) {
+    for (Condition condition : bodies[rule]) {
+      if (!condition.holdsFor(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    in.defaultReadObject();
+    if (format > FORMAT) {
+      throw new InvalidObjectException(
+          "A later wekaseco saved this model; upgrade it, and run 'wekaseco plugin install' again.");
+    }
+  }
+}

@@ -1,0 +1,110 @@
+"""From one of Weka's requests to its reply, in the layout that `protocol` describes."""
+
+import os
+import traceback
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Header, Kind, Table
+from wekaseco.errors import OptionError, collected_warnings, describe_error
+from wekaseco.learners.base import RuleLearner
+from wekaseco.model import Model
+from wekaseco.plugin.protocol import CHECK, COUNT, DONE, FAILED, Reader, doubles, integer, listed, text
+from wekaseco.prediction import precedence, vote_weights
+from wekaseco.probability import rule_distributions
+from wekaseco.registry import make_learner
+from wekaseco.rules import Body, Condition, Operator, RuleSet
+
+
+def answer(request: bytes) -> bytes:
+    try:
+        with collected_warnings() as warnings:
+            model = _carry_out(Reader(request))
+        return integer(DONE) + listed([text(warning) for warning in warnings]) + model
+    except Exception as error:
+        if os.environ.get("WEKASECO_DEBUG"):
+            traceback.print_exc()
+        return integer(FAILED) + text(describe_error(error))
+
+
+def _carry_out(request: Reader) -> bytes:
+    task, words = request.integer(), request.texts()
+    learner = make_learner(words)
+    if not isinstance(learner, RuleLearner):
+        raise OptionError(f"{words[0]} learns no rules, so the plugin cannot use it")
+    if task == CHECK:
+        return b""
+    table = _read_table(request)
+    offsets = {a.name: _read_array(request, len(table)) for a in table.attributes if a.kind == "date"}
+    if task == COUNT:
+        bodies = [_read_body(request, table.header) for _ in range(request.integer())]
+        model = learner.counted(bodies, table.for_learning())
+    else:
+        model = learner.fit(table)
+    shown = Model(_in_local_time(model.rule_set, table, offsets))
+    return _encode_rules(model.rule_set, table.header) + text(str(shown))
+
+
+def _read_array(request: Reader, count: int) -> Floats:
+    return np.frombuffer(request.take(8 * count), ">f8").astype(np.float64)
+
+
+def _read_table(request: Reader) -> Table:
+    relation, class_index = request.text(), request.integer()
+    attributes = tuple(
+        Attribute(request.text(), cast(Kind, request.text()), request.texts(), request.text())
+        for _ in range(request.integer())
+    )
+    rows = request.integer()
+    values = _read_array(request, rows * len(attributes)).reshape(len(attributes), rows).T
+    weights = _read_array(request, rows)
+    sparse = np.frombuffer(request.take(rows), np.uint8) != 0
+    return Table.build(Header(attributes, class_index, relation), values, weights, sparse)
+
+
+def _read_body(request: Reader, header: Header) -> Body:
+    conditions = []
+    for _ in range(request.integer()):
+        attribute = header.attributes[request.integer()]
+        operator, operands = cast(Operator, request.text()), request.doubles()
+        if attribute.is_ordered:
+            conditions.append(Condition(attribute.name, operator, operands[0]))
+        else:
+            labels = tuple(attribute.labels[int(code)] for code in operands)
+            conditions.append(Condition(attribute.name, operator, labels if operator == "in" else labels[0]))
+    return tuple(conditions)
+
+
+def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
+    """`header` is Weka's, which still has the string attributes that the rule set's lacks."""
+    return (
+        listed([listed([_encode_condition(test, header) for test in body]) for body in rule_set.bodies])
+        + listed([doubles(shares) for shares in rule_distributions(rule_set).tolist()])
+        + text(rule_set.vote)
+        + listed([integer(index) for index in precedence(rule_set)])
+        + doubles(vote_weights(rule_set))
+        + integer(rule_set.condition_count)
+    )
+
+
+def _encode_condition(condition: Condition, header: Header) -> bytes:
+    attribute = header[condition.attribute]
+    codes = [attribute.codes[label] for label in condition.labels]
+    operands = doubles([condition.threshold] if attribute.is_ordered else codes)
+    return integer(header.positions[attribute.name]) + text(condition.operator) + operands
+
+
+def _in_local_time(rule_set: RuleSet, table: Table, offsets: dict[str, Floats]) -> RuleSet:
+    """For printing only. Weka reads dates in its time zone and we print in UTC, which would move them."""
+
+    def moved(condition: Condition) -> Condition:
+        if condition.attribute not in offsets:
+            return condition
+        column = table.values[:, table.header.positions[condition.attribute]]
+        nearest = np.nanargmin(np.abs(column - condition.threshold))
+        return replace(condition, value=condition.threshold + float(offsets[condition.attribute][nearest]))
+
+    rules = (replace(rule, conditions=tuple(map(moved, rule.conditions))) for rule in rule_set.rules)
+    return replace(rule_set, rules=tuple(rules))
