@@ -13,7 +13,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from wekaseco.errors import WekaError
+from wekaseco.errors import WekaError, warn
 from wekaseco.formats.files import write_whole
 from wekaseco.version import __version__
 from wekaseco.weka.jvm import weka_jar
@@ -29,8 +29,9 @@ _ORIGIN = _BUNDLED if _BUNDLED.is_dir() else _CHECKOUT
 SOURCES = _ORIGIN / "java" / "src"
 LICENCE = _ORIGIN / "LICENSE"
 
+_JAVAC_FLAGS = ("--release", "8", "-encoding", "UTF-8")
 # From JDK 21 on, release 8 draws a warning about options, which -Werror would make fatal.
-_JAVAC_FLAGS = ("--release", "8", "-Xlint:all", "-Xlint:-options", "-Werror", "-encoding", "UTF-8")
+_STRICT_FLAGS = ("-Xlint:all", "-Xlint:-options", "-Werror")
 _JDK_REMEDY = (
     "install a JDK, version 11 or later (on Debian or Ubuntu: apt install default-jdk), "
     "and put its javac on the PATH or point JAVA_HOME at it"
@@ -114,20 +115,28 @@ def _compile(destination: str) -> None:
     sources = sorted(str(path) for path in SOURCES.rglob("*.java"))
     if not sources:
         raise WekaError(f"the plugin's Java sources are missing from {SOURCES}; install wekaseco again")
+    arguments = [*_JAVAC_FLAGS, "-classpath", str(weka_jar()), "-d", destination, *sources]
+    objection = _objection(javac, [*_STRICT_FLAGS, *arguments])
+    if objection is None:
+        return
+    # A newer JDK knows more warnings, and those must not keep a user from installing.
+    if failure := _objection(javac, ["-nowarn", *arguments]):
+        remedy = "correct that source file, or try another JDK" if ".java:" in failure else _JDK_REMEDY
+        raise WekaError(f"{javac} cannot compile the plugin: {failure}; {remedy}")
+    warn(f"the plugin compiled and can be used, although javac says: {objection}")
+
+
+def _objection(javac: str, arguments: list[str]) -> str | None:
+    """Run javac. If it fails, the first line of what it says."""
     try:
         done = subprocess.run(
-            [javac, *_JAVAC_FLAGS, "-classpath", str(weka_jar()), "-d", destination, *sources],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
+            [javac, *arguments], stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
         )
     except OSError as error:
         raise WekaError(f"{javac} cannot start: {error.strerror}; {_JDK_REMEDY}") from error
-    if done.returncode != 0:
-        said = (done.stderr + done.stdout).strip().partition("\n")[0] or "it exits with an error"
-        remedy = "correct that source file, or try another JDK" if ".java:" in said else _JDK_REMEDY
-        raise WekaError(f"{javac} cannot compile the plugin: {said}; {remedy}")
+    if done.returncode == 0:
+        return None
+    return (done.stderr + done.stdout).strip().partition("\n")[0] or "it exits with an error"
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
