@@ -1,0 +1,97 @@
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.core.AdditionalMeasureProducer;
+import weka.core.Check;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.WekaPackageManager;
+import weka.core.converters.ConverterUtils.DataSource;
+
+/** Runs many steps in one JVM. Its argument is a file with a step a line, and tabs between words. */
+public class Driver {
+  public static void main(String[] arguments) throws Exception {
+    WekaPackageManager.loadPackages(false, true, false);
+    System.setErr(System.out);
+    for (String line : Files.readAllLines(Paths.get(arguments[0]))) {
+      System.out.println("<<<step>>>");
+      String[] words = line.split("\t");
+      try {
+        step(words[0], from(1, words));
+      } catch (Exception failure) {
+        System.out.println(failure);
+      }
+    }
+  }
+
+  private static void step(String name, String[] words) throws Exception {
+    switch (name) {
+      case "run":
+        weka.Run.main(words);
+        break;
+      case "check": // their main methods would end the JVM
+        Check check = (Check) Class.forName(words[0]).getConstructor().newInstance();
+        check.setOptions(from(1, words));
+        check.doTests();
+        break;
+      case "property":
+        System.setProperty(words[0], words.length > 1 ? words[1] : "");
+        break;
+      case "predict":
+        predict(words);
+        break;
+      case "interrupt":
+      case "stop":
+        abort(name, new File(words[0]), from(1, words));
+        break;
+      default:
+        throw new IllegalArgumentException(name);
+    }
+  }
+
+  /** The words are a file, its class's index, a classifier and its options. */
+  private static void predict(String[] words) throws Exception {
+    Instances data = DataSource.read(words[0]);
+    data.setClassIndex(Integer.parseInt(words[1]));
+    Classifier classifier = AbstractClassifier.forName("weka.classifiers.rules." + words[2], from(3, words));
+    classifier.buildClassifier(data);
+    AdditionalMeasureProducer sizes = (AdditionalMeasureProducer) classifier;
+    System.out.println(
+        "size " + (int) sizes.getMeasure("measureNumRules") + " " + (int) sizes.getMeasure("measureNumConditions"));
+    for (Instance row : data) {
+      System.out.println(Arrays.toString(classifier.distributionForInstance(row)));
+    }
+  }
+
+  /** Ends a run as the Explorer does, once the file shows that the fit is under way. */
+  @SuppressWarnings({"deprecation", "removal"})
+  private static void abort(String how, File started, String[] words) throws Exception {
+    Thread run = new Thread(() -> {
+      try {
+        predict(words);
+      } catch (Exception failure) {
+        System.out.println(failure);
+      }
+    });
+    run.start();
+    while (started.length() == 0 && run.isAlive()) {
+      Thread.sleep(20);
+    }
+    run.interrupt();
+    if (how.equals("stop")) {
+      try {
+        run.stop();
+      } catch (UnsupportedOperationException sinceJava20) {
+        // The interruption is all that the Explorer can do there, too.
+      }
+    }
+    run.join();
+  }
+
+  private static String[] from(int start, String[] words) {
+    return Arrays.copyOfRange(words, start, words.length);
+  }
+}
