@@ -150,6 +150,7 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   @Override
   public void setOptions(String[] words) throws Exception {
+    settings().forEach(setting -> setting.dropSecondDash(words));
     for (Setting setting : settings()) {
       setting.takeFrom(words);
     }

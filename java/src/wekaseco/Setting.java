@@ -66,15 +66,22 @@ public final class Setting {
     return valueName == null ? Collections.singletonList("-" + name) : Arrays.asList("-" + name, current);
   }
 
+  /** Weka stops looking for options at the first word with two dashes. */
+  void dropSecondDash(String[] words) {
+    for (int i = 0; i < words.length; i++) {
+      if (name.length() > 1 && words[i].equals("--" + name)) {
+        words[i] = "-" + name;
+      }
+    }
+  }
+
   /** Takes this option out of the words, or goes back to the default if it is not among them. */
   void takeFrom(String[] words) throws Exception {
-    boolean hasTwoDashes = name.length() > 1 && Utils.getOptionPos("-" + name, words) >= 0;
-    String spelling = hasTwoDashes ? "-" + name : name;
     if (valueName == null) {
-      setter.accept(String.valueOf(Utils.getFlag(spelling, words)));
+      setter.accept(String.valueOf(Utils.getFlag(name, words)));
       return;
     }
-    String given = Utils.getOption(spelling, words);
+    String given = Utils.getOption(name, words);
     try {
       setter.accept(given.isEmpty() ? initial : given);
     } catch (NumberFormatException notANumber) {
