@@ -171,8 +171,8 @@ def checks(weka_home, tmp_path_factory):
     steps = {}
     for name in LEARNERS:
         steps["classifier", name] = ["check", "weka.classifiers.CheckClassifier", "-W", f"{RULES}.{name}"]
-        # The check of weights needs them to change the training errors, so the rules must make some.
-        steps["classifier", name] += ["-N", 100, *(["--", "-H", "wra"] if name != "SmoothedJRip" else [])]
+        # Its data are separable, so weights show only in smoothed probabilities.
+        steps["classifier", name] += ["--", "-probability", "laplace"]
         steps["options", name] = ["check", "weka.core.CheckOptionHandler", "-W", f"{RULES}.{name}", "--"]
         steps["options", name] += ["-U", "-S", 4, "-vote", "mean", "-probability", "m:2", "-shrinkage"]
         steps["editor", name] = ["check", "weka.core.CheckGOE", "-W", f"{RULES}.{name}"]
