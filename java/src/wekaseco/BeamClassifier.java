@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A learner that searches a beam of rules, guided by a heuristic. */
+@SuppressWarnings("this-escape") // the defaults that subclasses give are constants
 public abstract class BeamClassifier extends RuleClassifier {
   private static final long serialVersionUID = 1L;
 

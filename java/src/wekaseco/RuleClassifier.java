@@ -24,6 +24,7 @@ import weka.core.WekaException;
  * A wekaseco learner as a Weka classifier. A subclass names the learner, adds its own settings and cites
  * its paper. Saved models hold the fields of both, so never rename or retype one.
  */
+@SuppressWarnings("this-escape") // the defaults that subclasses give are constants
 public abstract class RuleClassifier extends AbstractClassifier
     implements AdditionalMeasureProducer, Randomizable, TechnicalInformationHandler, WeightedInstancesHandler {
   private static final long serialVersionUID = 1L;
