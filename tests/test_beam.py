@@ -44,7 +44,7 @@ def test_a_beam_that_holds_every_candidate_equals_exhaustive_search(name, any_cl
                 best = max(best, heuristic(*counts, *slow_learner.weigh(rows, label)))
         scores = []
         for width in (1, 5000):
-            finder = RuleFinder(table, heuristic, Style(beam_width=width, any_class=any_class))
+            finder = RuleFinder.on(table, heuristic, Style(beam_width=width, any_class=any_class))
             if not any_class:
                 finder.aim(target)
             finder.start(learnable_rows(table))

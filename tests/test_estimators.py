@@ -25,6 +25,9 @@ def expected_failures(estimator):
     if isinstance(estimator, JRipClassifier | wekaseco.RipperClassifier):
         reason = "RIPPER splits rows at random for pruning, so a weight is not the same as copies of a row"
         return {"check_sample_weight_equivalence_on_dense_data": reason}
+    if isinstance(estimator, wekaseco.CompactRuleClassifier):
+        reason = "its bags are random, and other rows draw other random numbers"
+        return {"check_sample_weight_equivalence_on_dense_data": reason}
     return {}
 
 

@@ -19,11 +19,18 @@ pytestmark = [
 ]
 
 RULES = "weka.classifiers.rules"
-LEARNERS = {"SeCo": "seco", "CN2": "cn2", "SmoothedJRip": "jrip"}
+LEARNERS = {"SeCo": "seco", "CN2": "cn2", "SmoothedJRip": "jrip", "CompactRules": "compact"}
 WINE = EXAMPLES / "wine.arff"
 SETS = ["wine", "dates", "plain", "missing", "weights", "sparse", "greek", "strings", "first", "everything"]
-EVALUATED = ["SeCo", "CN2 -U -probability laplace", "SmoothedJRip --probability m:5 -U --shrinkage"]
+EVALUATED = [
+    "SeCo",
+    "CN2 -U -probability laplace",
+    "SmoothedJRip --probability m:5 -U --shrinkage",
+    "CompactRules",
+]
 PREDICTED = [
+    "CompactRules -U -max-conditions 2 -penalty 0.2",
+    "CompactRules -no-negations -class-weight balanced -penalty 0.2",
     "SeCo -H correlation -B 3 -S 7",
     "SeCo -U -probability m:2",
     "SeCo -U --vote mean -probability laplace -shrinkage",

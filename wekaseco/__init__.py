@@ -11,6 +11,7 @@ from wekaseco.version import __version__
 # Imported on first use, so that the command line pays only for what it runs.
 _HOMES = {
     "CN2Classifier": "estimators",
+    "CompactRuleClassifier": "estimators",
     "Condition": "rules",
     "JRipClassifier": "estimators",
     "Model": "model",

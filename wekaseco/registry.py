@@ -42,11 +42,32 @@ def _heuristic(default: str) -> Option:
 
 _MODEL = (
     Option("-U", "unordered", "Learn unordered rules, for every class against the rest."),
-    Option("--vote", "vote", "How unordered rules combine: best (default), mean or sum (for cn2).", "VOTE"),
     Option(
-        "--probability", "probability", "A rule's probabilities: naive (default), laplace or m:VALUE.", "NAME"
+        "--vote",
+        "vote",
+        "How unordered rules combine: best (default), mean (for compact) or sum (for cn2).",
+        "VOTE",
+    ),
+    Option(
+        "--probability",
+        "probability",
+        "A rule's probabilities: naive (default; m:2 for compact), laplace or m:VALUE.",
+        "NAME",
     ),
     Option("--shrinkage", "shrinkage", "Blend them with those of the rule's prefixes."),
+)
+_CONTROLS = (
+    Option("--max-rules", "max_rules", "At most so many rules, with the default rule.", "N", integer),
+    Option("--max-conditions", "max_conditions", "At most so many conditions in a rule.", "N", integer),
+    Option(
+        "--min-support",
+        "min_support",
+        "Least rows of its class under a rule; below 1, a share.",
+        "ROWS",
+        number,
+    ),
+    Option("--class-weight", "class_weight", "balanced, or weights such as fraud=5,error=2.", "WEIGHTS"),
+    Option("--target", "target", "Learn rules about this class only.", "LABEL"),
 )
 _RIPPER = (
     Option("-F", "folds", "Folds, of which one prunes and the others grow (default 3).", "FOLDS", integer),
@@ -58,16 +79,28 @@ _RIPPER = (
 )
 
 LEARNERS = {
+    "compact": Entry(
+        "a few short rules, with no tuning; the one to try first",
+        "learners.compact:Compact",
+        (
+            Option("--penalty", "penalty", "Scale the price of a condition (default 1).", "FACTOR", number),
+            Option("--no-negations", "no_negations", "Use no != conditions."),
+            Option("--no-sets", "no_sets", "Use no sets of values in a condition."),
+            _SEED,
+            *_MODEL,
+            *_CONTROLS,
+        ),
+    ),
     "seco": Entry(
         "Janssen and Fürnkranz's separate-and-conquer learner",
         "learners.seco:SeCo",
-        (_heuristic("m-estimate"), _BEAM, _SEED, *_MODEL),
+        (_heuristic("m-estimate"), _BEAM, _SEED, *_MODEL, *_CONTROLS),
     ),
     "jrip": Entry("Weka's JRip, in a JVM", "weka.jrip:JRip", (*_RIPPER, *_MODEL)),
     "ripper": Entry(
         "RIPPER, rule for rule as JRip, without Java",
         "learners.ripper:Ripper",
-        (*_RIPPER, _heuristic("RIPPER's gain"), *_MODEL),
+        (*_RIPPER, _heuristic("RIPPER's gain"), *_MODEL, *_CONTROLS),
     ),
     "cn2": Entry(
         "Clark and Boswell's CN2",
@@ -84,6 +117,7 @@ LEARNERS = {
             ),
             _SEED,
             *_MODEL,
+            *_CONTROLS,
         ),
     ),
     "rules": Entry(

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wekaseco.cli.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
 from wekaseco.cli.reading_options import READING, read_options
@@ -87,6 +88,17 @@ def _probabilities(panel: str, parsed: Parsed) -> Drawing:
     return Drawing(figure, had_failures=bool(comparison.failures))
 
 
+def _sizes(parsed: Parsed) -> Drawing:
+    from wekaseco.evaluation.compare import compare
+    from wekaseco.evaluation.summary import Summary
+    from wekaseco.plots.comparisons import accuracy_against_size
+
+    curve = [f"compact --penalty {factor}" for factor in (8, 4, 2, 1, 0.5, 0.25)]
+    settings: dict[str, Any] = {"learners": [*curve, "ripper", "seco"]} | experiment_settings(parsed)
+    comparison = compare(data_paths(parsed, "plot size"), **settings)
+    return Drawing(accuracy_against_size(Summary(comparison)), had_failures=bool(comparison.failures))
+
+
 _PROBABILITY_OPTIONS = (
     LEARNERS,
     Option(
@@ -130,6 +142,13 @@ KINDS = {
         (LEARNERS, *EXPERIMENT),
         'examples/data -W seco -W "seco -H wra" -W jrip -o ranks.png',
         _ranks,
+    ),
+    "size": Kind(
+        "accuracy against size: of compact under several penalties, ripper and seco, or of each -W",
+        "PATH... ",
+        (replace(LEARNERS, help="A learner. Give any number."), *EXPERIMENT),
+        "examples/data/loans.arff -o size.png",
+        _sizes,
     ),
     "roc": Kind(
         "learners' cross-validated ROC curves on one file",

@@ -68,9 +68,12 @@ class RuleLearner(ABC):
 
     def fit(self, table: Table) -> Model:
         table = table.for_learning()
+        return self.counted(self.find_all(table), table)
+
+    def find_all(self, table: Table) -> list[Body]:
         if self.unordered:
-            return self.counted(list(chain(*self.find_class_rules(table, rarest_first(table)))), table)
-        return self.counted(self.find_rules(table), table)
+            return list(chain(*self.find_class_rules(table, rarest_first(table))))
+        return self.find_rules(table)
 
     def counted(self, bodies: list[Body], table: Table) -> Model:
         """The model of these rules, with this learner's vote and estimate."""

@@ -15,7 +15,7 @@ from wekaseco.options import check_range
 from wekaseco.prediction import fires
 from wekaseco.rules import Body, Vote
 from wekaseco.search.covering import cover
-from wekaseco.search.finder import RuleFinder, Style
+from wekaseco.search.finder import RuleFinder
 from wekaseco.search.tally import count_rules
 
 
@@ -37,9 +37,8 @@ class CN2(SeCo):
         if heuristic.formula is heuristics.laplace:
             classes = float(np.count_nonzero(table.class_weights()))
             heuristic = replace(heuristic, formula=heuristics.class_laplace, parameters=(classes,))
-        style = Style(
-            seed=self.seed,
-            beam_width=self.beam_width,
+        style = replace(
+            self.style(),
             any_class=as_list,
             removes_negatives=as_list,
             # The chi-squared quantile for one degree of freedom.
@@ -47,7 +46,7 @@ class CN2(SeCo):
             if self.significance is None
             else NormalDist().inv_cdf(self.significance / 2) ** 2,
         )
-        return RuleFinder(table, heuristic, style)
+        return RuleFinder.on(table, heuristic, style)
 
     def find_rules(self, table: Table) -> list[Body]:
         finder = self.finder(table, as_list=True)

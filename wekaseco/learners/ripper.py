@@ -7,6 +7,7 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.heuristics import GAIN
+from wekaseco.learners.controls import Controlled
 from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
 from wekaseco.learners.ripper_options import RipperOptions
 from wekaseco.rules import Body, tightest
@@ -18,7 +19,7 @@ from wekaseco.search.ripper.optimising import optimise
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ripper(RipperOptions):
+class Ripper(RipperOptions, Controlled):
     heuristic: HeuristicLike | None = None
 
     def __post_init__(self) -> None:
@@ -64,9 +65,11 @@ class _Run:
         options.check_rows(table)
         self.options, self.table = options, table
         self.labelled = np.flatnonzero(table.class_codes >= 0).astype(np.int32)
-        self.finder = RuleFinder(
-            table, as_heuristic(options.heuristic or GAIN), growing_style(options.min_weight)
+        growing_share = 1 if options.no_pruning else 1 - 1 / options.folds
+        style = growing_style(
+            options.min_weight, growing_share * (options.min_support or 0), options.max_conditions
         )
+        self.finder = RuleFinder.on(table, as_heuristic(options.heuristic or GAIN), style)
         self.conditions = description_length.possible_conditions(table, self.finder.columns)
         self.random, self.class_order = seeding.begin(table, options.seed)
         self.reseed()

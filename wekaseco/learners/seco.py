@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wekaseco.data import Table
-from wekaseco.learners.base import RuleLearner, learnable_rows, rarest_first
+from wekaseco.learners.base import learnable_rows, rarest_first
+from wekaseco.learners.controls import Controlled
 from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
 from wekaseco.options import check_range
 from wekaseco.rules import Body
@@ -14,7 +15,7 @@ from wekaseco.search.finder import Found, RuleFinder, Style, load_kernels
 
 
 @dataclass(frozen=True, kw_only=True)
-class SeCo(RuleLearner):
+class SeCo(Controlled):
     heuristic: HeuristicLike = "m-estimate"
     beam_width: int = 1
 
@@ -28,8 +29,12 @@ class SeCo(RuleLearner):
         load_kernels(as_heuristic(self.heuristic))
 
     def finder(self, table: Table) -> RuleFinder:
-        return RuleFinder(
-            table, as_heuristic(self.heuristic), Style(seed=self.seed, beam_width=self.beam_width)
+        return RuleFinder.on(table, as_heuristic(self.heuristic), self.style())
+
+    def style(self) -> Style:
+        least_p = self.min_support or 0.0
+        return Style(
+            seed=self.seed, beam_width=self.beam_width, least_p=least_p, most_conditions=self.max_conditions
         )
 
     def find_rules(self, table: Table) -> list[Body]:

@@ -29,6 +29,10 @@ class Search(Counter):
     beam_width: int
     any_group: int  # a rule is about whichever group it covers most of
     at_values: int  # a test may keep all known values of a number, as thresholds at values can
+    negates: int  # an attribute with more than two labels may be tested by !=
+    least_p: float  # above zero
+    most_depth: int
+    attribute_share: float  # the chance that a step tries an attribute
     only_boundaries: int
     is_bounded: int  # by h(p, 0)
     is_relative: int  # every step must score above 0, and the last rule is the best
@@ -69,14 +73,24 @@ class Search(Counter):
 
 
 @kernel
+def _lot(s: Search, attribute: int, test: int, value_bits: np.uint64) -> int:
+    bits = np.uint64(s.seed)
+    for part in (s.rule_number, s.depth, np.int64(attribute), np.int64(test)):
+        bits = mix(bits + np.uint64(0x9E3779B97F4A7C15)) ^ np.uint64(part)
+    return np.int64(mix(mix(bits) ^ value_bits) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@kernel
 def draw(s: Search, test: int, cell: int) -> int:
     """A number for breaking ties, which does not depend on the order in which candidates come."""
     if not s.draws_lots:
         return -(4 * cell + test)
-    bits = np.uint64(s.seed)
-    for part in (s.rule_number, s.depth, np.int64(s.owners[cell]), test):
-        bits = mix(bits + np.uint64(0x9E3779B97F4A7C15)) ^ np.uint64(part)
-    return np.int64(mix(mix(bits) ^ s.value_bits[cell]) >> np.uint64(1))  # type: ignore[return-value]
+    return _lot(s, s.owners[cell], test, s.value_bits[cell])
+
+
+@kernel
+def tries(s: Search, attribute: int) -> bool:
+    return s.attribute_share >= 1 or _lot(s, attribute, 4, np.uint64(0)) < s.attribute_share * 2.0**63
 
 
 @kernel

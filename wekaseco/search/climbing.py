@@ -60,6 +60,8 @@ def _refine(s: Search, node: int) -> int:
     """Offer a node's refinements, if any could win. Returns a measure of the work."""
     p, n = s.floats[node * NODE_FLOATS + beam.P], s.floats[node * NODE_FLOATS + beam.N]
     s.context[context.PARENT_P], s.context[context.PARENT_N] = p, n
+    if s.depth >= s.most_depth:
+        return 0
     if n <= s.least_error * (p + n + 1) or not (s.any_group or _can_improve(s, p, POSITIVE)):
         return 0
     counts, cells, cell_count, totals = s.root_counts, s.root_cells, s.root_cell_count, s.root_totals
@@ -124,7 +126,7 @@ def climb(s: Search) -> int:
     return FAILED if s.failed else DONE
 
 
-def begin(s: Search, rule_number: int, keeps_totals: int) -> int:
+def begin(s: Search, rule_number: int, keeps_totals: int, depth: int) -> int:
     """Start from the empty rule. The heuristic's totals become those of the root, unless they are kept."""
     best, weight = POSITIVE, 0.0
     groups = s.groups if s.any_group else 2
@@ -136,10 +138,11 @@ def begin(s: Search, rule_number: int, keeps_totals: int) -> int:
             s.totals[group], s.total = s.root_totals[group], weight
     p, n = s.root_totals[best], weight - s.root_totals[best]
     beam.aim_at(s, best)
-    s.context[context.PARENT_P], s.context[context.PARENT_N], s.context[context.LENGTH] = p, n, 0
+    s.context[context.PARENT_P], s.context[context.PARENT_N], s.context[context.LENGTH] = p, n, depth
     s.floats[beam.P], s.floats[beam.N], s.floats[beam.SCORE] = p, n, _score(s, p, n)
     s.ints[beam.GROUP], s.rule_number = best, rule_number
-    s.depth = s.best = s.layer_start = s.tallied = 0
+    s.depth = depth
+    s.best = s.layer_start = s.tallied = 0
     s.layer_end = s.node_count = 1
     return 0
 

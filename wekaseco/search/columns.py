@@ -1,9 +1,11 @@
 """A table's predictors, sorted once and coded for counting."""
 
+import copy
 import math
 from decimal import Context, Decimal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Table
 from wekaseco.errors import DataError
@@ -30,6 +32,13 @@ class Columns:
         self.starts = np.zeros(self.width + 1, dtype=np.int64)
         self.values = self._code(table, positions)
         self.owners = np.repeat(np.arange(self.width, dtype=np.int32), np.diff(self.starts))
+
+    def with_cells(self, by_column: NDArray[np.int32]) -> "Columns":
+        """Other rows, made of the same cells."""
+        other = copy.copy(self)
+        other.by_column, other.by_row = np.ascontiguousarray(by_column), np.ascontiguousarray(by_column.T)
+        other.rows = by_column.shape[1]
+        return other
 
     def _code(self, table: Table, positions: list[int]) -> Floats:
         slot_bits = (2 * self.rows).bit_length()

@@ -1,5 +1,6 @@
 """Finding one rule at a time, among the rows that remain."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wekaseco.data import Table
+from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.heuristics import Heuristic
 from wekaseco.rules import Body, Condition
 from wekaseco.search import beam, climbing, columns
 from wekaseco.search.columns import Columns, exact_weights, midpoint
 from wekaseco.search.context import BATCH
-from wekaseco.search.counting import AT_LEAST, EQUAL
+from wekaseco.search.counting import AT_LEAST, EQUAL, NOT_EQUAL
 from wekaseco.search.scoring import Scorer
 
 Rows = NDArray[np.int32]
@@ -48,6 +49,10 @@ class Style:
     at_values: bool = False  # thresholds are observed values, with <= and >=, not midpoints with < and >=
     any_class: bool = False  # a rule is about the class that it covers most of
     removes_negatives: bool = True
+    negates: bool = False
+    attribute_share: float = 1.0
+    least_p: float = 0.0
+    most_conditions: int | None = None
     least_winner: float = 0.0
     least_error: float = 0.0
     least_ratio: float = 0.0
@@ -62,18 +67,18 @@ def load_kernels(heuristic: Heuristic) -> None:
 class RuleFinder:
     """Top-down search on one table. `aim` and `start` set a task; `find` and `remove_last` then take turns."""
 
-    def __init__(self, table: Table, heuristic: Heuristic, style: Style) -> None:
-        self.columns = coded = Columns(table)
-        self.weights = exact_weights(table.weights)
-        self._classes, self._style = table.class_codes, style
+    def __init__(
+        self, coded: Columns, classes: Indexes, weights: Floats, heuristic: Heuristic, style: Style
+    ) -> None:
+        self.columns = coded
+        self.weights = exact_weights(weights)
+        self._classes, self._style = classes, style
         self._scorer = scorer = Scorer(heuristic)
         self._rules_found = 0
-        self._weightless = (
-            np.flatnonzero(table.weights == 0) if style.at_values else np.empty(0, dtype=np.intp)
-        )
-        groups = max(2, len(table.header.classes)) if style.any_class else 2 + (len(self._weightless) > 0)
+        self._weightless = np.flatnonzero(weights == 0) if style.at_values else np.empty(0, dtype=np.intp)
+        groups = max(2, int(classes.max()) + 1) if style.any_class else 2 + (len(self._weightless) > 0)
         cells = len(coded.values)
-        root_rows, rule_rows, excluded, group_of = np.empty((4, len(table) + 1), dtype=np.int32)
+        root_rows, rule_rows, excluded, group_of = np.empty((4, coded.rows + 1), dtype=np.int32)
         root_cells, rule_cells = np.empty((2, cells), dtype=np.int32)
         root_totals, rule_totals, totals = np.zeros((3, groups))
         batch_keys, waiting_keys, waiting_groups = np.empty((3, BATCH + 2), dtype=np.int64)
@@ -85,7 +90,7 @@ class RuleFinder:
             value_bits=coded.values.view(np.uint64),
             groups=groups,
             group_of=group_of,
-            weights=self.weights + (table.weights == 0) if len(self._weightless) else self.weights,
+            weights=self.weights + (weights == 0) if len(self._weightless) else self.weights,
             root_rows=root_rows,
             root_counts=np.zeros(cells * groups),
             root_cells=root_cells,
@@ -120,6 +125,10 @@ class RuleFinder:
             is_bounded=heuristic.monotone and not heuristic.relative,
             is_relative=heuristic.relative,
             prefers_p=not heuristic.relative,
+            negates=style.negates,
+            attribute_share=style.attribute_share,
+            least_p=max(style.least_p, math.ulp(0.0)),
+            most_depth=min(style.most_conditions or 2**62, 2**62),
             least_winner=style.least_winner,
             least_error=style.least_error,
             least_ratio=style.least_ratio,
@@ -127,10 +136,22 @@ class RuleFinder:
         if style.any_class:
             group_of[:-1] = self._classes
 
+    @classmethod
+    def on(cls, table: Table, heuristic: Heuristic, style: Style) -> "RuleFinder":
+        return cls(Columns(table), table.class_codes, table.weights, heuristic, style)
+
+    def reset(self, weights: Floats, first_rule: int = 0) -> None:
+        """Go on with other weights, and draw lots as from this rule's number."""
+        self.weights[:] = exact_weights(weights)
+        self._rules_found = first_rule
+
+    def aim_at_rows(self, positive: Mask) -> None:
+        self._search.group_of[:-1] = positive
+        self._search.group_of[self._weightless] = _WEIGHTLESS
+
     def aim(self, target: int) -> None:
         """Take the rows of this class as the positive ones."""
-        self._search.group_of[:-1] = self._classes == target
-        self._search.group_of[self._weightless] = _WEIGHTLESS
+        self.aim_at_rows(self._classes == target)
 
     def start(self, rows: Rows) -> None:
         """Look for rules among these rows, which must have a class."""
@@ -146,13 +167,14 @@ class RuleFinder:
         totals = self._search.root_totals
         return totals.any() if self._style.any_class else totals[beam.POSITIVE] > 0
 
-    def find(self, keeps_totals: bool = False) -> Found:
+    def find(self, keeps_totals: bool = False, depth: int = 0) -> Found:
         """The best rule seen on the way down from the empty rule, which may be the empty rule itself.
 
         The heuristic's P and N are those of the remaining rows, or on request those of the last search.
+        `depth` is the number of conditions that the rule has already.
         """
         search = self._search
-        climbing.KERNELS.begin(search, self._rules_found, keeps_totals)
+        climbing.KERNELS.begin(search, self._rules_found, keeps_totals, depth)
         self._rules_found += 1
         while (status := climbing.KERNELS.climb(search)) != climbing.DONE:
             if status == climbing.FAILED:
@@ -171,7 +193,7 @@ class RuleFinder:
         """Remove the rows that the rule last found covers."""
         climbing.KERNELS.remove_best(self._search, not self._style.removes_negatives)
 
-    def trace(self, steps: Sequence[Step], rows: Rows) -> tuple[list[list[float]], Rows]:
+    def trace(self, steps: Sequence[tuple[int, ...]], rows: Rows) -> tuple[list[list[float]], Rows]:
         """Among any rows: (p, n) for each prefix of a rule, and the rows that all of it covers.
 
         This forgets the rule last found.
@@ -198,8 +220,8 @@ class RuleFinder:
         coded = self.columns
         attribute = coded.attributes[coded.owners.item(cell)]
         value = coded.values.item(cell)
-        if test == EQUAL:
-            return Condition(attribute.name, "=", attribute.labels[int(value)])
+        if test in (EQUAL, NOT_EQUAL):
+            return Condition(attribute.name, "=" if test == EQUAL else "!=", attribute.labels[int(value)])
         if self._style.at_values:
             return Condition(attribute.name, ">=" if test == AT_LEAST else "<=", value)
         low, high = sorted((value, coded.values.item(neighbour)))

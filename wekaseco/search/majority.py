@@ -5,7 +5,7 @@ from wekaseco.search.beam import Search
 from wekaseco.search.context import BATCH
 from wekaseco.search.counting import AT_LEAST, AT_MOST, EQUAL
 from wekaseco.search.native import Float64s, Int32s, kernel
-from wekaseco.search.refining import offer_batch
+from wekaseco.search.refining import end_of_known, offer_batch
 
 
 @kernel
@@ -35,7 +35,7 @@ def _add(s: Search, waiting: int, counts: Float64s, first: int, key: int, parent
             group, p = other, counts[first + other]
     s.waiting_p[waiting], s.waiting_n[waiting] = p, weight - p
     s.waiting_keys[waiting], s.waiting_groups[waiting] = key, group
-    return waiting + (0 < weight < parent_weight)
+    return waiting + (p >= s.least_p and weight < parent_weight)
 
 
 @kernel
@@ -45,14 +45,11 @@ def offer_majority_refinements(
     groups, running = s.groups, s.running  # the counts below a threshold, then those above it
     waiting = start = 0
     while start < cell_count:
-        attribute = s.owners[cells[start]]
-        missing, end = s.starts[attribute + 1] - 1, start
-        for group in range(2 * groups):
-            running[group] = 0.0
-        while end < cell_count and cells[end] < missing:
-            for group in range(groups):
-                running[groups + group] += counts[cells[end] * groups + group]
-            end += 1
+        attribute, end = s.owners[cells[start]], end_of_known(s, cells, start, cell_count)
+        for group in range(groups):
+            running[group] = running[groups + group] = 0.0
+            for place in range(start, end):
+                running[groups + group] += counts[cells[place] * groups + group]
         for place in range(start, end - 1 if s.ordered[attribute] else end):
             if s.ordered[attribute]:
                 for group in range(groups):
@@ -64,5 +61,5 @@ def offer_majority_refinements(
                 waiting = _add(s, waiting, counts, cells[place] * groups, 4 * place + EQUAL, weight)
             if waiting >= BATCH:
                 waiting = _offer_waiting(s, parent, cells, waiting)
-        start = end + (end < cell_count and cells[end] == missing)
+        start = max(end, start + 1)
     _offer_waiting(s, parent, cells, waiting)

@@ -34,7 +34,7 @@ public abstract class RuleClassifier extends AbstractClassifier
   private int seed = 1;
   private boolean unordered;
   private String vote = defaultVote();
-  private String probability = "naive";
+  private String probability = defaultProbability();
   private boolean shrinkage;
   private RuleModel model;
 
@@ -49,6 +49,10 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   protected String defaultVote() {
     return "best";
+  }
+
+  protected String defaultProbability() {
+    return "naive";
   }
 
   protected static TechnicalInformation paper(
@@ -181,7 +185,7 @@ public abstract class RuleClassifier extends AbstractClassifier
         Setting.integer("S", seedTipText(), 1, seed, this::setSeed),
         Setting.flag("U", unorderedTipText(), unordered, this::setUnordered),
         Setting.text("vote", voteTipText(), defaultVote(), vote, this::setVote).hiddenAtDefault(),
-        Setting.text("probability", probabilityTipText(), "naive", probability, this::setProbability),
+        Setting.text("probability", probabilityTipText(), defaultProbability(), probability, this::setProbability),
         Setting.flag("shrinkage", shrinkageTipText(), shrinkage, this::setShrinkage));
     return settings;
   }

@@ -1,0 +1,36 @@
+"""What each part of the compact learner adds: python benchmarks/compact_parts.py [PATH [RUNS]]"""
+
+import sys
+
+from common import DATA, show
+
+from wekaseco import compare
+from wekaseco.evaluation.summary import Summary
+from wekaseco.learners.compact import Compact
+from wekaseco.search.compact.constants import Constants
+
+VARIANTS = {
+    "all parts": Compact(),
+    "4 bags": Compact(constants=Constants(bags=4)),
+    "real labels only, no vote": Compact(constants=Constants(truth=1)),
+    "no invented rows": Compact(constants=Constants(lesson_rows=0)),
+    "errors alone as the loss": Compact(constants=Constants(purity=0)),
+    "no refitting": Compact(constants=Constants(refits=0)),
+    "no `!=`": Compact(no_negations=True),
+    "no sets": Compact(no_sets=True),
+    "no doubt of noise": Compact(constants=Constants(doubt=0)),
+}
+
+
+def main(path: object = DATA / "tuning", runs: str = "3") -> None:
+    summary = Summary(compare(str(path), VARIANTS, runs=int(runs), jobs=2))
+    figures = zip(*(summary.mean(field) for field in ("accuracy", "weighted_auc", "conditions")), strict=True)
+    rows = [
+        [name, f"{a:.2f}", f"{auc:.3f}", f"{size:.1f}"]
+        for name, (a, auc, size) in zip(VARIANTS, figures, strict=True)
+    ]
+    show("The compact learner, less one part", ["variant", "accuracy", "AUC", "conditions"], rows)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

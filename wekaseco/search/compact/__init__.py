@@ -1,0 +1,1 @@
+"""The parts of the compact learner. docs/compact.md describes the method."""
