@@ -14,6 +14,7 @@ class Constants(NamedTuple):
     largest_bag: int = 200_000
     attribute_share: float = 0.65
     search_m: float = 12
+    longest_rule: int = 10
     vote_m: float = 1
 
     # The lesson: real rows, filled up with invented ones.
@@ -28,7 +29,8 @@ class Constants(NamedTuple):
     # The price of a condition.
     least_price: float = 0.03
     price: float = 0.38
-    unordered_price: float = 0.04  # as a share of that
+    price_cap: float = 1.3
+    unordered_price: float = 0.037  # as a share of that
     doubt: float = 0.4
     unordered_doubt: float = 0.15  # as a share of that
 

@@ -111,7 +111,7 @@ def _bags(
         negates=wishes.negations,
         attribute_share=k.attribute_share,
         least_p=max(share * wishes.least_support, per_class / 500),
-        most_conditions=wishes.most_conditions,
+        most_conditions=min(wishes.most_conditions or k.longest_rule, k.longest_rule),
     )
     new_finder = partial(RuleFinder, columns, classes, weights, heuristic, style)
     seeds = random.integers(2**63, size=count).tolist()
@@ -119,10 +119,11 @@ def _bags(
 
 
 def _price(verdict: teaching.Verdict, weight: float, classes: int, wishes: Wishes) -> float:
-    """What a condition must gain. That rises as chance gains do, with the root of the errors; and steeply where the
-    bags do no better on unseen rows than luck might, which makes more rows no excuse for rules."""
+    """What a condition must gain. That rises with the bags' errors on unseen rows, as gains by chance do; and
+    steeply where the bags do no better there than luck might."""
     k = wishes.constants
-    price = k.least_price + k.price * math.sqrt(verdict.errors / math.sqrt(classes - 1))
+    by_errors = min(k.price * math.sqrt(verdict.errors), k.price_cap * math.log1p(verdict.errors))
+    price = k.least_price + by_errors / (classes - 1) ** 0.25
     doubt = (k.doubt * math.log(max(weight / 4, 1)) / max(verdict.evidence, 0.01)) ** 8
     return (
         wishes.penalty
