@@ -3,7 +3,7 @@
 
 python run.py compare examples/data/loans.arff    any wekaseco command
 python run.py test [pytest's options]             the tests
-python run.py lint                                ruff and mypy
+python run.py lint                                ruff, mypy and the order of imports
 """
 
 import hashlib
@@ -46,6 +46,7 @@ def main(words: list[str]) -> None:
         run("ruff", "check", folder=ROOT)
         run("ruff", "format", "--check", folder=ROOT)
         run("mypy", folder=ROOT)
+        subprocess.run([PYTHON.with_name("lint-imports"), "--no-cache"], cwd=ROOT, check=True)
     else:
         install("")
         run("wekaseco", *words)

@@ -12,9 +12,9 @@ from wekaseco.data import Attribute, Header, Table
 from wekaseco.errors import DataError, OptionError, WekasecoWarning
 from wekaseco.folds import stratified_folds
 from wekaseco.formats.arff_reader import read_arff
+from wekaseco.learners.jrip import JRip, read_bodies
 from wekaseco.registry import make_learner
 from wekaseco.rules import Condition
-from wekaseco.weka.jrip import JRip, read_bodies
 from wekaseco.weka.jvm import java_class
 from wekaseco.weka.transfer import from_instances, to_instances
 

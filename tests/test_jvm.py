@@ -16,8 +16,8 @@ PRELUDE = """
 import logging, os, sys
 from wekaseco.errors import WekasecoError
 from wekaseco.weka import jvm
-from wekaseco.weka.classifier import WekaClassifier
-from wekaseco.weka.jrip import JRip, tiny_table
+from wekaseco.learners.weka_classifier import WekaClassifier
+from wekaseco.learners.jrip import JRip, tiny_table
 from wekaseco.weka.transfer import to_instances
 table = tiny_table()
 def attempt(call, *arguments):

@@ -8,9 +8,9 @@ from support import EXAMPLES, public_set, random_table, weka_result
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.errors import DataError, OptionError, WekaError, WekasecoWarning
 from wekaseco.formats.arff_reader import read_arff
+from wekaseco.learners.jrip import JRip
+from wekaseco.learners.weka_classifier import WekaClassifier
 from wekaseco.registry import make_learner
-from wekaseco.weka.classifier import WekaClassifier
-from wekaseco.weka.jrip import JRip
 from wekaseco.weka.jvm import java_class
 
 

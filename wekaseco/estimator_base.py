@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekaseco.data import Floats, Indexes, Mask
 from wekaseco.errors import DataError
+from wekaseco.exchange.foreign import as_table, is_frame, typed_table
+from wekaseco.exchange.frame_columns import label_text
 from wekaseco.formats.explanation import importances
-from wekaseco.formats.foreign import as_table, is_frame, typed_table
-from wekaseco.formats.frame_columns import label_text
 from wekaseco.model import ModelRule
 from wekaseco.registry import make_learner
 

@@ -8,8 +8,8 @@ from sklearn.model_selection import BaseCrossValidator
 from wekaseco.data import Table
 from wekaseco.errors import DataError
 from wekaseco.estimator_base import RuleClassifier
+from wekaseco.exchange.foreign import as_table, typed_table
 from wekaseco.folds import Split, stratified_folds
-from wekaseco.formats.foreign import as_table, typed_table
 from wekaseco.learners.heuristic_choice import HeuristicLike
 
 

@@ -190,6 +190,6 @@ def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
     """`data` as a table that these rules can be applied to."""
     if isinstance(data, Table) and data.header is rule_set.header:
         return data
-    from wekaseco.formats.matching import matched
+    from wekaseco.exchange.matching import matched
 
     return matched(data, rule_set.header, rule_set.tested_attributes, with_class)

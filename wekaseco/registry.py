@@ -96,7 +96,7 @@ LEARNERS = {
         "learners.seco:SeCo",
         (_heuristic("m-estimate"), _BEAM, _SEED, *_MODEL, *_CONTROLS),
     ),
-    "jrip": Entry("Weka's JRip, in a JVM", "weka.jrip:JRip", (*_RIPPER, *_MODEL)),
+    "jrip": Entry("Weka's JRip, in a JVM", "learners.jrip:JRip", (*_RIPPER, *_MODEL)),
     "ripper": Entry(
         "RIPPER, rule for rule as JRip, without Java",
         "learners.ripper:Ripper",
@@ -125,7 +125,7 @@ LEARNERS = {
     ),
     "weka": Entry(
         "any Weka classifier: weka CLASS [-- its options]",
-        "weka.classifier:WekaClassifier",
+        "learners.weka_classifier:WekaClassifier",
         (Option("--packages", "packages", "Load the Weka packages that you have installed."),),
     ),
 }
@@ -217,7 +217,7 @@ def _operands(name: str, parsed: Parsed) -> dict[str, Any]:
 def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
     """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line,
     and any of its settings by keyword."""
-    return make_learner(learner, **settings).fit(import_module("wekaseco.formats.foreign").as_table(data))
+    return make_learner(learner, **settings).fit(import_module("wekaseco.exchange.foreign").as_table(data))
 
 
 def parse_rules(text: str, data: Any, **settings: Any) -> Any:
@@ -225,4 +225,4 @@ def parse_rules(text: str, data: Any, **settings: Any) -> Any:
     learner = import_module("wekaseco.learners.written").WrittenRules(
         source="the rules", rules_text=text, **settings
     )
-    return learner.fit(import_module("wekaseco.formats.foreign").as_table(data))
+    return learner.fit(import_module("wekaseco.exchange.foreign").as_table(data))

@@ -8,9 +8,9 @@ from wekaseco.cli.usage import Command
 from wekaseco.data import Table
 from wekaseco.errors import OptionError
 from wekaseco.evaluation.stability import recurrences
+from wekaseco.exchange.matching import matched
 from wekaseco.folds import stratified_folds
 from wekaseco.formats.explanation import performance
-from wekaseco.formats.matching import matched
 from wekaseco.formats.rule_printer import format_weight
 from wekaseco.formats.text_tables import TextTable, as_plain, figure
 from wekaseco.model import Model, match

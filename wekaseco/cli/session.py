@@ -11,9 +11,9 @@ from wekaseco.data import Table
 from wekaseco.errors import DataError, OptionError, suggestion
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
+from wekaseco.exchange.matching import matched
 from wekaseco.folds import Split, percentage_split, stratified_folds
 from wekaseco.formats.cost_matrix import read_cost_matrix
-from wekaseco.formats.matching import matched
 from wekaseco.formats.read_options import ReadOptions
 from wekaseco.formats.tables import read_table
 from wekaseco.learners.base import Fitted, Learner

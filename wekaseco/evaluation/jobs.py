@@ -1,15 +1,15 @@
 """Running independent tasks here, in worker processes or on a Dask cluster, with a progress bar."""
 
 import os
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from wekaseco.errors import OptionError, WekasecoError, collected_warnings, describe_error, warn
 from wekaseco.options import check_range
+from wekaseco.progress import terminal_line
 from wekaseco.version import __version__
 
 Value = TypeVar("Value")
@@ -134,9 +134,15 @@ def _on_cluster(jobs: Sequence[_Job[Value]], address: str) -> Iterator[Outcome[V
 
 @contextmanager
 def _progress(title: str, total: int) -> Iterator[Callable[[], Any]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
+    with (
+        terminal_line() as may_draw,
+        _bar(title, total) if may_draw else nullcontext(lambda: None) as advance,
+    ):
+        yield advance
+
+
+@contextmanager
+def _bar(title: str, total: int) -> Iterator[Callable[[], Any]]:
     from rich import progress
     from rich.console import Console
 

@@ -14,6 +14,7 @@ from wekaseco.errors import OptionError
 from wekaseco.model import Model
 from wekaseco.options import check_range
 from wekaseco.probability import parse_estimate
+from wekaseco.progress import while_learning
 from wekaseco.rules import Body, Vote, checked_vote
 from wekaseco.search import tally
 
@@ -67,7 +68,10 @@ class RuleLearner(ABC):
         tally.KERNELS.load()
 
     def fit(self, table: Table) -> Model:
-        table = table.for_learning()
+        with while_learning(len(table)):
+            return self.model_of(table.for_learning())
+
+    def model_of(self, table: Table) -> Model:
         return self.counted(self.find_all(table), table)
 
     def find_all(self, table: Table) -> list[Body]:

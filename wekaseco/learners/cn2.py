@@ -10,11 +10,10 @@ from wekaseco import heuristics
 from wekaseco.data import Table
 from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
-from wekaseco.learners.seco import SeCo
+from wekaseco.learners.seco import Forecast, SeCo
 from wekaseco.options import check_range
 from wekaseco.prediction import fires
 from wekaseco.rules import Body, Vote
-from wekaseco.search.covering import cover
 from wekaseco.search.finder import RuleFinder
 from wekaseco.search.tally import count_rules
 
@@ -51,7 +50,10 @@ class CN2(SeCo):
     def find_rules(self, table: Table) -> list[Body]:
         finder = self.finder(table, as_list=True)
         finder.start(learnable_rows(table))
-        bodies = [finder.body(rule.steps) for rule in cover(finder, lambda rule: bool(rule.steps))]
+        bodies = [
+            finder.body(rule.steps)
+            for rule in Forecast(table.source).following(finder, lambda rule: bool(rule.steps))
+        ]
         *labels, default = (np.argmax(rule.counts) for rule in count_rules(bodies, table).rules)
         while labels and labels.pop() == default:  # the default rule would say the same
             bodies.pop()

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Table
 from wekaseco.errors import OptionError, suggestion
-from wekaseco.formats.frame_columns import label_text
+from wekaseco.exchange.frame_columns import label_text
 from wekaseco.learners.base import RuleLearner
 from wekaseco.model import Model
 from wekaseco.options import check_range, number
@@ -19,7 +19,7 @@ from wekaseco.rules import Body, RuleSet
 
 @dataclass(frozen=True, kw_only=True)
 class Controlled(RuleLearner):
-    """The search heeds the limits where it can. `fit` then makes them hold, whatever came after the search."""
+    """The search heeds the limits where it can. `model_of` then makes them hold, whatever came after the search."""
 
     max_rules: int | None = None
     max_conditions: int | None = None
@@ -37,8 +37,7 @@ class Controlled(RuleLearner):
         if self.class_weight != "balanced":
             _weights_by_label(self.class_weight)
 
-    def fit(self, table: Table) -> Model:
-        table = table.for_learning()
+    def model_of(self, table: Table) -> Model:
         weighted = table
         if self.class_weight is not None:
             weighted = replace(

@@ -1,10 +1,11 @@
 """The separate-and-conquer learner of Janssen and Fürnkranz, "On the Quest for Optimal Rule Learning
 Heuristics" (2010)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from wekaseco.data import Table
+from wekaseco.errors import warn
 from wekaseco.learners.base import learnable_rows, rarest_first
 from wekaseco.learners.controls import Controlled
 from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
@@ -40,10 +41,11 @@ class SeCo(Controlled):
     def find_rules(self, table: Table) -> list[Body]:
         finder, rows = self.finder(table), learnable_rows(table)
         bodies: list[Body] = []
+        forecast = Forecast(table.source)
         for target in rarest_first(table)[:-1]:
             finder.aim(target)
             finder.start(rows)
-            for rule in cover(finder, is_mostly_right):
+            for rule in forecast.following(finder, is_mostly_right):
                 if not rule.steps:  # it fires on all that is left, as the default rule does
                     return bodies
                 bodies.append(finder.body(rule.steps))
@@ -57,11 +59,12 @@ class SeCo(Controlled):
         """`watch` is told each class and rule as the rule is accepted."""
         finder, rows = self.finder(table), learnable_rows(table)
         by_class: list[list[Body]] = []
+        forecast = Forecast(table.source)
         for target in targets:
             finder.aim(target)
             finder.start(rows)
             by_class.append([])
-            for rule in cover(finder, is_mostly_right):
+            for rule in forecast.following(finder, is_mostly_right):
                 watch(target, body := finder.body(rule.steps))
                 by_class[-1] += [body] if body else []
         return by_class
@@ -69,3 +72,28 @@ class SeCo(Controlled):
 
 def is_mostly_right(rule: Found) -> bool:
     return rule.p > rule.n
+
+
+class Forecast:
+    """Covers, and warns once if a fit is heading for more rules than anyone would read."""
+
+    _TOO_MANY, _WINDOW = 2000, 25
+
+    def __init__(self, source: str) -> None:
+        self._source, self._rules, self._has_warned = source, 0, False
+
+    def following(self, finder: RuleFinder, accept: Callable[[Found], bool]) -> Iterator[Found]:
+        lately = 0.0
+        for number, rule in enumerate(cover(finder, accept), 1):
+            self._rules, lately = self._rules + 1, lately + rule.p
+            if number % self._WINDOW == 0:
+                # Rules keep shrinking, so reckon with a quarter of their recent size.
+                to_come = 4 * finder.positives / (lately / self._WINDOW)
+                if self._rules + to_come >= self._TOO_MANY and not self._has_warned:
+                    self._has_warned = True
+                    warn(
+                        f"{self._source}: this learner does not prune, and is heading for thousands of rules, "
+                        "which will be slow and mostly noise; the learner 'compact' suits such a table"
+                    )
+                lately = 0.0
+            yield rule

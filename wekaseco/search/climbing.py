@@ -29,10 +29,14 @@ def _select_rows(s: Search, node: int) -> None:
         s.rule_size = size
         for at in range(size):
             s.rule_rows[at] = source[at]
-    while node != 0:
-        at = node * NODE_INTS
+    done = 0
+    while done != node:  # the first conditions go first, since they exclude most
+        step = node
+        while s.ints[step * NODE_INTS + beam.PARENT] != done:
+            step = s.ints[step * NODE_INTS + beam.PARENT]
+        at = step * NODE_INTS
         size = counting.partition(s, source, size, s.ints[at + beam.TEST], s.ints[at + beam.CELL])
-        source, node = s.rule_rows, s.ints[at + beam.PARENT]
+        source, done = s.rule_rows, step
 
 
 @kernel

@@ -3,6 +3,8 @@
 import copy
 import math
 from decimal import Context, Decimal
+from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +12,10 @@ from numpy.typing import NDArray
 from wekaseco.data import Floats, Table
 from wekaseco.errors import DataError
 from wekaseco.search.native import Float64s, Int32s, Int64s, Kernels, Struct, UInt64s, kernel
+from wekaseco.search.threads import in_threads, thread_count
 
 _DECIMAL = Context(prec=40)
+_CELLS_PER_CALL = 2_000_000
 
 
 class Columns:
@@ -29,9 +33,28 @@ class Columns:
         self.by_column = np.empty((self.width, self.rows), dtype=np.int32)
         self.by_row = np.empty((self.rows, self.width), dtype=np.int32)
         self.ordered = np.array([attribute.is_ordered for attribute in self.attributes], dtype=np.uint8)
-        self.starts = np.zeros(self.width + 1, dtype=np.int64)
-        self.values = self._code(table, positions)
-        self.owners = np.repeat(np.arange(self.width, dtype=np.int32), np.diff(self.starts))
+        threads = thread_count(self.by_row.size)
+        shares = [range(first, self.width, threads) for first in range(threads)]
+        distinct = dict(chain(*in_threads(partial(self._rank, table, positions), shares, threads)))
+        sizes = [
+            len(distinct.get(index, attribute.labels)) + 1 for index, attribute in enumerate(self.attributes)
+        ]
+        self.starts = np.cumsum([0, *sizes], dtype=np.int64)
+        if self.starts[-1] >= 2**31:
+            raise DataError(f"{table.source}: more than 2³¹ distinct values; learn from a sample of the rows")
+        self.owners = np.repeat(np.arange(self.width, dtype=np.int32), sizes)
+        self.values = np.arange(self.starts[-1], dtype=np.float64) - self.starts[self.owners]
+        for index, numbers in distinct.items():
+            self.values[self.starts[index] : self.starts[index + 1] - 1] = numbers
+        coder = _Coder(
+            rows=self.rows, width=self.width, by_column=self.by_column, by_row=self.by_row, starts=self.starts
+        )
+        step = 1 + _CELLS_PER_CALL // (self.width + 1)
+        in_threads(
+            lambda first: KERNELS.finish(coder, first, min(first + step, self.rows)),
+            range(0, self.rows, step),
+            threads,
+        )
 
     def with_cells(self, by_column: NDArray[np.int32]) -> "Columns":
         """Other rows, made of the same cells."""
@@ -40,43 +63,32 @@ class Columns:
         other.rows = by_column.shape[1]
         return other
 
-    def _code(self, table: Table, positions: list[int]) -> Floats:
+    def _rank(self, table: Table, positions: list[int], indexes: range) -> list[tuple[int, Floats]]:
+        """Code these columns from 0. Returns the distinct values of those that are numbers."""
         slot_bits = (2 * self.rows).bit_length()
         distinct = np.empty(self.rows + 1)
         coder = _Coder(
             table=table.values,
             rows=self.rows,
-            width=self.width,
             by_column=self.by_column,
-            by_row=self.by_row,
             slots=np.zeros(1 << slot_bits, dtype=np.int32),
             slot_bits=slot_bits,
             slot_of=np.empty(self.rows + 1, dtype=np.int64),
             distinct=distinct,
             distinct_bits=distinct.view(np.uint64),
             order=np.empty(self.rows, dtype=np.int64),
-            cell_of=np.empty(self.rows + 1, dtype=np.int32),
+            rank_of=np.empty(self.rows + 1, dtype=np.int32),
         )
-        starts = [0]
-        sorted_values = {}
-        for index, (position, attribute) in enumerate(zip(positions, self.attributes, strict=True)):
-            if attribute.is_ordered:
-                count = KERNELS.collect_numbers(coder, position, index)
+        found = []
+        for index in indexes:
+            if self.attributes[index].is_ordered:
+                count = KERNELS.collect_numbers(coder, positions[index], index)
                 coder.order[:count] = order = distinct[1 : count + 1].argsort()
-                sorted_values[starts[-1]] = distinct[1:][order]
-                KERNELS.rank_numbers(coder, index, count, starts[-1])
+                found.append((index, distinct[1:][order]))
+                KERNELS.rank_numbers(coder, index, count)
             else:
-                count = len(attribute.labels)
-                KERNELS.code_labels(coder, position, index, count, starts[-1])
-            starts.append(starts[-1] + count + 1)
-        if starts[-1] >= 2**31:
-            raise DataError(f"{table.source}: more than 2³¹ distinct values; learn from a sample of the rows")
-        KERNELS.transpose(coder)
-        self.starts[:] = starts
-        values = np.arange(starts[-1], dtype=np.float64) - np.repeat(self.starts[:-1], np.diff(self.starts))
-        for start, numbers in sorted_values.items():
-            values[start : start + len(numbers)] = numbers
-        return values
+                KERNELS.code_labels(coder, positions[index], index, len(self.attributes[index].labels))
+        return found
 
 
 def midpoint(low: float, high: float, whole: bool = False) -> float:
@@ -104,6 +116,7 @@ class _Coder(Struct):
     width: int
     by_column: Int32s
     by_row: Int32s
+    starts: Int64s
     # A hash table of one column's numbers, so that only the distinct ones are sorted. They count from 1.
     slots: Int32s
     slot_bits: int
@@ -111,7 +124,7 @@ class _Coder(Struct):
     distinct: Float64s
     distinct_bits: UInt64s
     order: Int64s
-    cell_of: Int32s
+    rank_of: Int32s
 
 
 @kernel
@@ -145,31 +158,35 @@ def collect_numbers(c: _Coder, position: int, index: int) -> int:
     return count
 
 
-def rank_numbers(c: _Coder, index: int, count: int, start: int) -> int:
-    codes, cell_of = c.by_column, c.cell_of
-    cell_of[0] = start + count
+def rank_numbers(c: _Coder, index: int, count: int) -> int:
+    codes, rank_of = c.by_column, c.rank_of
+    rank_of[0] = count
     for rank in range(count):
-        cell_of[c.order[rank] + 1] = start + rank
+        rank_of[c.order[rank] + 1] = rank
     for at in range(index * c.rows, (index + 1) * c.rows):
-        codes[at] = cell_of[codes[at]]
+        codes[at] = rank_of[codes[at]]
     return 0
 
 
-def code_labels(c: _Coder, position: int, index: int, count: int, start: int) -> int:
+def code_labels(c: _Coder, position: int, index: int, count: int) -> int:
     table, codes, rows = c.table, c.by_column, c.rows
     for row in range(rows):
         value = table[position * rows + row]
-        codes[index * rows + row] = start + np.int32(value if 0 <= value < count else count)
+        codes[index * rows + row] = np.int32(value if 0 <= value < count else count)
     return 0
 
 
-def transpose(c: _Coder) -> int:
+def finish(c: _Coder, first_row: int, end_row: int) -> int:
+    """Turn each column's own codes into cells, in both layouts."""
     by_row, by_column, rows, width = c.by_row, c.by_column, c.rows, c.width
-    for block in range(0, rows, 64):
+    for block in range(first_row, end_row, 64):
         for index in range(width):
-            for row in range(block, min(block + 64, rows)):
-                by_row[row * width + index] = by_column[index * rows + row]
+            start = c.starts[index]
+            for row in range(block, min(block + 64, end_row)):
+                by_row[row * width + index] = by_column[index * rows + row] = (
+                    by_column[index * rows + row] + start
+                )
     return 0
 
 
-KERNELS = Kernels("columns", collect_numbers, rank_numbers, code_labels, transpose)
+KERNELS = Kernels("columns", collect_numbers, rank_numbers, code_labels, finish)

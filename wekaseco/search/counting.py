@@ -40,6 +40,7 @@ class Counter(Struct):
     rule_totals: Float64s
 
     excluded: Int32s
+    is_removed: Bytes  # all zero between calls
 
 
 @kernel
@@ -159,15 +160,16 @@ def narrow_rule(c: Counter, test: int, cell: int) -> None:
 
 @kernel
 def remove_rule_rows(c: Counter) -> None:
-    """Take `rule_rows` out of the root. They come in the order that they have there."""
-    rows, removed, size = c.root_rows, c.rule_rows, c.rule_size
+    """Take `rule_rows` out of the root."""
+    rows, removed, is_removed, size = c.root_rows, c.rule_rows, c.is_removed, c.rule_size
     add_rows(c, removed, size, -1.0, c.root_counts, c.root_totals)
     c.root_cell_count = keep_occupied(c, c.root_counts, c.root_cells, c.root_cell_count, c.root_cells)
-    removed[size] = -1
-    gone = 0
+    for at in range(size):
+        is_removed[removed[at]] = 1
+    kept = 0
     for at in range(c.root_size):
-        row = rows[at]
-        rows[at - gone] = row
-        if row == removed[gone]:
-            gone += 1
-    c.root_size -= gone
+        rows[kept] = row = rows[at]
+        kept += is_removed[row] == 0
+    c.root_size = kept
+    for at in range(size):
+        is_removed[removed[at]] = 0

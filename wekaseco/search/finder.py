@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wekaseco import progress
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.heuristics import Heuristic
 from wekaseco.rules import Body, Condition
@@ -100,6 +101,7 @@ class RuleFinder:
             rule_cells=rule_cells,
             rule_totals=rule_totals,
             excluded=excluded,
+            is_removed=np.zeros(coded.rows, dtype=np.uint8),
             scorer=scorer.address,
             context=scorer.context,
             batch_p=scorer.p,
@@ -163,9 +165,14 @@ class RuleFinder:
         return self._search.root_rows[: self._search.root_size].copy()
 
     @property
-    def has_positives(self) -> bool:
+    def positives(self) -> float:
+        """The weight that is still to be covered."""
         totals = self._search.root_totals
-        return totals.any() if self._style.any_class else totals[beam.POSITIVE] > 0
+        return totals.sum() if self._style.any_class else totals[beam.POSITIVE]
+
+    @property
+    def has_positives(self) -> bool:
+        return self.positives > 0
 
     def find(self, keeps_totals: bool = False, depth: int = 0) -> Found:
         """The best rule seen on the way down from the empty rule, which may be the empty rule itself.
@@ -176,6 +183,7 @@ class RuleFinder:
         search = self._search
         climbing.KERNELS.begin(search, self._rules_found, keeps_totals, depth)
         self._rules_found += 1
+        progress.searches += 1
         while (status := climbing.KERNELS.climb(search)) != climbing.DONE:
             if status == climbing.FAILED:
                 raise self._scorer.failure

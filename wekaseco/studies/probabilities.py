@@ -23,12 +23,12 @@ from wekaseco.evaluation.significance import (
 from wekaseco.folds import stratified_folds
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.learners.base import rarest_first
+from wekaseco.learners.jrip import JRip
 from wekaseco.model import Model
 from wekaseco.options import check_range
 from wekaseco.search.tally import count_rules
 from wekaseco.studies.findings import Findings, Ranking
 from wekaseco.studies.published import PRUNING_WINS
-from wekaseco.weka.jrip import JRip
 
 _ESTIMATES = list(product(("naive", "laplace", "m:2", "m:5", "m:10"), (False, True)))
 _NAMES = ["JRip's own", *(name + " shrunk" * shrunk for name, shrunk in _ESTIMATES)]

@@ -14,6 +14,8 @@ from wekaseco.search.compact.selecting import Selection
 from wekaseco.search.compact.teaching import span
 from wekaseco.search.native import Float64s, Int32s, Int64s, Kernels, Struct, kernel
 
+_MOST_DEFAULTS = 32  # weighing every class at every step would dominate with hundreds of them
+
 
 @dataclass
 class ListSelection(Selection):
@@ -23,12 +25,14 @@ class ListSelection(Selection):
     purity: float = 1.0
 
     def __post_init__(self) -> None:
-        classes, rows = self.lesson.shape
+        rows = self.lesson.shape[1]
+        heaviest = np.sort(np.argsort(-self.lesson.sum(axis=1), kind="stable")[:_MOST_DEFAULTS])
+        defaults = heaviest if self.default is None else np.array([self.default])
         self._list = _List(
             lesson=self.lesson,
-            classes=classes,
             weights=self.lesson.sum(axis=0),
-            fixed_default=-1 if self.default is None else self.default,
+            defaults=defaults,
+            default_count=len(defaults),
             purity=self.purity,
             deciding=np.empty(rows, dtype=np.int32),
             earned=np.empty(rows),
@@ -65,9 +69,9 @@ class ListSelection(Selection):
 
 class _List(Struct):
     lesson: Float64s
-    classes: int
     weights: Float64s
-    fixed_default: int
+    defaults: Int64s
+    default_count: int
     purity: float
     chosen: Int64s
     length: int
@@ -105,16 +109,16 @@ def settle(s: PoolState, d: _List) -> int:
                 left[size] = fired[at]
                 size += deciding[fired[at]] == default
         else:
-            size, label, most = 0, d.fixed_default, -1.0
+            size, label, most = 0, 0, -1.0
             for row in range(rows):
                 left[size] = row
                 size += deciding[row] == default
-            for code in range(d.classes if label < 0 else 0):
-                weight = 0.0
+            for choice in range(d.default_count):
+                offset, weight = d.defaults[choice] * rows, 0.0
                 for at in range(size):
-                    weight += lesson[code * rows + left[at]]
+                    weight += lesson[offset + left[at]]
                 if weight > most:
-                    label, most = code, weight
+                    label, most = d.defaults[choice], weight
         t = p = 0.0
         for at in range(size):
             row = left[at]

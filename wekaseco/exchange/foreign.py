@@ -9,7 +9,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.errors import DataError, suggestion, warn
-from wekaseco.formats.frame_columns import Column, column_of, looked_up, warn_of_numbers_as_text
+from wekaseco.exchange.frame_columns import Column, column_of, looked_up, warn_of_numbers_as_text
 from wekaseco.formats.identifiers import warn_of_identifiers
 from wekaseco.formats.read_options import ReadOptions
 from wekaseco.formats.tables import read_table

@@ -10,8 +10,8 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
 from wekaseco.errors import DataError, OptionError, WekaError, suggestion, warn
+from wekaseco.learners.jrip import read_bodies, tiny_table
 from wekaseco.weka import jvm
-from wekaseco.weka.jrip import read_bodies, tiny_table
 from wekaseco.weka.transfer import to_instances
 
 _FAMILIES = ("", "rules.", "trees.", "bayes.", "functions.", "lazy.", "meta.", "misc.")

@@ -9,8 +9,8 @@ import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.errors import DataError, suggestion, warn
-from wekaseco.formats.foreign import named_cells, typed_table
-from wekaseco.formats.frame_columns import Column, column_of, label_text, looked_up, number_in
+from wekaseco.exchange.foreign import named_cells, typed_table
+from wekaseco.exchange.frame_columns import Column, column_of, label_text, looked_up, number_in
 from wekaseco.formats.tables import read_table
 
 _TRUTHS = {"True": 1.0, "False": 0.0}

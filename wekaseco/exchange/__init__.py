@@ -1,0 +1,1 @@
+"""Tables from and to other libraries, and new data matched to a model."""
