@@ -12,6 +12,7 @@ from wekaseco.formats.arff_tokens import BLANKS, parse_weight, quote_label, spli
 # Stand-ins that NumPy can parse, for a question mark and for a comma inside a label.
 _MISSING, _COMMA = "+nAN", "\0"
 _MOST_COMMA_LABELS = 50  # each costs a pass over the text
+_LARGE = 4_000_000  # characters; a smaller file is not worth loading, or first compiling, a kernel for
 _SEPARATORS = BLANKS + ","
 _NOT_FINITE_WORD = re.compile(r"(?<![a-z])(?:nan|inf)(?:inity)?(?![a-z])", re.IGNORECASE)
 
@@ -35,7 +36,12 @@ class _Fields(dict[str, float]):
 class BulkReader:
     """Reads blocks of dense rows that have one comma between values."""
 
-    def __init__(self, columns: list[Column]) -> None:
+    def __init__(self, columns: list[Column], size: int) -> None:
+        self.scanner = None
+        if size >= _LARGE:
+            from wekaseco.formats.arff_scan import Scanner
+
+            self.scanner = Scanner(columns)
         self.width = len(columns)
         self.fields = {
             index: _Fields(column)
@@ -47,6 +53,8 @@ class BulkReader:
 
     def read(self, block: str) -> tuple[Floats, list[float] | float] | None:
         """The block's values and row weights, or None if it has to be read row by row."""
+        if self.scanner is not None and (values := self.scanner.read(block)) is not None:
+            return values, 1.0
         text = block
         for label in self.comma_labels:
             text = text.replace(label, label.replace(",", _COMMA))

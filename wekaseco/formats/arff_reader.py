@@ -45,7 +45,7 @@ def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:
         rows += len(_ROW_START.findall("\n" + block))
         check_table_fits(source, rows, len(header.attributes), limit)
     try:
-        builder = _TableBuilder(header, rows, source, first_line=text.count("\n", 0, start) + 1)
+        builder = _TableBuilder(header, rows, len(text), source, first_line=text.count("\n", 0, start) + 1)
     except MemoryError:
         raise file_error(source, None, f"its {rows:,} rows do not fit in memory; use fewer") from None
     for block in _blocks(text, start):
@@ -63,10 +63,10 @@ def _blocks(text: str, start: int) -> Iterator[str]:
 
 
 class _TableBuilder:
-    def __init__(self, header: Header, rows: int, source: str, first_line: int) -> None:
+    def __init__(self, header: Header, rows: int, size: int, source: str, first_line: int) -> None:
         self.header, self.source, self.line = header, source, first_line
         self.columns = [Column(attribute) for attribute in header.attributes]
-        self.bulk = BulkReader(self.columns)
+        self.bulk = BulkReader(self.columns, size)
         self.values = np.zeros((rows, len(self.columns)), order="F")
         self.weights = np.ones(rows)
         self.sparse = np.zeros(rows, dtype=bool)

@@ -77,7 +77,7 @@ def is_mostly_right(rule: Found) -> bool:
 class Forecast:
     """Covers, and warns once if a fit is heading for more rules than anyone would read."""
 
-    _TOO_MANY, _WINDOW = 2000, 25
+    _TOO_MANY, _WINDOW = 2000, 100
 
     def __init__(self, source: str) -> None:
         self._source, self._rules, self._has_warned = source, 0, False
@@ -87,12 +87,12 @@ class Forecast:
         for number, rule in enumerate(cover(finder, accept), 1):
             self._rules, lately = self._rules + 1, lately + rule.p
             if number % self._WINDOW == 0:
-                # Rules keep shrinking, so reckon with a quarter of their recent size.
-                to_come = 4 * finder.positives / (lately / self._WINDOW)
+                # Rules keep shrinking, so reckon with half their recent size.
+                to_come = 2 * finder.positives / (lately / self._WINDOW)
                 if self._rules + to_come >= self._TOO_MANY and not self._has_warned:
                     self._has_warned = True
                     warn(
-                        f"{self._source}: this learner does not prune, and is heading for thousands of rules, "
+                        f"{self._source}: this learner does not prune, and may be heading for thousands of rules, "
                         "which will be slow and mostly noise; the learner 'compact' suits such a table"
                     )
                 lately = 0.0

@@ -95,6 +95,8 @@ def midpoint(low: float, high: float, whole: bool = False) -> float:
     """A threshold t with low < t <= high: their mean as written in decimal, so 0.15 for 0.1 and 0.2."""
     if math.isinf(low) or math.isinf(high):
         return high
+    if low.is_integer() and high.is_integer() and abs(low) + abs(high) < 2**52 and not whole:
+        return (low + high) / 2
     middle = float(_DECIMAL.divide(_DECIMAL.add(Decimal(repr(low)), Decimal(repr(high))), 2))
     if whole:
         middle = float(math.ceil(middle))

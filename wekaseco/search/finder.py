@@ -207,12 +207,14 @@ class RuleFinder:
         This forgets the rule last found.
         """
         search = self._search
-        while len(steps) >= search.node_capacity:
+        while len(steps) >= len(search.ints):
             self._add_nodes()
         search.rule_rows[: len(rows)] = rows
-        search.ints.flat[: 2 * len(steps)] = [number for step in steps for number in step[:2]]
+        ints = search.ints.ravel()
+        for at, step in enumerate(steps):
+            ints[2 * at], ints[2 * at + 1] = step[0], step[1]
         size = climbing.KERNELS.trace(search, len(steps), len(rows))
-        return search.floats.flat[: 2 * len(steps) + 2].reshape(-1, 2).tolist(), search.rule_rows[
+        return search.floats.ravel()[: 2 * len(steps) + 2].reshape(-1, 2).tolist(), search.rule_rows[
             :size
         ].copy()
 

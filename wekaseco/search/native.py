@@ -50,10 +50,14 @@ class Struct:
     """State that Python and kernels share. Annotate its fields as int, float or one of the array types."""
 
     fields: ClassVar[dict[str, Any]] = {}
+    _dtypes: ClassVar[dict[str, np.dtype]]
     layout: ClassVar[type[ctypes.Structure]]
 
     def __init_subclass__(cls) -> None:
         cls.fields = cls.fields | cls.__annotations__
+        cls._dtypes = {
+            name: np.dtype(kind.__metadata__[0]) for name, kind in cls.fields.items() if kind not in _SCALARS
+        }
         members = [(name, _SCALARS.get(kind, ctypes.c_void_p)) for name, kind in cls.fields.items()]
         cls.layout = type(cls.__name__, (ctypes.Structure,), {"_fields_": members})
 
@@ -63,14 +67,15 @@ class Struct:
         self.update(**values)
 
     def update(self, **values: Any) -> None:
+        memory, dtypes, arrays = self._memory, self._dtypes, self.__dict__
         for name, value in values.items():
-            kind = self.fields[name]
-            if kind not in _SCALARS:
-                if value.dtype != kind.__metadata__[0] or not value.flags.forc:
-                    raise TypeError(f"{name} must be a contiguous array of {kind.__metadata__[0].__name__}")
-                self.__dict__[name] = value
-                value = value.ctypes.data
-            setattr(self._memory, name, value)
+            if name in dtypes:
+                if value.dtype != dtypes[name] or not value.flags.forc:
+                    raise TypeError(f"{name} must be a contiguous array of {dtypes[name]}")
+                arrays[name], value = value, value.ctypes.data
+            elif name not in self.fields:
+                raise AttributeError(name)
+            setattr(memory, name, value)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self.update(**{name: value})

@@ -29,10 +29,11 @@ class Task:
         return Candidate(steps, self.finder.trace(steps, self.rows)[1])
 
     def uncovered(self, rows: Rows, rules: list[Candidate]) -> Rows:
+        if not rules:
+            return rows
         is_left = np.ones(self.finder.columns.rows, dtype=bool)
-        for rule in rules:
-            is_left[rule.rows] = False
-        return rows[is_left[rows]]
+        is_left[np.concatenate([rule.rows for rule in rules], dtype=np.intp)] = False
+        return rows.compress(is_left.take(rows))
 
 
 class Builder:

@@ -31,14 +31,19 @@ def _best_variant(
 ) -> Candidate:
     finder, old, later = task.finder, rules[position], rules[position + 1 :]
     pruning = task.uncovered(pruning, later)
-    replacement = task.candidate(prune(finder, grow(finder, growing), pruning, by_accuracy=True))
-    revision = task.candidate(
-        prune(finder, grow_further(finder, old.steps, growing), pruning, by_accuracy=True)
-    )
-    old_bits, revision_bits, replacement_bits = (
-        task.ledger.relative([*rules[:position], variant, *later], position)
-        for variant in (old, revision, replacement)
-    )
+    replacement = prune(finder, grow(finder, growing), pruning, by_accuracy=True)
+    revision = prune(finder, grow_further(finder, old.steps, growing), pruning, by_accuracy=True)
+    # Often two of the three are the same rule, which is then measured once.
+    variants = {steps: task.candidate(steps) for steps in {replacement, revision} - {old.steps}} | {
+        old.steps: old
+    }
+    if len(variants) == 1:
+        return old
+    bits = {
+        steps: task.ledger.relative([*rules[:position], rule, *later], position)
+        for steps, rule in variants.items()
+    }
+    old_bits, revision_bits, replacement_bits = bits[old.steps], bits[revision], bits[replacement]
     if old_bits <= revision_bits and old_bits <= replacement_bits:
         return old
-    return revision if revision_bits <= replacement_bits else replacement
+    return variants[revision if revision_bits <= replacement_bits else replacement]
