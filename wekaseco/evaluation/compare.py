@@ -15,6 +15,7 @@ from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
+from wekaseco.exchange.foreign import as_table, is_frame
 from wekaseco.folds import stratified_folds
 from wekaseco.formats.files import FilePath
 from wekaseco.formats.read_options import ReadOptions
@@ -24,6 +25,8 @@ from wekaseco.options import check_range
 from wekaseco.registry import as_learner, fingerprint
 
 DEFAULT_LEARNERS = ("seco", "jrip", "jrip -P")
+# The settings of `compare` for tables that `read_all` has already read under the user's.
+AS_READ: Mapping[str, Any] = {"class_attribute": "last", "read_options": None}
 
 Data = FilePath | Table | Iterable[FilePath | Table]
 
@@ -51,7 +54,7 @@ def compare(
     scheduler: str | None = None,
     resume: bool = True,
 ) -> Comparison:
-    """Cross-validate each learner on each table, file or folder of files, on Weka's folds.
+    """Cross-validate each learner on each table, frame, file or folder of files, on Weka's folds.
 
     A learner is a text such as "jrip -P", or a scikit-learn classifier; a mapping gives each a name.
     `read_options` holds keywords of `read_csv`, for every file.
@@ -119,7 +122,10 @@ def read_datasets(
     """The tables that can be learned from, and why the others cannot."""
     sources: list[tuple[Any, str]] = []
     failures = []
-    for given in [data] if isinstance(data, str | os.PathLike | Table) else data:
+    several: Any = [data] if isinstance(data, str | os.PathLike | Table) or is_frame(data) else data
+    for given in several:
+        if is_frame(given) or (isinstance(given, Table) and options.class_attribute != "last"):
+            given = as_table(given, class_attribute=options.class_attribute)
         if isinstance(given, Table):
             sources.append((given, ""))
             continue

@@ -9,7 +9,13 @@ import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.errors import DataError, suggestion, warn
-from wekaseco.exchange.frame_columns import Column, column_of, looked_up, warn_of_numbers_as_text
+from wekaseco.exchange.frame_columns import (
+    Column,
+    column_of,
+    looked_up,
+    warn_of_dates_as_text,
+    warn_of_numbers_as_text,
+)
 from wekaseco.formats.identifiers import warn_of_identifiers
 from wekaseco.formats.read_options import ReadOptions
 from wekaseco.formats.tables import read_table
@@ -117,6 +123,7 @@ def _from_cells(cells: dict[str, Any], y: Any, class_attribute: int | str, nomin
         columns.append(column_of(name, column, as_labels))
         if not as_labels and str(column.dtype) != "category":
             warn_of_numbers_as_text(columns[-1], "data")
+            warn_of_dates_as_text(columns[-1], "data")
     table = table_of(columns, target)
     warn_of_identifiers(table, remedy="drop that column")
     return table
@@ -169,6 +176,7 @@ def to_frame(table: Table) -> Any:
     """A pandas frame with categorical, text and date columns. The rows' weights stay in `table.weights`."""
     import pandas as pd
 
+    table = as_table(table)
     columns = {}
     for attribute, values in zip(table.attributes, table.values.T, strict=True):
         if attribute.kind == "nominal":
@@ -185,6 +193,7 @@ def to_frame(table: Table) -> Any:
 
 def to_numpy(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """X and y, with labels as text and dates as milliseconds. X holds objects if any of it is text."""
+    table = as_table(table)
     columns = [_cells(*pair) for pair in zip(table.attributes, table.values.T, strict=True)]
     y = columns.pop(table.header.class_index)
     return np.column_stack(columns) if columns else np.empty((len(table), 0)), y
@@ -192,6 +201,7 @@ def to_numpy(table: Table) -> tuple[np.ndarray, np.ndarray]:
 
 def to_liac_arff(table: Table) -> dict[str, Any]:
     """The dict that `arff.dump` writes. liac-arff has no dates, so they become numbers of milliseconds."""
+    table = as_table(table)
     if (table.weights != 1).any():
         warn(f"{table.source}: liac-arff has no row weights, so they are left out")
     kinds = {"numeric": "NUMERIC", "date": "NUMERIC", "string": "STRING"}
@@ -207,6 +217,7 @@ def to_instances(table: Table) -> Any:
     """python-weka-wrapper3's Instances. This starts the JVM."""
     from wekaseco.weka import transfer
 
+    table = as_table(table)
     instances = transfer.to_instances(table)
     from weka.core.dataset import Instances
 

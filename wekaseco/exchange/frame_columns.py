@@ -1,5 +1,6 @@
 """One column of a frame or an array, as an attribute and its coded values."""
 
+import re
 from datetime import date
 from numbers import Number
 from typing import Any, NamedTuple
@@ -72,6 +73,16 @@ def warn_of_numbers_as_text(column: Column, source: str) -> None:
         warn(
             f"{source}: the column {column.attribute.name!r} holds numbers as text{stray}, so it is taken as "
             "nominal; convert it with pandas.to_numeric, or make it categorical if that is meant"
+        )
+
+
+def warn_of_dates_as_text(column: Column, source: str) -> None:
+    """pandas leaves dates as text unless it is asked, and as labels they have no before and after."""
+    labels = column.attribute.labels
+    if len(labels) > 12 and all(re.match(r"\d{4}-\d\d-\d\d($|[ T]\d)", label) for label in labels):
+        warn(
+            f"{source}: the column {column.attribute.name!r} holds dates as text, so it is taken as "
+            "nominal; convert it with pandas.to_datetime, or make it categorical if that is meant"
         )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from wekaseco.evaluation.compare import compare_all, read_all, reading
+from wekaseco.evaluation.compare import AS_READ, compare_all, read_all, reading
 from wekaseco.evaluation.result_tables import friedman_table, pairwise_table
 from wekaseco.evaluation.significance import spearman
 from wekaseco.evaluation.summary import Summary
@@ -57,7 +57,9 @@ def _inside_other_learners(validation: str, findings: Findings, settings: dict[s
         heuristic: [host + (f" -H {heuristic}" if heuristic else "") for host in HOSTS[: len(published)]]
         for heuristic, published in INSIDE_HOSTS.items()
     }
-    comparison = findings.comparisons["hosts"] = compare_all(tables, chain(*texts.values()), **settings)
+    comparison = findings.comparisons["hosts"] = compare_all(
+        tables, chain(*texts.values()), **{**settings, **AS_READ}
+    )
     ours = dict(zip(comparison.learners, Summary(comparison).mean("accuracy"), strict=True))
     rows = [
         [heuristic or "the learner's own", *map(beside, map(ours.get, texts[heuristic]), published), ""][

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from wekaseco.errors import OptionError
-from wekaseco.evaluation.compare import Data, compare_all, read_all, reading
+from wekaseco.evaluation.compare import AS_READ, Data, compare_all, read_all, reading
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.heuristics import FAMILIES, family_named
 from wekaseco.options import join_words
@@ -103,7 +103,7 @@ def tune(data: Data, heuristic: str, grid: Grid, learner: str = "seco", **settin
 
     def macro_accuracies(values: list[float]) -> list[float]:
         texts = [f"{learner} -H {join_words([f'{heuristic}:{value!r}'])}" for value in values]
-        results = compare_all(tables, texts, **settings).results if texts else ()
+        results = compare_all(tables, texts, **{**settings, **AS_READ}).results if texts else ()
         return [fmean(result.accuracy for result in results if result.learner == text) for text in texts]
 
     return Tuning(heuristic, search(macro_accuracies, grid, least, most))
