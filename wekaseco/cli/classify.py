@@ -81,7 +81,7 @@ def _command(name: str) -> Command:
     return Command(
         name,
         f"{operand}-t FILE [options]" + " [-- its options]" * (name == "weka"),
-        f"Learn and evaluate with {entry.summary}.",
+        f"{entry.summary[0].upper()}{entry.summary[1:]}.\n\nPrints the model, and evaluates it as Weka does.",
         (*entry.options, *OPTIONS, *READING),
         (
             f"wekaseco {example} -t examples/data/loans.arff",

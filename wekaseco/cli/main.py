@@ -41,7 +41,7 @@ commands:
 {commands}
 
 examples:
-  wekaseco seco -t examples/data/wine.arff
+  wekaseco compact -t examples/loans.csv
   wekaseco jrip -t examples/data/loans.arff -P -x 5 --json
   wekaseco compare examples/data -W seco -W jrip -W "jrip -P"
 
@@ -83,6 +83,8 @@ def _dispatch(words: list[str]) -> int:
     if name in ("-version", "--version"):
         print(f"wekaseco {__version__}")
         return 0
+    if name == "help" and words[1:]:
+        return _dispatch([*words[1:], "--help"])
     if name in COMMANDS:
         return import_module(COMMANDS[name][1]).run(words[1:])
 
