@@ -12,6 +12,8 @@ from wekaseco.formats.text_tables import TextTable, as_plain
 
 SHARED = Path(os.environ.get("WEKASECO_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DATA = SHARED / "data"
+# The tests set this to 1, as they only need to see that a script runs.
+MOST_REPEATS = int(os.environ.get("WEKASECO_BENCHMARK_REPEATS", sys.maxsize))
 SPEED_SETS = [
     DATA / f"{name}.arff"
     for name in (
@@ -29,7 +31,7 @@ def given_files(default: list[Path]) -> list[Path]:
 def best_seconds(work: Callable[[], object], budget: float = 1.5, most: int = 30) -> float:
     """The shortest time of as many runs as begin within the budget."""
     times: list[float] = []
-    while sum(times) < budget and len(times) < most:
+    while sum(times) < budget and len(times) < min(most, MOST_REPEATS):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

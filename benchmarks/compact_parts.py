@@ -1,4 +1,4 @@
-"""What each part of the compact learner adds: python benchmarks/compact_parts.py [PATH [RUNS]]"""
+"""What each part of the compact learner adds: python benchmarks/compact_parts.py [PATH [RUNS [FOLDS]]]"""
 
 import sys
 
@@ -22,8 +22,8 @@ VARIANTS = {
 }
 
 
-def main(path: object = DATA / "tuning", runs: str = "3") -> None:
-    summary = Summary(compare(str(path), VARIANTS, runs=int(runs), jobs=2))
+def main(path: object = DATA / "tuning", runs: str = "3", folds: str = "10") -> None:
+    summary = Summary(compare(str(path), VARIANTS, folds=int(folds), runs=int(runs), jobs=2))
     figures = zip(*(summary.mean(field) for field in ("accuracy", "weighted_auc", "conditions")), strict=True)
     rows = [
         [name, f"{a:.2f}", f"{auc:.3f}", f"{size:.1f}"]

@@ -51,7 +51,15 @@ def main(data: object = SPEED_SETS[0], rows: str = "200000") -> None:
     java = shutil.which("java") or java_home() / "bin" / "java"
     with tempfile.TemporaryDirectory() as folder:
         ours = [sys.executable, "-m", "wekaseco", "seco", "-t", data]
-        theirs = [java, "-cp", weka_jar(), "weka.classifiers.rules.JRip", "-t", data]
+        theirs = [
+            java,
+            "-Dweka.packageManager.offline=true",
+            "-cp",
+            weka_jar(),
+            "weka.classifiers.rules.JRip",
+            "-t",
+            data,
+        ]
         times = {"whole command": median_seconds([ours, theirs], folder, runs=7 if int(rows) > 1000 else 1)}
         large = Path(folder, "large.arff")
         write_large_file(large, int(rows))
