@@ -15,7 +15,8 @@ from wekaseco.cli import convert
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.errors import DataError, OptionError, collected_warnings
 from wekaseco.evaluation.compare import compare
-from wekaseco.formats.csv_reader import read_csv
+from wekaseco.formats import csv_reader
+from wekaseco.formats.csv_reader import parse_csv, read_csv
 from wekaseco.formats.csv_writer import write_csv
 from wekaseco.formats.read_options import ReadOptions
 from wekaseco.formats.tables import read_table
@@ -187,4 +188,79 @@ def test_any_text_gives_a_table_or_our_error(read):
 
 def test_memory_limit():
     with pytest.raises(DataError, match="memory limit"):
-        read_csv(EXAMPLES.parent / "loans.csv", max_bytes=170_000)
+        read_csv(EXAMPLES.parent / "loans.csv", max_bytes=100_000)
+    labels = "a,c\n" + "".join(f"label{row},x\n" for row in range(5000))
+    with pytest.raises(DataError, match="the texts in its 5,000 rows need more than the memory limit"):
+        parse_csv(labels, "t.csv", ReadOptions(), max_bytes=500_000)
+
+
+def test_the_short_cut_for_plain_numbers_changes_nothing(monkeypatch):
+    def outcome(text, options, like):
+        with collected_warnings() as messages:
+            try:
+                table = parse_csv(text, "t.csv", options, like)
+            except DataError as error:
+                return str(error)
+        return table.header, table.values.tobytes(), messages
+
+    chance = random.Random(1)
+    usual = [
+        "1",
+        "-20",
+        "0",
+        "-0",
+        "0.125",
+        "1.234",
+        "-12.345",
+        "2.5",
+        "1e3",
+        "1.234e2",
+        "5.",
+        ".5",
+        "",
+        "?",
+        "NA",
+    ]
+    odd = [
+        "007",
+        "-",
+        ".",
+        "1,5",
+        "1,234",
+        "1.234.567",
+        "1e999",
+        "e",
+        "1-2",
+        " 3",
+        "1\n2",
+        "-NAN",
+        "1_0",
+        ".123",
+    ]
+    trained = Header((Attribute("a"), Attribute("b"), Attribute("c", "nominal", ("1", "0"))), 2)
+    monkeypatch.setattr(csv_reader, "_BLOCK_ROWS", 3)
+    for _ in range(1000):
+        pools = [chance.sample(usual * 3 + odd, chance.randint(1, 3)) for _ in "abc"]
+        rows = ["abc", *([f'"{chance.choice(pool)}"' for pool in pools] for _ in range(7))]
+        text = "\n".join(map(chance.choice(",;").join, rows))
+        given = (
+            text,
+            ReadOptions(decimal=chance.choice([None, None, ".", ","])),
+            chance.choice([None, trained]),
+        )
+        quick = outcome(*given)
+        with monkeypatch.context() as patch:
+            patch.setattr(csv_reader, "plain_column", lambda _: None)
+            assert outcome(*given) == quick, text
+
+
+def test_distinct_numbers_take_no_more_than_their_table():
+    text = "a,c\n" + "".join(f"{row}.5,x\n" for row in range(5000))
+    table = parse_csv(text, "t.csv", ReadOptions(), max_bytes=100_000)
+    assert table.values[:, 0].tolist() == [row + 0.5 for row in range(5000)]
+
+
+def test_a_pile_of_accents_is_kept_as_written(warnings):
+    pile = "a" + "\u0301\u0316" * 20_000
+    table = parse_csv(f"a,c\n{pile},x\nb,y\n", "t.csv", ReadOptions())
+    assert table.header["a"].labels == (pile, "b")

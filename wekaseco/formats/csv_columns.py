@@ -5,7 +5,8 @@ import re
 import shlex
 from collections.abc import Sequence
 from functools import cached_property
-from unicodedata import normalize
+from typing import Literal
+from unicodedata import combining, normalize
 
 import numpy as np
 
@@ -24,6 +25,13 @@ _DOUBTFUL_LABELS = ("NA", "-", "--", ".")
 _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,]0{1,2})?")
 _LEADING_ZERO = re.compile("0[0-9]+")
 _MOST_NUMBERED_CLASSES = 30
+_MOST_ACCENTS = 1000
+
+
+def _normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    # Sorting a pile of accents takes quadratic time.
+    is_pile = len(text) > _MOST_ACCENTS and sum(map(bool, map(combining, text))) > _MOST_ACCENTS
+    return text if is_pile else normalize(form, text)
 
 
 class TextColumn:
@@ -178,13 +186,13 @@ class TextColumn:
 
     def _unify_spellings(self, spelled: dict[str, str]) -> None:
         """Two encodings of one accent make one label. Labels that only look alike stay apart."""
-        composed = {normalize("NFC", label): label for label in self.declared}
+        composed = {_normalized("NFC", label): label for label in self.declared}
         for text, label in spelled.items():
             if label not in self.declared:
-                spelled[text] = composed.setdefault(normalize("NFC", label), label)
+                spelled[text] = composed.setdefault(_normalized("NFC", label), label)
         folded: dict[str, str] = {}
         for label in spelled.values() if self.like is None else ():
-            twin = folded.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
+            twin = folded.setdefault(_normalized("NFKC", label).casefold().rstrip("."), label)
             if twin != label:
                 remedy = "if they mean the same, spell them alike"
                 warn(f"{self.source}: {twin!r} and {label!r} in {self.name!r} are two labels; {remedy}")
