@@ -9,6 +9,7 @@ from support import EXAMPLES, FILES, random_table, run_cli
 
 from wekaseco import WekasecoError, learn, load_model, read_arff
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.errors import DataError
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.folds import stratified_folds
 from wekaseco.formats.learned_file import learned_from_json, learned_to_json
@@ -197,3 +198,9 @@ def test_from_tables_to_a_model_that_outlives_its_heuristic(tmp_path):
     ]
     (tmp_path / "meta.csv.json").unlink()
     assert str(load_model(tmp_path / "model.json")) == printed
+
+
+def test_a_weight_given_twice_is_refused():
+    text = KEPT.read_text().replace('"linear": {', '"linear": {"p": 1, "p": 2, ', 1)
+    with pytest.raises(DataError, match="'p' is given twice"):
+        learned_from_json(text, "h.json")

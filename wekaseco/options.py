@@ -47,7 +47,7 @@ def parse_options(words: Sequence[str], options: Iterable[Option], owner: str) -
             flag, equals, attached = word.partition("=")
             if flag not in by_flag:
                 raise OptionError(
-                    f"{owner} has no option {flag!r}{suggestion(flag, by_flag) if len(flag) > 2 else ''}; "
+                    f"{owner} has no option {_shown(flag)}{suggestion(flag, by_flag) if len(flag) > 2 else ''}; "
                     f"see 'wekaseco {owner} --help'"
                 )
             option = by_flag[flag]
@@ -62,6 +62,10 @@ def parse_options(words: Sequence[str], options: Iterable[Option], owner: str) -
         else:
             parsed.positional.append(word)
     return parsed
+
+
+def _shown(text: str) -> str:
+    return repr(text if len(text) <= 200 else text[:200] + "...")
 
 
 def _spellings(flag: str) -> list[str]:
@@ -102,17 +106,17 @@ def describe_options(options: Iterable[Option]) -> str:
 
 def integer(text: str) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,30}", text):
-        raise OptionError(f"{text!r} is not a whole number")
+        raise OptionError(f"{_shown(text)} is not a whole number")
     return int(text)
 
 
 def number(text: str) -> float:
     try:
-        value = float(text)
+        value = math.nan if "_" in text else float(text)  # Python reads 0_5 as 5
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise OptionError(f"{text!r} is not a finite number")
+        raise OptionError(f"{_shown(text)} is not a finite number")
     return value
 
 
@@ -130,7 +134,7 @@ def split_words(text: str) -> list[str]:
     pattern = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s"'])+|(["'])"""
     for match in re.finditer(pattern, text, re.DOTALL):
         if match[1]:
-            raise OptionError(f"a quote is never closed in {text!r}")
+            raise OptionError(f"a quote is never closed in {_shown(text)}")
         words.append(re.sub(r""""((?:\\.|[^"\\])*)"|'([^']*)'""", _unquote, match[0], flags=re.DOTALL))
     return words
 

@@ -28,6 +28,9 @@ def read_cost_matrix(path: FilePath, classes: int) -> Floats:
     if not lines:
         raise file_error(path, None, f"there is no cost matrix; write '{classes} {classes}', then its rows")
     if bracketed:
+        if not "".join(texts).endswith("]"):
+            cause = "the '[' is never closed; if the file is not cut short, end the matrix with ']'"
+            raise file_error(path, lines[-1].number, cause)
         return _from_rows(lines, classes, path)
     if len(lines[0].values) == 3:
         return _from_cells(lines, classes, path)
@@ -39,7 +42,7 @@ def read_cost_matrix(path: FilePath, classes: int) -> Floats:
 
 def _cost(word: str, path: FilePath, line: int) -> float:
     try:
-        value = float(word)
+        value = math.nan if "_" in word else float(word)  # Python reads 1_0 as 10
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
@@ -60,6 +63,7 @@ def _from_rows(lines: list[_Line], classes: int, path: FilePath) -> Floats:
 
 def _from_cells(lines: list[_Line], classes: int, path: FilePath) -> Floats:
     matrix = 1 - np.eye(classes)
+    given: dict[tuple[int, int], _Line] = {}
     for line in lines:
         cell = line.values[:2]
         # A 3 × 3 matrix that lacks its size would otherwise be taken for three cells.
@@ -69,5 +73,9 @@ def _from_cells(lines: list[_Line], classes: int, path: FilePath) -> Floats:
                 f"if this is a whole matrix, put the line '{classes} {classes}' before it"
             )
             raise file_error(path, line.number, cause)
-        matrix[int(cell[0]), int(cell[1])] = line.values[2]
+        place = int(cell[0]), int(cell[1])
+        if (first := given.setdefault(place, line)).values != line.values:
+            cause = f"line {first.number} gives these two classes another cost; delete one of the lines"
+            raise file_error(path, line.number, cause)
+        matrix[place] = line.values[2]
     return matrix

@@ -28,7 +28,11 @@ def learned_to_json(formula: LearnedFormula) -> str:
 
 def learned_from_json(text: str, source: str) -> LearnedFormula:
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+    except KeyError as error:
+        raise file_error(
+            source, None, f"the heuristic is damaged: {error} is given twice; fit it again"
+        ) from None
     except (ValueError, RecursionError) as error:
         raise file_error(
             source, getattr(error, "lineno", None), "this is not valid JSON; it may be damaged"
@@ -54,6 +58,15 @@ def learned_from_json(text: str, source: str) -> LearnedFormula:
     return LearnedFormula(target, networks)
 
 
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise KeyError(key[:60])
+        fields[key] = value
+    return fields
+
+
 def _network(given: Any) -> Network:
     if not isinstance(given["logarithmic"], bool) or not isinstance(given["nodes"], list):
         raise ValueError("'logarithmic' must be true or false, and 'nodes' a list")
@@ -64,7 +77,7 @@ def _network(given: Any) -> Network:
 def _weights(terms: Any, names: tuple[str, ...]) -> tuple[float, ...]:
     for name, weight in terms.items():
         if name not in names:
-            raise ValueError(f"{name!r} is no feature")
+            raise ValueError(f"{name[:60]!r} is no feature")
         if type(weight) not in (int, float) or not abs(weight) <= _LARGEST:
-            raise ValueError(f"the weight of {name!r} is not a finite number")
+            raise ValueError(f"the weight of {name[:60]!r} is not a finite number")
     return tuple(float(terms.get(name, 0)) for name in names)
