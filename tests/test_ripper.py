@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import EXAMPLES, FILES, public_set, random_table, weka_result
 
 from wekaseco import compare, learn, read_arff
@@ -58,13 +56,16 @@ def test_rules_equal_jrips_on_random_tables_and_options(batch):
     assert conditions > 500
 
 
-@given(st.floats() | st.integers(-(10**9), 10**9).map(lambda tenths: (10 * tenths + 5) / 1e7) | st.just(5e-7))
-def test_a_row_has_wekas_text(number):
-    table = Table.build(
-        Header((Attribute("x"), Attribute("c", "nominal", ("a",))), 1), [[number, 0]] * 2, None, [0, 1]
-    )
-    instances = to_instances(table)
-    assert [row_text(table, row) for row in (0, 1)] == [str(row.toStringNoWeight()) for row in instances]
+def test_a_row_has_wekas_text():
+    random = np.random.default_rng(0)
+    numbers = [0.0, -0.0, 5e-7, -1e-9, 1e22, np.inf, -np.inf, np.nan]
+    numbers += [*random.uniform(-1, 1, 1500) * 10.0 ** random.integers(-8, 19, 1500)]
+    numbers += [*(10 * random.integers(-(10**9), 10**9, 500) + 5) / 1e7]  # ties at the seventh decimal
+    header = Header((Attribute("x"), Attribute("c", "nominal", ("a",))), 1)
+    for is_sparse in (False, True):
+        table = Table.build(header, [[number, 0] for number in numbers], None, [is_sparse] * len(numbers))
+        expected = [str(row.toStringNoWeight()) for row in to_instances(table)]
+        assert [row_text(table, row) for row in range(len(table))] == expected
 
 
 @pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")

@@ -44,6 +44,9 @@ def _cell_text(attribute: Attribute, value: float) -> str:
         return quote_label(format_date(value, attribute.date_pattern))
     if math.isinf(value):
         return "Infinity" if value > 0 else "-Infinity"
+    if 2**53 <= abs(value) < 2**63:  # Java prints these as whole numbers, less the digits that mean nothing
+        unit = 10 ** (len(str(2 ** max(math.frexp(value)[1] - 55, 0))) - 1)
+        return "-" * (value < 0) + str((int(abs(value)) + unit // 2) // unit * unit)
     # Java rounds the shortest digits, and looks at the binary value only to settle a tie.
     shortest = Decimal(repr(value))
     is_tie = shortest.as_tuple().exponent == -7 and shortest.as_tuple().digits[-1] == 5
