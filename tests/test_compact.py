@@ -171,7 +171,7 @@ def test_an_unordered_sets_gains_equal_the_squared_error_worked_out_afresh():
     ],
 )
 def test_roundest(low, high, expected):
-    assert wording.roundest(low, high) == expected
+    assert wording.roundest(float(low), float(high)) == expected
 
 
 @given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=2, unique=True).map(sorted))
@@ -200,7 +200,7 @@ def test_degenerate_tables_give_models(options):
         values = table.values.copy()
         values[::3, [a.kind == "numeric" for a in table.attributes]] = [-np.inf, np.inf, np.nan][seed % 3]
         shares = learn(
-            table := replace(table, values=np.asfortranarray(values)), f"compact {options}"
+            table := replace(table, values=values), f"compact {options}"
         ).predict_proba(table)
         assert shares.sum(axis=1) == pytest.approx(1)
 

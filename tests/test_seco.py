@@ -183,3 +183,13 @@ def test_a_table_of_the_class_alone():
 def test_learners_pickle():
     learner = make_learner("seco -H kloesgen:0.3 -S 4")
     assert pickle.loads(pickle.dumps(learner)) == learner
+
+
+def test_values_stored_by_row_give_the_same_model():
+    table = read_arff(EXAMPLES / "wine.arff")
+    assert learn(replace(table, values=np.ascontiguousarray(table.values))) == learn(table)
+
+
+def test_weights_that_sum_to_one_get_a_warning():
+    with pytest.warns(WekasecoWarning, match="scale them to average 1"):
+        learn(two_class_table(np.arange(20), np.arange(20) % 2, [0.05] * 20))
