@@ -56,7 +56,7 @@ ODD_TEXTS = [
     "sum",
     "<",
 ]
-ODD_VALUES = [
+ODD_VALUES: list[Any] = [
     0,
     -0.0,
     1,
