@@ -170,3 +170,10 @@ def test_sparse_rows_of_liac_arff():
     text = "@relation r\n@attribute a numeric\n@attribute c {n,y}\n@data\n{0 2,1 y}\n{}\n"
     table = wekaseco.as_table(arff.loads(text, return_type=arff.LOD))
     assert (table.values.tolist(), table.sparse.tolist()) == ([[2, 1], [0, 0]], [True, True])
+
+
+def test_a_frame_can_be_written_as_it_is(tmp_path):
+    frame = pd.DataFrame({"a": [0.5, None], "c": ["u", "v"]})
+    for write, read in ((wekaseco.write_arff, wekaseco.read_arff), (wekaseco.write_csv, wekaseco.read_csv)):
+        write(frame, tmp_path / "table")
+        np.testing.assert_array_equal(read(tmp_path / "table").values, [[0.5, 0], [np.nan, 1]])

@@ -32,8 +32,8 @@ _HOMES = {
     "to_instances": "exchange.foreign",
     "to_liac_arff": "exchange.foreign",
     "to_numpy": "exchange.foreign",
-    "write_arff": "formats.arff_writer",
-    "write_csv": "formats.csv_writer",
+    "write_arff": "exchange.writing",
+    "write_csv": "exchange.writing",
     "write_report": "report",
 }
 
