@@ -7,10 +7,10 @@ import numpy as np
 from support import FILES
 
 from wekaseco.errors import DataError
+from wekaseco.files import read_text
 from wekaseco.formats import arff_bulk
 from wekaseco.formats.arff_reader import parse_arff
 from wekaseco.formats.arff_scan import Scanner
-from wekaseco.formats.files import read_text
 
 HEADER = "@relation r\n@attribute x numeric\n@attribute s string\n@attribute c {1,a,'b, c','it\\'s',größe}\n@data\n"
 NUMBERS = [

@@ -199,9 +199,7 @@ def test_degenerate_tables_give_models(options):
         table = random_table(seed, rows=3 + seed)
         values = table.values.copy()
         values[::3, [a.kind == "numeric" for a in table.attributes]] = [-np.inf, np.inf, np.nan][seed % 3]
-        shares = learn(
-            table := replace(table, values=values), f"compact {options}"
-        ).predict_proba(table)
+        shares = learn(table := replace(table, values=values), f"compact {options}").predict_proba(table)
         assert shares.sum(axis=1) == pytest.approx(1)
 
 

@@ -22,8 +22,8 @@ from sklearn.tree import DecisionTreeClassifier
 from support import EXAMPLES, run_cli
 
 from wekaseco import WekasecoError, WekasecoWarning, compare, read_arff
+from wekaseco.files import cache_folder
 from wekaseco.folds import stratified_folds
-from wekaseco.formats.files import cache_folder
 from wekaseco.registry import make_learner
 
 WINE = EXAMPLES / "wine.arff"

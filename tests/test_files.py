@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from wekaseco.errors import DataError, OptionError, WekasecoWarning
-from wekaseco.formats.files import check_writable, read_text, write_whole
-from wekaseco.formats.limits import memory_limit
+from wekaseco.files import check_writable, read_text, write_whole
 from wekaseco.formats.tables import dataset_name, table_files
+from wekaseco.limits import memory_limit
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes and pipes")
 

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from wekaseco.search.native import Float64s, Kernels, Struct
+from wekaseco.native import Float64s, Kernels, Struct
 
 SCRIPT = """
 import sys

@@ -13,7 +13,7 @@ import numpy as np
 from wekaseco import prediction
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.errors import DataError, OptionError
-from wekaseco.formats.files import FilePath, read_text, write_whole
+from wekaseco.files import FilePath, read_text, write_whole
 from wekaseco.formats.rule_printer import format_body, format_rules
 from wekaseco.options import check_range
 from wekaseco.probability import parse_estimate, rule_distributions

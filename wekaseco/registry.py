@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from wekaseco.errors import OptionError, suggestion
-from wekaseco.formats.files import read_text
+from wekaseco.files import read_text
 from wekaseco.heuristics import FAMILIES
 from wekaseco.learners.base import Learner, RuleLearner
 from wekaseco.options import Option, Parsed, integer, join_words, number, parse_options, split_words

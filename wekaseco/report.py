@@ -13,7 +13,7 @@ from wekaseco.errors import DataError, OptionError, WekaError
 from wekaseco.evaluation.comparison import Comparison, Trial
 from wekaseco.evaluation.result_tables import comparison_tables
 from wekaseco.evaluation.summary import Summary
-from wekaseco.formats.files import FilePath, write_whole
+from wekaseco.files import FilePath, write_whole
 from wekaseco.plots.comparisons import accuracy_against_size, critical_difference_diagram
 from wekaseco.plots.probabilities import probability_figure
 from wekaseco.plots.saving import figure_bytes

@@ -17,8 +17,8 @@ from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import predict_fold
+from wekaseco.files import write_whole
 from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.files import write_whole
 from wekaseco.formats.tables import EXTENSIONS, dataset_name, write_table
 from wekaseco.learners.base import Learner
 from wekaseco.model import Model, load_model

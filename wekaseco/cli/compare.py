@@ -10,7 +10,7 @@ from wekaseco.cli.usage import Command
 from wekaseco.errors import DataError
 from wekaseco.evaluation.compare import compare
 from wekaseco.evaluation.comparison import Comparison
-from wekaseco.formats.files import FilePath
+from wekaseco.files import FilePath
 from wekaseco.formats.tables import table_files
 from wekaseco.options import Option
 

@@ -3,7 +3,7 @@
 from wekaseco.cli.reading_options import READING, read_options
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError
-from wekaseco.formats.files import check_writable
+from wekaseco.files import check_writable
 from wekaseco.formats.tables import read_table, write_table
 
 COMMAND = Command(

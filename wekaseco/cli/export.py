@@ -4,8 +4,8 @@ import sys
 
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError
+from wekaseco.files import write_whole
 from wekaseco.formats.exports import FORMATS, export
-from wekaseco.formats.files import write_whole
 from wekaseco.model import load_model
 from wekaseco.options import Option
 

@@ -7,7 +7,7 @@ from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError
 from wekaseco.evaluation.compare import read_all
 from wekaseco.evaluation.jobs import Workers
-from wekaseco.formats.files import write_whole
+from wekaseco.files import write_whole
 from wekaseco.formats.learned_file import learned_to_json
 from wekaseco.formats.tables import EXTENSIONS, read_table, table_files, write_table
 from wekaseco.options import Option, Parsed, integer

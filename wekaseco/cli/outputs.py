@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 
 from wekaseco.errors import OptionError
-from wekaseco.formats.files import FilePath, check_writable
+from wekaseco.files import FilePath, check_writable
 
 
 def check_outputs(outputs: Mapping[str, str | None], inputs: Iterable[FilePath | None]) -> None:

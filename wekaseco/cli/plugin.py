@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError, WekaError, suggestion
-from wekaseco.formats.files import check_writable, write_whole
+from wekaseco.files import check_writable, write_whole
 from wekaseco.options import Option
 from wekaseco.plugin import building, installing
 from wekaseco.version import __version__

@@ -7,8 +7,8 @@ from wekaseco.cli.model_input import NEW_DATA, model_and_table
 from wekaseco.cli.outputs import check_outputs
 from wekaseco.cli.usage import Command
 from wekaseco.data import Table
+from wekaseco.files import write_whole
 from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.files import write_whole
 from wekaseco.formats.rule_printer import format_value
 from wekaseco.model import match
 from wekaseco.options import Option

@@ -7,7 +7,7 @@ from pathlib import Path
 from wekaseco.cli.experiment_options import EXPERIMENT, experiment_settings
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError, suggestion
-from wekaseco.formats.files import check_writable, write_whole
+from wekaseco.files import check_writable, write_whole
 from wekaseco.formats.text_tables import as_latex, as_markdown, as_plain
 from wekaseco.options import Option
 from wekaseco.studies.findings import Findings

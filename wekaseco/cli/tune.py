@@ -4,8 +4,8 @@ from wekaseco.cli.experiment_options import EXPERIMENT, data_paths, experiment_s
 from wekaseco.cli.outputs import check_outputs
 from wekaseco.cli.usage import Command
 from wekaseco.errors import OptionError
+from wekaseco.files import write_whole
 from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.files import write_whole
 from wekaseco.formats.tables import table_files
 from wekaseco.formats.text_tables import as_plain
 from wekaseco.options import Option, number

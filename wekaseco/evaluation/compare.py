@@ -16,8 +16,8 @@ from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
 from wekaseco.exchange.foreign import as_table, is_frame
+from wekaseco.files import FilePath
 from wekaseco.folds import stratified_folds
-from wekaseco.formats.files import FilePath
 from wekaseco.formats.read_options import ReadOptions
 from wekaseco.formats.tables import dataset_name, read_table, table_files
 from wekaseco.learners.base import Learner

@@ -11,9 +11,9 @@ from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.result_arff import experimenter_table
 from wekaseco.evaluation.result_tables import comparison_tables
+from wekaseco.files import FilePath, write_whole
 from wekaseco.formats.arff_writer import write_arff
 from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.files import FilePath, write_whole
 from wekaseco.formats.text_tables import TextTable, as_latex, as_markdown, as_plain
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ import numpy as np
 from wekaseco.data import Table
 from wekaseco.errors import WekasecoError
 from wekaseco.evaluation.predictions import Predictions
-from wekaseco.formats.files import cache_folder, write_whole
+from wekaseco.files import cache_folder, write_whole
 from wekaseco.version import __version__
 
 _FORMAT = 1

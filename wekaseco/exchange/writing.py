@@ -3,8 +3,8 @@
 from typing import Any
 
 from wekaseco.exchange.foreign import as_table
+from wekaseco.files import FilePath
 from wekaseco.formats import arff_writer, csv_writer
-from wekaseco.formats.files import FilePath
 
 
 def write_arff(data: Any, path: FilePath) -> None:

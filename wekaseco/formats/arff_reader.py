@@ -9,12 +9,12 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
 from wekaseco.errors import DataError, file_error, warn
+from wekaseco.files import FilePath, read_text
 from wekaseco.formats.arff_bulk import BulkReader
 from wekaseco.formats.arff_header import parse_header
 from wekaseco.formats.arff_rows import Column, read_dense_row, read_sparse_row
 from wekaseco.formats.arff_tokens import shown, split_tokens
-from wekaseco.formats.files import FilePath, read_text
-from wekaseco.formats.limits import check_table_fits, memory_limit
+from wekaseco.limits import check_table_fits, memory_limit
 
 _BLOCK_SIZE = 2**17  # characters; an odd row slows down only its own block
 _ROW_START = re.compile(r"\n[\0-\t\v- ,]*+[^\n%]")

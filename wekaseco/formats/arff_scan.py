@@ -9,7 +9,7 @@ from wekaseco.data import Floats
 from wekaseco.errors import DataError
 from wekaseco.formats.arff_rows import Column
 from wekaseco.formats.arff_tokens import split_tokens
-from wekaseco.search.native import Bytes, Float64s, Int64s, Kernels, Struct, kernel
+from wekaseco.native import Bytes, Float64s, Int64s, Kernels, Struct, kernel
 
 _NEWLINE, _SPACE, _COMMA, _POINT, _MINUS, _ZERO, _BACKSLASH = b"\n ,.-0\\"
 _SINGLE, _DOUBLE, _PERCENT, _OPEN, _CLOSE = b"'\"%{}"

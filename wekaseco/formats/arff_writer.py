@@ -8,8 +8,8 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Table
 from wekaseco.errors import DataError, warn
+from wekaseco.files import FilePath, write_whole
 from wekaseco.formats.arff_tokens import quote_label, quote_losslessly
-from wekaseco.formats.files import FilePath, write_whole
 from wekaseco.formats.java_dates import format_date, parse_date
 
 __all__ = ["arff_text", "quote_label", "write_arff"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaseco.data import Floats
 from wekaseco.errors import file_error
-from wekaseco.formats.files import FilePath, read_text
+from wekaseco.files import FilePath, read_text
 
 
 class _Line(NamedTuple):

@@ -10,13 +10,13 @@ import numpy as np
 
 from wekaseco.data import Attribute, Header, Indexes, Table
 from wekaseco.errors import warn
+from wekaseco.files import FilePath, read_text
 from wekaseco.formats.csv_columns import TextColumn, Typed
 from wekaseco.formats.csv_layout import Layout
 from wekaseco.formats.csv_plain import PlainColumn, Run, packed, plain_column, unpacked
-from wekaseco.formats.files import FilePath, read_text
 from wekaseco.formats.identifiers import warn_of_identifiers
-from wekaseco.formats.limits import check_table_fits, memory_limit, too_large
 from wekaseco.formats.read_options import ColumnChoice, ReadOptions
+from wekaseco.limits import check_table_fits, memory_limit, too_large
 
 _BLOCK_ROWS = 500
 _BYTES_PER_TEXT = 200  # a distinct cell, with its places in dictionaries

@@ -10,7 +10,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Table
 from wekaseco.errors import warn
-from wekaseco.formats.files import FilePath, write_whole
+from wekaseco.files import FilePath, write_whole
 from wekaseco.formats.java_dates import format_date
 from wekaseco.formats.labels import MISSING_SPELLINGS, number_text
 

@@ -14,7 +14,7 @@ from types import ModuleType
 import numpy as np
 
 from wekaseco.errors import OptionError, suggestion
-from wekaseco.formats.files import read_text
+from wekaseco.files import read_text
 
 _LOCK = threading.Lock()
 

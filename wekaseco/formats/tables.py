@@ -8,11 +8,11 @@ from pathlib import Path
 
 from wekaseco.data import Header, Table
 from wekaseco.errors import file_error
+from wekaseco.files import FilePath, read_text
 from wekaseco.formats.arff_reader import parse_arff
 from wekaseco.formats.arff_writer import write_arff
 from wekaseco.formats.csv_reader import parse_csv
 from wekaseco.formats.csv_writer import write_csv
-from wekaseco.formats.files import FilePath, read_text
 from wekaseco.formats.labels import as_nominal
 from wekaseco.formats.read_options import ColumnChoice, ReadOptions
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from wekaseco.errors import OptionError
-from wekaseco.formats.files import read_text
+from wekaseco.files import read_text
 from wekaseco.formats.heuristic_file import FileFunction
 from wekaseco.formats.learned_file import learned_from_json
 from wekaseco.heuristics import Heuristic, heuristic_named

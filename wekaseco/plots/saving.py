@@ -6,7 +6,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 from wekaseco.errors import OptionError, warn
-from wekaseco.formats.files import FilePath, check_writable, write_whole
+from wekaseco.files import FilePath, check_writable, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

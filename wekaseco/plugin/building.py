@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from wekaseco.errors import WekaError, warn
-from wekaseco.formats.files import write_whole
+from wekaseco.files import write_whole
 from wekaseco.version import __version__
 from wekaseco.weka.jvm import weka_jar
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Table
 from wekaseco.errors import DataError
-from wekaseco.search.native import Float64s, Int32s, Int64s, Kernels, Struct, UInt64s, kernel
+from wekaseco.native import Float64s, Int32s, Int64s, Kernels, Struct, UInt64s, kernel
 from wekaseco.search.threads import in_threads, thread_count
 
 _DECIMAL = Context(prec=40)

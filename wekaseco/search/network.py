@@ -3,8 +3,8 @@
 import math
 
 from wekaseco.heuristics import ratio
+from wekaseco.native import Float64s, Kernels, kernel
 from wekaseco.search.context import LENGTH, PARAMETERS, TOTAL_N, TOTAL_P
-from wekaseco.search.native import Float64s, Kernels, kernel
 
 _LINEAR, _NODE = 10, 11  # how many numbers each has
 

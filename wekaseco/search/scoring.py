@@ -11,9 +11,9 @@ from wekaseco.data import Floats
 from wekaseco.errors import OptionError, warn
 from wekaseco.heuristics import Heuristic
 from wekaseco.learned import LearnedFormula
+from wekaseco.native import Float64s, Kernels, kernel
 from wekaseco.search import network
 from wekaseco.search.context import BATCH, PARAMETERS, PARENT_N, PARENT_P, TOTAL_N, TOTAL_P
-from wekaseco.search.native import Float64s, Kernels, kernel
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64, ctypes.c_void_p)
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wekaseco.errors import WekaError
-from wekaseco.formats.files import cache_folder
+from wekaseco.files import cache_folder
 
 HEAP_VARIABLE = "WEKASECO_JAVA_HEAP"
 Result = TypeVar("Result")

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.native import Float64s, Int64s, Kernels, Struct
 from wekaseco.search.compact.pool import PoolState
 from wekaseco.search.compact.selecting import Selection
 from wekaseco.search.compact.teaching import confidences, span
-from wekaseco.search.native import Float64s, Int64s, Kernels, Struct
 
 
 @dataclass

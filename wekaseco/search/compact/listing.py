@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.native import Float64s, Int32s, Int64s, Kernels, Struct, kernel
 from wekaseco.search.compact.pool import LABEL, PoolState
 from wekaseco.search.compact.selecting import Selection
 from wekaseco.search.compact.teaching import span
-from wekaseco.search.native import Float64s, Int32s, Int64s, Kernels, Struct, kernel
 
 _MOST_DEFAULTS = 32  # weighing every class at every step would dominate with hundreds of them
 

@@ -6,10 +6,10 @@ from itertools import chain
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.native import Int32s, Int64s, Kernels, UInt64s, kernel
 from wekaseco.search.columns import Columns, mix
 from wekaseco.search.counting import EQUAL, NOT_EQUAL, Counter, partition
 from wekaseco.search.finder import Rows
-from wekaseco.search.native import Int32s, Int64s, Kernels, UInt64s, kernel
 
 # A rule's (test, cell) pairs.
 Tests = tuple[tuple[int, int], ...]

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.native import Bytes, Float64s, Int64s, Kernels, Struct, kernel
 from wekaseco.search.compact.bagging import Bag
 from wekaseco.search.compact.pool import END, FIELDS, LABEL, START, Pool, PoolState
-from wekaseco.search.native import Bytes, Float64s, Int64s, Kernels, Struct, kernel
 
 
 def with_mixtures(

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
+from wekaseco.native import Bytes, Float64s, Int32s, Int64s, Kernels, Struct, kernel
 from wekaseco.search.columns import Columns
 from wekaseco.search.finder import Rows, Step
-from wekaseco.search.native import Bytes, Float64s, Int32s, Int64s, Kernels, Struct, kernel
 from wekaseco.search.ripper import EPSILON
 
 

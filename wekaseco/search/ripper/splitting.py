@@ -4,8 +4,8 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.java_random import JavaRandom
+from wekaseco.native import Int32s, Int64s, Kernels, Struct, kernel
 from wekaseco.search.finder import Rows
-from wekaseco.search.native import Int32s, Int64s, Kernels, Struct, kernel
 
 
 class Splitter:

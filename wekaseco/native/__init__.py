@@ -19,7 +19,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 import numpy as np
 
 from wekaseco.errors import WekasecoError
-from wekaseco.formats.files import cache_folder, write_whole
+from wekaseco.files import cache_folder, write_whole
 
 Bytes = Annotated[Any, np.uint8]
 Int32s = Annotated[Any, np.int32]
@@ -30,6 +30,7 @@ Float64s = Annotated[Any, np.float64]
 Function = TypeVar("Function", bound=Callable[..., Any])
 KERNEL_FUNCTIONS: list[Callable[..., Any]] = []
 _SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
+_KERNEL_SOURCES = ("heuristics.py", "native/*.py", "search/**/*.py", "formats/arff_scan.py")
 _LOCK = threading.RLock()
 
 
@@ -118,7 +119,7 @@ class Kernels:
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
                 return stored[32:]
         _announce_compiling()
-        from wekaseco.search.compiler import compile_kernels
+        from wekaseco.native.compiler import compile_kernels
 
         code = compile_kernels(self._entries, target_machine())
         # Where the cache cannot be written, the next run compiles again.
@@ -161,8 +162,8 @@ def _fingerprint() -> str:
     import llvmlite
 
     digest = hashlib.sha256(repr((_host(), llvmlite.__version__)).encode())
-    search = Path(__file__).parent
-    for source in [search.parent / "heuristics.py", *sorted(search.rglob("*.py"))]:
+    package = Path(__file__).parents[1]
+    for source in [path for pattern in _KERNEL_SOURCES for path in sorted(package.glob(pattern))]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:24]
 

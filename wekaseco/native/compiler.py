@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
-from wekaseco.search.native import KERNEL_FUNCTIONS, Struct, call_scorer
+from wekaseco.native import KERNEL_FUNCTIONS, Struct, call_scorer
 
 _OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True}
 _C_LIBRARY = {"exp", "log", "log1p", "pow", "sqrt", "memcpy", "memmove", "memset"}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wekaseco.errors import DataError, OptionError, file_error, warn
-from wekaseco.formats.limits import memory_limit, too_large
+from wekaseco.limits import memory_limit, too_large
 
 FilePath = str | os.PathLike[str]
 Content = str | bytes | Iterable[str]
