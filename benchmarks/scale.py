@@ -22,7 +22,7 @@ def measure(text: str, rows: int, threads: int) -> tuple[float, float, float, st
     os.environ["WEKASECO_THREADS"] = str(threads)
     learner, table, models = make_learner(text), planted(rows), []
     learner.fit(planted(min(rows, 5000)))
-    seconds = best_seconds(lambda: models.append(learner.fit(table)), budget=rows / 150_000, most=3)
+    seconds = best_seconds(lambda: models.append(learner.fit(table)), budget=rows / 50_000, most=3)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     fresh = planted(100_000, seed=2)
     accuracy = 100 * (models[0].predict_proba(fresh).argmax(axis=1) == fresh.class_codes).mean()

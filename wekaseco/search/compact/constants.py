@@ -9,6 +9,7 @@ class Constants(NamedTuple):
     # Bagging. Large tables get fewer bags, so that all together have about `bagged_rows`.
     bags: int = 24
     fewest_bags: int = 4
+    least_passes: float = 2  # over the table, so that few of a huge one's rows go unseen
     bagged_rows: int = 36_000
     bag_share: float = 0.7
     largest_bag: int = 200_000

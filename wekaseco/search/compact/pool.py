@@ -76,7 +76,9 @@ class Pool:
         while (done := KERNELS.expand(state, done, len(rules), len(state.fired))) < len(rules):
             needed = state.used + int(ends[done + 1] - ends[done]) * state.rows
             if needed > len(state.fired):
-                larger = np.empty(2 * needed + 2**20, dtype=np.int32)
+                # Room for all that may come costs nothing until it is written, and saves copying.
+                at_most = min(int(ends[-1]) * state.rows, 2**26)
+                larger = np.empty(2 * needed + at_most, dtype=np.int32)
                 larger[: state.used] = state.fired[: state.used]
                 state.fired = larger
         return state.wholes

@@ -102,7 +102,9 @@ def _bags(
 ) -> list[Bag]:
     k, class_count = wishes.constants, int(classes.max()) + 1
     share = min(k.bag_share, k.largest_bag / len(weights))
-    count = round(min(max(k.bagged_rows / (share * len(weights)), k.fewest_bags), k.bags))
+    count = round(
+        min(max(k.bagged_rows / (share * len(weights)), k.fewest_bags, k.least_passes / share), k.bags)
+    )
     # Unless m and the support grow with the table, noise is learned rule by tiny rule.
     per_class = share * weights.sum() / class_count
     heuristic = heuristic_named(f"m-estimate:{min(max(k.search_m, per_class / 50), 1e100)}")

@@ -44,7 +44,7 @@ class Selection(ABC):
     def extend(self, candidates: Indexes) -> None:
         """Add the best candidate, again and again. Between two looks at all, only the leaders are looked at."""
         while len(candidates) and len(self.chosen) < self.most_rules:
-            gains = self._gains_of_all(candidates)
+            gains = self._gains(candidates)[0]
             ranked = np.argsort(-gains, kind="stable")
             if gains[ranked[0]] <= LEAST_GAIN:
                 return
@@ -71,11 +71,13 @@ class Selection(ABC):
         return [*self.chosen[: positions[best]], int(candidates[best]), *self.chosen[positions[best] :]]
 
     def _gains(self, candidates: Indexes) -> tuple[Floats, Indexes]:
-        gains, positions = self.measure(candidates)
+        """Net of their cost. The work goes in parts, for the threads and so that Ctrl-C is answered."""
+        calls = self.threads * (1 + len(candidates) * self.lesson.shape[1] // _ROWS_PER_CALL)
+        if calls == 1:
+            gains, positions = self.measure(candidates)
+        else:
+            parts = in_threads(self.measure, np.array_split(candidates, calls), self.threads)
+            gains, positions = map(np.concatenate, zip(*parts, strict=True))
         is_chosen = np.zeros(len(self.pool), dtype=bool)
         is_chosen[self.chosen] = True
         return np.where(is_chosen[candidates], -np.inf, gains - self.cost(candidates)), positions
-
-    def _gains_of_all(self, candidates: Indexes) -> Floats:
-        parts = np.array_split(candidates, self.threads * (1 + self.pool.state.used // _ROWS_PER_CALL))
-        return np.concatenate([gains for gains, _ in in_threads(self._gains, parts, self.threads)])
