@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from support import EXAMPLES
 
-from wekaseco import Attribute, Condition, Model, Table, WekasecoWarning
+from wekaseco import Condition, Model, Table, WekasecoWarning
 from wekaseco.cli.main import main
-from wekaseco.data import Header
+from wekaseco.data import Attribute, Header
 from wekaseco.plots.comparisons import cliques, critical_difference_diagram, tuning_curve
 from wekaseco.plots.coverage import coverage_path, isometrics
 from wekaseco.plots.saving import save_figure

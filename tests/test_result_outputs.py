@@ -118,7 +118,7 @@ def test_a_failure_still_leaves_the_outputs(tmp_path, wine):
 
 def test_outputs_overwrite_neither_the_data_nor_each_other(tmp_path):
     data, output = str(shutil.copy(WINE, tmp_path)), str(tmp_path / "out")
-    with pytest.raises(OptionError, match="overwrite one of the data sets"):
+    with pytest.raises(OptionError, match="overwrite one of the inputs"):
         run([str(tmp_path), "--arff", data])
     with pytest.raises(OptionError, match="overwrite the file of --csv"):
         run([data, "--csv", output, "--latex", output])

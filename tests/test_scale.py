@@ -47,16 +47,14 @@ def test_five_hundred_classes(learner):
 
 
 def test_seco_points_to_compact_before_it_grows_thousands_of_rules():
-    random = np.random.default_rng(0)
-    noise = as_table(
-        random.integers(0, 4, (30_000, 14)),
-        random.integers(0, 2, 30_000),
-        nominal=[f"x{n}" for n in range(14)],
+    ids = Attribute("id", "nominal", tuple(map(str, range(5000))))
+    noise = Table.build(
+        Header((ids, Attribute("c", "nominal", ("a", "b"))), 1), [[row, row % 2] for row in range(5000)]
     )
     with pytest.warns(WekasecoWarning, match="thousands of rules.*'compact'") as caught:
         model = learn(noise, "seco")
     assert len(caught) == 1
-    assert model.size[0] > 500
+    assert model.size[0] == 2501
 
 
 def test_threads_do_not_change_how_columns_are_coded(monkeypatch):
