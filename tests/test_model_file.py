@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 import re
 from math import nan
@@ -126,3 +127,8 @@ def test_a_mutated_file_is_refused_or_works():
         assert "else" in format_rules(rule_set)
         assert np.isfinite(distributions(rule_set, table)).all()
     assert loaded > 100
+
+
+def test_a_model_pickled_by_the_first_release_opens():
+    model = pickle.loads((FILES / "models" / "model-v1.pickle").read_bytes())
+    assert model.predict_proba({"dose": [4.9, 5]}).tolist() == [[4 / 5, 1 / 5], [1 / 6, 5 / 6]]

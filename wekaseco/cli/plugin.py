@@ -76,18 +76,11 @@ def _install() -> None:
 
 
 def _compile_kernels() -> None:
-    """Learn from a small table, so that the first run in Weka finds the compiled code in the cache."""
-    import numpy as np
+    """So that the first run in Weka finds the compiled code in the cache."""
+    from wekaseco.registry import make_learner
 
-    from wekaseco.data import Attribute, Header, Table
-    from wekaseco.registry import learn
-
-    labels = ("a", "b")
-    attributes = (Attribute("x"), Attribute("y", "nominal", labels), Attribute("class", "nominal", labels))
-    values = np.array([(row, row % 2, row > 10 and row % 2) for row in range(30)], dtype=float)
-    table = Table.build(Header(attributes, 2, "trial"), values, np.ones(len(values)))
-    for learner in ("seco", "seco -U -B 2", "cn2"):
-        learn(table, learner)
+    for name in ("seco", "cn2", "compact"):
+        make_learner(name).warm_up()
 
 
 def _trial_command() -> str:
