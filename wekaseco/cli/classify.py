@@ -98,7 +98,7 @@ def _learner_words(name: str, parsed: Parsed) -> list[str]:
 
 def _check_outputs(request: Request) -> None:
     curve_path = request.curve_path
-    if curve_path is not None and not curve_path.lower().endswith((*EXTENSIONS, *_CSV_EXTENSIONS)):
+    if curve_path is not None and not curve_path.lower().endswith(EXTENSIONS):
         raise OptionError(f"-threshold-file: {curve_path!r} gives no known format; end it in .arff or .csv")
     outputs = {"-threshold-file": curve_path, "-file": request.listing.file if request.listing else None}
     inputs = (request.train_path, request.test_path, request.cost_path, request.load_path)

@@ -12,6 +12,7 @@ from wekaseco.cli.weka_layout import rounded
 from wekaseco.data import Attribute, Table
 from wekaseco.errors import OptionError, suggestion
 from wekaseco.evaluation.predictions import Predictions
+from wekaseco.formats.arff_tokens import quote_label
 from wekaseco.formats.csv_writer import Verbatim, csv_text
 from wekaseco.options import Option, check_range, integer, parse_options, split_words
 
@@ -23,9 +24,6 @@ _OPTIONS = (
     Option("-decimals", "decimals", "", "COUNT", integer),
     Option("-file", "file", "", "FILE"),
     Option("-suppress", "suppress", ""),
-)
-_ESCAPES = str.maketrans(
-    {"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 )
 
 
@@ -139,15 +137,10 @@ class Listing:
             text = format_date(value, attribute.date_pattern)
         else:
             text = attribute.labels[int(value)]
-        return text if self.style == "CSV" else _quoted(text)
+        return text if self.style == "CSV" else quote_label(text)
 
 
 def _plain_line(start: list[str], figures: list[str], values: list[str]) -> str:
     number, actual, predicted, error = start
     attributes = f" ({','.join(values)})" if values else ""
     return f"{number:>9} {actual:>10} {predicted:>10} {error:^5} {','.join(figures)}{attributes}\n"
-
-
-def _quoted(text: str) -> str:
-    escaped = text.translate(_ESCAPES)
-    return f"'{escaped}'" if escaped != text or text in ("", "?") or re.search("[{}, ]", text) else text

@@ -33,7 +33,7 @@ class Compact(Controlled):
         recipe.warm_up()
 
     def find_all(self, table: Table) -> list[Body]:
-        return self._find(table, None)  # unordered rules too are chosen together, not class by class
+        return self.find_rules(table)  # unordered rules too are chosen together, not class by class
 
     def find_rules(self, table: Table) -> list[Body]:
         return self._find(table, None)
