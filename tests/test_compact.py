@@ -70,12 +70,13 @@ def test_sets_and_negations_can_be_switched_off():
 
     def operators(options):
         model = learn(table, f"compact --target True {options}")
+        assert accuracy(model, table) > 0.93  # with no rule it is 0.74
         return {condition.operator for rule in model.rules for condition in rule.conditions}
 
     assert operators("") == {"in", "!="}
-    assert operators("--no-sets") <= {"=", "!="}
-    assert "!=" not in operators("--no-negations")
-    assert operators("--no-sets --no-negations") <= {"="}
+    assert operators("--no-sets") == {"=", "!="}
+    assert operators("--no-negations") in ({"="}, {"in"}, {"=", "in"})
+    assert operators("--no-sets --no-negations") == {"="}
 
 
 def random_pool(seed):
