@@ -9,8 +9,8 @@ from hatchling import build as hatchling_backend
 from hatchling.build import *  # noqa: F403
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-from wekaseco.errors import WekaError
 from wekaseco.plugin import building
+from wekaseco.support.errors import WekaError
 
 _BUNDLED = "wekaseco/plugin/bundled"
 

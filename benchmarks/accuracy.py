@@ -13,11 +13,11 @@ from joblib import Parallel, delayed
 from peers import labelled, peer
 
 from wekaseco import read_arff
+from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import predict_fold
-from wekaseco.folds import stratified_folds
-from wekaseco.formats.tables import table_files
+from wekaseco.formats.tables.by_name import table_files
 
 
 def cross_validate(name: str, path: Path, folds: int, limit: int) -> list[float] | None:

@@ -6,8 +6,8 @@ from common import DATA, show
 
 from wekaseco import compare
 from wekaseco.evaluation.summary import Summary
-from wekaseco.learners.compact import Compact
-from wekaseco.search.compact.constants import Constants
+from wekaseco.learners.compact.constants import Constants
+from wekaseco.learners.compact.learner import Compact
 
 VARIANTS = {
     "all parts": Compact(),

@@ -10,9 +10,9 @@ from statistics import geometric_mean
 from common import SPEED_SETS, best_seconds, given_files, show
 
 from wekaseco import Table, read_arff
-from wekaseco.heuristics import Heuristic
-from wekaseco.learned import rule_features
-from wekaseco.learners.heuristic_choice import as_heuristic
+from wekaseco.heuristics.choice import as_heuristic
+from wekaseco.heuristics.families import Heuristic
+from wekaseco.heuristics.learned import rule_features
 from wekaseco.learners.seco import SeCo
 
 

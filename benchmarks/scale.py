@@ -14,7 +14,7 @@ from multiprocessing import get_context
 from common import best_seconds, show
 from planted import planted
 
-from wekaseco.registry import make_learner
+from wekaseco.learners.registry import make_learner
 
 
 def measure(text: str, rows: int, threads: int) -> tuple[float, float, float, str, int]:

@@ -5,8 +5,8 @@ from functools import partial
 from common import SPEED_SETS, best_seconds, given_files, show
 
 from wekaseco import read_arff
-from wekaseco.probability import rule_distributions
-from wekaseco.registry import make_learner
+from wekaseco.learners.registry import make_learner
+from wekaseco.rules.probability import rule_distributions
 
 
 def main() -> None:

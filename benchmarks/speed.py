@@ -16,7 +16,7 @@ from common import SPEED_SETS, TooSlow, best_seconds, show, time_limit
 from peers import Peer, labelled, peer
 
 from wekaseco import Table, read_arff
-from wekaseco.folds import stratified_folds
+from wekaseco.data.folds import stratified_folds
 
 LEARNERS = ["JRip", "seco", "ripper", "compact", "cn2", "mlrl-seco", "wittgenstein", "Orange"]
 SLOW_PEERS = ("wittgenstein", "Orange")

@@ -32,7 +32,7 @@ LIMITS = ("-timeout=10", "-rss_limit_mb=2048", "-max_len=4096")
 def run_once(name: str, data: bytes) -> None:
     from targets import TARGETS
 
-    from wekaseco.errors import WekasecoError, collected_warnings
+    from wekaseco.support.errors import WekasecoError, collected_warnings
 
     with warnings.catch_warnings(), collected_warnings(), suppress(WekasecoError):
         warnings.simplefilter("error", RuntimeWarning)  # an overflow in NumPy may be a wrong answer
@@ -40,7 +40,15 @@ def run_once(name: str, data: bytes) -> None:
 
 
 def fuzz(name: str, seconds: int, corpus: Path, faults: Path) -> None:
-    with atheris.instrument_imports(include=["wekaseco"], exclude=["wekaseco.search", "wekaseco.heuristics"]):
+    with atheris.instrument_imports(
+        include=["wekaseco"],
+        exclude=[
+            "wekaseco.search",
+            "wekaseco.heuristics.formulas",
+            "wekaseco.learners.compact",
+            "wekaseco.learners.ripper",
+        ],
+    ):
         from targets import TARGETS
 
     for number, seed in enumerate(TARGETS[name].seeds()):

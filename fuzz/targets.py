@@ -13,21 +13,21 @@ import atheris
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.errors import WekasecoError
-from wekaseco.formats.arff_reader import read_arff
-from wekaseco.formats.arff_writer import write_arff
 from wekaseco.formats.cost_matrix import read_cost_matrix
-from wekaseco.formats.csv_writer import write_csv
-from wekaseco.formats.exports import FORMATS
-from wekaseco.formats.learned_file import learned_from_json, learned_to_json
-from wekaseco.formats.model_file import model_from_json, model_to_json
-from wekaseco.formats.read_options import ReadOptions
-from wekaseco.formats.rule_parser import parse_rules
-from wekaseco.formats.rule_printer import format_body
-from wekaseco.formats.tables import read_table
+from wekaseco.formats.models.exports import FORMATS
+from wekaseco.formats.models.model_file import model_from_json, model_to_json
+from wekaseco.formats.models.parser import parse_rules
+from wekaseco.formats.models.printer import format_body
+from wekaseco.formats.tables.arff.reader import read_arff
+from wekaseco.formats.tables.arff.writer import write_arff
+from wekaseco.formats.tables.by_name import read_table
+from wekaseco.formats.tables.csv.writer import write_csv
+from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
+from wekaseco.learners.registry import LEARNERS, make_learner
 from wekaseco.model import Model
-from wekaseco.options import join_words, split_words
-from wekaseco.registry import LEARNERS, make_learner
+from wekaseco.support.errors import WekasecoError
+from wekaseco.support.options import join_words, split_words
 
 ROOT = Path(__file__).resolve().parent.parent
 FILES, EXAMPLES = ROOT / "tests" / "files", ROOT / "examples"
@@ -77,7 +77,7 @@ ODD_VALUES: list[Any] = [
 ]
 
 # Modules are instrumented only if they load with this one.
-for _module in (*FORMATS.values(), "wekaseco.formats.explanation", "wekaseco.formats.heuristic_file"):
+for _module in (*FORMATS.values(), "wekaseco.formats.models.explanation", "wekaseco.heuristics.user_file"):
     import_module(_module)
 
 

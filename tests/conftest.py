@@ -29,7 +29,7 @@ def pytest_runtest_makereport():
 @pytest.fixture(scope="session")
 def weka_home(tmp_path_factory):
     """A fresh WEKA_HOME after `wekaseco plugin install`."""
-    from support import require_javac, run_cli
+    from helpers import require_javac, run_cli
 
     require_javac()
     home = tmp_path_factory.mktemp("weka-home")

@@ -10,14 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco import prediction
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.errors import DataError, OptionError
-from wekaseco.files import FilePath, read_text, write_whole
-from wekaseco.formats.rule_printer import format_body, format_rules
-from wekaseco.options import check_range
-from wekaseco.probability import parse_estimate, rule_distributions
-from wekaseco.rules import Rule, RuleSet, Vote, checked_vote
+from wekaseco.formats.models.printer import format_body, format_rules
+from wekaseco.rules import Rule, RuleSet, Vote, checked_vote, prediction
+from wekaseco.rules.probability import parse_estimate, rule_distributions
+from wekaseco.support.errors import DataError, OptionError
+from wekaseco.support.files import FilePath, read_text, write_whole
+from wekaseco.support.options import check_range
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -89,7 +88,7 @@ class Model:
 
     def explain(self, data: Any, row: int = 0) -> str:
         """The rules behind the prediction for the row with this index, beside its values."""
-        from wekaseco.formats.explanation import explain_row
+        from wekaseco.formats.models.explanation import explain_row
 
         return explain_row(self.rule_set, match(data, self.rule_set, with_class=True), row)
 
@@ -97,7 +96,7 @@ class Model:
         """A pandas frame with a row for each rule, and its figures on the training rows or on `data`."""
         import pandas as pd
 
-        from wekaseco.formats.explanation import Performance, performance
+        from wekaseco.formats.models.explanation import Performance, performance
 
         if data is None:
             counts = np.array([rule.counts for rule in self.rules])
@@ -153,13 +152,13 @@ class Model:
 
     def export(self, to: str, path: FilePath | None = None, **options: Any) -> str:
         """The model as pmml, sql or python, also written to `path` if one is given."""
-        text = import_module("wekaseco.formats.exports").export(self.rule_set, to, **options)
+        text = import_module("wekaseco.formats.models.exports").export(self.rule_set, to, **options)
         if path is not None:
             write_whole(path, text)
         return text
 
     def _as_json(self) -> str:
-        from wekaseco.formats.model_file import model_to_json
+        from wekaseco.formats.models.model_file import model_to_json
 
         return model_to_json(self.rule_set, self.learner)
 
@@ -181,7 +180,7 @@ def load_model(path: FilePath) -> Model:
 
 def model_from_text(text: str, source: str) -> Model:
     """Pickles name this function, so it stays where it is."""
-    from wekaseco.formats.model_file import model_from_json
+    from wekaseco.formats.models.model_file import model_from_json
 
     return Model(*model_from_json(text, source))
 

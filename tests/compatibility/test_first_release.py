@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import FILES, ROOT
 from sklearn.base import clone
-from support import FILES, ROOT
 
 from wekaseco import Condition, learn, load_model, read_arff
 

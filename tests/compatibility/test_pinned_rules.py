@@ -1,5 +1,5 @@
-import pinned
 import pytest
+from helpers import pinned
 
 
 @pytest.mark.parametrize("learner", pinned.OPTIONS)

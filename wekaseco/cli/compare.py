@@ -4,15 +4,15 @@ import json
 import shlex
 from contextlib import suppress
 
-from wekaseco.cli.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
-from wekaseco.cli.outputs import check_outputs
-from wekaseco.cli.usage import Command
-from wekaseco.errors import DataError
+from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.shared.outputs import check_outputs
+from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.compare import compare
 from wekaseco.evaluation.comparison import Comparison
-from wekaseco.files import FilePath
-from wekaseco.formats.tables import table_files
-from wekaseco.options import Option
+from wekaseco.formats.tables.by_name import table_files
+from wekaseco.support.errors import DataError
+from wekaseco.support.files import FilePath
+from wekaseco.support.options import Option
 
 _OUTPUTS = (
     Option("--csv", "csv", "Write one result a row.", "FILE"),
@@ -67,7 +67,7 @@ def _check_outputs(outputs: dict[str, str], paths: list[str]) -> None:
 
 def _write(comparison: Comparison, kind: str, path: str, words: list[str]) -> None:
     if kind == "report":
-        from wekaseco.report import write_report
+        from wekaseco.reporting.report import write_report
 
         write_report(comparison, path, command=shlex.join(["wekaseco", "compare", *words]))
     else:

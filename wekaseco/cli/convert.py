@@ -1,10 +1,10 @@
 """`wekaseco convert IN OUT`."""
 
-from wekaseco.cli.reading_options import READING, read_options
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError
-from wekaseco.files import check_writable
-from wekaseco.formats.tables import read_table, write_table
+from wekaseco.cli.shared.reading_options import READING, read_options
+from wekaseco.cli.shared.usage import Command
+from wekaseco.formats.tables.by_name import read_table, write_table
+from wekaseco.support.errors import OptionError
+from wekaseco.support.files import check_writable
 
 COMMAND = Command(
     "convert",

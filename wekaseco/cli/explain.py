@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from wekaseco.cli.experiment_options import FOLDS, SEED
-from wekaseco.cli.model_input import NEW_DATA, model_and_table
-from wekaseco.cli.usage import Command
+from wekaseco.cli.shared.experiment_options import FOLDS, SEED
+from wekaseco.cli.shared.model_input import NEW_DATA, model_and_table
+from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
-from wekaseco.errors import OptionError
+from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.matching import matched
-from wekaseco.folds import stratified_folds
-from wekaseco.formats.explanation import performance
-from wekaseco.formats.rule_printer import format_weight
+from wekaseco.formats.models.explanation import performance
+from wekaseco.formats.models.printer import format_weight
 from wekaseco.formats.text_tables import TextTable, as_plain, figure
+from wekaseco.learners.registry import make_learner, names_no_file
 from wekaseco.model import Model, match
-from wekaseco.options import Option, Parsed, check_range, integer
-from wekaseco.registry import make_learner, names_no_file
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import Option, Parsed, check_range, integer
 
 COMMAND = Command(
     "explain",

@@ -2,12 +2,12 @@
 
 import sys
 
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError
-from wekaseco.files import write_whole
-from wekaseco.formats.exports import FORMATS, export
+from wekaseco.cli.shared.usage import Command
+from wekaseco.formats.models.exports import FORMATS, export
 from wekaseco.model import load_model
-from wekaseco.options import Option
+from wekaseco.support.errors import OptionError
+from wekaseco.support.files import write_whole
+from wekaseco.support.options import Option
 
 COMMAND = Command(
     "export",

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from wekaseco.errors import OptionError, WekasecoWarning, describe_error, suggestion
+from wekaseco.support.errors import OptionError, WekasecoWarning, describe_error, suggestion
 from wekaseco.version import __version__
 
 # Each module has `run(words) -> int`, and is imported only when used.
@@ -88,10 +88,10 @@ def _dispatch(words: list[str]) -> int:
     if name in COMMANDS:
         return import_module(COMMANDS[name][1]).run(words[1:])
 
-    from wekaseco.registry import LEARNERS
+    from wekaseco.learners.registry import LEARNERS
 
     if name in LEARNERS:
-        return import_module("wekaseco.cli.classify").run(words)
+        return import_module("wekaseco.cli.classify.command").run(words)
     if name in ("-h", "-help", "--help", "help"):
         learners = "\n".join(f"  {learner:10}{entry.summary}" for learner, entry in LEARNERS.items())
         commands = "\n".join(f"  {command:10}{summary}" for command, (summary, _) in COMMANDS.items())

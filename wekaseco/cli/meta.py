@@ -1,17 +1,17 @@
 """`wekaseco meta generate` and `wekaseco meta fit`."""
 
-from wekaseco.cli.experiment_options import SEED, WORKERS, data_paths
-from wekaseco.cli.outputs import check_outputs
-from wekaseco.cli.reading_options import READING, read_options
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError
+from wekaseco.cli.shared.experiment_options import SEED, WORKERS, data_paths
+from wekaseco.cli.shared.outputs import check_outputs
+from wekaseco.cli.shared.reading_options import READING, read_options
+from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.compare import read_all
 from wekaseco.evaluation.jobs import Workers
-from wekaseco.files import write_whole
-from wekaseco.formats.learned_file import learned_to_json
-from wekaseco.formats.tables import EXTENSIONS, read_table, table_files, write_table
-from wekaseco.options import Option, Parsed, integer
+from wekaseco.formats.tables.by_name import EXTENSIONS, read_table, table_files, write_table
+from wekaseco.heuristics.learned_file import learned_to_json
 from wekaseco.studies import meta_data
+from wekaseco.support.errors import OptionError
+from wekaseco.support.files import write_whole
+from wekaseco.support.options import Option, Parsed, integer
 
 _GENERATE = Command(
     "meta generate",

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wekaseco.cli.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
-from wekaseco.cli.reading_options import READING, read_options
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError, suggestion
-from wekaseco.options import Option, Parsed, number
-from wekaseco.plots.saving import check_figure_path, save_figure
+from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.shared.reading_options import READING, read_options
+from wekaseco.cli.shared.usage import Command
+from wekaseco.reporting.plots.saving import check_figure_path, save_figure
+from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.options import Option, Parsed, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,7 +37,7 @@ class Kind(NamedTuple):
 
 
 def _isometrics(parsed: Parsed) -> Drawing:
-    from wekaseco.plots.coverage import isometrics
+    from wekaseco.reporting.plots.coverage import isometrics
 
     if stray := parsed.positional + parsed.rest:
         raise OptionError(f"plot isometrics does not understand {stray[0]!r}; name a heuristic with -H")
@@ -45,10 +45,10 @@ def _isometrics(parsed: Parsed) -> Drawing:
 
 
 def _coverage(parsed: Parsed) -> Drawing:
-    from wekaseco.formats.tables import read_table
+    from wekaseco.formats.tables.by_name import read_table
+    from wekaseco.learners.registry import make_learner
     from wekaseco.model import Model
-    from wekaseco.plots.coverage import coverage_path
-    from wekaseco.registry import make_learner
+    from wekaseco.reporting.plots.coverage import coverage_path
 
     paths = parsed.positional + parsed.rest
     text, *others = parsed.values.get("learners", ["seco"])
@@ -65,7 +65,7 @@ def _coverage(parsed: Parsed) -> Drawing:
 def _ranks(parsed: Parsed) -> Drawing:
     from wekaseco.evaluation.compare import compare
     from wekaseco.evaluation.summary import Summary
-    from wekaseco.plots.comparisons import critical_difference_diagram
+    from wekaseco.reporting.plots.comparisons import critical_difference_diagram
 
     if len(parsed.values.get(LEARNERS.key, ())) == 1:
         raise OptionError("plot ranks needs at least two learners; give -W once for each")
@@ -77,8 +77,8 @@ def _ranks(parsed: Parsed) -> Drawing:
 
 def _probabilities(panel: str, parsed: Parsed) -> Drawing:
     from wekaseco.evaluation.compare import compare
-    from wekaseco.formats.tables import table_files
-    from wekaseco.plots import probabilities
+    from wekaseco.formats.tables.by_name import table_files
+    from wekaseco.reporting.plots import probabilities
 
     if len(paths := table_files(data_paths(parsed, f"plot {panel}"))) != 1:
         raise OptionError(f"plot {panel} takes one file; 'compare --report' draws these curves for many")
@@ -91,7 +91,7 @@ def _probabilities(panel: str, parsed: Parsed) -> Drawing:
 def _sizes(parsed: Parsed) -> Drawing:
     from wekaseco.evaluation.compare import compare
     from wekaseco.evaluation.summary import Summary
-    from wekaseco.plots.comparisons import accuracy_against_size
+    from wekaseco.reporting.plots.comparisons import accuracy_against_size
 
     curve = [f"compact --penalty {factor}" for factor in (8, 4, 2, 1, 0.5, 0.25)]
     settings: dict[str, Any] = {"learners": [*curve, "ripper", "seco"]} | experiment_settings(parsed)

@@ -6,11 +6,11 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError, WekaError, suggestion
-from wekaseco.files import check_writable, write_whole
-from wekaseco.options import Option
+from wekaseco.cli.shared.usage import Command
 from wekaseco.plugin import building, installing
+from wekaseco.support.errors import OptionError, WekaError, suggestion
+from wekaseco.support.files import check_writable, write_whole
+from wekaseco.support.options import Option
 from wekaseco.version import __version__
 
 _DEFAULT_ZIP = f"wekaseco-{__version__}.zip"
@@ -77,7 +77,7 @@ def _install() -> None:
 
 def _compile_kernels() -> None:
     """So that the first run in Weka finds the compiled code in the cache."""
-    from wekaseco.registry import make_learner
+    from wekaseco.learners.registry import make_learner
 
     for name in ("seco", "cn2", "compact"):
         make_learner(name).warm_up()

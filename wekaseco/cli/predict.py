@@ -2,16 +2,16 @@
 
 import sys
 
-from wekaseco import prediction
-from wekaseco.cli.model_input import NEW_DATA, model_and_table
-from wekaseco.cli.outputs import check_outputs
-from wekaseco.cli.usage import Command
+from wekaseco.cli.shared.model_input import NEW_DATA, model_and_table
+from wekaseco.cli.shared.outputs import check_outputs
+from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
-from wekaseco.files import write_whole
-from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.rule_printer import format_value
+from wekaseco.formats.models.printer import format_value
+from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.model import match
-from wekaseco.options import Option
+from wekaseco.rules import prediction
+from wekaseco.support.files import write_whole
+from wekaseco.support.options import Option
 
 COMMAND = Command(
     "predict",

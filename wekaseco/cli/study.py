@@ -4,13 +4,13 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from wekaseco.cli.experiment_options import EXPERIMENT, experiment_settings
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError, suggestion
-from wekaseco.files import check_writable, write_whole
+from wekaseco.cli.shared.experiment_options import EXPERIMENT, experiment_settings
+from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.text_tables import as_latex, as_markdown, as_plain
-from wekaseco.options import Option
 from wekaseco.studies.findings import Findings
+from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.files import check_writable, write_whole
+from wekaseco.support.options import Option
 
 # Each study's operands and subject. `studies/NAME.py` has the function `study_NAME`.
 STUDIES = {
@@ -51,9 +51,9 @@ def run(words: list[str]) -> int:
 
 
 def _save(findings: Findings, folder: Path) -> None:
-    from wekaseco.plots.comparisons import critical_difference_diagram, histogram
-    from wekaseco.plots.coverage import isometrics
-    from wekaseco.plots.saving import save_figure
+    from wekaseco.reporting.plots.comparisons import critical_difference_diagram, histogram
+    from wekaseco.reporting.plots.coverage import isometrics
+    from wekaseco.reporting.plots.saving import save_figure
 
     write_whole(folder / "tables.md", "\n\n".join(map(as_markdown, findings.tables)) + "\n")
     write_whole(folder / "tables.tex", "\n\n".join(map(as_latex, findings.tables)) + "\n")

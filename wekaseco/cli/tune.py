@@ -1,15 +1,15 @@
 """`wekaseco tune`."""
 
-from wekaseco.cli.experiment_options import EXPERIMENT, data_paths, experiment_settings
-from wekaseco.cli.outputs import check_outputs
-from wekaseco.cli.usage import Command
-from wekaseco.errors import OptionError
-from wekaseco.files import write_whole
-from wekaseco.formats.csv_writer import csv_text
-from wekaseco.formats.tables import table_files
+from wekaseco.cli.shared.experiment_options import EXPERIMENT, data_paths, experiment_settings
+from wekaseco.cli.shared.outputs import check_outputs
+from wekaseco.cli.shared.usage import Command
+from wekaseco.formats.tables.by_name import table_files
+from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.formats.text_tables import as_plain
-from wekaseco.options import Option, number
 from wekaseco.studies.tuning import Grid, default_grid, tune
+from wekaseco.support.errors import OptionError
+from wekaseco.support.files import write_whole
+from wekaseco.support.options import Option, number
 
 COMMAND = Command(
     "tune",
@@ -46,8 +46,8 @@ def run(words: list[str]) -> int:
     grid = Grid.of(start, stop, given.get("step", float(f"{(stop - start) / 9:.12g}")))
     check_outputs({"--csv": given.get("csv"), "--plot": given.get("plot")}, table_files(paths))
     if "plot" in given:
-        from wekaseco.plots.comparisons import tuning_curve
-        from wekaseco.plots.saving import check_figure_path, save_figure
+        from wekaseco.reporting.plots.comparisons import tuning_curve
+        from wekaseco.reporting.plots.saving import check_figure_path, save_figure
 
         check_figure_path(given["plot"])
     tuning = tune(paths, heuristic, grid, given.get("learner", "seco"), **experiment_settings(parsed))

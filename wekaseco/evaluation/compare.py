@@ -9,20 +9,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wekaseco.data import Table
-from wekaseco.errors import DataError, OptionError, WekasecoError, describe_error, warn
+from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.comparison import Comparison, Failure, Trial
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
 from wekaseco.exchange.foreign import as_table, is_frame
-from wekaseco.files import FilePath
-from wekaseco.folds import stratified_folds
-from wekaseco.formats.read_options import ReadOptions
-from wekaseco.formats.tables import dataset_name, read_table, table_files
+from wekaseco.formats.tables.by_name import dataset_name, read_table, table_files
+from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Learner
-from wekaseco.options import check_range
-from wekaseco.registry import as_learner, fingerprint
+from wekaseco.learners.registry import as_learner, fingerprint
+from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, warn
+from wekaseco.support.files import FilePath
+from wekaseco.support.options import check_range
 
 DEFAULT_LEARNERS = ("seco", "jrip", "jrip -P")
 # The settings of `compare` for tables that `read_all` has already read under the user's.

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from wekaseco.errors import OptionError
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.result_arff import experimenter_table
 from wekaseco.evaluation.result_tables import comparison_tables
-from wekaseco.files import FilePath, write_whole
-from wekaseco.formats.arff_writer import write_arff
-from wekaseco.formats.csv_writer import csv_text
+from wekaseco.formats.tables.arff.writer import write_arff
+from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.formats.text_tables import TextTable, as_latex, as_markdown, as_plain
+from wekaseco.support.errors import OptionError
+from wekaseco.support.files import FilePath, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,9 +7,9 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from wekaseco.errors import OptionError, WekasecoError, collected_warnings, describe_error, warn
-from wekaseco.options import check_range
-from wekaseco.progress import terminal_line
+from wekaseco.support.errors import OptionError, WekasecoError, collected_warnings, describe_error, warn
+from wekaseco.support.options import check_range
+from wekaseco.support.progress import terminal_line
 from wekaseco.version import __version__
 
 Value = TypeVar("Value")

@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.errors import WekasecoError
 from wekaseco.evaluation.predictions import Predictions
-from wekaseco.files import cache_folder, write_whole
+from wekaseco.support.errors import WekasecoError
+from wekaseco.support.files import cache_folder, write_whole
 from wekaseco.version import __version__
 
 _FORMAT = 1

@@ -6,10 +6,10 @@ from time import perf_counter
 import numpy as np
 
 from wekaseco.data import Indexes, Table
-from wekaseco.errors import DataError, WekasecoError
+from wekaseco.data.folds import Split
 from wekaseco.evaluation.predictions import Predictions
-from wekaseco.folds import Split
 from wekaseco.learners.base import Fitted, Learner
+from wekaseco.support.errors import DataError, WekasecoError
 
 
 def evaluate(learner: Learner, table: Table, splits: Sequence[Split]) -> Predictions:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
-from wekaseco.errors import OptionError
-from wekaseco.folds import Split
+from wekaseco.data.folds import Split
 from wekaseco.learners.base import Learner
 from wekaseco.model import Model
-from wekaseco.prediction import fires
+from wekaseco.rules.prediction import fires
+from wekaseco.support.errors import OptionError
 
 LIKENESS = 0.75
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.errors import DataError, suggestion, warn
+from wekaseco.data.identifiers import warn_of_identifiers
 from wekaseco.exchange.frame_columns import (
     Column,
     column_of,
@@ -16,9 +16,9 @@ from wekaseco.exchange.frame_columns import (
     warn_of_dates_as_text,
     warn_of_numbers_as_text,
 )
-from wekaseco.formats.identifiers import warn_of_identifiers
-from wekaseco.formats.read_options import ReadOptions
-from wekaseco.formats.tables import read_table
+from wekaseco.formats.tables.by_name import read_table
+from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.support.errors import DataError, suggestion, warn
 
 
 def as_table(

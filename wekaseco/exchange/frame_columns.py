@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekaseco.data import DEFAULT_DATE_PATTERN, Attribute, Floats
-from wekaseco.errors import DataError, warn
+from wekaseco.support.errors import DataError, warn
 
 _NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
 _DAY = 86_400_000

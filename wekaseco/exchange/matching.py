@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.errors import DataError, suggestion, warn
 from wekaseco.exchange.foreign import named_cells, typed_table
 from wekaseco.exchange.frame_columns import Column, column_of, label_text, looked_up, number_in
-from wekaseco.formats.tables import read_table
+from wekaseco.formats.tables.by_name import read_table
+from wekaseco.support.errors import DataError, suggestion, warn
 
 _TRUTHS = {"True": 1.0, "False": 0.0}
 

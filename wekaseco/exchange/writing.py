@@ -3,8 +3,9 @@
 from typing import Any
 
 from wekaseco.exchange.foreign import as_table
-from wekaseco.files import FilePath
-from wekaseco.formats import arff_writer, csv_writer
+from wekaseco.formats.tables.arff import writer as arff_writer
+from wekaseco.formats.tables.csv import writer as csv_writer
+from wekaseco.support.files import FilePath
 
 
 def write_arff(data: Any, path: FilePath) -> None:

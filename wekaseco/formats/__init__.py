@@ -1,1 +1,1 @@
-"""Reading and writing files."""
+"""Files and text: tables, models, cost matrices, and tables of results."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.errors import file_error
-from wekaseco.files import FilePath, read_text
+from wekaseco.support.errors import file_error
+from wekaseco.support.files import FilePath, read_text
 
 
 class _Line(NamedTuple):

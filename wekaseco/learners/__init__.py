@@ -1,1 +1,1 @@
-"""The learners, one a file."""
+"""A file or a folder for each learner, and the registry that names them."""

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Table
-from wekaseco.errors import OptionError
 from wekaseco.model import Model
-from wekaseco.options import check_range
-from wekaseco.probability import parse_estimate
-from wekaseco.progress import while_learning
 from wekaseco.rules import Body, Vote, checked_vote
+from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import tally
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import check_range
+from wekaseco.support.progress import while_learning
 
 
 class Fitted(Protocol):

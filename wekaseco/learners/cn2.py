@@ -6,16 +6,16 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from wekaseco import heuristics
 from wekaseco.data import Table
+from wekaseco.heuristics import formulas
+from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.learners.base import learnable_rows
-from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
 from wekaseco.learners.seco import Forecast, SeCo
-from wekaseco.options import check_range
-from wekaseco.prediction import fires
 from wekaseco.rules import Body, Vote
+from wekaseco.rules.prediction import fires
 from wekaseco.search.finder import RuleFinder
 from wekaseco.search.tally import count_rules
+from wekaseco.support.options import check_range
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +33,9 @@ class CN2(SeCo):
 
     def finder(self, table: Table, as_list: bool = False) -> RuleFinder:
         heuristic = as_heuristic(self.heuristic)
-        if heuristic.formula is heuristics.laplace:
+        if heuristic.formula is formulas.laplace:
             classes = float(np.count_nonzero(table.class_weights()))
-            heuristic = replace(heuristic, formula=heuristics.class_laplace, parameters=(classes,))
+            heuristic = replace(heuristic, formula=formulas.class_laplace, parameters=(classes,))
         style = replace(
             self.style(),
             any_class=as_list,

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.errors import OptionError, suggestion
 from wekaseco.exchange.frame_columns import label_text
 from wekaseco.learners.base import RuleLearner
 from wekaseco.model import Model
-from wekaseco.options import check_range, number
-from wekaseco.prediction import fires, precedence
-from wekaseco.probability import rule_distributions
 from wekaseco.rules import Body, RuleSet
+from wekaseco.rules.prediction import fires, precedence
+from wekaseco.rules.probability import rule_distributions
+from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.options import check_range, number
 
 
 @dataclass(frozen=True, kw_only=True)

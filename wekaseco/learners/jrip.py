@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.errors import warn
-from wekaseco.learners.ripper_options import RipperOptions
+from wekaseco.learners.ripper.options import RipperOptions
 from wekaseco.rules import Body, Condition
+from wekaseco.support.errors import warn
 from wekaseco.weka.jvm import interruptibly, java_class, java_errors, private_field
 from wekaseco.weka.transfer import to_instances
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Header, Table
-from wekaseco.errors import DataError, OptionError
+from wekaseco.support.errors import DataError, OptionError
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from wekaseco.data import Table
-from wekaseco.errors import warn
+from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.learners.base import learnable_rows, rarest_first
 from wekaseco.learners.controls import Controlled
-from wekaseco.learners.heuristic_choice import HeuristicLike, as_heuristic
-from wekaseco.options import check_range
 from wekaseco.rules import Body
 from wekaseco.search.covering import cover
 from wekaseco.search.finder import Found, RuleFinder, Style, load_kernels
+from wekaseco.support.errors import warn
+from wekaseco.support.options import check_range
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
-from wekaseco.errors import DataError, OptionError, WekaError, suggestion, warn
 from wekaseco.learners.jrip import read_bodies, tiny_table
+from wekaseco.support.errors import DataError, OptionError, WekaError, suggestion, warn
 from wekaseco.weka import jvm
 from wekaseco.weka.transfer import to_instances
 

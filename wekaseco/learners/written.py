@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from wekaseco.data import Table
-from wekaseco.errors import warn
-from wekaseco.formats.rule_parser import Written, parse_rules
+from wekaseco.formats.models.parser import Written, parse_rules
 from wekaseco.model import Model
-from wekaseco.probability import parse_estimate, rule_distributions
 from wekaseco.rules import NAIVE, Estimate, RuleSet, Vote, checked_vote
+from wekaseco.rules.probability import parse_estimate, rule_distributions
 from wekaseco.search import tally
+from wekaseco.support.errors import warn
 
 _MOST_SURPRISES_SHOWN = 10
 

@@ -8,14 +8,14 @@ from typing import cast
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
-from wekaseco.errors import OptionError, collected_warnings, describe_error
 from wekaseco.learners.base import RuleLearner
+from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.plugin.protocol import CHECK, COUNT, DONE, FAILED, Reader, doubles, integer, listed, text
-from wekaseco.prediction import precedence, vote_weights
-from wekaseco.probability import rule_distributions
-from wekaseco.registry import make_learner
 from wekaseco.rules import Body, Condition, Operator, RuleSet
+from wekaseco.rules.prediction import precedence, vote_weights
+from wekaseco.rules.probability import rule_distributions
+from wekaseco.support.errors import OptionError, collected_warnings, describe_error
 
 
 def answer(request: bytes) -> bytes:

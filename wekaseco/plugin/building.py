@@ -13,8 +13,8 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from wekaseco.errors import WekaError, warn
-from wekaseco.files import write_whole
+from wekaseco.support.errors import WekaError, warn
+from wekaseco.support.files import write_whole
 from wekaseco.version import __version__
 from wekaseco.weka.jvm import weka_jar
 

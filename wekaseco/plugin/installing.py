@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wekaseco.errors import WekaError
 from wekaseco.plugin.building import PACKAGE_NAME, as_properties, package_files
+from wekaseco.support.errors import WekaError
 from wekaseco.weka import jvm
 
 _SETTINGS_NAME = f"{PACKAGE_NAME}.props"

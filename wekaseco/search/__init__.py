@@ -1,1 +1,1 @@
-"""The one search: counting, rule finding and covering."""
+"""The one search: coding columns, counting, listing candidates, the beam, and covering."""

@@ -7,10 +7,10 @@ refinements so far.
 
 import numpy as np
 
-from wekaseco.native import Float64s, Int64s, UInt64s, kernel
 from wekaseco.search.columns import mix
 from wekaseco.search.context import TOTAL_N, TOTAL_P
 from wekaseco.search.counting import Counter, cell_range
+from wekaseco.support.native import Float64s, Int64s, UInt64s, kernel
 
 NEGATIVE, POSITIVE = 0, 1
 

@@ -2,11 +2,11 @@
 
 import math
 
-from wekaseco.native import Kernels, kernel
 from wekaseco.search import beam, context, counting
 from wekaseco.search.beam import NEGATIVE, NODE_FLOATS, NODE_INTS, POSITIVE, Search
 from wekaseco.search.majority import offer_majority_refinements
 from wekaseco.search.refining import offer_refinements, score_batch
+from wekaseco.support.native import Kernels, kernel
 
 DONE, PAUSED, NEEDS_NODES, FAILED = range(4)
 

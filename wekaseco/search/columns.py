@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Table
-from wekaseco.errors import DataError
-from wekaseco.native import Float64s, Int32s, Int64s, Kernels, Struct, UInt64s, kernel
 from wekaseco.search.threads import in_threads, thread_count
+from wekaseco.support.errors import DataError
+from wekaseco.support.native import Float64s, Int32s, Int64s, Kernels, Struct, UInt64s, kernel
 
 _DECIMAL = Context(prec=40)
 _CELLS_PER_CALL = 2_000_000

@@ -4,7 +4,7 @@ There are two tallies. The *root* tally is of the rows that remain to be covered
 those that the rule at hand covers. Each has the sorted list of its occupied cells, which only ever shrinks.
 """
 
-from wekaseco.native import Bytes, Float64s, Int32s, Int64s, Struct, kernel
+from wekaseco.support.native import Bytes, Float64s, Int32s, Int64s, Struct, kernel
 
 # What a condition asks of a row's cell. The order is that in which Weka's JRip tries them.
 EQUAL, NOT_EQUAL, AT_LEAST, AT_MOST = range(4)

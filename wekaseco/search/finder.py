@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wekaseco import progress
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.heuristics import Heuristic
+from wekaseco.heuristics.families import Heuristic
 from wekaseco.rules import Body, Condition
 from wekaseco.search import beam, climbing, columns
 from wekaseco.search.columns import Columns, exact_weights, midpoint
 from wekaseco.search.context import BATCH
 from wekaseco.search.counting import AT_LEAST, EQUAL, NOT_EQUAL
 from wekaseco.search.scoring import Scorer
+from wekaseco.support import progress
 
 Rows = NDArray[np.int32]
 

@@ -1,11 +1,11 @@
 """Kernels that list refinements which are each about the group of rows that they cover most of."""
 
-from wekaseco.native import Float64s, Int32s, kernel
 from wekaseco.search import beam
 from wekaseco.search.beam import Search
 from wekaseco.search.context import BATCH
 from wekaseco.search.counting import AT_LEAST, AT_MOST, EQUAL
 from wekaseco.search.refining import end_of_known, offer_batch
+from wekaseco.support.native import Float64s, Int32s, kernel
 
 
 @kernel

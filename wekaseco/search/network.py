@@ -2,9 +2,9 @@
 
 import math
 
-from wekaseco.heuristics import ratio
-from wekaseco.native import Float64s, Kernels, kernel
+from wekaseco.heuristics.formulas import ratio
 from wekaseco.search.context import LENGTH, PARAMETERS, TOTAL_N, TOTAL_P
+from wekaseco.support.native import Float64s, Kernels, kernel
 
 _LINEAR, _NODE = 10, 11  # how many numbers each has
 

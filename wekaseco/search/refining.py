@@ -3,11 +3,11 @@
 Every candidate is written into the batch, and kept by advancing its size: branches there would mispredict.
 """
 
-from wekaseco.native import Float64s, Int32s, call_scorer, kernel
 from wekaseco.search import beam
 from wekaseco.search.beam import NEGATIVE, NODE_FLOATS, NODE_INTS, POSITIVE, Search
 from wekaseco.search.context import BATCH
 from wekaseco.search.counting import AT_LEAST, AT_MOST, EQUAL, NOT_EQUAL
+from wekaseco.support.native import Float64s, Int32s, call_scorer, kernel
 
 
 @kernel

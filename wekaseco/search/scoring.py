@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco import heuristics
 from wekaseco.data import Floats
-from wekaseco.errors import OptionError, warn
-from wekaseco.heuristics import Heuristic
-from wekaseco.learned import LearnedFormula
-from wekaseco.native import Float64s, Kernels, kernel
+from wekaseco.heuristics import formulas
+from wekaseco.heuristics.families import FAMILIES, Heuristic
+from wekaseco.heuristics.learned import LearnedFormula
 from wekaseco.search import network
 from wekaseco.search.context import BATCH, PARAMETERS, PARENT_N, PARENT_P, TOTAL_N, TOTAL_P
+from wekaseco.support.errors import OptionError, warn
+from wekaseco.support.native import Float64s, Kernels, kernel
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64, ctypes.c_void_p)
 
 
 def _batched(formula: Callable[..., float]) -> Callable[..., int]:
     kernel(formula)
-    third, fourth = (PARENT_P, PARENT_N) if formula is heuristics.gain else (TOTAL_P, TOTAL_N)
+    third, fourth = (PARENT_P, PARENT_N) if formula is formulas.gain else (TOTAL_P, TOTAL_N)
 
     def plain(p: Float64s, n: Float64s, scores: Float64s, count: int, context: Float64s) -> int:
         P, N = context[third], context[fourth]
@@ -39,11 +39,11 @@ def _batched(formula: Callable[..., float]) -> Callable[..., int]:
     return scorer
 
 
-kernel(heuristics.ratio)
+kernel(formulas.ratio)
 _FORMULAS: list[Callable[..., float]] = [
-    heuristics.gain,
-    heuristics.class_laplace,
-    *(family.formula for family in heuristics.FAMILIES.values()),
+    formulas.gain,
+    formulas.class_laplace,
+    *(family.formula for family in FAMILIES.values()),
 ]
 _COMPILED = {formula: _batched(formula) for formula in _FORMULAS}
 KERNELS = Kernels("scoring", *_COMPILED.values())

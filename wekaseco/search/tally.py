@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.native import Bytes, Float64s, Int32s, Int64s, Kernels, Struct, kernel
 from wekaseco.rules import NAIVE, Body, Estimate, Rule, RuleSet, Vote
+from wekaseco.support.native import Bytes, Float64s, Int32s, Int64s, Kernels, Struct, kernel
 
 _OPERATORS = {"=": 0, "!=": 1, "<": 2, "<=": 3, ">=": 4, "in": 5}
 _EQUAL, _NOT_EQUAL, _BELOW, _AT_MOST, _AT_LEAST, _IN = range(6)

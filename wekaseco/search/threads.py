@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from wekaseco.errors import OptionError
+from wekaseco.support.errors import OptionError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wekaseco.data import Floats
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.formats.text_tables import TextTable, figure
-from wekaseco.heuristics import Heuristic
+from wekaseco.heuristics.families import Heuristic
 
 
 class Ranking(NamedTuple):

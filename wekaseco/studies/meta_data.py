@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
+from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.jobs import Workers
-from wekaseco.folds import stratified_folds
-from wekaseco.learned import FEATURES, rule_features
+from wekaseco.heuristics.learned import FEATURES, rule_features
 from wekaseco.learners.base import rarest_first
 from wekaseco.learners.seco import SeCo
-from wekaseco.options import check_range
 from wekaseco.rules import Body
 from wekaseco.search.tally import count_rules
+from wekaseco.support.options import check_range
 
 HEURISTICS = ("precision", "laplace", "accuracy", "wra", "correlation")
 COLUMNS = (*FEATURES, "test_p", "test_n", "delayed", "immediate")

@@ -12,9 +12,9 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
 from wekaseco.data import Floats, Table
-from wekaseco.errors import DataError, OptionError
-from wekaseco.learned import FEATURES, LearnedFormula, Network, Target, with_logarithms
-from wekaseco.options import check_range
+from wekaseco.heuristics.learned import FEATURES, LearnedFormula, Network, Target, with_logarithms
+from wekaseco.support.errors import DataError, OptionError
+from wekaseco.support.options import check_range
 
 FEATURE_SETS = {
     "eight": FEATURES[:8],

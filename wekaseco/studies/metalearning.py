@@ -11,11 +11,11 @@ from wekaseco.evaluation.compare import compare_all, read_all, reading
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.summary import Summary
-from wekaseco.formats.learned_file import learned_to_json
-from wekaseco.formats.tables import table_files
+from wekaseco.formats.tables.by_name import table_files
 from wekaseco.formats.text_tables import TextTable, figure
-from wekaseco.heuristics import Heuristic, heuristic_named
-from wekaseco.learned import FEATURES, PUBLISHED
+from wekaseco.heuristics.families import Heuristic, heuristic_named
+from wekaseco.heuristics.learned import FEATURES, PUBLISHED
+from wekaseco.heuristics.learned_file import learned_to_json
 from wekaseco.learners.seco import SeCo
 from wekaseco.studies import meta_data
 from wekaseco.studies.findings import Findings, beside

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.errors import DataError, warn
+from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.compare import read_all, reading
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.metrics import Metrics
@@ -20,15 +20,15 @@ from wekaseco.evaluation.significance import (
     friedman,
     win_loss_tie,
 )
-from wekaseco.folds import stratified_folds
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.learners.base import rarest_first
 from wekaseco.learners.jrip import JRip
 from wekaseco.model import Model
-from wekaseco.options import check_range
 from wekaseco.search.tally import count_rules
 from wekaseco.studies.findings import Findings, Ranking
 from wekaseco.studies.published import PRUNING_WINS
+from wekaseco.support.errors import DataError, warn
+from wekaseco.support.options import check_range
 
 _ESTIMATES = list(product(("naive", "laplace", "m:2", "m:5", "m:10"), (False, True)))
 _NAMES = ["JRip's own", *(name + " shrunk" * shrunk for name, shrunk in _ESTIMATES)]

@@ -7,11 +7,11 @@ from decimal import Decimal
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from wekaseco.errors import OptionError
 from wekaseco.evaluation.compare import AS_READ, Data, compare_all, read_all, reading
 from wekaseco.formats.text_tables import TextTable, figure
-from wekaseco.heuristics import FAMILIES, family_named
-from wekaseco.options import join_words
+from wekaseco.heuristics.families import FAMILIES, family_named
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import join_words
 
 _REFINED = 3
 _LEAST_GAIN = 0.001  # percentage points

@@ -17,8 +17,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wekaseco.errors import WekaError
-from wekaseco.files import cache_folder
+from wekaseco.support.errors import WekaError
+from wekaseco.support.files import cache_folder
 
 HEAP_VARIABLE = "WEKASECO_JAVA_HEAP"
 Result = TypeVar("Result")

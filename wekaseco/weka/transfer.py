@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.errors import DataError
+from wekaseco.support.errors import DataError
 from wekaseco.weka.jvm import java_class, java_errors, out_of_memory, private_field
 
 

@@ -1,0 +1,85 @@
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+from helpers import EXAMPLES
+from scipy import stats
+
+from wekaseco import compare
+from wekaseco.evaluation import significance
+from wekaseco.evaluation.result_tables import per_set_table, t_test
+from wekaseco.studies.published import HEURISTICS
+from wekaseco.weka.jvm import java_class
+
+
+@pytest.mark.parametrize(("wins", "losses", "p"), [(24, 6, 0.00143), (23, 7, 0.00522), (18, 9, 0.122)])
+def test_published_sign_tests(wins, losses, p):
+    assert float(f"{significance.sign_test(wins, losses):.3g}") == p
+
+
+def test_published_critical_difference():
+    assert round(significance.critical_difference(12, 30), 3) == 3.042
+
+
+@pytest.mark.parametrize(("field", "correlation"), [("macro", 0.85315), ("size", 0.98601)])
+def test_published_correlations(field, correlation):
+    tuning, validation = ([getattr(rows[at], field) for rows in HEURISTICS.values()] for at in (0, 1))
+    assert round(significance.spearman(tuning, validation), 5) == correlation
+
+
+def test_rounding_noise_is_a_tie():
+    assert significance.average_ranks([[0.1 + 0.2, 0.3, 0.2], [1, 2, 3]]).tolist() == [2.25, 1.75, 2]
+    assert significance.win_loss_tie([0.1 + 0.2, 2, 2, 1], [0.3, 1, 1, 1.000001]) == (2, 1, 1)
+
+
+def test_wilcoxon_counts_the_sign_patterns():
+    gains = np.array([1, 2, -3, 4, 5, 6, 7, 0])
+    sums = [abs(np.dot(signs, range(1, 8))) for signs in product((-1, 1), repeat=7)]
+    assert significance.wilcoxon(80 + gains / 10, [80] * 8) == pytest.approx(np.mean(np.array(sums) >= 22))
+
+
+def test_friedman_on_one_order_throughout():
+    # The statistic is sets * (learners - 1), and chi-squared with 2 degrees has the tail exp(-x / 2).
+    assert significance.friedman([[3, 2, 1]] * 5) == pytest.approx(math.exp(-5))
+    scores = np.random.default_rng(1).integers(0, 4, (12, 5))
+    assert significance.friedman(scores) == pytest.approx(stats.friedmanchisquare(*scores.T).pvalue)
+
+
+def test_too_little_evidence_gives_no_figure():
+    assert math.isnan(significance.sign_test(5, 0))
+    assert math.isnan(significance.wilcoxon([2] * 5 + [1], [1] * 6))
+    assert math.isnan(significance.friedman([[3, 2, 1]] * 4))
+    assert math.isnan(significance.friedman([[1, 1, 1]] * 9))
+    assert math.isnan(significance.spearman([1, 1, 1], [1, 2, 3]))
+    assert math.isnan(significance.corrected_t_test([1], [2], 0.1))
+
+
+def test_t_test_without_variance():
+    assert significance.corrected_t_test([1, 2], [1, 2], 1) == 1
+    assert significance.corrected_t_test([1, 2], [2, 3], 1) == 0
+
+
+def test_wekas_tester_agrees_on_our_result_file(tmp_path):
+    learners = ["seco", "seco -H wra", "seco -H laplace"]
+    comparison = compare(EXAMPLES, learners, folds=4, runs=3, resume=False)
+    comparison.to_arff(tmp_path / "results.arff")
+    results = java_class("weka.core.converters.ConverterUtils$DataSource").read(
+        str(tmp_path / "results.arff")
+    )
+    assert results.numInstances() == 3 * 3 * 4 * 3
+    tester = java_class("weka.experiment.PairedCorrectedTTester")()
+    tester.setOptions(["-D", "1", "-R", "2", "-F", "3", "-G", "4-6"])
+    tester.setInstances(results)
+    assert tester.getNumResultsets() == 3
+    accuracy = results.attribute("Percent_correct").index()
+    verdicts = set()
+    for at, (trial, row) in enumerate(zip(comparison.trials, per_set_table(comparison).rows, strict=True)):
+        if learner := at % 3:
+            theirs = tester.calculateStatistics(results.instance(at * 12), learner, 0, accuracy)
+            gain, p = t_test(trial, comparison.trials[at - learner])
+            assert gain == pytest.approx(theirs.differencesStats.mean)
+            assert p == pytest.approx(theirs.differencesProbability, rel=1e-6)
+            assert row[-1] == {1: "better", 0: "", -1: "worse"}[theirs.differencesSignificance]
+            verdicts.add(row[-1])
+    assert len(verdicts) > 1

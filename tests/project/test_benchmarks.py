@@ -1,0 +1,67 @@
+"""Every benchmark still runs. The data are tiny, so the times mean nothing and are not looked at."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers import EXAMPLES, ROOT, require_javac
+
+WINE = EXAMPLES / "wine.arff"
+LIBRARIES = {"common", "peers", "planted"}
+# A script's arguments, and a line of its output.
+RUNS = {
+    "accuracy": ([WINE, "-W", "seco", "-W", "ripper", "-x", "2"], r"ripper +\d\d\.\d\d +0\.\d{3} "),
+    "compact_parts": ([WINE, "1", "2"], r"no refitting +\d\d\.\d\d +0\.\d{3} "),
+    "learned_heuristic": ([WINE], r"geometric mean +\d+\.\d\d"),
+    "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
+    "predicting": (["1000"], r"mean vote, frame +\d+ "),
+    "scale": (["300"], r"Two threads give the same rules\."),
+    "smoothing": ([WINE], r"wine +\d+\.\d\d "),
+    "speed": ([WINE, "-W", "JRip", "-W", "ripper"], r"wine +(\d+\.\d \(\d+\)) +\1"),
+    "start_up": ([WINE, "100"], r"read 100 × 30( +\d+\.\d+){3}"),
+}
+
+
+def run_script(name, words, folder):
+    settings = {"WEKASECO_SHARED": str(folder), "WEKA_HOME": str(folder), "WEKASECO_BENCHMARK_REPEATS": "1"}
+    return subprocess.run(
+        [sys.executable, ROOT / "benchmarks" / f"{name}.py", *words],
+        cwd=folder,
+        env=os.environ | settings | {"PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+
+
+def test_no_script_is_left_out():
+    assert {path.stem for path in (ROOT / "benchmarks").glob("*.py")} == {*RUNS, *LIBRARIES, "weka_agreement"}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_script(name, tmp_path):
+    if name == "plugin":
+        require_javac()
+    words, line = RUNS[name]
+    done = run_script(name, words, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert re.search(line, done.stdout), done.stdout
+
+
+def test_agreement_accepts_wekas_figures_and_no_others(tmp_path):
+    (tmp_path / "data" / "tiny").mkdir(parents=True)
+    (tmp_path / "data" / "tiny" / "wine.arff").write_bytes(WINE.read_bytes())
+    # The first row is from Weka's own Evaluation; the second differs in one figure.
+    (tmp_path / "weka-results.tsv").write_text(
+        "group\tset\tlearner\tcorrect\tweighted_auc\tkappa\trmse\trules\tconditions\n"
+        "tiny\twine\tjrip\t166\t0.959262\t0.897372\t0.208045\t4\t5\n"
+        "tiny\twine\tjrip\t1\t0.959262\t0.897372\t0.208045\t4\t5\n"
+    )
+    done = run_script("weka_agreement", ["ripper"], tmp_path)
+    assert done.returncode == 1, done.stderr
+    assert done.stdout.splitlines() == [
+        "wine ripper {'correct': (166.0, '1')}",
+        "1 of 2 results equal Weka's",
+    ]

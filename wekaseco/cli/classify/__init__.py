@@ -1,0 +1,1 @@
+"""`wekaseco LEARNER`: learn from one file, and evaluate as Weka does."""

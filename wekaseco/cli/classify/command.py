@@ -1,0 +1,162 @@
+"""`wekaseco LEARNER -t FILE`: learn from one file, and evaluate as Weka's command line does."""
+
+import json
+from time import perf_counter
+
+from wekaseco.cli.classify import weka_layout as layout
+from wekaseco.cli.classify.listing import Listing
+from wekaseco.cli.classify.request import OPTIONS, Request
+from wekaseco.cli.classify.session import SavedModel, Session
+from wekaseco.cli.shared.model_input import NEW_DATA
+from wekaseco.cli.shared.outputs import check_outputs
+from wekaseco.cli.shared.reading_options import READING, read_options
+from wekaseco.cli.shared.usage import Command
+from wekaseco.evaluation.curves import ThresholdCurve
+from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.result import Result
+from wekaseco.evaluation.run import predict_fold
+from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, write_table
+from wekaseco.formats.tables.csv.writer import csv_text
+from wekaseco.learners.base import Learner
+from wekaseco.learners.registry import entry_for, make_learner
+from wekaseco.model import Model, load_model
+from wekaseco.rules.probability import estimate_name
+from wekaseco.support.errors import OptionError
+from wekaseco.support.files import write_whole
+from wekaseco.support.options import Parsed, join_words
+
+_CSV_EXTENSIONS = (".csv", ".csv.gz")
+
+
+def run(words: list[str]) -> int:
+    """`words` begin with the learner's name."""
+    name = words[0]
+    parsed = _command(name).parse(words[1:])
+    if not parsed.values.keys() & {"train_path", "load_path"}:
+        place = ", before the --" if parsed.rest else ""
+        raise OptionError(f"{name} needs a training file: add -t FILE{place}; see 'wekaseco {name} --help'")
+    request = Request.of(parsed.values)
+    if name == "weka" and request.save_path is not None:
+        raise OptionError(
+            "-d saves rule models, and a Weka classifier's is none; for JRip use the learner jrip"
+        )
+    learner_words = _learner_words(name, parsed)
+    learner: Learner = (
+        make_learner(learner_words) if request.load_path is None else _saved(request.load_path, name, parsed)
+    )
+    _check_outputs(request)
+    trial = Session(learner, request, read_options(parsed))
+    if request.save_path is not None and isinstance(model := trial.full_fit[0], Model):
+        model.save(request.save_path)
+    if request.curve_path is not None:
+        _write_curve(trial, request.curve_path)
+    listed = _listed(trial, request.listing) if request.listing else None
+    print(_as_json(trial, join_words(learner_words)) if request.json else listed or _as_text(trial))
+    return 0
+
+
+def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
+    """Of the learner's options, only those that need no learning can apply."""
+    given = parsed.values
+    for option in (*entry_for(name).options, *(o for o in READING if o not in NEW_DATA)):
+        if option.key in given and option.key not in ("probability", "shrinkage", "vote"):
+            raise OptionError(
+                f"{option.flag} cannot change a saved model (-l); leave it out, or learn again with -t"
+            )
+    model = load_model(path)
+    if "probability" in given or "shrinkage" in given:
+        model = model.with_probability(
+            given.get("probability", estimate_name(model.rule_set.estimate)), "shrinkage" in given
+        )
+    return SavedModel(model.with_vote(given["vote"]) if "vote" in given else model)
+
+
+def _command(name: str) -> Command:
+    entry = entry_for(name)
+    operand, example = {
+        "weka": ("CLASS ", "weka J48"),
+        "rules": ("RULES ", "rules examples/loans.rules"),
+    }.get(name, ("", name))
+    return Command(
+        name,
+        f"{operand}-t FILE [options]" + " [-- its options]" * (name == "weka"),
+        f"{entry.summary[0].upper()}{entry.summary[1:]}.\n\nPrints the model, and evaluates it as Weka does.",
+        (*entry.options, *OPTIONS, *READING),
+        (
+            f"wekaseco {example} -t examples/data/loans.arff",
+            f"wekaseco {example} -t examples/data/loans.arff -x 5 -s 2 --json",
+            f"wekaseco {example} -t examples/data/loans.arff -split-percentage 66 -p 1-2 -distribution",
+        ),
+    )
+
+
+def _learner_words(name: str, parsed: Parsed) -> list[str]:
+    own = [word for option, typed in parsed.typed if option in entry_for(name).options for word in typed]
+    return [name, *parsed.positional, *own, *(["--", *parsed.rest] if parsed.rest else [])]
+
+
+def _check_outputs(request: Request) -> None:
+    curve_path = request.curve_path
+    if curve_path is not None and not curve_path.lower().endswith(EXTENSIONS):
+        raise OptionError(f"-threshold-file: {curve_path!r} gives no known format; end it in .arff or .csv")
+    outputs = {"-threshold-file": curve_path, "-file": request.listing.file if request.listing else None}
+    inputs = (request.train_path, request.test_path, request.cost_path, request.load_path)
+    check_outputs(outputs | {"-d": request.save_path}, inputs)
+
+
+def _write_curve(trial: Session, path: str) -> None:
+    points = ThresholdCurve.of(trial.predictions, trial.curve_class).as_table()
+    if path.lower().endswith(_CSV_EXTENSIONS):
+        write_whole(path, csv_text([column.name for column in points.attributes], points.values.tolist()))
+    else:
+        write_table(points, path)
+
+
+def _listed(trial: Session, listing: Listing) -> str:
+    """Write the listing's file if it has one, and return what goes to standard output."""
+    text = listing.text(trial.predictions, trial.tested_as_read)
+    if listing.file is not None:
+        write_whole(listing.file, text)
+    title = layout.heading(f"Predictions {'under' if len(trial.splits) > 1 else 'on'} {trial.scope}")
+    return f"\n{title}\n\n{'' if listing.suppress else text}"
+
+
+def _as_json(trial: Session, learner: str) -> str:
+    fitted, _ = trial.full_fit
+    fields = Result.of(
+        dataset_name(trial.request.train_path or trial.test.source), learner, [trial.predictions], fitted.size
+    ).as_dict()
+    if trial.costs is not None:
+        fields["total_cost"] = Metrics(trial.predictions).cost(trial.costs)
+    fields["model"] = None if trial.request.hide_model else str(fitted)
+    return json.dumps(fields, allow_nan=False)
+
+
+def _as_text(trial: Session) -> str:
+    request = trial.request
+    sections = []
+
+    def add_statistics(title: str, work: str, predictions: Predictions, seconds: float) -> None:
+        figures = layout.statistics(title, Metrics(predictions), trial.costs, not request.hide_classes)
+        sections.extend([layout.time_taken(work, seconds), figures])
+
+    if not request.hide_model:
+        fitted, seconds = trial.full_fit
+        title = layout.heading("Classifier model (full training set)")
+        sections += [title, str(fitted).strip("\n")]
+        if request.load_path is None:
+            sections.append(layout.time_taken("build model", seconds))
+    if trial.costs is not None:
+        sections.append(layout.cost_matrix(trial.costs))
+    if not request.hide_training and request.load_path is None:
+        fitted, _ = trial.full_fit
+        start = perf_counter()
+        predictions = predict_fold(fitted, trial.train, trial.train)
+        seconds = perf_counter() - start
+        add_statistics("Error on training data", "test model on training data", predictions, seconds)
+    if len(trial.splits) > 1:
+        add_statistics("Stratified cross-validation", "perform cross-validation", *trial.timed_predictions)
+    elif not request.no_cv:
+        add_statistics(f"Error on {trial.scope}", f"test model on {trial.scope}", *trial.timed_predictions)
+    return "\n" + "\n\n".join(sections) + "\n"

@@ -1,0 +1,110 @@
+"""The evaluation options of `wekaseco LEARNER`, and which of them go together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from wekaseco.cli.classify.listing import Listing
+from wekaseco.support.errors import OptionError, warn
+from wekaseco.support.options import Option, integer, number
+
+OPTIONS = (
+    Option("-t", "train_path", "Training file.", "FILE"),
+    Option("-T", "test_path", "Test on this file instead of cross-validating.", "FILE"),
+    Option("-d", "save_path", "Save the model learned from all rows, as JSON.", "FILE"),
+    Option("-l", "load_path", "Test a saved model on -T instead of learning.", "FILE"),
+    Option("-x", "fold_count", "Folds of the cross-validation (default 10).", "FOLDS", integer),
+    Option("-s", "split_seed", "Seed of the folds or the split (default 1).", "SEED", integer),
+    Option("-no-cv", "no_cv", "Test on the training data only."),
+    Option("-split-percentage", "percent", "Train on this share, and test on the rest.", "PERCENT", number),
+    Option("-preserve-order", "preserve_order", "Do not shuffle before that split."),
+    Option("-o", "hide_model", "Leave out the model."),
+    Option("-v", "hide_training", "Leave out the statistics on the training data."),
+    Option("-do-not-output-per-class-statistics", "hide_classes", "Leave out the figures by class."),
+    Option(
+        "-p", "shown", "List predictions instead, with these attributes: 1,3-last, or 0 for none.", "RANGE"
+    ),
+    Option("-distribution", "distribution", "With -p, list the probability of every class."),
+    Option(
+        "-classifications",
+        "listing",
+        "List predictions as PlainText, CSV or Null. In the same quotes may follow -p RANGE, "
+        "-distribution, -decimals COUNT, -file FILE and -suppress.",
+        '"OUTPUT"',
+        Listing.parse,
+    ),
+    Option("-m", "cost_path", "Cost matrix for the statistics. Learning ignores it.", "FILE"),
+    Option("-threshold-file", "curve_path", "Write one class's ROC points, as ARFF or .csv.", "FILE"),
+    Option("-threshold-label", "curve_label", "That class (default: the first).", "LABEL"),
+    Option("--json", "json", "Print one result as JSON, and nothing else."),
+)
+
+_FLAGS = {option.key: option.flag for option in OPTIONS}
+_CONFLICTS = (
+    ("load_path", "train_path"),
+    ("no_cv", "test_path"),
+    ("no_cv", "fold_count"),
+    ("no_cv", "percent"),
+    ("percent", "fold_count"),
+    ("percent", "test_path"),
+    ("shown", "listing"),
+    ("curve_path", "shown"),
+    ("curve_path", "listing"),
+    ("json", "shown"),
+)
+_NEEDS = {
+    "load_path": "test_path",
+    "preserve_order": "percent",
+    "distribution": "shown",
+    "curve_label": "curve_path",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to evaluate and what to show. The fields are the keys of `OPTIONS`."""
+
+    train_path: str | None = None
+    save_path: str | None = None
+    load_path: str | None = None
+    test_path: str | None = None
+    fold_count: int = 10
+    split_seed: int = 1
+    no_cv: bool = False
+    percent: float | None = None
+    preserve_order: bool = False
+    hide_model: bool = False
+    hide_training: bool = False
+    hide_classes: bool = False
+    listing: Listing | None = None
+    cost_path: str | None = None
+    curve_path: str | None = None
+    curve_label: str | None = None
+    json: bool = False
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> Request:
+        """Check parsed options, passing over the learner's own."""
+        given = {key: value for key, value in values.items() if key in _FLAGS}
+        _check_together(given)
+        if "shown" in given:
+            given["listing"] = Listing(
+                attributes=given.pop("shown"), distribution=given.pop("distribution", False)
+            )
+        return cls(**given)
+
+
+def _check_together(given: dict[str, Any]) -> None:
+    for one, other in _CONFLICTS:
+        if one in given and other in given:
+            raise OptionError(f"{_FLAGS[one]} cannot be combined with {_FLAGS[other]}; leave one of them out")
+    for key, needed in _NEEDS.items():
+        if key in given and needed not in given:
+            raise OptionError(f"{_FLAGS[key]} works only with {_FLAGS[needed]}; add that, or leave it out")
+    if "json" in given and "listing" in given and given["listing"].file is None:
+        raise OptionError(
+            '--json prints no predictions; send them to a file: -classifications "CSV -file FILE"'
+        )
+    if "test_path" in given and "fold_count" in given:
+        warn("-x is ignored, because the test file (-T) replaces cross-validation")

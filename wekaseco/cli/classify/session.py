@@ -1,0 +1,124 @@
+"""The data, the model and the predictions of one `wekaseco LEARNER` command."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from time import perf_counter
+
+import numpy as np
+
+from wekaseco.cli.classify.request import Request
+from wekaseco.data import Table
+from wekaseco.data.folds import Split, percentage_split, stratified_folds
+from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
+from wekaseco.exchange.matching import matched
+from wekaseco.formats.cost_matrix import read_cost_matrix
+from wekaseco.formats.tables.by_name import read_table
+from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.learners.base import Fitted, Learner
+from wekaseco.model import Model
+from wekaseco.support.errors import DataError, OptionError, suggestion
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    """A learner that has already learned."""
+
+    model: Model
+
+    def warm_up(self) -> None:
+        pass
+
+    def fit(self, table: Table) -> Model:
+        return self.model
+
+    def class_totals(self) -> Table:
+        """All that evaluation needs of the training rows: one row for each class, with that class's weight."""
+        header, counts = self.model.rule_set.header, self.model.rule_set.class_counts
+        values = np.full((len(counts), len(header.attributes)), np.nan)
+        values[:, header.class_index] = np.arange(len(counts))
+        return Table.build(header, values, counts)
+
+
+class Session:
+    """Reads and checks every input at once. Learns only when a result is asked for, and only once."""
+
+    def __init__(self, learner: Learner, request: Request, reading: ReadOptions) -> None:
+        self.learner, self.request = learner, request
+        if isinstance(learner, SavedModel):
+            self.train, needed = learner.class_totals(), learner.model.rule_set.tested_attributes
+        else:
+            # The table as read keeps the string attributes, which -p can show.
+            self.tested_as_read = read_table(request.train_path or "", reading)
+            self.train = self.tested_as_read.for_learning()
+            needed = set(self.train.header.positions)
+        self.test = self.train
+        self.splits: list[Split] = []
+        if request.test_path is not None:
+            self._read_test(request.test_path, reading, needed)
+            self.scope = "test data"
+        elif request.no_cv:
+            self.scope = "training data"
+        elif request.percent is not None:
+            split = percentage_split(self.train, request.percent, request.split_seed, request.preserve_order)
+            self.splits, self.scope = [split], "test split"
+        else:
+            self.splits = stratified_folds(self.train, request.fold_count, request.split_seed)
+            self.scope = "cross-validation"
+        classes = self.test.header.classes
+        self.costs = None if request.cost_path is None else read_cost_matrix(request.cost_path, len(classes))
+        self.curve_class = self._class_code(
+            classes[0] if request.curve_label is None else request.curve_label
+        )
+        if request.listing:
+            request.listing.columns(self.tested_as_read)
+        else:
+            self._check_scorable()
+
+    @cached_property
+    def full_fit(self) -> tuple[Fitted, float]:
+        """The model learned from all training rows, and the seconds that took."""
+        return timed_fit(self.learner, self.train)
+
+    @cached_property
+    def timed_predictions(self) -> tuple[Predictions, float]:
+        """The predictions that the options ask for, and the seconds that they took."""
+        self.learner.warm_up()
+        if self.splits:
+            start = perf_counter()
+            predictions = evaluate(self.learner, self.train, self.splits)
+            training = predictions.fit_seconds[0] if len(self.splits) == 1 else 0.0
+            return predictions, perf_counter() - start - training
+        fitted, seconds = self.full_fit
+        start = perf_counter()
+        return predict_fold(fitted, self.train, self.test, fit_seconds=seconds), perf_counter() - start
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.timed_predictions[0]
+
+    def _read_test(self, path: str, reading: ReadOptions, needed: set[str]) -> None:
+        header = self.train.header
+        as_read = read_table(path, reading, like=header)
+        if not len(as_read):
+            raise DataError(f"{path}: there are no rows to test on")
+        self.test = matched(as_read, header, needed, with_class=True)
+        target = as_read.header.positions.get(header.class_attribute.name, len(as_read.attributes))
+        self.tested_as_read = replace(as_read, header=replace(as_read.header, class_index=target))
+
+    def _class_code(self, label: str) -> int:
+        target = self.train.header.class_attribute
+        if label not in target.codes:
+            raise OptionError(
+                f"-threshold-label: the class {target.name!r} has no label {label!r}"
+                f"{suggestion(label, target.labels)}; give one that it declares, such as {target.labels[0]!r}"
+            )
+        return target.codes[label]
+
+    def _check_scorable(self) -> None:
+        tested = self.test.take(self.splits[0].test) if len(self.splits) == 1 else self.test
+        if not tested.class_weights().any():
+            raise DataError(
+                f"{tested.source}: no row of the {self.scope} has both a class and a weight above zero, "
+                "so there is nothing to score; use -p 0 or wekaseco predict to list the predictions"
+            )

@@ -1,0 +1,21 @@
+"""The operands of commands that apply a saved model to a file."""
+
+from wekaseco.cli.shared.reading_options import READING, read_options
+from wekaseco.data import Table
+from wekaseco.formats.tables.by_name import read_table
+from wekaseco.model import Model, load_model
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import Parsed
+
+# The model says which column is the class, and what kind each has.
+NEW_DATA = tuple(
+    option for option in READING if option.flag not in ("-c", "--ignore", "--nominal", "--numeric")
+)
+
+
+def model_and_table(parsed: Parsed, command: str) -> tuple[Model, Table]:
+    paths = parsed.positional + parsed.rest
+    if len(paths) != 2:
+        raise OptionError(f"{command} takes a saved model and a data file: wekaseco {command} MODEL FILE")
+    model = load_model(paths[0])
+    return model, read_table(paths[1], read_options(parsed), like=model.rule_set.header)

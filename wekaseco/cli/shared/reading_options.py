@@ -1,0 +1,23 @@
+"""The options of every command that reads a data file. Keys are fields of `ReadOptions`."""
+
+from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.support.options import Option, Parsed, integer
+
+READING = (
+    Option("-c", "class_attribute", "The class: a name, a number from 1, first or last (default).", "CLASS"),
+    Option("--ignore", "ignore", "Leave out columns, as in id,name or 1-3.", "COLUMNS", repeats=True),
+    Option("--nominal", "nominal", "Read these columns as labels.", "COLUMNS", repeats=True),
+    Option("--numeric", "numeric", "CSV: read these columns as numbers.", "COLUMNS", repeats=True),
+    Option("--missing", "missing", "CSV: one more spelling of a missing value.", "TEXT", repeats=True),
+    Option("--separator", "separator", "CSV: a character, or tab (default: detected).", "CHARACTER"),
+    Option("--decimal", "decimal", "CSV: the decimal mark, point or comma (default: detected).", "MARK"),
+    Option("--date-format", "date_format", "CSV: the pattern of dates, such as dd/MM/yyyy.", "PATTERN"),
+    Option("--header-line", "header_line", "CSV: the line of the names (default: detected).", "N", integer),
+    Option("--no-header", "no_header", "CSV: there are no names; use column1, column2 and so on."),
+    Option("--encoding", "encoding", "The file's encoding, such as cp1251 (default: detected).", "NAME"),
+)
+
+
+def read_options(parsed: Parsed) -> ReadOptions:
+    given = parsed.values
+    return ReadOptions(**{option.key: given[option.key] for option in READING if option.key in given})

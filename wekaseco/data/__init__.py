@@ -1,0 +1,8 @@
+"""Tables, and what is done to them before any learning: choosing columns, and folds.
+
+Stored pickles look for `Attribute`, `Header` and `Table` here.
+"""
+
+from wekaseco.data.table import DEFAULT_DATE_PATTERN, Attribute, Floats, Header, Indexes, Kind, Mask, Table
+
+__all__ = ["DEFAULT_DATE_PATTERN", "Attribute", "Floats", "Header", "Indexes", "Kind", "Mask", "Table"]

@@ -1,0 +1,27 @@
+"""Weka's folds, for scikit-learn."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sklearn.model_selection import BaseCrossValidator
+
+from wekaseco.data import Table
+from wekaseco.data.folds import Split, stratified_folds
+from wekaseco.exchange.foreign import as_table, typed_table
+from wekaseco.support.errors import DataError
+
+
+class WekaStratifiedKFold(BaseCrossValidator):
+    """The folds of Weka's `-x n_splits -s random_state`, with the training rows in Weka's order."""
+
+    def __init__(self, n_splits: int = 10, *, random_state: int = 1) -> None:
+        self.n_splits, self.random_state = n_splits, random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        table: Table | None = typed_table(X) if y is None else as_table({}, y)
+        if table is None:
+            raise DataError("stratified folds need y")
+        return iter(stratified_folds(table, self.n_splits, self.random_state))

@@ -1,0 +1,1 @@
+"""A model as JSON, as printed text, and as other programs run it."""

@@ -1,0 +1,110 @@
+"""A rule set as a PMML 4.4 RuleSetModel."""
+
+import re
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from wekaseco.data import Attribute
+from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
+from wekaseco.rules import Body, Condition, RuleSet, tightest
+from wekaseco.rules.prediction import precedence
+from wekaseco.rules.probability import rule_distributions
+from wekaseco.support.errors import DataError, OptionError
+from wekaseco.version import __version__
+
+_OPERATORS = {"<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual"}
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def render(rule_set: RuleSet) -> str:
+    if rule_set.vote not in ("first", "best"):
+        raise OptionError(
+            f"PMML's rule sets cannot average probabilities, as the vote {rule_set.vote!r} does; "
+            "use the vote 'best', or export to sql or python"
+        )
+    inputs, target = tested_attributes(rule_set), rule_set.header.class_attribute
+    root = Element("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4")
+    SubElement(SubElement(root, "Header"), "Application", name="wekaseco", version=__version__)
+    dictionary = SubElement(root, "DataDictionary", numberOfFields=str(len(inputs) + 1))
+    dictionary.extend([_data_field(attribute) for attribute in [*inputs, target]])
+    model = SubElement(root, "RuleSetModel", functionName="classification")
+    schema = SubElement(model, "MiningSchema")
+    for attribute in inputs:
+        # By default, an unseen label would void the prediction instead of satisfying `!=`.
+        SubElement(schema, "MiningField", name=attribute.name, invalidValueTreatment="asIs")
+    # Weka does not know the newer word, "target".
+    SubElement(schema, "MiningField", name=target.name, usageType="predicted")
+    model.append(_rules(rule_set))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _data_field(attribute: Attribute) -> Element:
+    for text in (attribute.name, *attribute.labels):
+        if found := _NOT_IN_XML.search(text):
+            raise DataError(
+                f"XML cannot hold the character U+{ord(found[0]):04X} in {text!r}; "
+                "rename it in the data and learn again, or export to python"
+            )
+    if attribute.is_ordered:
+        field = Element("DataField", name=attribute.name, optype="continuous", dataType="double")
+        if attribute.kind == "date":
+            SubElement(field, "Extension", name="unit", value="milliseconds since 1970 in UTC")
+        return field
+    field = Element("DataField", name=attribute.name, optype="categorical", dataType="string")
+    for label in attribute.labels:
+        SubElement(field, "Value", value=label)
+    return field
+
+
+def _rules(rule_set: RuleSet) -> Element:
+    classes, distributions = rule_set.header.classes, rule_distributions(rule_set)
+    rules = Element("RuleSet")
+    SubElement(rules, "RuleSelectionMethod", criterion="firstHit")
+    for index in [*precedence(rule_set), len(rule_set.bodies)]:
+        rule, shares = rule_set.rules[index], distributions[index].tolist()
+        predicted = shares.index(max(shares))
+        element = SubElement(
+            rules,
+            "SimpleRule",
+            id=str(index + 1),
+            score=classes[predicted],
+            recordCount=repr(sum(rule.counts)),
+            nbCorrect=repr(rule.counts[predicted]),
+            confidence=repr(shares[predicted]),
+        )
+        element.append(_body(rule.conditions))
+        for label, count, share in zip(classes, rule.counts, map(repr, shares), strict=True):
+            # Weka reads the confidence, and the standard defines the probability.
+            fields = {"value": label, "recordCount": repr(count), "confidence": share, "probability": share}
+            SubElement(element, "ScoreDistribution", fields)
+    return rules
+
+
+def _body(body: Body) -> Element:
+    return _joined("and", [_predicate(condition) for condition in tightest(body)])
+
+
+def _predicate(condition: Condition) -> Element:
+    field = condition.attribute
+    if condition.operator in ("=", "!=", "in"):
+        # A set becomes alternatives, because scorers differ on the quoting inside an Array.
+        operator = "notEqual" if condition.operator == "!=" else "equal"
+        tests = [
+            Element("SimplePredicate", field=field, operator=operator, value=v) for v in condition.labels
+        ]
+        return _joined("or", tests)
+    operator, threshold = finite_comparison(condition)
+    if operator == "never":
+        return Element("False")
+    if operator == "present":
+        return Element("SimplePredicate", field=field, operator="isNotMissing")
+    return Element("SimplePredicate", field=field, operator=_OPERATORS[operator], value=repr(threshold))
+
+
+def _joined(word: str, predicates: list[Element]) -> Element:
+    """A CompoundPredicate must have two parts or more."""
+    if len(predicates) < 2:
+        return predicates[0] if predicates else Element("True" if word == "and" else "False")
+    compound = Element("CompoundPredicate", booleanOperator=word)
+    compound.extend(predicates)
+    return compound

@@ -1,0 +1,108 @@
+"""Rules as text that explains itself."""
+
+import math
+import re
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Header
+from wekaseco.rules import Body, Condition, Rule, RuleSet, tightest
+from wekaseco.rules.probability import estimate_name, rule_distributions
+
+KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
+EPOCH = datetime(1970, 1, 1)
+ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
+VOTES = {
+    "first": "A decision list: the first rule that fires decides",
+    "best": "Unordered rules: of those that fire, the most confident decides",
+    "mean": "Unordered rules: those that fire average their probabilities",
+    "sum": "Unordered rules: those that fire add up their rows",
+}
+_ESTIMATES = {"naive": "plain frequencies", "laplace": "Laplace estimates", "m": "m-estimates with m = {}"}
+_MOST_CLASSES_SHOWN = 6
+
+
+def format_rules(rule_set: RuleSet) -> str:
+    header = rule_set.header
+    lines = [f"# {line}" for line in _legend(rule_set)]
+    lines.append("")
+    for number, (rule, shares) in enumerate(
+        zip(rule_set.rules, rule_distributions(rule_set), strict=True), 1
+    ):
+        start = "else" if number == len(rule_set.rules) else f"if {format_body(rule.conditions, header)} then"
+        head = f"{quote(header.class_attribute.name)} = {quote(header.classes[shares.argmax()])}"
+        lines.append(f"{number}. {start} {head}  [{format_counts(rule, shares, header)}]")
+    return "\n".join(lines)
+
+
+def format_body(body: Body, header: Header) -> str:
+    return " and ".join(format_condition(condition, header) for condition in tightest(body)) or "true"
+
+
+def format_condition(condition: Condition, header: Header) -> str:
+    if condition.operator == "in":
+        value = "{" + ", ".join(map(quote, condition.labels)) + "}"
+    elif condition.labels:
+        value = quote(condition.labels[0])
+    else:
+        value = format_value(condition.threshold, header[condition.attribute])
+    return f"{quote(condition.attribute)} {condition.operator} {value}"
+
+
+def format_counts(rule: Rule, shares: Floats, header: Header) -> str:
+    """The predicted class, then the other classes that the rule covers, by falling probability."""
+    ranked = np.argsort(-shares, kind="stable").tolist()
+    counts = rule.counts
+    shown = ranked[:1] + [code for code in ranked[1:] if counts[code] > 0]
+    parts = [
+        f"{quote(header.classes[code])}: {format_weight(counts[code])} ({shares[code]:.3f})"
+        for code in shown[:_MOST_CLASSES_SHOWN]
+    ]
+    if rest := shown[_MOST_CLASSES_SHOWN:]:
+        weight = format_weight(sum(counts[code] for code in rest))
+        parts.append(f"{len(rest)} more: {weight} ({shares[rest].sum():.3f})")
+    return ", ".join(parts)
+
+
+def format_weight(weight: float) -> str:
+    return f"{weight:.0f}" if weight >= 1e6 else f"{weight:.6g}"
+
+
+def format_value(value: float, attribute: Attribute) -> str:
+    """A table's cell or a threshold, in the shortest text that reads back as exactly that value."""
+    if math.isnan(value):
+        return "?"
+    if not attribute.is_ordered:
+        return quote(attribute.labels[int(value)])
+    if attribute.kind == "date" and float(value).is_integer():
+        try:
+            moment = EPOCH + timedelta(milliseconds=int(value))
+        except OverflowError:
+            pass
+        else:
+            precision = "milliseconds" if moment.microsecond else "seconds"
+            return moment.isoformat(timespec=precision).removesuffix("T00:00:00")
+    return repr(float(value)).removesuffix(".0")
+
+
+def quote(text: str) -> str:
+    """Quote a name or label that could be taken for syntax, and escape what a terminal would act on."""
+    if re.fullmatch(BARE_WORD, text) and text.isprintable() and text.lower() not in KEYWORDS and text != "?":
+        return text
+    return (
+        "'" + "".join(ESCAPES.get(c) or (c if c.isprintable() else f"\\u{{{ord(c):x}}}") for c in text) + "'"
+    )
+
+
+def _legend(rule_set: RuleSet) -> list[str]:
+    estimate, is_list = rule_set.estimate, rule_set.vote == "first"
+    counted = "reach a rule and fit it" if is_list else "fit a rule (for 'else', that fit none)"
+    method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
+    return [
+        f"{VOTES[rule_set.vote]}. If none {'does' if is_list else 'fires'}, the 'else' rule decides.",
+        "A missing value fails every condition.",
+        f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
+        f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",
+    ]

@@ -1,0 +1,85 @@
+"""Table files by name: which format one is in, what its data set is called, and which a folder holds."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from wekaseco.data import Header, Table
+from wekaseco.data.labels import as_nominal
+from wekaseco.formats.tables.arff.reader import parse_arff
+from wekaseco.formats.tables.arff.writer import write_arff
+from wekaseco.formats.tables.csv.reader import parse_csv
+from wekaseco.formats.tables.csv.writer import write_csv
+from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
+from wekaseco.support.errors import file_error
+from wekaseco.support.files import FilePath, read_text
+
+_ARFF_EXTENSIONS = (".arff", ".arff.gz")
+_CSV_EXTENSIONS = (".csv", ".csv.gz", ".tsv", ".tsv.gz")
+EXTENSIONS = _ARFF_EXTENSIONS + _CSV_EXTENSIONS
+_EXTENSION_LIST = ".arff, .csv or .tsv"
+_ARFF_START = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute|data)\s", re.IGNORECASE)
+_DETECT_ALL = ReadOptions()
+
+
+def read_table(path: FilePath, options: ReadOptions = _DETECT_ALL, like: Header | None = None) -> Table:
+    """Read ARFF, CSV or TSV. Unless the name ends in .arff, the content tells which, so that pipes work.
+
+    With `like`, columns are read as those of that name in it, and the options that name columns are unused.
+    """
+    source, text = os.fspath(path), read_text(path, options.encoding)
+    if not source.lower().endswith(_ARFF_EXTENSIONS) and not _ARFF_START.match(text):
+        return parse_csv(text, source, options, like)
+    table = parse_arff(text, source)
+    if like is not None:
+        for index, attribute in enumerate(table.attributes):
+            if attribute.name in like.positions and like[attribute.name].kind == "nominal":
+                table = as_nominal(table, index, like[attribute.name].labels)
+        return table
+    choice = ColumnChoice.of(options, list(table.header.positions), source)
+    for index in choice.nominal:
+        table = as_nominal(table, index)
+    table = replace(table, header=replace(table.header, class_index=choice.target))
+    return table.without(sorted(choice.ignored)) if choice.ignored else table
+
+
+def write_table(table: Table, path: FilePath) -> None:
+    """Write a table in the format that the extension names. A device such as /dev/stdout gets ARFF."""
+    if not _has_table_extension(path) and os.path.dirname(path) not in ("/dev", "/dev/fd"):
+        raise file_error(path, None, f"the name gives no known format; end it in {_EXTENSION_LIST}")
+    write = write_csv if os.fspath(path).lower().endswith(_CSV_EXTENSIONS) else write_arff
+    write(table, path)
+
+
+def dataset_name(path: FilePath) -> str:
+    """The file's name less its extension: colic.ORIG.arff.gz gives colic.ORIG."""
+    name = Path(path)
+    return Path(name.stem).stem if name.suffix.lower() == ".gz" else name.stem
+
+
+def table_files(paths: Iterable[FilePath]) -> list[Path]:
+    """The given files, with each folder replaced by the table files directly in it, sorted by name."""
+    files = []
+    for given in paths:
+        if not os.path.exists(given):
+            raise file_error(given, None, "there is no such file or folder; check the name")
+        files += _folder_tables(Path(given)) if os.path.isdir(given) else [Path(given)]
+    return files
+
+
+def _folder_tables(folder: Path) -> list[Path]:
+    try:
+        visible = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
+        found = [path for path in visible if _has_table_extension(path) and not path.is_dir()]
+    except OSError as error:
+        raise file_error(folder, None, f"the folder cannot be read: {error.strerror}") from None
+    if not found:
+        cause = f"the folder holds no {_EXTENSION_LIST} file; folders inside it are not searched"
+        raise file_error(folder, None, cause)
+    return found
+
+
+def _has_table_extension(path: FilePath) -> bool:
+    return os.fspath(path).lower().endswith(EXTENSIONS)

@@ -1,0 +1,1 @@
+"""CSV and TSV, as people and spreadsheets save them."""

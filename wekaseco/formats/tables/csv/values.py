@@ -1,0 +1,81 @@
+"""Numbers and dates, as spreadsheets spell them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from wekaseco.data.java_dates import parse_date
+from wekaseco.support.errors import DataError
+
+_PLAIN = re.compile(r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]++)?|inf(?:inity)?)", re.I | re.A)
+_GROUPED = {
+    mark: re.compile(
+        rf"[-+]?[1-9][0-9]{{0,2}}([{other}' \u00a0\u202f\u2019])(?:[0-9]{{2,3}}\1)*+[0-9]{{3}}"
+        rf"(?:[{mark}][0-9]*+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_TO_ASCII = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,") | {0xFF10 + n: str(n) for n in range(10)}
+_SIGNS = "$€£¥%"
+_SPACES = " \u00a0\u202f"
+_ISO = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[T ]([0-9]{1,2}:.{2,40}))?")
+_YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4}|[0-9]{2})(?:,? ([0-9]{1,2}:.{2,40}))?")
+_MONTH_NAME = re.compile(r"(?:[0-9]{1,2}[- ][a-z]{3,9}[- ]|[a-z]{3,9} [0-9]{1,2}, )[0-9]{2,4}", re.I)
+_NAMED_PATTERNS = ("d MMM yy", "d-MMM-yy", "MMM d, yy")
+
+
+def to_number(text: str, mark: str) -> float | None:
+    """The value under this decimal mark. A currency or percent sign is dropped: 5% is 5."""
+    if mark == "." and _PLAIN.fullmatch(text):
+        return float(text)
+    text = text if text.isascii() else text.translate(_TO_ASCII)
+    if text[:1] == "(" and text[-1:] == ")":  # as accountants write a negative amount
+        text = "-" + text[1:-1]
+    sign = "-" * text.startswith("-")
+    text = sign + text[len(sign) :].strip(_SIGNS + _SPACES)
+    if grouped := _GROUPED[mark].fullmatch(text):
+        text = text.replace(grouped[1], "")
+    if mark == ",":
+        if "." in text:
+            return None
+        text = text.replace(",", ".")
+    return float(text) if _PLAIN.fullmatch(text) else None
+
+
+def units(text: str) -> str:
+    return "".join(sign for sign in _SIGNS if sign in text)
+
+
+def looks_like_date(text: str) -> bool:
+    if (match := _YEAR_LAST.fullmatch(text)) and match[2] != "/" and len(match[4]) == 2:
+        return len(match[1]) == len(match[3]) == 2  # 1.2.10 is more likely a version
+    return bool(match or _ISO.fullmatch(text) or (_MONTH_NAME.fullmatch(text) and to_date(text) is not None))
+
+
+def to_date(text: str, patterns: Sequence[str] = (), day_first: bool | None = None) -> float | None:
+    """Milliseconds since 1970. A date such as 01/02/2024 needs a pattern or `day_first`."""
+    for pattern in (*patterns, *(_NAMED_PATTERNS if _MONTH_NAME.fullmatch(text) else ())):
+        if "yyy" not in pattern or re.search("[0-9]{4}", text):  # or else 24 would be the year 24
+            with suppress(DataError):
+                return parse_date(text, pattern)
+    if match := _ISO.fullmatch(text):
+        return _moment(*match.groups())
+    if day_first is not None and (match := _YEAR_LAST.fullmatch(text)):
+        first, _, second, year, time = match.groups()
+        return _moment(year, second, first, time) if day_first else _moment(year, first, second, time)
+    return None
+
+
+def _moment(year: str, month: str, day: str, time: str | None) -> float | None:
+    try:
+        midnight = parse_date(f"{year}-{month}-{day}", "yy-M-d")
+        if time is None:
+            return midnight
+        if time.upper().endswith(("AM", "PM")):
+            return midnight + parse_date(time, "h:mm:ss a" if time.count(":") > 1 else "h:mm a")
+        time = "0" * (time[1] == ":") + time.removesuffix(" UTC")
+        clock = datetime.fromisoformat(f"1970-01-01T{time}")
+        return midnight + round(clock.replace(tzinfo=clock.tzinfo or UTC).timestamp() * 1000)
+    except ValueError:
+        return None

@@ -1,0 +1,94 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import math
+import os
+import re
+from collections.abc import Iterable
+from itertools import chain
+
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Table
+from wekaseco.data.java_dates import format_date
+from wekaseco.data.labels import MISSING_SPELLINGS, number_text
+from wekaseco.support.errors import warn
+from wekaseco.support.files import FilePath, write_whole
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_PLAIN_NUMBER = re.compile(r"[+-](?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+_GUARDED = re.compile(r"'+[-=+@\t\r]")
+_BLOCK_ROWS = 10_000
+
+
+class Verbatim(str):
+    """Text of our own that needs no guarding, such as the + that marks an error."""
+
+
+def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    """Floats are exact, None and NaN are empty, and text that looks like a formula follows an apostrophe."""
+    return "".join((",".join(map(_cell, row)) or '""') + "\n" for row in chain([header], rows))
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else repr(float(value))
+    text = value if isinstance(value, Verbatim) else _guarded(str(value))
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _guarded(text: str) -> str:
+    is_formula = text.startswith(_FORMULA_STARTS) and not _PLAIN_NUMBER.fullmatch(text)
+    return "'" + text if is_formula or _GUARDED.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    """Text without the apostrophe that keeps a spreadsheet from running it."""
+    return text[1:] if _GUARDED.match(text) else text
+
+
+def write_csv(table: Table, path: FilePath) -> None:
+    """Write CSV, or TSV if the name ends in .tsv. Numbers are exact, and dates are ISO, in UTC."""
+    separator = "\t" if os.fspath(path).lower().endswith((".tsv", ".tsv.gz")) else ","
+    write_whole(path, _table_lines(table, separator))
+    if (table.weights != 1).any() or any(attribute.weight != 1 for attribute in table.attributes):
+        warn(f"{path}: CSV holds no weights, so they are lost; write ARFF to keep them")
+    if table.sparse.any():
+        warn(f"{path}: CSV has no sparse rows, which can change JRip's rules; write ARFF to keep them")
+    for attribute in table.attributes:
+        for label in attribute.labels:
+            if label != label.strip() or label.casefold() in MISSING_SPELLINGS:
+                warn(f"{path}: the label {label!r} of {attribute.name!r} may not read back; ARFF keeps it")
+                break
+
+
+def _table_lines(table: Table, separator: str) -> Iterable[str]:
+    yield separator.join(_text_cell(attribute.name) for attribute in table.attributes) + "\n"
+    columns = list(map(_column_cells, table.attributes, table.values.T))
+    for start in range(0, len(table), _BLOCK_ROWS):
+        block = [[texts[code] for code in codes[start : start + _BLOCK_ROWS]] for texts, codes in columns]
+        # A row with nothing in it would be skipped as blank.
+        rows = (row if any(row) else ("?", *row[1:]) for row in zip(*block, strict=True))
+        yield "".join(separator.join(row) + "\n" for row in rows)
+
+
+def _column_cells(attribute: Attribute, column: Floats) -> tuple[list[str], list[int]]:
+    """The distinct cells, and each row's position among them."""
+    distinct, codes = np.unique(column, return_inverse=True)
+    known = distinct[~np.isnan(distinct)]
+    if attribute.kind == "numeric":
+        texts = list(map(number_text, known.tolist()))
+    elif attribute.kind == "date":
+        time = " HH:mm:ss.SSS" if (known % 1000).any() else " HH:mm:ss" if (known % 86_400_000).any() else ""
+        texts = [format_date(moment, "yyyy-MM-dd" + time) for moment in known.tolist()]
+    else:
+        texts = [_text_cell(attribute.labels[int(code)]) for code in known]
+    return [*texts, ""], codes.tolist()
+
+
+def _text_cell(text: str) -> str:
+    """Quoted if it holds any usual separator, so that a reader cannot take that for the file's own."""
+    text = _guarded(text)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]|^#', text) else text

@@ -1,0 +1,110 @@
+"""What a user can say about how a data file is to be read."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from wekaseco.data.java_dates import check_pattern
+from wekaseco.support.errors import DataError, OptionError, file_error, suggestion
+from wekaseco.support.options import check_range
+
+_MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " ", "point": "."}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """A column is a name, `first`, `last` or a position from 1 in the file. None means "detect it"."""
+
+    class_attribute: int | str = "last"
+    ignore: Sequence[int | str] = ()
+    nominal: Sequence[int | str] = ()
+    numeric: Sequence[int | str] = ()
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    header_line: int | None = None
+    missing: Sequence[str] = ()
+    date_format: str | None = None
+    no_header: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("ignore", "nominal", "numeric", "missing"):
+            given = getattr(self, name)
+            several = [given] if isinstance(given, str | int | float) else () if given is None else given
+            object.__setattr__(self, name, tuple(map(str, several)))
+        for name in ("separator", "decimal"):
+            object.__setattr__(self, name, _MARKS.get(getattr(self, name), getattr(self, name)))
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise OptionError(f"--separator takes one character or the word tab, not {self.separator!r}")
+        if self.decimal not in (None, ".", ","):
+            raise OptionError(f"--decimal takes point or comma, not {self.decimal!r}")
+        if self.header_line is not None:
+            check_range("--header-line", self.header_line, 1, whole=True)
+        if self.date_format is not None:
+            if "%" in self.date_format:
+                raise OptionError("--date-format takes a pattern such as dd/MM/yyyy, with no % signs")
+            check_pattern(self.date_format)
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> "ReadOptions":
+        known = [field.name for field in fields(cls)]
+        for key in keywords:
+            if key not in known:
+                raise OptionError(f"there is no reading option {key!r}{suggestion(key, known)}")
+        return cls(**keywords)
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """The columns that the options name, by 0-based index in one file."""
+
+    target: int
+    ignored: set[int]
+    nominal: set[int]
+    numeric: set[int]
+
+    @classmethod
+    def of(cls, options: ReadOptions, names: Sequence[str], source: str) -> "ColumnChoice":
+        ignored, nominal, numeric = (
+            {index for which in given for index in _columns(str(which), names, source)}
+            for given in (options.ignore, options.nominal, options.numeric)
+        )
+        if both := nominal & numeric:
+            raise file_error(source, None, f"{names[min(both)]!r} is given to both --nominal and --numeric")
+        kept = [index for index in range(len(names)) if index not in ignored]
+        if not kept:
+            raise file_error(source, None, "--ignore leaves no column")
+        which = str(options.class_attribute)
+        target = kept[-1] if which == "last" else _position(which, names)
+        if target is None:
+            raise _no_such_column(which, names, source)
+        if target in ignored:
+            raise file_error(source, None, f"the class {names[target]!r} cannot be left out with --ignore")
+        return cls(target, ignored, nominal, numeric)
+
+
+def _position(which: str, names: Sequence[str]) -> int | None:
+    if which in ("first", "last"):
+        return 0 if which == "first" else len(names) - 1
+    if re.fullmatch("[0-9]{1,9}", which) and 1 <= int(which) <= len(names):
+        return int(which) - 1
+    return names.index(which) if which in names else None
+
+
+def _columns(which: str, names: Sequence[str], source: str) -> list[int]:
+    """One column, a range such as 2-5, or a list of those. A name that holds a comma comes first."""
+    if (position := _position(which, names)) is not None:
+        return [position]
+    if "," in which:
+        return [index for part in which.split(",") for index in _columns(part.strip(), names, source)]
+    if match := re.fullmatch("([0-9]+|first)-([0-9]+|last)", which):
+        start, stop = _position(match[1], names), _position(match[2], names)
+        if start is not None and stop is not None and start <= stop:
+            return list(range(start, stop + 1))
+    raise _no_such_column(which, names, source)
+
+
+def _no_such_column(which: str, names: Sequence[str], source: str) -> DataError:
+    remedy = f"give a name, a number from 1 to {len(names)}, first or last"
+    return file_error(source, None, f"there is no attribute {which!r}{suggestion(which, names)}; {remedy}")

@@ -1,0 +1,85 @@
+"""The formulas by name, with their parameters and what the search may assume of them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wekaseco.heuristics import formulas
+from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.options import check_range, number
+
+
+class Family(NamedTuple):
+    """A formula; its parameter's default and upper limit, if it has one; and when it is monotone."""
+
+    formula: Callable[..., float]
+    default: float | None = None
+    most: float = 1e100
+    is_monotone: Callable[[float], bool] = lambda _: True
+
+
+FAMILIES = {
+    "tpr": Family(formulas.tpr, is_monotone=lambda _: False),
+    "fpr": Family(formulas.negative_fpr),
+    "coverage": Family(formulas.coverage, is_monotone=lambda _: False),
+    "precision": Family(formulas.precision),
+    "laplace": Family(formulas.laplace),
+    "accuracy": Family(formulas.accuracy),
+    "wra": Family(formulas.wra),
+    "correlation": Family(formulas.correlation),
+    "cost": Family(formulas.cost, 0.437, 1, lambda c: c < 1),
+    "relative-cost": Family(formulas.relative_cost, 0.342, 1, lambda c: c < 1),
+    # From some size on, the parameter swamps n in floating point, and the score no longer falls with it.
+    "f-measure": Family(formulas.f_measure, 0.5, is_monotone=lambda beta: beta <= 1e3),
+    "m-estimate": Family(formulas.m_estimate, 22.466, is_monotone=lambda m: m <= 1e9),
+    "kloesgen": Family(formulas.kloesgen, 0.4323, is_monotone=lambda omega: omega <= 1),
+}
+
+
+@dataclass(frozen=True)
+class Heuristic:
+    """A formula with its parameters.
+
+    It is `monotone` if it never falls with p and always falls with n. Then h(p, 0) bounds all refinements
+    of a rule, and the best threshold lies at a class boundary. The search takes these shortcuts only then.
+    A `relative` one scores a step, not a rule: it gets the parent's counts in place of P and N.
+    """
+
+    name: str
+    formula: Callable[..., float]
+    parameters: tuple[float, ...] = ()
+    monotone: bool = False
+    relative: bool = False
+
+    def __call__(self, p: float, n: float, P: float, N: float) -> float:
+        return self.formula(p, n, P, N, *self.parameters)
+
+
+GAIN = Heuristic("gain", formulas.gain, monotone=True, relative=True)
+
+
+def heuristic_named(given: str, other_names: Iterable[str] = ()) -> Heuristic:
+    """The heuristic of NAME or NAME:VALUE. A message lists `other_names` too."""
+    name, colon, text = given.partition(":")
+    family = family_named(name, other_names)
+    if family.default is None:
+        if colon:
+            raise OptionError(f"the heuristic {name} has no parameter; write {name} alone")
+        return Heuristic(name, family.formula, (), family.is_monotone(0))
+    try:
+        value = number(text) if colon else family.default
+    except OptionError as error:
+        raise OptionError(f"the parameter of {name}: {error}; write, say, {name}:{family.default}") from None
+    check_range(f"the parameter of {name}", value, 0, family.most)
+    return Heuristic(given, family.formula, (value,), family.is_monotone(value))
+
+
+def family_named(name: str, other_names: Iterable[str] = ()) -> Family:
+    if name not in FAMILIES:
+        known = [*FAMILIES, *other_names]
+        if name in known:
+            raise OptionError(f"the heuristic {name} has no parameter; write {name} alone")
+        raise OptionError(
+            f"there is no heuristic {name!r}{suggestion(name, known)}; choose from {', '.join(known)}"
+        )
+    return FAMILIES[name]

@@ -1,0 +1,1 @@
+"""The compact learner. docs/compact.md describes the method."""

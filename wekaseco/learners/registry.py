@@ -1,0 +1,228 @@
+"""From "LEARNER OPTIONS" to a learner that pickles."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from numbers import Real
+from typing import Any
+
+from wekaseco.heuristics.families import FAMILIES
+from wekaseco.learners.base import Learner, RuleLearner
+from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.files import read_text
+from wekaseco.support.options import Option, Parsed, integer, join_words, number, parse_options, split_words
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A learner's class, as `module:name`, is imported only when used. Option keys are its fields."""
+
+    summary: str
+    home: str
+    options: tuple[Option, ...]
+
+
+_SEED = Option("-S", "seed", "Seed of the learner's random choices (default 1).", "SEED", integer)
+_BEAM = Option(
+    "-B", "beam_width", "Rules kept at each step of the search (default 1; 5 for cn2).", "WIDTH", integer
+)
+
+
+def _heuristic(default: str) -> Option:
+    names = ", ".join(name + "[:VALUE]" * (family.default is not None) for name, family in FAMILIES.items())
+    own = "FILE.py:FUNCTION is your own function of (p, n, P, N), and FILE.json one that meta learned."
+    return Option(
+        "-H",
+        "heuristic",
+        f"Search heuristic (default {default}): {names}, meta-linear, meta-delayed, meta-log. {own}",
+        "NAME[:VALUE]",
+    )
+
+
+_MODEL = (
+    Option("-U", "unordered", "Learn unordered rules, for every class against the rest."),
+    Option(
+        "--vote",
+        "vote",
+        "How unordered rules combine: best (default), mean (for compact) or sum (for cn2).",
+        "VOTE",
+    ),
+    Option(
+        "--probability",
+        "probability",
+        "A rule's probabilities: naive (default; m:2 for compact), laplace or m:VALUE.",
+        "NAME",
+    ),
+    Option("--shrinkage", "shrinkage", "Blend them with those of the rule's prefixes."),
+)
+_CONTROLS = (
+    Option("--max-rules", "max_rules", "At most so many rules, with the default rule.", "N", integer),
+    Option("--max-conditions", "max_conditions", "At most so many conditions in a rule.", "N", integer),
+    Option(
+        "--min-support",
+        "min_support",
+        "Least rows of its class under a rule; below 1, a share.",
+        "ROWS",
+        number,
+    ),
+    Option("--class-weight", "class_weight", "balanced, or weights such as fraud=5,error=2.", "WEIGHTS"),
+    Option("--target", "target", "Learn rules about this class only.", "LABEL"),
+)
+_RIPPER = (
+    Option("-F", "folds", "Folds, of which one prunes and the others grow (default 3).", "FOLDS", integer),
+    Option("-N", "min_weight", "Least weight of positive rows under a rule (default 2).", "WEIGHT", number),
+    Option("-O", "optimizations", "Optimisation passes (default 2).", "PASSES", integer),
+    _SEED,
+    Option("-E", "no_error_check", "Do not stop at a rule whose error rate is a half or more."),
+    Option("-P", "no_pruning", "Do not prune."),
+)
+
+LEARNERS = {
+    "compact": Entry(
+        "a few short rules, with no tuning; the one to try first",
+        "learners.compact.learner:Compact",
+        (
+            Option("--penalty", "penalty", "Scale the price of a condition (default 1).", "FACTOR", number),
+            Option("--no-negations", "no_negations", "Use no != conditions."),
+            Option("--no-sets", "no_sets", "Use no sets of values in a condition."),
+            _SEED,
+            *_MODEL,
+            *_CONTROLS,
+        ),
+    ),
+    "seco": Entry(
+        "Janssen and Fürnkranz's separate-and-conquer learner",
+        "learners.seco:SeCo",
+        (_heuristic("m-estimate"), _BEAM, _SEED, *_MODEL, *_CONTROLS),
+    ),
+    "jrip": Entry("Weka's JRip, in a JVM", "learners.jrip:JRip", (*_RIPPER, *_MODEL)),
+    "ripper": Entry(
+        "RIPPER, rule for rule as JRip, without Java",
+        "learners.ripper.learner:Ripper",
+        (*_RIPPER, _heuristic("RIPPER's gain"), *_MODEL, *_CONTROLS),
+    ),
+    "cn2": Entry(
+        "Clark and Boswell's CN2",
+        "learners.cn2:CN2",
+        (
+            _heuristic("laplace"),
+            _BEAM,
+            Option(
+                "--significance",
+                "significance",
+                "Keep only rules significant at this level, such as 0.05.",
+                "LEVEL",
+                number,
+            ),
+            _SEED,
+            *_MODEL,
+            *_CONTROLS,
+        ),
+    ),
+    "rules": Entry(
+        "rules written in a file, counted on the data: rules FILE", "learners.written:WrittenRules", _MODEL
+    ),
+    "weka": Entry(
+        "any Weka classifier: weka CLASS [-- its options]",
+        "learners.weka_classifier:WekaClassifier",
+        (Option("--packages", "packages", "Load the Weka packages that you have installed."),),
+    ),
+}
+
+
+def entry_for(name: str) -> Entry:
+    if name not in LEARNERS:
+        raise OptionError(
+            f"there is no learner {name!r}{suggestion(name, LEARNERS)}; choose from {', '.join(LEARNERS)}"
+        )
+    return LEARNERS[name]
+
+
+def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner:
+    """The learner for a text such as "jrip -P", or for its words. `settings` are options, by key."""
+    words = split_words(specification) if isinstance(specification, str) else list(specification)
+    name = words[0] if words else ""
+    entry = entry_for(name)
+    parsed = parse_options(words[1:], entry.options, name)
+    known = [option.key for option in entry.options]
+    for key in settings:
+        if key not in known:
+            raise OptionError(f"{name} has no setting {key!r}; it has {', '.join(known)}")
+    module, _, class_name = entry.home.partition(":")
+    learner_class = getattr(import_module(f"wekaseco.{module}"), class_name)
+    arguments = parsed.values | settings | _operands(name, parsed)
+    if issubclass(learner_class, RuleLearner):
+        arguments["text"] = _text(words, settings, entry, learner_class)
+    return learner_class(**arguments)
+
+
+def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: type) -> str:
+    """The command-line text of these settings, or nothing if one of them has none."""
+    changed = {key: value for key, value in settings.items() if value != getattr(learner_class, key)}
+    if not all(isinstance(value, str | Real) for value in changed.values()):
+        return ""
+    for option in entry.options:
+        if option.key in changed:
+            words = [*words, option.flag, *([str(changed[option.key])] if option.metavar else [])]
+    return join_words(words)
+
+
+def names_no_file(text: str) -> bool:
+    """Whether making this learner would read no file and load no class."""
+    words = split_words(text)
+    return (
+        bool(words)
+        and words[0] not in ("rules", "weka")
+        and not any(re.search(r"\.(py|json)", w) for w in words)
+    )
+
+
+def as_learner(given: Any) -> Learner:
+    """The learner for a text or a scikit-learn classifier."""
+    if isinstance(given, str):
+        return make_learner(given)
+    if isinstance(given, RuleLearner):
+        return given
+    return import_module("wekaseco.learners.scikit").ScikitLearner(given)
+
+
+def fingerprint(text: str, learner: Learner) -> str | None:
+    """What changes whenever the learner of this text may give other results, or None if nothing tells."""
+    if getattr(learner, "packages", False):
+        return None
+    text += getattr(learner, "rules_text", "")
+    heuristic = getattr(learner, "heuristic", None)
+    if heuristic is not None and hasattr(heuristic.formula, "fingerprint"):
+        return text + heuristic.formula.fingerprint(heuristic.parameters)
+    return text
+
+
+def _operands(name: str, parsed: Parsed) -> dict[str, Any]:
+    if name == "weka":
+        if len(parsed.positional) != 1:
+            raise OptionError(
+                "weka takes one class name, then its options after --, as in: weka J48 -- -C 0.1"
+            )
+        return {"class_name": parsed.positional[0], "options": tuple(parsed.rest)}
+    if name == "rules":
+        if len(paths := parsed.positional + parsed.rest) != 1:
+            raise OptionError("rules takes one file of rules, as in: rules mine.txt")
+        return {"source": paths[0], "rules_text": read_text(paths[0])}
+    if stray := parsed.positional + parsed.rest:
+        raise OptionError(f"{name} does not understand {stray[0]!r}; see 'wekaseco {name} --help'")
+    return {}
+
+
+def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
+    """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line,
+    and any of its settings by keyword."""
+    return make_learner(learner, **settings).fit(import_module("wekaseco.exchange.foreign").as_table(data))
+
+
+def parse_rules(text: str, data: Any, **settings: Any) -> Any:
+    """The model of rules written in the printed syntax, counted on whatever `as_table` takes."""
+    learner = import_module("wekaseco.learners.written").WrittenRules(
+        source="the rules", rules_text=text, **settings
+    )
+    return learner.fit(import_module("wekaseco.exchange.foreign").as_table(data))

@@ -1,0 +1,81 @@
+"""A comparison as one HTML page that needs no other file."""
+
+import base64
+import platform
+import zipfile
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
+
+from wekaseco.evaluation.comparison import Comparison, Trial
+from wekaseco.evaluation.result_tables import comparison_tables
+from wekaseco.evaluation.summary import Summary
+from wekaseco.reporting.plots.comparisons import accuracy_against_size, critical_difference_diagram
+from wekaseco.reporting.plots.probabilities import probability_figure
+from wekaseco.reporting.plots.saving import figure_bytes
+from wekaseco.support.errors import DataError, OptionError, WekaError
+from wekaseco.support.files import FilePath, write_whole
+from wekaseco.version import __version__
+from wekaseco.weka.jvm import weka_jar
+
+_LINES_SHOWN = 20
+
+
+def write_report(comparison: Comparison, path: FilePath, command: str | None = None) -> None:
+    """Write the tables, pictures and rules of a comparison. `command` is shown as what made it."""
+    summary = Summary(comparison)
+    diagram = sizes = no_diagram = no_sizes = None
+    try:
+        diagram = _inline(
+            critical_difference_diagram(summary.learners, summary.ranks(), len(summary.datasets))
+        )
+    except DataError as error:
+        no_diagram = str(error)
+    try:
+        sizes = _inline(accuracy_against_size(summary))
+    except DataError as error:
+        no_sizes = str(error)
+    by_dataset: dict[str, list[Trial]] = {}
+    for trial in comparison.trials:
+        by_dataset.setdefault(trial.dataset, []).append(trial)
+    curves = {}
+    for dataset, trials in by_dataset.items():
+        with suppress(OptionError):  # a single class has no curves
+            curves[dataset] = _inline(probability_figure(trials))
+    templates = Environment(
+        loader=PackageLoader("wekaseco.reporting"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    page = templates.get_template("report.html").render(
+        comparison=comparison,
+        tables=comparison_tables(comparison),
+        diagram=diagram,
+        no_diagram=no_diagram,
+        sizes=sizes,
+        no_sizes=no_sizes,
+        by_dataset=by_dataset,
+        curves=curves,
+        lines_shown=_LINES_SHOWN,
+        command=command,
+        versions=_versions(),
+    )
+    write_whole(path, page.encode("utf-8", "backslashreplace"))  # a file's name may not be valid text
+
+
+def _inline(figure: Figure) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(figure, "svg")).decode("ascii")
+
+
+def _versions() -> dict[str, str]:
+    versions = {"wekaseco": __version__, "Python": platform.python_version(), "NumPy": version("numpy")}
+    try:
+        versions["python-weka-wrapper3"] = version("python-weka-wrapper3")
+        with zipfile.ZipFile(weka_jar()) as jar:
+            versions["Weka"] = jar.read("weka/core/version.txt").decode().strip().replace("-", ".")
+    except (PackageNotFoundError, WekaError, OSError, KeyError, zipfile.BadZipFile):
+        versions["Weka"] = "not found"
+    return versions

@@ -1,1 +1,0 @@
-"""The parts of the compact learner. docs/compact.md describes the method."""

@@ -1,0 +1,192 @@
+"""Text files: read in whatever encoding they were saved, written whole or not at all."""
+
+import codecs
+import errno
+import gzip
+import io
+import os
+import stat
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from wekaseco.support.errors import DataError, OptionError, file_error, warn
+from wekaseco.support.memory import memory_limit, too_large
+
+FilePath = str | os.PathLike[str]
+Content = str | bytes | Iterable[str]
+
+_CHUNK = 2**22
+_MARKS = (  # the mark of UTF-32 begins with that of UTF-16, so it goes first
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a zip archive or a spreadsheet",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"\xfd7zXZ": "an xz archive",
+    b"\xac\xed\x00\x05": "a serialized Java object",
+}
+
+
+def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None = None) -> str:
+    """A file's text, unzipped and decoded, with its line ends as they are."""
+    limit = memory_limit(max_bytes)
+    try:
+        with open(path, "rb") as file:
+            data = _read_bounded(file, path, limit)
+        if data.startswith(b"\x1f\x8b"):
+            data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), path, limit)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise file_error(path, None, "the gzip data is damaged or cut short; get a fresh copy") from None
+    except FileNotFoundError:
+        raise file_error(path, None, "there is no such file; check the name and the folder") from None
+    except (OSError, ValueError) as error:
+        if isinstance(error, DataError):
+            raise
+        cause = "this is a folder; name a file in it" if os.path.isdir(path) else _reason("read", error)
+        raise file_error(path, None, cause) from None
+    for magic, name in _OTHER_FORMATS.items():
+        if data.startswith(magic):
+            raise file_error(path, None, f"this is {name}, not text; unpack it or save it as text")
+    encoding = encoding or _evident_encoding(data)
+    if encoding is None and b"\0" in data[:4096]:
+        raise file_error(path, None, "this is a binary file, not text; save it as text in UTF-8")
+    text = _decode(data, encoding, path) if encoding else _decode_unmarked(data, path)
+    if (position := text.find("\0")) >= 0:
+        raise file_error(path, _last_line(text[:position]), "a zero byte: the file is binary or damaged")
+    return text.lstrip("\ufeff")
+
+
+def _read_bounded(file: io.BufferedIOBase, path: FilePath, limit: int) -> bytes:
+    # Bytes, text and lines are in memory together, so the text gets a quarter of the limit.
+    chunks, size = [], 0
+    while chunk := file.read(_CHUNK):
+        size += len(chunk)
+        if size * 4 > limit:
+            raise too_large(path, "reading its text needs", limit)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _evident_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    even, odd = data[0:4096:2], data[1:4096:2]
+    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if high.count(0) * 4 > len(high) and low.count(0) * 10 < high.count(0):
+            return encoding
+    return None
+
+
+def _decode(data: bytes, encoding: str, path: FilePath) -> str:
+    try:
+        return data.decode(encoding)
+    except LookupError:
+        raise OptionError(f"{encoding!r} is not a known encoding; try utf-8 or cp1252") from None
+    except UnicodeDecodeError as error:
+        line = _last_line(data[: error.start].decode(encoding, "replace"))
+        cause = f"the byte 0x{data[error.start]:02X} is not valid {encoding.upper()}"
+        raise file_error(path, line, f"{cause}; retype it, or save the file again as UTF-8") from None
+
+
+def _decode_unmarked(data: bytes, path: FilePath) -> str:
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8")
+    valid = data.decode("utf-8", "ignore")
+    stray_bytes = len(data) - len(valid.encode("utf-8"))
+    if len(valid) - len(valid.encode("ascii", "ignore")) >= stray_bytes:
+        return _decode(data, "utf-8", path)  # damaged UTF-8, which another encoding would garble
+    try:
+        text, name = data.decode("cp1252"), "Windows-1252"
+    except UnicodeDecodeError:
+        text, name = data.decode("latin-1"), "Latin-1"
+    warn(f"{path}: not UTF-8, so read as {name}; if letters look wrong, save the file as UTF-8")
+    return text
+
+
+def _last_line(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n") + 1
+
+
+def cache_folder() -> Path:
+    """Where wekaseco keeps what it can make again. It may not exist yet, or be writable."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("WEKASECO_CACHE") or user_cache_path("wekaseco", appauthor=False))
+
+
+def check_writable(path: FilePath) -> None:
+    """Raise now the error that `write_whole` would raise after a long run. Creates nothing."""
+    target = os.path.realpath(path)
+    folder = os.path.dirname(target)
+    if os.path.isdir(target) or os.fspath(path).endswith(("/", os.sep)):
+        cause = "it is a folder; name a file in it"
+    elif os.path.exists(path) and not os.access(path, os.W_OK):
+        cause = "it is read-only; change its permissions or choose another name"
+    elif _is_stream(path):
+        return
+    elif not os.path.isdir(folder):
+        cause = f"there is no folder {folder}; create it first"
+    elif not os.access(folder, os.W_OK | os.X_OK):
+        cause = f"the folder {folder} is read-only; choose another"
+    else:
+        return
+    raise file_error(path, None, f"cannot be written: {cause}")
+
+
+def write_whole(path: FilePath, content: Content) -> None:
+    """Write text as UTF-8, gzipped if the name ends in .gz. On failure an older file stays as it was."""
+    check_writable(path)
+    zipped = os.fspath(path).lower().endswith(".gz")
+    try:
+        if _is_stream(path):
+            with open(path, "ab") as file:
+                _write(file, content, zipped)
+        else:
+            _replace(os.path.realpath(path), content, zipped)
+    except (OSError, UnicodeEncodeError) as error:
+        if getattr(error, "errno", None) == errno.EPIPE:
+            raise  # the reader has left, which the command line takes as a quiet end
+        raise file_error(path, None, _reason("written", error)) from None
+
+
+def _is_stream(path: FilePath) -> bool:
+    # Standard output may lead to an ordinary file, which must not be replaced under the shell.
+    is_descriptor = os.fspath(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+    return os.path.exists(path) and (is_descriptor or not os.path.isfile(path))
+
+
+def _replace(target: str, content: Content, zipped: bool) -> None:
+    draft = os.path.join(os.path.dirname(target), f".wekaseco-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            _write(file, content, zipped)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+
+
+def _write(file: BinaryIO, content: Content, zipped: bool) -> None:
+    parts: Iterable[str | bytes] = [content] if isinstance(content, str | bytes) else content
+    chunks = (part.encode("utf-8") if isinstance(part, str) else part for part in parts)
+    if zipped:
+        with gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=file, mtime=0) as archive:
+            archive.writelines(chunks)
+    else:
+        file.writelines(chunks)
+
+
+def _reason(action: str, error: Exception) -> str:
+    return f"cannot be {action}: {(getattr(error, 'strerror', None) or str(error)).lower()}"

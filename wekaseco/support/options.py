@@ -1,0 +1,151 @@
+"""Weka-style options, for the command line and for learners given as text.
+
+argparse does not fit: it reads an unknown `-sx` as `-s x`, and refuses values that begin with a dash.
+"""
+
+import math
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from wekaseco.support.errors import OptionError, suggestion
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option, or without `metavar` a switch. A flag longer than a letter takes one dash or two."""
+
+    flag: str
+    key: str
+    help: str
+    metavar: str | None = None
+    convert: Callable[[str], Any] = str
+    repeats: bool = False
+
+
+@dataclass
+class Parsed:
+    """`values` holds the options given, by key; `typed` their words; `rest` what follows `--`."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    typed: list[tuple[Option, list[str]]] = field(default_factory=list)
+    positional: list[str] = field(default_factory=list)
+    rest: list[str] = field(default_factory=list)
+
+
+def parse_options(words: Sequence[str], options: Iterable[Option], owner: str) -> Parsed:
+    """Read `words`. `owner` is the learner or command that messages name."""
+    by_flag = {spelling: option for option in options for spelling in _spellings(option.flag)}
+    parsed = Parsed()
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--":
+            parsed.rest = list(remaining)
+        elif word.startswith("-") and word != "-":
+            flag, equals, attached = word.partition("=")
+            if flag not in by_flag:
+                raise OptionError(
+                    f"{owner} has no option {_shown(flag)}{suggestion(flag, by_flag) if len(flag) > 2 else ''}; "
+                    f"see 'wekaseco {owner} --help'"
+                )
+            option = by_flag[flag]
+            if option.metavar is None:
+                if equals:
+                    raise OptionError(f"{flag} takes no value")
+                _store(parsed, option, True, [word])
+            elif (text := attached if equals else next(remaining, None)) is None:
+                raise OptionError(f"{flag} needs a value: {flag} {option.metavar}")
+            else:
+                _store(parsed, option, _convert(option, text), [word] if equals else [word, text])
+        else:
+            parsed.positional.append(word)
+    return parsed
+
+
+def _shown(text: str) -> str:
+    return repr(text if len(text) <= 200 else text[:200] + "...")
+
+
+def _spellings(flag: str) -> list[str]:
+    name = flag.lstrip("-")
+    return [flag] if len(name) == 1 else [f"-{name}", f"--{name}"]
+
+
+def _convert(option: Option, text: str) -> Any:
+    try:
+        return option.convert(text)
+    except OptionError as error:
+        raise OptionError(f"{option.flag}: {error}") from None
+
+
+def _store(parsed: Parsed, option: Option, value: Any, words: list[str]) -> None:
+    if option.repeats:
+        parsed.values.setdefault(option.key, []).append(value)
+    elif option.key in parsed.values:
+        raise OptionError(f"{option.flag} is given twice")
+    else:
+        parsed.values[option.key] = value
+    parsed.typed.append((option, words))
+
+
+def describe_options(options: Iterable[Option]) -> str:
+    """The aligned list that `--help` shows."""
+    lines = []
+    for option in options:
+        usage = f"  {option.flag} {option.metavar or ''}".rstrip()
+        if len(usage) > 24:
+            lines.append(usage)
+            usage = ""
+        lines.append(
+            textwrap.fill(option.help, 100, initial_indent=usage.ljust(26), subsequent_indent=" " * 26)
+        )
+    return "\n".join(lines)
+
+
+def integer(text: str) -> int:
+    if not re.fullmatch(r"[+-]?[0-9]{1,30}", text):
+        raise OptionError(f"{_shown(text)} is not a whole number")
+    return int(text)
+
+
+def number(text: str) -> float:
+    try:
+        value = math.nan if "_" in text else float(text)  # Python reads 0_5 as 5
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise OptionError(f"{_shown(text)} is not a finite number")
+    return value
+
+
+def check_range(what: str, value: Any, least: float, most: float = math.inf, *, whole: bool = False) -> None:
+    """Refuse a parameter that is not a finite number, or not a whole one, from `least` to `most`."""
+    is_number = hasattr(value, "__index__") or (not whole and hasattr(value, "__float__"))
+    if isinstance(value, bool) or not is_number or not least <= value <= most or value == math.inf:
+        span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise OptionError(f"{what} must be a {'whole ' * whole}number {span}, not {value!r}")
+
+
+def split_words(text: str) -> list[str]:
+    """Split at spaces outside quotes. Backslashes, as in a Windows path, are kept, except before a quote."""
+    words = []
+    pattern = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s"'])+|(["'])"""
+    for match in re.finditer(pattern, text, re.DOTALL):
+        if match[1]:
+            raise OptionError(f"a quote is never closed in {_shown(text)}")
+        words.append(re.sub(r""""((?:\\.|[^"\\])*)"|'([^']*)'""", _unquote, match[0], flags=re.DOTALL))
+    return words
+
+
+def _unquote(match: re.Match[str]) -> str:
+    return match[2] if match[1] is None else re.sub(r'\\(["\\])', r"\1", match[1])
+
+
+def join_words(words: Iterable[str]) -> str:
+    """The inverse of `split_words`."""
+    return " ".join(
+        word if re.fullmatch(r"""[^\s"']+""", word) else '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
+        for word in words
+    )
