@@ -6,19 +6,19 @@ from common import DATA, show
 
 from wekaseco import compare
 from wekaseco.evaluation.summary import Summary
-from wekaseco.learners.compact.constants import Constants
 from wekaseco.learners.compact.learner import Compact
+from wekaseco.learners.compact.settings import Constants
 
 VARIANTS = {
     "all parts": Compact(),
-    "4 bags": Compact(constants=Constants(bags=4)),
-    "real labels only, no vote": Compact(constants=Constants(truth=1)),
-    "no invented rows": Compact(constants=Constants(lesson_rows=0)),
+    "4 bags": Compact(constants=Constants(max_bags=4)),
+    "real labels only, no vote": Compact(constants=Constants(label_share=1)),
+    "no synthetic rows": Compact(constants=Constants(min_target_rows=0)),
     "errors alone as the loss": Compact(constants=Constants(purity=0)),
     "no refitting": Compact(constants=Constants(refits=0)),
     "no `!=`": Compact(no_negations=True),
     "no sets": Compact(no_sets=True),
-    "no doubt of noise": Compact(constants=Constants(doubt=0)),
+    "no surcharge for noise": Compact(constants=Constants(required_z=0)),
 }
 
 

@@ -16,6 +16,7 @@ from wekaseco.data import Floats, Table
 from wekaseco.learners.jrip import read_bodies
 from wekaseco.learners.registry import make_learner
 from wekaseco.learners.scikit import feature_matrix
+from wekaseco.model import Model
 from wekaseco.weka.jvm import java_class
 from wekaseco.weka.transfer import to_instances
 
@@ -64,7 +65,7 @@ class JRip(Peer):
         return train
 
     def describe(self, model: Any, table: Table) -> Trained:
-        ours = make_learner("jrip").counted(read_bodies(model), table)
+        ours = Model(make_learner("jrip").counted(read_bodies(model), table))
         return Trained(ours.predict_proba, ours.size[1])
 
 

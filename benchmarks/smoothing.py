@@ -6,7 +6,7 @@ from common import SPEED_SETS, best_seconds, given_files, show
 
 from wekaseco import read_arff
 from wekaseco.learners.registry import make_learner
-from wekaseco.rules.probability import rule_distributions
+from wekaseco.rules.probability import NAIVE, parse_estimate, rule_distributions
 
 
 def main() -> None:
@@ -14,10 +14,10 @@ def main() -> None:
     rows = []
     for path in given_files(SPEED_SETS):
         table = read_arff(path)
-        model = seco.fit(table)
+        rule_set = seco.fit(table).rule_set
         plain, shrunk = (
-            best_seconds(partial(rule_distributions, each.rule_set))
-            for each in (model, model.with_probability("m:5", True))
+            best_seconds(partial(rule_distributions, rule_set.rules, rule_set.class_counts, estimate))
+            for estimate in (NAIVE, parse_estimate("m:5", shrinkage=True))
         )
         training = best_seconds(partial(seco.fit, table)) + plain
         rows.append([path.stem, f"{1000 * training:.2f}", f"{100 * (shrunk - plain) / training:.1f}"])

@@ -5,7 +5,6 @@ import math
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.formats.cost_matrix import read_cost_matrix
+from wekaseco.formats.models import explanation  # noqa: F401  (instrumented only if it loads with this module)
 from wekaseco.formats.models.exports import FORMATS
 from wekaseco.formats.models.model_file import model_from_json, model_to_json
 from wekaseco.formats.models.parser import parse_rules
@@ -23,6 +23,7 @@ from wekaseco.formats.tables.arff.writer import write_arff
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.heuristics import user_file  # noqa: F401  (likewise)
 from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
 from wekaseco.learners.registry import LEARNERS, make_learner
 from wekaseco.model import Model
@@ -75,10 +76,6 @@ ODD_VALUES: list[Any] = [
     [],
     "inf",
 ]
-
-# Modules are instrumented only if they load with this one.
-for _module in (*FORMATS.values(), "wekaseco.formats.models.explanation", "wekaseco.heuristics.user_file"):
-    import_module(_module)
 
 
 class Target(NamedTuple):

@@ -4,9 +4,36 @@ The names in `__all__` are the public interface. Everything else may change.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wekaseco.version import __version__
+
+if TYPE_CHECKING:
+    from wekaseco.data import Table as Table
+    from wekaseco.estimators import CN2Classifier as CN2Classifier
+    from wekaseco.estimators import CompactRuleClassifier as CompactRuleClassifier
+    from wekaseco.estimators import JRipClassifier as JRipClassifier
+    from wekaseco.estimators import RipperClassifier as RipperClassifier
+    from wekaseco.estimators import SeCoClassifier as SeCoClassifier
+    from wekaseco.estimators import WekaStratifiedKFold as WekaStratifiedKFold
+    from wekaseco.evaluation.compare import compare as compare
+    from wekaseco.exchange.foreign import as_table as as_table
+    from wekaseco.exchange.foreign import to_frame as to_frame
+    from wekaseco.exchange.foreign import to_instances as to_instances
+    from wekaseco.exchange.foreign import to_liac_arff as to_liac_arff
+    from wekaseco.exchange.foreign import to_numpy as to_numpy
+    from wekaseco.exchange.writing import write_arff as write_arff
+    from wekaseco.exchange.writing import write_csv as write_csv
+    from wekaseco.formats.tables.arff.reader import read_arff as read_arff
+    from wekaseco.formats.tables.csv.reader import read_csv as read_csv
+    from wekaseco.learners.registry import learn as learn
+    from wekaseco.learners.registry import parse_rules as parse_rules
+    from wekaseco.model import Model as Model
+    from wekaseco.model import load_model as load_model
+    from wekaseco.reporting.report import write_report as write_report
+    from wekaseco.rules import Condition as Condition
+    from wekaseco.support.errors import WekasecoError as WekasecoError
+    from wekaseco.support.errors import WekasecoWarning as WekasecoWarning
 
 # Imported on first use, so that the command line pays only for what it runs.
 _HOMES = {

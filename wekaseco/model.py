@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.exchange.matching import matched
 from wekaseco.formats.models.printer import format_body, format_rules
 from wekaseco.rules import Rule, RuleSet, Vote, checked_vote, prediction
-from wekaseco.rules.probability import parse_estimate, rule_distributions
+from wekaseco.rules.figures import performance, training_performance
+from wekaseco.rules.probability import parse_estimate
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.files import FilePath, read_text, write_whole
 from wekaseco.support.options import check_range
@@ -49,17 +50,13 @@ class Model:
     @cached_property
     def rules(self) -> tuple[ModelRule, ...]:
         """The rules, with the default rule last. Printed rule 1 has index 0."""
-        rules, header = self.rule_set.rules, self.rule_set.header
-        texts = [*(format_body(body, header) for body in self.rule_set.bodies), "else"]
+        rule_set = self.rule_set
+        texts = [*(format_body(body, rule_set.header) for body in rule_set.bodies), "else"]
+        labels = [self.classes[code] for code in rule_set.heads]
+        described = zip(rule_set.rules, texts, labels, rule_set.distributions.tolist(), strict=True)
         return tuple(
-            ModelRule(
-                rule.conditions,
-                rule.prefix_counts,
-                text,
-                self.classes[shares.argmax()],
-                tuple(shares.tolist()),
-            )
-            for rule, text, shares in zip(rules, texts, rule_distributions(self.rule_set), strict=True)
+            ModelRule(rule.conditions, rule.prefix_counts, text, label, tuple(probabilities))
+            for rule, text, label, probabilities in described
         )
 
     @property
@@ -96,24 +93,15 @@ class Model:
         """A pandas frame with a row for each rule, and its figures on the training rows or on `data`."""
         import pandas as pd
 
-        from wekaseco.formats.models.explanation import Performance, performance
-
         if data is None:
-            counts = np.array([rule.counts for rule in self.rules])
-            rows, correct = (
-                counts.sum(axis=1),
-                counts[np.arange(len(counts)), rule_distributions(self.rule_set).argmax(1)],
-            )
-            with np.errstate(invalid="ignore"):
-                figures = Performance(rows, rows / sum(self.rule_set.class_counts), correct / rows)
+            figures = training_performance(self.rule_set)
         else:
             figures = performance(self.rule_set, match(data, self.rule_set, with_class=True))
         described = [
             (rule.text, rule.label, max(rule.probabilities), len(rule.conditions)) for rule in self.rules
         ]
-        return pd.DataFrame(described, columns=["rule", "label", "probability", "conditions"]).assign(
-            **figures._asdict()
-        )
+        frame = pd.DataFrame(described, columns=["rule", "label", "probability", "conditions"])
+        return frame.assign(**figures._asdict())
 
     def with_probability(self, probability: str, shrinkage: bool = False) -> Model:
         """The same rules and counts under another estimate: naive, laplace or m:VALUE."""
@@ -121,21 +109,20 @@ class Model:
 
     def with_vote(self, vote: Vote) -> Model:
         """The same unordered rules under another vote: best, mean or sum."""
-        if self.rule_set.vote == "first":
+        if self.rule_set.is_list:
             raise OptionError("a decision list has no vote; learn unordered rules (-U) instead")
         return replace(self, rule_set=replace(self.rule_set, vote=checked_vote(vote)))
 
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
         """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default."""
-        from wekaseco.search.tally import count_rules
+        from wekaseco.search.rule_counts import count_rules
 
         old = self.rule_set
-        chosen = list(range(len(old.rules)) if rules is None else rules)
+        default = len(old.rules) - 1
+        chosen = list(range(default) if rules is None else rules)
         for index in chosen:
-            check_range("a rule's index", index, 0, len(old.rules) - 1, whole=True)
-        kept = replace(
-            old, rules=(*(old.rules[at] for at in chosen if at < len(old.rules) - 1), old.rules[-1])
-        )
+            check_range("a rule's index", index, 0, default, whole=True)
+        kept = replace(old, rules=(*(old.rules[at] for at in chosen if at != default), old.rules[default]))
         table = match(data, kept, with_class=True)
         if not table.class_weights().any():
             raise DataError(
@@ -152,7 +139,9 @@ class Model:
 
     def export(self, to: str, path: FilePath | None = None, **options: Any) -> str:
         """The model as pmml, sql or python, also written to `path` if one is given."""
-        text = import_module("wekaseco.formats.models.exports").export(self.rule_set, to, **options)
+        from wekaseco.formats.models.exports import export
+
+        text = export(self.rule_set, to, **options)
         if path is not None:
             write_whole(path, text)
         return text
@@ -187,8 +176,4 @@ def model_from_text(text: str, source: str) -> Model:
 
 def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
     """`data` as a table that these rules can be applied to."""
-    if isinstance(data, Table) and data.header is rule_set.header:
-        return data
-    from wekaseco.exchange.matching import matched
-
     return matched(data, rule_set.header, rule_set.tested_attributes, with_class)

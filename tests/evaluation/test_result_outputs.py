@@ -10,8 +10,8 @@ from helpers import EXAMPLES, run_cli
 from wekaseco import compare, read_arff
 from wekaseco.cli.compare import run
 from wekaseco.evaluation import result_tables
-from wekaseco.evaluation.comparison import Failure
 from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.trials import Failure
 from wekaseco.formats.text_tables import TextTable, as_latex, as_markdown
 from wekaseco.support.errors import OptionError
 

@@ -5,7 +5,7 @@ import random
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.rules import Condition, Estimate
-from wekaseco.search.tally import count_rules
+from wekaseco.search.rule_counts import count_rules
 
 TEXTS = [
     *(

@@ -14,13 +14,13 @@ from wekaseco.data import Attribute, Header, Table
 from wekaseco.learners.compact import wording
 from wekaseco.learners.compact.averaging import MeanSelection
 from wekaseco.learners.compact.listing import ListSelection
-from wekaseco.learners.compact.pool import LABEL, SIZE, Pool
-from wekaseco.learners.compact.teaching import confidences
+from wekaseco.learners.compact.pool import Pool
+from wekaseco.learners.compact.voting import confidences
 from wekaseco.rules import body_size
 from wekaseco.rules.prediction import fires
 from wekaseco.search import threads
 from wekaseco.search.columns import Columns
-from wekaseco.search.counting import AT_LEAST, AT_MOST, EQUAL, NOT_EQUAL
+from wekaseco.search.steps import AT_LEAST, AT_MOST, EQUAL, NOT_EQUAL
 
 LOANS = EXAMPLES / "loans.arff"
 
@@ -54,7 +54,7 @@ def test_threads_do_not_change_the_rules(monkeypatch):
     assert models[0] == models[1]
 
 
-def test_rows_gathered_under_weights_teach_as_much():
+def test_rows_gathered_under_weights_count_as_much():
     rows = [[a, b, int(a == 1 and b != 2)] for a in range(3) for b in range(4)]
     header = Header(tuple(Attribute(name, "nominal", tuple("0123")) for name in "abc"), 2)
     table = Table.build(header, rows, [200] * 12)
@@ -80,25 +80,19 @@ def test_sets_and_negations_can_be_switched_off():
 
 
 def random_pool(seed):
-    """A pool of random rules, the rows that their wording fires on, and a random lesson."""
+    """A pool of random rules, the rows that their wording fires on, and random soft targets."""
     random, table = np.random.default_rng(seed), random_table(seed, rows=60, weighted=False)
     table = table.take(np.flatnonzero(table.class_codes >= 0))
-    columns, classes = Columns(table), len(table.header.classes)
-    inner = [
-        cell
-        for first, end in zip(columns.starts, columns.starts[1:], strict=False)
-        for cell in range(first + 1, end - 2)
-    ]
+    columns, classes = Columns.of(table), len(table.header.classes)
+    inner = [cell for owner in range(len(columns.attributes)) for cell in columns.known_cells(owner)[1:-1]]
 
     def test():
         cell = int(random.choice(inner))
         return int(
-            random.choice(
-                [AT_LEAST, AT_MOST] if columns.ordered[columns.owners[cell]] else [EQUAL, NOT_EQUAL]
-            )
+            random.choice([AT_LEAST, AT_MOST] if columns.attribute(cell).is_ordered else [EQUAL, NOT_EQUAL])
         ), cell
 
-    pool = Pool(columns, table.class_codes, table.weights, counts_sets=True)
+    pool = Pool(columns.cells, table.class_codes, table.weights, counts_sets=True)
     rules = [
         (tuple(test() for _ in range(random.integers(1, 4))), random.integers(classes))
         for _ in range(25 * bool(inner))
@@ -109,25 +103,26 @@ def random_pool(seed):
         if mask.any():
             body = wording.body(pool.tests(candidate), columns, True, True)
             assert (fires(table, body) == mask).all()
-            assert pool.records[candidate, SIZE] == body_size(body, table.header)
+            assert pool.sizes[candidate] == body_size(body, table.header)
     return pool, masks, random.random((classes, len(table)))
 
 
 def test_a_lists_gains_equal_the_loss_worked_out_afresh():
     for seed in range(15):
-        pool, masks, lesson = random_pool(seed)
-        selection = ListSelection(pool, lesson, 0.1, math.inf, 1, default=0, purity=2)
+        pool, masks, targets = random_pool(seed)
+        selection = ListSelection(pool, targets, 0.1, math.inf, 1, default=0, purity=2)
 
-        def loss(chosen, pool=pool, masks=masks, lesson=lesson):
-            left, total = np.ones(lesson.shape[1], dtype=bool), 0
-            for mask, label in [*((masks[rule], pool.records[rule, LABEL]) for rule in chosen), (True, 0)]:
-                t, p = lesson[:, left & mask].sum(), lesson[label, left & mask].sum()
+        def loss(chosen, pool=pool, masks=masks, targets=targets):
+            left, total = np.ones(targets.shape[1], dtype=bool), 0
+            for mask, label in [*((masks[rule], pool.labels[rule]) for rule in chosen), (True, 0)]:
+                t, p = targets[:, left & mask].sum(), targets[label, left & mask].sum()
                 total += (t - p) * (1 + 2 * p / t) if t else 0
                 left &= ~np.asarray(mask)
             return total
 
         chosen = list(range(min(3, len(pool))))
-        assert selection.adopt(chosen) == pytest.approx(loss(chosen))
+        selection.adopt(chosen)
+        assert selection.loss == pytest.approx(loss(chosen))
         for candidate, gain in enumerate(selection.measure(np.arange(len(pool)))[0]):
             best = min(loss([*chosen[:at], candidate, *chosen[at:]]) for at in range(len(chosen) + 1))
             assert gain == pytest.approx(max(0, loss(chosen) - best), abs=1e-9)
@@ -135,24 +130,24 @@ def test_a_lists_gains_equal_the_loss_worked_out_afresh():
 
 def test_an_unordered_sets_gains_equal_the_squared_error_worked_out_afresh():
     for seed in range(15):
-        pool, masks, lesson = random_pool(seed)
+        pool, masks, targets = random_pool(seed)
         if len(pool) < 4:
             continue
-        priors, weights = lesson.sum(axis=1) / lesson.sum(), lesson.sum(axis=0)
+        priors, weights = targets.sum(axis=1) / targets.sum(), targets.sum(axis=0)
         alphas = confidences(pool, np.arange(len(pool)), priors, 1)[:, np.newaxis]
         shares, masks = (
-            alphas * np.eye(len(priors))[pool.records[:, LABEL]] + (1 - alphas) * priors,
+            alphas * np.eye(len(priors))[pool.labels] + (1 - alphas) * priors,
             np.array(masks),
         )
         unvoted = ~masks[:3].any(axis=0)
-        default = lesson[:, unvoted].sum(axis=1) / max(weights[unvoted].sum(), 1e-9)
+        default = targets[:, unvoted].sum(axis=1) / max(weights[unvoted].sum(), 1e-9)
 
-        def loss(chosen, masks=masks, shares=shares, default=default, lesson=lesson):
+        def loss(chosen, masks=masks, shares=shares, default=default, targets=targets):
             votes = masks[chosen].sum(axis=0)[:, np.newaxis]
             predicted = np.where(votes, masks[chosen].T @ shares[chosen] / np.maximum(votes, 1), default)
-            return lesson.sum(axis=0) @ (predicted**2).sum(axis=1) - 2 * (predicted * lesson.T).sum()
+            return targets.sum(axis=0) @ (predicted**2).sum(axis=1) - 2 * (predicted * targets.T).sum()
 
-        selection = MeanSelection(pool, lesson, 0.1, math.inf, 1, priors, 1)
+        selection = MeanSelection(pool, targets, 0.1, math.inf, 1, priors, 1)
         selection.adopt([0, 3])
         selection.adopt([0, 1, 2])
         expected = [loss([0, 1, 2]) - loss([0, 1, 2, candidate]) for candidate in range(len(pool))]

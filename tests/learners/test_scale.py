@@ -60,7 +60,7 @@ def test_seco_points_to_compact_before_it_grows_thousands_of_rules():
 def test_threads_do_not_change_how_columns_are_coded(monkeypatch):
     expected = learn(planted(1500))
     monkeypatch.setattr(threads, "_LEAST_CELLS", 0)
-    monkeypatch.setattr("wekaseco.search.columns._CELLS_PER_CALL", 999)
+    monkeypatch.setattr("wekaseco.search.coding._CELLS_PER_CALL", 999)
     monkeypatch.setenv("WEKASECO_THREADS", "3")
     assert learn(planted(1500)) == expected
 
@@ -72,7 +72,9 @@ random = numpy.random.default_rng(0)
 wekaseco.learn(wekaseco.as_table(random.random((300_000, 10)), random.integers(0, 2, 300_000)))
 """
     reader, terminal = pty.openpty()
-    with subprocess.Popen([sys.executable, "-c", script], stderr=terminal) as fit:
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stderr=terminal, env=os.environ | {"TERM": "xterm"}
+    ) as fit:
         os.close(terminal)
         shown = b""
         while b"rules tried" not in shown:

@@ -13,8 +13,9 @@ from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.registry import make_learner
 from wekaseco.learners.seco import SeCo
 from wekaseco.rules import Condition
-from wekaseco.search.columns import exact_weights, midpoint
-from wekaseco.search.tally import count_rules
+from wekaseco.search.counting import exact_weights
+from wekaseco.search.rule_counts import count_rules
+from wekaseco.search.steps import midpoint
 
 EXTREMES = [
     "cost:1",

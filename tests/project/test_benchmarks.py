@@ -17,6 +17,7 @@ RUNS = {
     "learned_heuristic": ([WINE], r"geometric mean +\d+\.\d\d"),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),
+    "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),
     "scale": (["300"], r"Two threads give the same rules\."),
     "smoothing": ([WINE], r"wine +\d+\.\d\d "),
     "speed": ([WINE, "-W", "JRip", "-W", "ripper"], r"wine +(\d+\.\d \(\d+\)) +\1"),

@@ -10,7 +10,7 @@ from wekaseco.data import Attribute, Header
 from wekaseco.reporting.plots.comparisons import cliques, critical_difference_diagram, tuning_curve
 from wekaseco.reporting.plots.coverage import coverage_path, isometrics
 from wekaseco.reporting.plots.saving import save_figure
-from wekaseco.search.tally import count_rules
+from wekaseco.search.rule_counts import count_rules
 
 
 def drawn(figure, gid):

@@ -11,8 +11,9 @@ from wekaseco import learn, read_arff
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.heuristics.choice import as_heuristic
 from wekaseco.learners.base import learnable_rows, rarest_first
+from wekaseco.learners.cn2.majority import MajorityFinder
 from wekaseco.learners.registry import make_learner
-from wekaseco.search.finder import RuleFinder, Style
+from wekaseco.search.finder import RuleFinder, Settings
 
 
 def every_coverage(header, rows):
@@ -43,7 +44,9 @@ def test_a_beam_that_holds_every_candidate_equals_exhaustive_search(name, any_cl
                 best = max(best, heuristic(*counts, *slow_learner.weigh(rows, label)))
         scores = []
         for width in (1, 5000):
-            finder = RuleFinder.on(table, heuristic, Style(beam_width=width, any_class=any_class))
+            finder = (MajorityFinder if any_class else RuleFinder).on(
+                table, heuristic, Settings(beam_width=width)
+            )
             if not any_class:
                 finder.aim(target)
             finder.start(learnable_rows(table))

@@ -15,7 +15,7 @@ from wekaseco.heuristics.families import Heuristic
 from wekaseco.heuristics.learned import LearnedFormula, Network, rule_features, with_logarithms
 from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
 from wekaseco.learners.seco import SeCo
-from wekaseco.search import finder
+from wekaseco.search.columns import Columns
 from wekaseco.studies import meta_data, metalearning
 from wekaseco.studies.meta_fitting import Recipe
 from wekaseco.support.errors import DataError
@@ -49,8 +49,8 @@ def test_records_counted_by_eye():
 
 
 def test_the_search_sees_training_halves_only(monkeypatch):
-    table, seen, coder = read_arff(WINE), [], finder.Columns
-    monkeypatch.setattr(finder, "Columns", lambda half: (seen.append(half.values), coder(half))[1])
+    table, seen, coder = read_arff(WINE), [], Columns.of
+    monkeypatch.setattr(Columns, "of", lambda half: (seen.append(half.values), coder(half))[1])
     meta_data.generate([table], Workers(), ["wra"], runs=2)
     halves = [table.values[split.train] for seed in (1, 2) for split in stratified_folds(table, 2, seed)]
     assert np.array_equal(seen, halves)

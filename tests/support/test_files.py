@@ -1,5 +1,6 @@
 import gzip
 import os
+import random
 from pathlib import Path
 
 import pytest
@@ -23,9 +24,41 @@ def test_unicode_is_detected(tmp_path, encoding, pack):
     assert read_text(saved(tmp_path, pack("crème, 茶\r\n".encode(encoding)))) == "crème, 茶\r\n"
 
 
-def test_other_encodings_are_assumed_aloud_or_given(tmp_path):
-    with pytest.warns(WekasecoWarning, match="Windows-1252"):
-        assert read_text(saved(tmp_path, "5 € thé".encode("cp1252"))) == "5 € thé"
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_unicode_is_never_taken_for_anything_else(tmp_path, encoding, line_end):
+    """Such tables look like no language, and charset-normalizer's own choice misreads some."""
+    draw = random.Random(1)
+    for words in ("✓ ½ → 😀 µ", "чай да 43", "茶 はい 7", "Straße €5 °C", "1 2.5 ?"):
+        for rows in (1, 2, 3, 40):
+            lines = [",".join(draw.choices(words.split(), k=3)) for _ in range(rows)]
+            text = line_end.join([draw.choice(["name,x,c", "% encoding: cp1252"]), *lines, ""])
+            assert read_text(saved(tmp_path, text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "name"),
+    [
+        ("5 € thé", "cp1252", "Windows-1252"),
+        ("name,x,c\nµ,92,µ\n", "cp1252", "Windows-1252"),
+        ("thé,\x81\n", "latin-1", "Latin-1"),
+    ],
+)
+def test_a_western_encoding_is_assumed_aloud(tmp_path, text, encoding, name):
+    with pytest.warns(WekasecoWarning, match=f"read as {name}.*--encoding"):
+        assert read_text(saved(tmp_path, text.encode(encoding))) == text
+
+
+def test_a_stray_byte_is_never_silent(tmp_path):
+    path = saved(tmp_path, "thé\ncafé\r\n".encode() + b"\xe9\n")
+    with pytest.warns(WekasecoWarning, match="not UTF-8"):
+        read_text(path)
+    with pytest.raises(DataError, match="line 3: the byte 0xE9 is not valid UTF-8"):
+        read_text(path, "utf-8")
+
+
+def test_any_other_encoding_can_be_given(tmp_path):
     assert read_text(saved(tmp_path, "чай".encode("cp1251")), "cp1251") == "чай"
     with pytest.raises(OptionError, match="not a known encoding"):
         read_text(tmp_path / "file", "runes")
@@ -34,13 +67,12 @@ def test_other_encodings_are_assumed_aloud_or_given(tmp_path):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("thé\ncafé\r\n".encode() + b"\xe9\n", "line 3: the byte 0xE9 is not valid UTF-8"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "binary"),
         (b"a\n" * 5000 + b"\0", "line 5001: a zero byte"),
         (b"PK\x03\x04", "zip archive"),
         (gzip.compress(b"some text")[:-5], "cut short"),
     ],
-    ids=["stray byte", "picture", "late zero", "zip", "cut gzip"],
+    ids=["picture", "late zero", "zip", "cut gzip"],
 )
 def test_what_is_not_text_is_refused(tmp_path, data, message):
     with pytest.raises(DataError, match=message):
@@ -70,6 +102,12 @@ def test_unzipping_stops_at_the_limit(tmp_path, monkeypatch):
     monkeypatch.setenv("WEKASECO_MAX_MEMORY", "plenty")
     with pytest.raises(OptionError, match="500M"):
         memory_limit()
+
+
+@posix_only
+def test_the_limit_is_half_of_the_memory(monkeypatch):
+    monkeypatch.delenv("WEKASECO_MAX_MEMORY", raising=False)
+    assert memory_limit() == os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
 
 
 def test_gzip_output_has_no_timestamp(tmp_path):

@@ -14,7 +14,7 @@ from wekaseco.weka import jvm
 
 PRELUDE = """
 import logging, os, sys
-from wekaseco.errors import WekasecoError
+from wekaseco.support.errors import WekasecoError
 from wekaseco.weka import jvm
 from wekaseco.learners.weka_classifier import WekaClassifier
 from wekaseco.learners.jrip import JRip, tiny_table

@@ -9,11 +9,11 @@ from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.matching import matched
-from wekaseco.formats.models.explanation import performance
 from wekaseco.formats.models.printer import format_weight
 from wekaseco.formats.text_tables import TextTable, as_plain, figure
 from wekaseco.learners.registry import make_learner, names_no_file
 from wekaseco.model import Model, match
+from wekaseco.rules.figures import performance
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, check_range, integer
 
@@ -70,7 +70,7 @@ def _performance_table(model: Model, table: Table) -> TextTable:
         + [figure(share, 3) for share in shares]
         for number, (rule, covered, *shares) in enumerate(zip(model.rules, *figures, strict=True), 1)
     ]
-    which = "that reach the rule and fit it" if model.rule_set.vote == "first" else "that fit the rule"
+    which = "that reach the rule and fit it" if model.rule_set.is_list else "that fit the rule"
     note = (
         f"rows: those of this file {which}; coverage: their share of the file.\n"
         "precision: the share of them that has the rule's class; probability: what the model expects that to be."

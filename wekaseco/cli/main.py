@@ -12,7 +12,7 @@ from typing import Any
 from wekaseco.support.errors import OptionError, WekasecoWarning, describe_error, suggestion
 from wekaseco.version import __version__
 
-# Each module has `run(words) -> int`, and is imported only when used.
+# Each module has `run(words) -> int`, and is imported only when used, to keep start-up short.
 COMMANDS = {
     "compare": ("compare learners on the same folds of one or more files", "wekaseco.cli.compare"),
     "tune": ("search for a heuristic's best parameter", "wekaseco.cli.tune"),
@@ -91,7 +91,9 @@ def _dispatch(words: list[str]) -> int:
     from wekaseco.learners.registry import LEARNERS
 
     if name in LEARNERS:
-        return import_module("wekaseco.cli.classify.command").run(words)
+        from wekaseco.cli.classify.command import run
+
+        return run(words)
     if name in ("-h", "-help", "--help", "help"):
         learners = "\n".join(f"  {learner:10}{entry.summary}" for learner, entry in LEARNERS.items())
         commands = "\n".join(f"  {command:10}{summary}" for command, (summary, _) in COMMANDS.items())

@@ -9,6 +9,7 @@ from wekaseco.evaluation.jobs import Workers
 from wekaseco.formats.tables.by_name import EXTENSIONS, read_table, table_files, write_table
 from wekaseco.heuristics.learned_file import learned_to_json
 from wekaseco.studies import meta_data
+from wekaseco.studies.meta_fitting import Recipe
 from wekaseco.support.errors import OptionError
 from wekaseco.support.files import write_whole
 from wekaseco.support.options import Option, Parsed, integer
@@ -88,8 +89,6 @@ def _generate(parsed: Parsed) -> None:
 
 
 def _fit(parsed: Parsed) -> None:
-    from wekaseco.studies.meta_fitting import Recipe
-
     path, *others = data_paths(parsed, "meta fit")
     if others:
         raise OptionError("meta fit takes one file, which 'wekaseco meta generate' wrote")

@@ -1,22 +1,38 @@
 """`wekaseco study`."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from wekaseco.cli.shared.experiment_options import EXPERIMENT, experiment_settings
 from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.text_tables import as_latex, as_markdown, as_plain
 from wekaseco.studies.findings import Findings
+from wekaseco.studies.heuristics import study_heuristics
+from wekaseco.studies.metalearning import study_metalearning
+from wekaseco.studies.probabilities import study_probabilities
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.files import check_writable, write_whole
 from wekaseco.support.options import Option
 
-# Each study's operands and subject. `studies/NAME.py` has the function `study_NAME`.
+
+class Study(NamedTuple):
+    operands: str
+    subject: str
+    run: Callable[..., Findings]
+
+
 STUDIES = {
-    "heuristics": ("TUNING VALIDATION", "Janssen and Fürnkranz's ten heuristics, beside JRip"),
-    "probabilities": ("PATH...", "Sulzmann and Fürnkranz's probability estimates for JRip's rules"),
-    "metalearning": ("TUNING VALIDATION", "Janssen and Fürnkranz's heuristics learned from data"),
+    "heuristics": Study(
+        "TUNING VALIDATION", "Janssen and Fürnkranz's ten heuristics, beside JRip", study_heuristics
+    ),
+    "probabilities": Study(
+        "PATH...", "Sulzmann and Fürnkranz's probability estimates for JRip's rules", study_probabilities
+    ),
+    "metalearning": Study(
+        "TUNING VALIDATION", "Janssen and Fürnkranz's heuristics learned from data", study_metalearning
+    ),
 }
 
 COMMAND = Command(
@@ -24,7 +40,7 @@ COMMAND = Command(
     "NAME PATH... [options]",
     "\n\n".join(
         ["Repeat a published study on your files or folders, with our figures beside the published ones."]
-        + [f"{name} {operands}: {subject}." for name, (operands, subject) in STUDIES.items()]
+        + [f"{name} {study.operands}: {study.subject}." for name, study in STUDIES.items()]
     ),
     (Option("--out", "out", "Save the tables, results and pictures in this folder.", "FOLDER"), *EXPERIMENT),
     ("wekaseco study heuristics examples/data/wine.arff examples/data/loans.arff --out findings",),
@@ -36,14 +52,13 @@ def run(words: list[str]) -> int:
     name, *paths = parsed.positional + parsed.rest or [""]
     if name not in STUDIES:
         raise OptionError(f"name a study{suggestion(name, STUDIES)}: {', '.join(STUDIES)}")
-    operands = STUDIES[name][0]
+    operands = STUDIES[name].operands
     if not paths or (not operands.endswith("...") and len(paths) != len(operands.split())):
         raise OptionError(f"this study is run as: wekaseco study {name} {operands}")
     if folder := parsed.values.get("out"):
         Path(folder).mkdir(parents=True, exist_ok=True)
         check_writable(Path(folder, "tables.md"))
-    study = getattr(import_module(f"wekaseco.studies.{name}"), f"study_{name}")
-    findings = study(*paths, **experiment_settings(parsed))
+    findings = STUDIES[name].run(*paths, **experiment_settings(parsed))
     if folder:
         _save(findings, Path(folder))
     print("\n\n".join(map(as_plain, findings.tables)))

@@ -6,6 +6,7 @@ import time
 from functools import lru_cache
 from typing import NamedTuple
 
+from wekaseco.data.table import Floats
 from wekaseco.support.errors import DataError
 
 _MONTHS = "January February March April May June July August September October November December"
@@ -70,6 +71,15 @@ def format_date(ms: float, pattern: str) -> str:
         raise DataError(f"{ms} is not a date")
     fields = _fields(int(ms))
     return "".join(_format_piece(piece, fields) for piece in _pieces(pattern))
+
+
+def iso_pattern(moments: Floats, before_time: str = "'T'", with_milliseconds: bool = True) -> str:
+    """The shortest ISO pattern that shows all there is to these dates. Missing ones do not count."""
+    if with_milliseconds and (moments % 1000 > 0).any():
+        return f"yyyy-MM-dd{before_time}HH:mm:ss.SSS"
+    if (moments % _DAY > 0).any():
+        return f"yyyy-MM-dd{before_time}HH:mm:ss"
+    return "yyyy-MM-dd"
 
 
 def _not_a_date(text: str, pattern: str) -> DataError:

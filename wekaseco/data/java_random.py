@@ -4,9 +4,11 @@ import numpy as np
 
 from wekaseco.data import Indexes
 
-_MULTIPLIER = 0x5DEECE66D
-_INCREMENT = 11
-_MASK = 2**48 - 1
+# The linear congruential generator that Java's specification gives.
+MULTIPLIER = 0x5DEECE66D
+INCREMENT = 11
+STATE_BITS = 48
+MASK = 2**STATE_BITS - 1
 # A rejected draw wastes the rest of its block, so blocks are short.
 _BLOCK = 8192
 
@@ -15,7 +17,7 @@ class JavaRandom:
     """Gives the numbers of `java.util.Random(seed)`."""
 
     def __init__(self, seed: int) -> None:
-        self.state = (int(seed) ^ _MULTIPLIER) & _MASK
+        self.state = (int(seed) ^ MULTIPLIER) & MASK
 
     def next_int(self, bound: int | None = None) -> int:
         """A number from 0 to `bound` - 1, or with no bound any signed 32-bit number."""
@@ -39,22 +41,23 @@ class JavaRandom:
         return _after_swaps(partners)
 
     def _next_bits(self, bits: int) -> int:
-        self.state = (self.state * _MULTIPLIER + _INCREMENT) & _MASK
-        return self.state >> (48 - bits)
+        self.state = (self.state * MULTIPLIER + INCREMENT) & MASK
+        return self.state >> (STATE_BITS - bits)
 
     def _next_ints(self, bounds: Indexes) -> Indexes:
         """`next_int` of each bound in turn."""
         # k steps take a state s to s·scale[k] + offset[k]. Wrapping at 2**64 keeps the low 48 bits right.
-        powers = np.full(min(len(bounds), _BLOCK) + 1, _MULTIPLIER, dtype=np.uint64)
+        powers = np.full(min(len(bounds), _BLOCK) + 1, MULTIPLIER, dtype=np.uint64)
         powers[0] = 1
         powers = np.cumprod(powers)
-        scale, offset = powers[1:], np.cumsum(powers[:-1]) * np.uint64(_INCREMENT)
+        scale = powers[1:]
+        offset = np.cumsum(powers[:-1]) * np.uint64(INCREMENT)
         draws = np.empty(len(bounds), dtype=np.intp)
         done = 0
         while done < len(bounds):
             block = bounds[done : done + _BLOCK]
-            states = (scale * np.uint64(self.state) + offset)[: len(block)] & np.uint64(_MASK)
-            bits = (states >> np.uint64(17)).astype(np.int64)
+            states = (scale * np.uint64(self.state) + offset)[: len(block)] & np.uint64(MASK)
+            bits = (states >> np.uint64(STATE_BITS - 31)).astype(np.int64)
             remainders = bits % block
             rejected = np.flatnonzero(bits - remainders + block > 2**31)
             kept = int(rejected[0]) if len(rejected) else len(block)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wekaseco.support.errors import DataError, suggestion, warn
+from wekaseco.data.choosing import column_named
+from wekaseco.support.errors import DataError, OptionError, suggestion, warn
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -18,6 +19,9 @@ Mask = NDArray[np.bool_]
 Kind = Literal["numeric", "nominal", "string", "date"]
 
 DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
+
+_MOST_LABELS_LISTED = 8
+_CELLS_CHECKED_AT_ONCE = 2**15  # so that the passes over them stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,18 @@ class Header:
     def __getitem__(self, name: str) -> Attribute:
         return self.attributes[self.positions[name]]
 
+    def class_code(self, label: str, option: str) -> int:
+        """The position of the class that a user named with this option."""
+        target = self.class_attribute
+        if label not in target.codes:
+            choices = ", ".join(map(repr, target.labels[:_MOST_LABELS_LISTED]))
+            more = ", ..." if len(target.labels) > _MOST_LABELS_LISTED else ""
+            raise OptionError(
+                f"{option}: the class {target.name!r} has no label {label!r}"
+                f"{suggestion(str(label), target.labels)}; choose from {choices}{more}"
+            )
+        return target.codes[label]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
@@ -72,6 +88,8 @@ class Table:
     since 1970 in UTC, a label or string as its position in `labels`, and a missing value as NaN.
     `sparse` marks the rows that were stored sparsely, which changes JRip's random numbers.
     `source` names the table in messages.
+
+    The arrays can be edited, so nothing is cached from them, and whatever trusts them calls `check` first.
     """
 
     header: Header
@@ -84,6 +102,8 @@ class Table:
         # Kernels would silently misread any other layout.
         object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float64, order="F"))
         object.__setattr__(self, "weights", np.ascontiguousarray(self.weights, dtype=np.float64))
+        object.__setattr__(self, "sparse", np.asarray(self.sparse, dtype=bool))
+        self.check()
 
     @classmethod
     def build(
@@ -95,22 +115,22 @@ class Table:
         source: str | None = None,
     ) -> Table:
         """Make a table from coded values. Rows weigh 1 and are dense, unless told otherwise."""
-        source = header.relation if source is None else source
-        cells = np.asarray(values, dtype=np.float64, order="F")
+        cells = np.atleast_1d(np.asarray(values, dtype=np.float64, order="F"))
         if cells.size == 0:
             cells = cells.reshape(0, len(header.attributes))
-        if cells.ndim != 2 or cells.shape[1] != len(header.attributes):
-            raise DataError(f"{source}: each row needs {len(header.attributes)} values, one per attribute")
-        rows = len(cells)
-        row_weights = np.ones(rows) if weights is None else np.ascontiguousarray(weights, dtype=np.float64)
-        if row_weights.shape != (rows,):
-            raise DataError(f"{source}: {rows} rows need {rows} weights, not an array of {row_weights.shape}")
-        with np.errstate(over="ignore"):
-            if not ((row_weights >= 0).all() and np.isfinite(row_weights.sum())):
-                raise DataError(f"{source}: row weights must be finite and not negative")
-        _check_columns(header, cells, source)
-        row_is_sparse = np.zeros(rows, dtype=bool) if sparse is None else np.asarray(sparse, dtype=bool)
-        return cls(header, cells, row_weights, row_is_sparse, source)
+        return cls(
+            header,
+            cells,
+            np.ones(len(cells)) if weights is None else np.asarray(weights),
+            np.zeros(len(cells), dtype=bool) if sparse is None else np.asarray(sparse),
+            header.relation if source is None else source,
+        )
+
+    def check(self, names: Collection[str] | None = None) -> None:
+        """Refuse a table that contradicts its header, in these columns or in any. Kernels index memory by it."""
+        fault = _header_fault(self.header) or _shape_fault(self) or _weight_fault(self.weights)
+        if fault := fault or _code_fault(self, names):
+            raise DataError(f"{self.source}: {fault}")
 
     def __len__(self) -> int:
         return len(self.values)
@@ -125,11 +145,11 @@ class Table:
     def attributes(self) -> tuple[Attribute, ...]:
         return self.header.attributes
 
-    @cached_property
+    @property
     def class_codes(self) -> Indexes:
         """Each row's class as its position among the labels, or -1 where it is missing."""
         column = self.values[:, self.header.class_index]
-        return np.where(np.isnan(column), -1, column).astype(np.intp)
+        return np.fmax(column, -1).astype(np.intp)  # fmax passes over NaN
 
     def class_weights(self) -> Floats:
         """The total weight of each declared class."""
@@ -147,18 +167,7 @@ class Table:
 
     def position_of(self, which: int | str) -> int:
         """The 0-based index of a column given as `with_class` takes it."""
-        count, text = len(self.attributes), str(which)
-        if text in ("first", "last"):
-            return 0 if text == "first" else count - 1
-        is_number = text.isascii() and text.isdigit() and len(text) < 10
-        if is_number and 1 <= int(text) <= count:
-            return int(text) - 1
-        if text in self.header.positions:
-            return self.header.positions[text]
-        raise DataError(
-            f"{self.source}: there is no attribute {text!r}{suggestion(text, self.header.positions)}; "
-            f"give a name, a number from 1 to {count}, first or last"
-        )
+        return column_named(which, list(self.header.positions), self.source)
 
     def without(self, columns: Sequence[int]) -> Table:
         """Leave out some columns, by 0-based index."""
@@ -174,6 +183,7 @@ class Table:
 
     def for_learning(self) -> Table:
         """Check that rules can be learned from this table, and leave out its string attributes."""
+        self.check()
         target = self.header.class_attribute
         if target.kind != "nominal":
             raise DataError(
@@ -198,14 +208,49 @@ class Table:
         return self.without(strings)
 
 
-def _check_columns(header: Header, cells: Floats, source: str) -> None:
-    """The kernels index memory by these codes, unchecked."""
+def _header_fault(header: Header) -> str | None:
     if len(header.positions) != len(header.attributes):
-        raise DataError(f"{source}: two attributes have the same name")
-    for attribute, column in zip(header.attributes, cells.T, strict=True):
-        if attribute.is_ordered:
-            continue
+        return "two attributes have the same name"
+    if not 0 <= header.class_index < len(header.attributes):
+        return f"the class index {header.class_index} is not that of an attribute, counted from 0"
+    for attribute in header.attributes:
         if attribute.kind == "nominal" and len(attribute.codes) != len(attribute.labels):
-            raise DataError(f"{source}: {attribute.name!r} declares a label twice")
-        if ((column < 0) | (column >= len(attribute.labels)) | (column > np.floor(column))).any():
-            raise DataError(f"{source}: {attribute.name!r} holds a code that is not one of its labels")
+            return f"{attribute.name!r} declares a label twice"
+    return None
+
+
+def _shape_fault(table: Table) -> str | None:
+    if table.values.ndim != 2 or table.values.shape[1] != len(table.attributes):
+        return f"each row needs {len(table.attributes)} values, one per attribute"
+    rows = len(table)
+    if table.weights.shape != (rows,):
+        return f"{rows} rows need {rows} weights, not an array of {table.weights.shape}"
+    if table.sparse.shape != (rows,):
+        return f"{rows} rows need {rows} marks of sparseness, not an array of {table.sparse.shape}"
+    return None
+
+
+def _weight_fault(weights: Floats) -> str | None:
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_sound = weights.min(initial=0) >= 0 and np.isfinite(weights.sum())
+    return None if is_sound else "row weights must be finite and not negative"
+
+
+def _code_fault(table: Table, names: Collection[str] | None) -> str | None:
+    attributes = table.attributes
+    coded = [at for at, a in enumerate(attributes) if not a.is_ordered and (names is None or a.name in names)]
+    step = 1 + _CELLS_CHECKED_AT_ONCE // (len(table) + 1)
+    for start in range(0, len(coded), step):
+        columns = coded[start : start + step]
+        codes = table.values.T[columns]
+        label_counts = np.array([[len(attributes[at].labels)] for at in columns], dtype=np.float64)
+        # A missing value fails each comparison.
+        is_wrong = (codes < 0) | (codes >= label_counts) | (codes > np.floor(codes))
+        if is_wrong.any():
+            place, row = np.argwhere(is_wrong)[0]
+            attribute = attributes[columns[place]]
+            return (
+                f"{attribute.name!r} holds a code that is not one of its labels: {codes[place, row]:g} in row "
+                f"{row + 1}, where its {len(attribute.labels)} labels count from 0 and a missing value is NaN"
+            )
+    return None

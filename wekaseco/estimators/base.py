@@ -10,11 +10,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from wekaseco.data import Floats, Indexes, Mask
+from wekaseco.data.labels import label_text
 from wekaseco.exchange.foreign import as_table, is_frame, typed_table
-from wekaseco.exchange.frame_columns import label_text
-from wekaseco.formats.models.explanation import importances
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import ModelRule
+from wekaseco.rules.figures import importances
 from wekaseco.support.errors import DataError
 
 

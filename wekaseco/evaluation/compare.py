@@ -10,16 +10,17 @@ from typing import Any, NamedTuple
 
 from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
-from wekaseco.evaluation.comparison import Comparison, Failure, Trial
+from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
+from wekaseco.evaluation.trials import Failure, Trial
 from wekaseco.exchange.foreign import as_table, is_frame
 from wekaseco.formats.tables.by_name import dataset_name, read_table, table_files
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Learner
-from wekaseco.learners.registry import as_learner, fingerprint
+from wekaseco.learners.registry import as_learner
 from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, warn
 from wekaseco.support.files import FilePath
 from wekaseco.support.options import check_range
@@ -190,7 +191,8 @@ def _named(learners: Iterable[Any] | Mapping[str, Any]) -> dict[str, tuple[Learn
         if name in named:
             raise OptionError(f"the learner {name!r} is given twice")
         learner = as_learner(given)
-        named[name] = learner, fingerprint(given, learner) if isinstance(given, str) else None
+        fingerprint = learner.fingerprint() if isinstance(given, str) else None
+        named[name] = learner, None if fingerprint is None else given + fingerprint
     return named
 
 

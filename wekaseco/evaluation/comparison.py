@@ -1,81 +1,28 @@
-"""What `compare` returns."""
+"""What `compare` returns. Stored pickles look for `Trial` and `Failure` here too."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import fields
+from typing import TYPE_CHECKING
 
-from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.result_arff import experimenter_table
 from wekaseco.evaluation.result_tables import comparison_tables
+from wekaseco.evaluation.trials import Experiment, Failure, Trial
 from wekaseco.formats.tables.arff.writer import write_arff
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.formats.text_tables import TextTable, as_latex, as_markdown, as_plain
-from wekaseco.support.errors import OptionError
 from wekaseco.support.files import FilePath, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """One learner on one data set: its result, each run's predictions, and the model of all rows as text.
-
-    `dataset` is the result's, unless two files share that name; then it is the path. `collection` is the
-    folder that the file was found in, or empty if the file itself was named.
-    """
-
-    dataset: str
-    collection: str
-    result: Result
-    runs: tuple[Predictions, ...]
-    model: str
-
-    @property
-    def learner(self) -> str:
-        return self.result.learner
+__all__ = ["Comparison", "Failure", "Trial"]
 
 
-class Failure(NamedTuple):
-    """A data set that could not be read, if `learner` is None, or else a learner that failed on it."""
-
-    dataset: str
-    learner: str | None
-    message: str
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
-    """Learners on data sets. Run r, counted from 0, has the folds of `seed` + r."""
-
-    trials: tuple[Trial, ...]
-    failures: tuple[Failure, ...]
-    learners: tuple[str, ...]
-    baseline: str
-    folds: int
-    seed: int
-    runs: int
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        return tuple(trial.result for trial in self.trials)
-
-    @property
-    def collections(self) -> tuple[str, ...]:
-        """The folders that the data sets were found in."""
-        return tuple(dict.fromkeys(trial.collection for trial in self.trials if trial.collection))
-
-    def within(self, collection: str) -> Comparison:
-        """The part that comes from one folder, named as it was given."""
-        trials = tuple(trial for trial in self.trials if trial.collection == collection)
-        if not trials:
-            known = ", ".join(map(repr, self.collections)) or "none"
-            raise OptionError(f"no result comes from the folder {collection!r}; the folders are: {known}")
-        datasets = {trial.dataset for trial in trials}
-        return replace(self, trials=trials, failures=tuple(f for f in self.failures if f.dataset in datasets))
+class Comparison(Experiment):
+    """Learners on data sets, to print, write or turn into a frame."""
 
     def __str__(self) -> str:
         return "\n\n".join(map(as_plain, comparison_tables(self)))

@@ -3,13 +3,12 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from wekaseco.support import progress
 from wekaseco.support.errors import OptionError, WekasecoError, collected_warnings, describe_error, warn
 from wekaseco.support.options import check_range
-from wekaseco.support.progress import terminal_line
 from wekaseco.version import __version__
 
 Value = TypeVar("Value")
@@ -67,7 +66,7 @@ class Workers:
             outcomes = _in_processes(jobs, self.jobs)
         else:
             outcomes = (job() for job in jobs)
-        with _progress(title, len(jobs)) as advance:
+        with progress.bar(title, len(jobs)) as advance:
             for outcome in outcomes:
                 for message in outcome.warnings:
                     warn(message)
@@ -130,35 +129,3 @@ def _on_cluster(jobs: Sequence[_Job[Value]], address: str) -> Iterator[Outcome[V
                 yield future.result()
             except Exception as error:
                 yield Outcome(indexes[future], failure=f"on the cluster: {type(error).__name__}: {error}")
-
-
-@contextmanager
-def _progress(title: str, total: int) -> Iterator[Callable[[], Any]]:
-    with (
-        terminal_line() as may_draw,
-        _bar(title, total) if may_draw else nullcontext(lambda: None) as advance,
-    ):
-        yield advance
-
-
-@contextmanager
-def _bar(title: str, total: int) -> Iterator[Callable[[], Any]]:
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        title,
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        "left",
-    )
-    with progress.Progress(
-        *columns,
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        speed_estimate_period=1e6,
-    ) as bar:
-        task = bar.add_task(title, total=total)
-        yield lambda: bar.advance(task)

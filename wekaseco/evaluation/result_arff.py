@@ -1,22 +1,17 @@
 """A comparison in the layout that Weka's Experimenter gives its own results."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.evaluation.metrics import Metrics
-
-if TYPE_CHECKING:
-    from wekaseco.evaluation.comparison import Comparison
+from wekaseco.evaluation.trials import Experiment
 
 
-def experimenter_table(comparison: Comparison) -> Table:
+def experimenter_table(experiment: Experiment) -> Table:
     """One row for each data set, learner, run and fold."""
-    keys, figures = zip(*_rows(comparison), strict=True)
+    keys, figures = zip(*_rows(experiment), strict=True)
     attributes = []
     columns: list[list[float]] = []
     for name in keys[0]:
@@ -31,8 +26,8 @@ def experimenter_table(comparison: Comparison) -> Table:
     return Table.build(header, values, np.ones(len(values)))
 
 
-def _rows(comparison: Comparison) -> Iterator[tuple[dict[str, str], dict[str, float]]]:
-    for trial in comparison.trials:
+def _rows(experiment: Experiment) -> Iterator[tuple[dict[str, str], dict[str, float]]]:
+    for trial in experiment.trials:
         scheme, space, options = trial.learner.partition(" ")
         if space and not options:  # keep "seco " apart from "seco"
             scheme = trial.learner

@@ -1,9 +1,7 @@
 """The tables that show a comparison."""
 
-from __future__ import annotations
-
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +14,8 @@ from wekaseco.evaluation.significance import (
     LEVEL,
 )
 from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.trials import Experiment, Trial
 from wekaseco.formats.text_tables import TextTable, figure, printable
-
-if TYPE_CHECKING:
-    from wekaseco.evaluation.comparison import Comparison, Trial
 
 
 class Column(NamedTuple):
@@ -43,19 +39,19 @@ COLUMNS = (
 _MOST_LEARNERS_FOR_ALL_PAIRS = 4
 
 
-def comparison_tables(comparison: Comparison) -> list[TextTable]:
+def comparison_tables(experiment: Experiment) -> list[TextTable]:
     """Every table that applies. One that lacks the sets for its test has a note in place of rows."""
-    tables = [per_set_table(comparison)]
-    if len({trial.dataset for trial in comparison.trials}) < 2:
+    tables = [per_set_table(experiment)]
+    if len({trial.dataset for trial in experiment.trials}) < 2:
         return tables
-    summary = Summary(comparison)
-    tables.append(overall_table(comparison))
+    summary = Summary(experiment)
+    tables.append(overall_table(experiment))
     if len(summary.learners) >= 2:
-        tables.append(pairwise_table(comparison))
+        tables.append(pairwise_table(experiment))
     if len(summary.learners) >= LEAST_RANKED_LEARNERS:
-        tables.append(friedman_table(comparison))
-    if len(summary.learners) >= 2 and len(comparison.collections) == 2:
-        tables.append(spearman_table(comparison))
+        tables.append(friedman_table(experiment))
+    if len(summary.learners) >= 2 and len(experiment.collections) == 2:
+        tables.append(spearman_table(experiment))
     return tables
 
 
@@ -74,12 +70,12 @@ def t_test(trial: Trial, baseline: Trial) -> tuple[float, float]:
     return float((a - b).mean()), significance.corrected_t_test(a, b, tested.sum() / trained.sum())
 
 
-def per_set_table(comparison: Comparison) -> TextTable:
+def per_set_table(experiment: Experiment) -> TextTable:
     """Each result, with the corrected t-test of its accuracy against the baseline's."""
-    baselines = {t.dataset: t for t in comparison.trials if t.learner == comparison.baseline}
-    tested = bool(baselines) and len(comparison.learners) > 1
+    baselines = {t.dataset: t for t in experiment.trials if t.learner == experiment.baseline}
+    tested = bool(baselines) and len(experiment.learners) > 1
     rows = []
-    for trial in comparison.trials:
+    for trial in experiment.trials:
         row = [trial.dataset, trial.learner, figure(trial.result.accuracy, 2)]
         row += [figure(getattr(trial.result, column.field), column.decimals) for column in COLUMNS]
         rows.append(row + (_t_test_cells(trial, baselines.get(trial.dataset)) if tested else []))
@@ -88,24 +84,24 @@ def per_set_table(comparison: Comparison) -> TextTable:
     if tested:
         header += ["p", "verdict"]
         notes.append(
-            f"p: corrected t-test of accuracy against {comparison.baseline}; better or worse if p < {LEVEL}."
+            f"p: corrected t-test of accuracy against {experiment.baseline}; better or worse if p < {LEVEL}."
         )
-        if len({trial.dataset for trial in comparison.trials}) == 1:
+        if len({trial.dataset for trial in experiment.trials}) == 1:
             notes.append("One data set is too few for the tests across sets.")
-    elif len(comparison.learners) > 1:
-        notes.append(f"No t-test: the baseline, {comparison.baseline}, has no result.")
-    if unread := [failure.dataset for failure in comparison.failures if failure.learner is None]:
+    elif len(experiment.learners) > 1:
+        notes.append(f"No t-test: the baseline, {experiment.baseline}, has no result.")
+    if unread := [failure.dataset for failure in experiment.failures if failure.learner is None]:
         notes.append(f"Could not be used: {', '.join(unread)}.")
-    for learner in comparison.learners:
-        if failed := [failure.dataset for failure in comparison.failures if failure.learner == learner]:
+    for learner in experiment.learners:
+        if failed := [failure.dataset for failure in experiment.failures if failure.learner == learner]:
             notes.append(f"{learner} failed on {', '.join(failed)}.")
-    runs = f"{comparison.runs} runs of " if comparison.runs > 1 else ""
-    title = f"Results of {runs}{comparison.folds}-fold cross-validation, seed {comparison.seed}"
+    runs = f"{experiment.runs} runs of " if experiment.runs > 1 else ""
+    title = f"Results of {runs}{experiment.folds}-fold cross-validation, seed {experiment.seed}"
     return TextTable(title, header, rows, left=2, note=_note(notes))
 
 
-def overall_table(comparison: Comparison) -> TextTable:
-    summary = Summary(comparison)
+def overall_table(experiment: Experiment) -> TextTable:
+    summary = Summary(experiment)
     sets = len(summary.datasets)
     if not sets:
         return TextTable("Overall", (), (), note="There is no data set on which every learner succeeded.")
@@ -122,7 +118,7 @@ def overall_table(comparison: Comparison) -> TextTable:
     notes = []
     if summary.left_out:
         notes.append(f"Left out from here on, for lack of a result: {', '.join(summary.left_out)}.")
-    if failed := [learner for learner in comparison.learners if learner not in summary.learners]:
+    if failed := [learner for learner in experiment.learners if learner not in summary.learners]:
         notes.append(f"Left out for failing everywhere: {', '.join(failed)}.")
     for column in COLUMNS:
         if (kept := len(summary.defined(column.field))) < sets:
@@ -131,16 +127,16 @@ def overall_table(comparison: Comparison) -> TextTable:
     return TextTable(f"Overall, on {_sets(sets)}", header, rows, note=_note(notes))
 
 
-def pairwise_table(comparison: Comparison, all_pairs: bool = False) -> TextTable:
+def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable:
     """Every pair of a few learners; of many, each against the baseline, unless `all_pairs` is set."""
-    summary = Summary(comparison)
+    summary = Summary(experiment)
     learners, scores = summary.learners, summary.defined("accuracy").T
     title = "Accuracy, pair by pair"
     if not scores.size:
         return TextTable(title, (), (), note="There is no data set to compare the learners on.")
     pairs = list(combinations(range(len(learners)), 2))
-    if not all_pairs and len(learners) > _MOST_LEARNERS_FOR_ALL_PAIRS and comparison.baseline in learners:
-        baseline = learners.index(comparison.baseline)
+    if not all_pairs and len(learners) > _MOST_LEARNERS_FOR_ALL_PAIRS and experiment.baseline in learners:
+        baseline = learners.index(experiment.baseline)
         pairs = [(at, baseline) for at in range(len(learners)) if at != baseline]
     rows, notes = [], []
     for a, b in pairs:
@@ -155,9 +151,9 @@ def pairwise_table(comparison: Comparison, all_pairs: bool = False) -> TextTable
     return TextTable(title, header, rows, left=2, note=_note(notes))
 
 
-def friedman_table(comparison: Comparison) -> TextTable:
+def friedman_table(experiment: Experiment) -> TextTable:
     """Friedman's test and, if it finds a difference, whom each learner beats by Nemenyi's."""
-    summary = Summary(comparison)
+    summary = Summary(experiment)
     scores = summary.defined("accuracy")
     sets, learners = scores.shape
     title = "Friedman and Nemenyi tests"
@@ -180,13 +176,13 @@ def friedman_table(comparison: Comparison) -> TextTable:
     return TextTable(title, ["learner", "better than", "rank"], rows, left=2, note=_note(notes))
 
 
-def spearman_table(comparison: Comparison) -> TextTable:
+def spearman_table(experiment: Experiment) -> TextTable:
     """How alike two collections rank the learners."""
     title = "Spearman's correlation"
-    if len(comparison.collections) != 2:
+    if len(experiment.collections) != 2:
         return TextTable(title, (), (), note="The correlation needs exactly two folders of data sets.")
-    title += f" between {' and '.join(comparison.collections)}"
-    first, second = (Summary(comparison.within(name)) for name in comparison.collections)
+    title += f" between {' and '.join(experiment.collections)}"
+    first, second = (Summary(experiment.within(name)) for name in experiment.collections)
     if first.learners != second.learners:
         return TextTable(title, (), (), note="No correlation: a learner failed on all of one folder.")
     if len(first.learners) < LEAST_RANKED_LEARNERS:

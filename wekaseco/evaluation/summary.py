@@ -1,16 +1,10 @@
 """A comparison's figures over all its data sets."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from wekaseco.data import Floats
 from wekaseco.evaluation.significance import average_ranks
-
-if TYPE_CHECKING:
-    from wekaseco.evaluation.comparison import Comparison
+from wekaseco.evaluation.trials import Experiment
 
 _SMALLER_IS_BETTER = frozenset({"rmse", "brier", "log_loss", "rules", "conditions", "fit_seconds"})
 
@@ -21,12 +15,12 @@ class Summary:
     `left_out` names the other data sets. A field is the name of any number in a `Result`.
     """
 
-    def __init__(self, comparison: Comparison) -> None:
-        self._results = {(trial.dataset, trial.learner): trial.result for trial in comparison.trials}
+    def __init__(self, experiment: Experiment) -> None:
+        self._results = {(trial.dataset, trial.learner): trial.result for trial in experiment.trials}
         succeeded = {learner for _, learner in self._results}
-        self.learners = tuple(learner for learner in comparison.learners if learner in succeeded)
-        tried = [trial.dataset for trial in comparison.trials]
-        tried += [failure.dataset for failure in comparison.failures]
+        self.learners = tuple(learner for learner in experiment.learners if learner in succeeded)
+        tried = [trial.dataset for trial in experiment.trials]
+        tried += [failure.dataset for failure in experiment.failures]
         self.datasets = tuple(
             dataset
             for dataset in dict.fromkeys(tried)

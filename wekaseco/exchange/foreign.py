@@ -8,14 +8,10 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.data.choosing import column_named
 from wekaseco.data.identifiers import warn_of_identifiers
-from wekaseco.exchange.frame_columns import (
-    Column,
-    column_of,
-    looked_up,
-    warn_of_dates_as_text,
-    warn_of_numbers_as_text,
-)
+from wekaseco.data.labels import Column, looked_up
+from wekaseco.exchange.frame_columns import column_of, warn_of_dates_as_text, warn_of_numbers_as_text
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.support.errors import DataError, suggestion, warn
@@ -43,16 +39,13 @@ def as_table(
     elif (typed := typed_table(data)) is not None:
         if nominal:
             raise DataError(f"{typed.source} declares its own types, so `nominal` does not apply")
+        typed.check()
         table = typed if class_attribute is None else typed.with_class(class_attribute)
     else:
         table, y = _from_cells(named_cells(data), y, class_attribute or "last", nominal), None
     if y is not None:
         raise DataError(f"{table.source} has its own class column; leave out y")
-    return (
-        table
-        if weights is None
-        else Table.build(table.header, table.values, weights, table.sparse, table.source)
-    )
+    return table if weights is None else replace(table, weights=weights)
 
 
 def typed_table(data: Any) -> Table | None:
@@ -112,8 +105,7 @@ def _from_cells(cells: dict[str, Any], y: Any, class_attribute: int | str, nomin
             raise DataError(f"y must have one label for each row, but has the shape {np.shape(y)}")
     if not cells:
         raise DataError("the data has no columns")
-    untyped = Table.build(Header(tuple(map(Attribute, cells)), 0), [])
-    target = untyped.position_of(class_attribute)
+    target = column_named(class_attribute, list(cells), "data")
     columns = []
     for position, (name, column) in enumerate(cells.items()):
         as_labels = name == nominal if isinstance(nominal, str) else name in nominal

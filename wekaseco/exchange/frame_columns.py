@@ -3,20 +3,17 @@
 import re
 from datetime import date
 from numbers import Number
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from wekaseco.data import DEFAULT_DATE_PATTERN, Attribute, Floats
+from wekaseco.data import Attribute, Floats
+from wekaseco.data.java_dates import iso_pattern
+from wekaseco.data.labels import Column, label_text, looked_up
 from wekaseco.support.errors import DataError, warn
+from wekaseco.support.options import number_in
 
 _NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
-_DAY = 86_400_000
-
-
-class Column(NamedTuple):
-    attribute: Attribute
-    values: Floats
 
 
 class CellTypeError(DataError, TypeError):
@@ -45,23 +42,12 @@ def column_of(name: str, cells: Any, as_labels: bool = False) -> Column:
     if kind.startswith("date"):
         moments = pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy("datetime64[ms]")
         values = np.where(np.isnat(moments), np.nan, moments.astype(np.int64))
-        pattern = DEFAULT_DATE_PATTERN if (values % _DAY > 0).any() else "yyyy-MM-dd"
+        # JRip seeds itself from a row's text, so a finer pattern would change its rules.
+        pattern = iso_pattern(values, with_milliseconds=False)
         return Column(Attribute(name, "date", date_pattern=pattern), values)
     if kind.startswith("timedelta"):
         return Column(Attribute(name), _floats(pd.to_timedelta(series).dt.total_seconds()))
     raise CellTypeError(f"the column {name!r} holds {kind} values; convert them to numbers, text or dates")
-
-
-def label_text(value: Any) -> str:
-    """1 and 1.0 are the same label."""
-    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
-
-
-def number_in(text: str) -> float | None:
-    try:
-        return None if "_" in text else float(text)
-    except ValueError:
-        return None
 
 
 def warn_of_numbers_as_text(column: Column, source: str) -> None:
@@ -120,8 +106,3 @@ def _by_value_if_numbers(column: Column) -> Column:
     order = np.argsort([float(label) for label in labels], kind="stable")
     attribute = Attribute(column.attribute.name, "nominal", tuple(labels[code] for code in order))
     return Column(attribute, looked_up(np.argsort(order), column.values))
-
-
-def looked_up(by_code: Any, codes: Floats) -> Floats:
-    """The entry of each code, and NaN where it is missing."""
-    return np.append(by_code, np.nan)[np.where(np.isnan(codes), -1, codes).astype(np.intp)]

@@ -1,19 +1,19 @@
 """New data, matched to a model's header: columns by name and labels by text, whatever their order."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.data.labels import TRUTHS, Column, labelled, looked_up, number_of
 from wekaseco.exchange.foreign import named_cells, typed_table
-from wekaseco.exchange.frame_columns import Column, column_of, label_text, looked_up, number_in
+from wekaseco.exchange.frame_columns import column_of
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.support.errors import DataError, suggestion, warn
-
-_TRUTHS = {"True": 1.0, "False": 0.0}
 
 
 def matched(data: Any, header: Header, needed: Collection[str], with_class: bool = False) -> Table:
@@ -26,40 +26,53 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
     target = header.class_attribute
     wanted = [a for a in header.attributes if a.name in needed and a is not target]
     table = typed_table(data)
-    if table is not None:
+    if table is None:
+        cells = named_cells(data, [a.name for a in header.attributes if a is not target])
+        rows = len(next(iter(cells.values()), ()))
+        table = Table.build(Header((target,), 0), np.full((rows, 1), np.nan))
+        present = cells.keys()
+    else:
+        table.check({*needed, target.name} if with_class else needed)
         if table.header == header:
             return table
-        found: dict[str, Any] = {
-            a.name: Column(a, v) for a, v in zip(table.attributes, table.values.T, strict=True)
-        }
-        source, rows = table.source, len(table)
-    else:
-        found = named_cells(data, [a.name for a in header.attributes if a is not target])
-        source, rows = "data", len(next(iter(found.values()), ()))
-    if absent := [a.name for a in wanted if a.name not in found]:
+        cells = {}
+        present = table.header.positions.keys()
+    _check_present(wanted, present, table.source)
+
+    def read(trained: Attribute) -> Column:
+        if trained.name in cells:
+            found = column_of(trained.name, cells[trained.name])
+        else:
+            position = table.header.positions[trained.name]
+            found = Column(table.attributes[position], table.values[:, position])
+        column = conformed(found, trained, table.source)
+        _warn_of_unseen(column, trained, table.source, is_class=trained is target)
+        return column
+
+    attributes = []
+    values = np.empty((len(table), len(wanted) + 1), order="F")
+    for index, trained in enumerate([*wanted, target]):
+        if trained is target and not (with_class and target.name in present):
+            attributes.append(target)
+            values[:, index] = np.nan
+        else:
+            attribute, values[:, index] = read(trained)
+            attributes.append(attribute)
+    return replace(table, header=Header(tuple(attributes), len(wanted), header.relation), values=values)
+
+
+def _check_present(wanted: list[Attribute], present: Set[str], source: str) -> None:
+    if absent := [attribute.name for attribute in wanted if attribute.name not in present]:
+        named = ", ".join(map(repr, absent[:10])) + " and more" * (len(absent) > 10)
+        near = suggestion(absent[0], present - {attribute.name for attribute in wanted})
         raise DataError(
-            f"{source}: the model needs the column{'s' * (len(absent) > 1)} {', '.join(map(repr, absent[:10]))}"
-            f"{' and more' * (len(absent) > 10)}{suggestion(absent[0], found.keys() - needed)}; "
+            f"{source}: the model needs the column{'s' * (len(absent) > 1)} {named}{near}; "
             "columns are matched by name"
         )
-    attributes, values = [], np.empty((rows, len(wanted) + 1), order="F")
-    for index, attribute in enumerate([*wanted, target]):
-        if attribute is target and not (with_class and target.name in found):
-            column = Column(target, np.full(rows, np.nan))
-        elif table is None:
-            column = _conformed(column_of(attribute.name, found[attribute.name]), attribute, source)
-        else:
-            column = _conformed(found[attribute.name], attribute, source)
-        _warn_of_unseen(column, attribute, source, attribute is target)
-        attributes.append(column.attribute)
-        values[:, index] = column.values
-    weights, sparse = (
-        (np.ones(rows), np.zeros(rows, dtype=bool)) if table is None else (table.weights, table.sparse)
-    )
-    return Table(Header(tuple(attributes), len(wanted), header.relation), values, weights, sparse, source)
 
 
-def _conformed(column: Column, wanted: Attribute, source: str) -> Column:
+def conformed(column: Column, wanted: Attribute, source: str) -> Column:
+    """The column as the `wanted` kind. Labels that this lacks follow its own."""
     found, values = column
     if found.kind == wanted.kind and found.labels == wanted.labels:
         return Column(wanted, values)
@@ -70,7 +83,7 @@ def _conformed(column: Column, wanted: Attribute, source: str) -> Column:
             return Column(wanted, values)
         return Column(wanted, _recoded(column, lambda text: _number(text, wanted, source)))
     if found.is_ordered:
-        column = _numbers_as_labels(column, wanted, source)
+        column = labelled(column, wanted, source)
     codes = dict(wanted.codes)
     values = _recoded(column, lambda text: codes.setdefault(_spelling(text, wanted), len(codes)))
     return Column(Attribute(wanted.name, "nominal", tuple(codes)), values)
@@ -78,7 +91,8 @@ def _conformed(column: Column, wanted: Attribute, source: str) -> Column:
 
 def _recoded(column: Column, value_of: Callable[[str], float]) -> np.ndarray:
     """Only labels that occur are looked at."""
-    labels, by_code = column.attribute.labels, np.full(len(column.attribute.labels), np.nan)
+    labels = column.attribute.labels
+    by_code = np.full(len(labels), np.nan)
     for code in np.flatnonzero(np.bincount(column.values[~np.isnan(column.values)].astype(np.intp))):
         by_code[code] = value_of(labels[code])
     return looked_up(by_code, column.values)
@@ -86,9 +100,9 @@ def _recoded(column: Column, value_of: Callable[[str], float]) -> np.ndarray:
 
 def _spelling(text: str, wanted: Attribute) -> str:
     """pandas reads TRUE and true alike as a boolean, which has lost its spelling."""
-    if text in _TRUTHS and text not in wanted.codes:
+    if text in TRUTHS and text not in wanted.codes:
         twins = [
-            label for label in (text.upper(), text.lower(), f"{_TRUTHS[text]:.0f}") if label in wanted.codes
+            label for label in (text.upper(), text.lower(), f"{TRUTHS[text]:.0f}") if label in wanted.codes
         ]
         return twins[0] if len(twins) == 1 else text
     return text
@@ -103,30 +117,11 @@ def _number(text: str, wanted: Attribute, source: str) -> float:
             raise DataError(
                 f"{source}: {text!r} in {wanted.name!r} is not an ISO date, such as 2024-03-31"
             ) from None
-    if (value := _TRUTHS.get(text, number_in(text))) is None:
+    if (value := number_of(text)) is None:
         raise DataError(
             f"{source}: {wanted.name!r} was numeric in training, but holds {text!r}; blank or mend that"
         )
     return value
-
-
-def _numbers_as_labels(column: Column, wanted: Attribute, source: str) -> Column:
-    spellings: dict[float | None, list[str]] = {}
-    for label in wanted.labels:
-        spellings.setdefault(_TRUTHS.get(label, number_in(label)), []).append(label)
-    known = ~np.isnan(column.values)
-    numbers, codes = np.unique(column.values[known], return_inverse=True)
-    labels = []
-    for number in numbers.tolist():
-        label, *others = spellings.get(number, [label_text(number)])
-        if others:
-            raise DataError(
-                f"{source}: {number:g} in {wanted.name!r} could be {label!r} or {others[0]!r}; give it as text"
-            )
-        labels.append(label)
-    values = column.values.copy()
-    values[known] = codes
-    return Column(Attribute(wanted.name, "nominal", tuple(labels)), values)
 
 
 def _warn_of_unseen(column: Column, trained: Attribute, source: str, is_class: bool) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.support.errors import file_error
 from wekaseco.support.files import FilePath, read_text
+from wekaseco.support.options import number_in
 
 
 class _Line(NamedTuple):
@@ -41,11 +42,8 @@ def read_cost_matrix(path: FilePath, classes: int) -> Floats:
 
 
 def _cost(word: str, path: FilePath, line: int) -> float:
-    try:
-        value = math.nan if "_" in word else float(word)  # Python reads 1_0 as 10
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
+    value = number_in(word)
+    if value is None or not math.isfinite(value):
         raise file_error(path, line, f"{word[:40]!r} is not a finite number; write each cost as a number")
     return value
 

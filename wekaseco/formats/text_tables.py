@@ -1,7 +1,6 @@
 """Tables of text, for the terminal, Markdown and LaTeX."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -42,15 +41,16 @@ def figure(value: float | None, decimals: int) -> str:
 
 
 def as_plain(table: TextTable) -> str:
+    from rich.cells import cell_len
+
     rows = [[printable(cell) for cell in row] for row in [table.header, *table.rows]]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
-        cells = [
-            c + gap if at < table.left else gap + c for at, (c, gap) in enumerate(zip(row, gaps, strict=True))
-        ]
-        lines.append("  ".join(cells).rstrip())
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(cell: str, column: int) -> str:
+        gap = " " * (widths[column] - cell_len(cell))
+        return cell + gap if column < table.left else gap + cell
+
+    lines = ["  ".join(map(padded, row, range(len(row)))).rstrip() for row in rows]
     body = [lines[0], "  ".join("-" * width for width in widths), *lines[1:]] if table.rows else []
     return "\n".join([f"=== {printable(table.title)} ===", "", *body, *table.note.splitlines()])
 
@@ -90,7 +90,3 @@ def _latex(text: str) -> str:
 def printable(text: str) -> str:
     """The text on one line, with any control character spelled out."""
     return text if text.isprintable() else repr(text)[1:-1]
-
-
-def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

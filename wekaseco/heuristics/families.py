@@ -1,5 +1,6 @@
 """The formulas by name, with their parameters and what the search may assume of them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,13 +9,15 @@ from wekaseco.heuristics import formulas
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.options import check_range, number
 
+MAX_PARAMETER = 1e100  # its square, times any count, is still finite
+
 
 class Family(NamedTuple):
     """A formula; its parameter's default and upper limit, if it has one; and when it is monotone."""
 
     formula: Callable[..., float]
     default: float | None = None
-    most: float = 1e100
+    most: float = MAX_PARAMETER
     is_monotone: Callable[[float], bool] = lambda _: True
 
 
@@ -36,6 +39,13 @@ FAMILIES = {
 }
 
 
+class StoredFormula(ABC):
+    """A formula from a file, which can change while its name stays the same."""
+
+    @abstractmethod
+    def fingerprint(self, parameters: tuple[float, ...]) -> str: ...
+
+
 @dataclass(frozen=True)
 class Heuristic:
     """A formula with its parameters.
@@ -53,6 +63,10 @@ class Heuristic:
 
     def __call__(self, p: float, n: float, P: float, N: float) -> float:
         return self.formula(p, n, P, N, *self.parameters)
+
+    def fingerprint(self) -> str:
+        """What its values depend on besides its name."""
+        return self.formula.fingerprint(self.parameters) if isinstance(self.formula, StoredFormula) else ""
 
 
 GAIN = Heuristic("gain", formulas.gain, monotone=True, relative=True)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.heuristics.families import Heuristic
+from wekaseco.heuristics.families import Heuristic, StoredFormula
 
 Target = Literal["immediate", "delayed", "coverage"]
 
@@ -59,7 +59,7 @@ class Network:
 
 
 @dataclass(frozen=True)
-class LearnedFormula:
+class LearnedFormula(StoredFormula):
     """One network that predicts a rule's precision on unseen rows, or two that predict its p and n there for
     another heuristic to score. Those are held between 0 and P, and between 0 and N."""
 
@@ -73,9 +73,8 @@ class LearnedFormula:
             return first
         return self.wrapped(min(max(first, 0), P), min(max(second[0], 0), N), P, N)
 
-    def fingerprint(self, _: tuple[float, ...]) -> str:
-        inner = self.wrapped and getattr(self.wrapped.formula, "fingerprint", None)
-        return repr(self.networks) + (inner(self.wrapped.parameters) if inner and self.wrapped else "")
+    def fingerprint(self, parameters: tuple[float, ...]) -> str:
+        return repr(self.networks) + (self.wrapped.fingerprint() if self.wrapped else "")
 
 
 def _published(target: Target, *weights: float, constant: float, logarithmic: bool = False) -> LearnedFormula:

@@ -4,6 +4,7 @@ import json
 from typing import Any, get_args
 
 from wekaseco.heuristics.learned import FEATURES, LearnedFormula, Network, Target
+from wekaseco.support import strict_json
 from wekaseco.support.errors import file_error
 
 _FORMAT, _VERSION = "wekaseco-heuristic", 1
@@ -28,11 +29,9 @@ def learned_to_json(formula: LearnedFormula) -> str:
 
 def learned_from_json(text: str, source: str) -> LearnedFormula:
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
-    except KeyError as error:
-        raise file_error(
-            source, None, f"the heuristic is damaged: {error} is given twice; fit it again"
-        ) from None
+        document = strict_json.loads(text)
+    except strict_json.RepeatedField as repeat:
+        raise file_error(source, None, f"the heuristic is damaged: {repeat}; fit it again") from None
     except (ValueError, RecursionError) as error:
         raise file_error(
             source, getattr(error, "lineno", None), "this is not valid JSON; it may be damaged"
@@ -56,15 +55,6 @@ def learned_from_json(text: str, source: str) -> LearnedFormula:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise file_error(source, None, f"the heuristic is damaged: {cause}; fit it again") from None
     return LearnedFormula(target, networks)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise KeyError(key[:60])
-        fields[key] = value
-    return fields
 
 
 def _network(given: Any) -> Network:

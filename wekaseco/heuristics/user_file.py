@@ -13,6 +13,7 @@ from types import ModuleType
 
 import numpy as np
 
+from wekaseco.heuristics.families import StoredFormula
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.files import read_text
 
@@ -20,7 +21,7 @@ _LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
-class FileFunction:
+class FileFunction(StoredFormula):
     """It carries the file's text, so a worker needs no file, and an edit during a run has no effect."""
 
     path: str

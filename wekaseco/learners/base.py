@@ -7,13 +7,13 @@ from itertools import chain
 from typing import ClassVar, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Table
 from wekaseco.model import Model
-from wekaseco.rules import Body, Vote, checked_vote
+from wekaseco.rules import LIST_VOTE, Body, RuleSet, Vote, checked_vote
 from wekaseco.rules.probability import parse_estimate
-from wekaseco.search import tally
+from wekaseco.search import rule_counts
+from wekaseco.search.columns import Rows
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range
 from wekaseco.support.progress import while_learning
@@ -30,32 +30,54 @@ class Fitted(Protocol):
         """Rows × declared classes. A row of zeros is unclassified."""
 
 
-class Learner(Protocol):
+class Learner(ABC):
     """Settings that pickle, and learn from a table."""
 
-    def warm_up(self) -> None:
+    @abstractmethod
+    def fit(self, table: Table) -> Fitted: ...
+
+    def warm_up(self) -> None:  # noqa: B027
         """Compile or start what `fit` needs, so that timing it measures training alone."""
 
-    def fit(self, table: Table) -> Fitted: ...
+    def fingerprint(self) -> str | None:
+        """What its results depend on besides its command-line text, or None if nothing tells when they change."""
+        return ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class RuleLearner(ABC):
-    """A learner that finds the rules' conditions. Counting them gives the model."""
+class RuleLearner(Learner):
+    """A learner whose result is the one rule model. All that a rule set holds is its to decide."""
 
     seed: int = 1
-    unordered: bool = False
-    vote: Vote | None = None
-    probability: str = "naive"
-    shrinkage: bool = False
     text: str = field(
         default="", compare=False
     )  # these settings as on the command line, for the model's note
 
+    def __post_init__(self) -> None:
+        check_range("the seed (-S)", self.seed, -(2**63), 2**63 - 1, whole=True)
+
+    def fit(self, table: Table) -> Model:
+        with while_learning(len(table)):
+            return Model(self.learn(table.for_learning()), self.text)
+
+    @abstractmethod
+    def learn(self, table: Table) -> RuleSet:
+        """The table has been through `for_learning`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConditionLearner(RuleLearner):
+    """A rule learner that finds only the conditions. Counting them gives the rest, under the user's choices."""
+
+    unordered: bool = False
+    vote: Vote | None = None
+    probability: str = "naive"
+    shrinkage: bool = False
+
     default_vote: ClassVar[Vote] = "best"
 
     def __post_init__(self) -> None:
-        check_range("the seed (-S)", self.seed, -(2**63), 2**63 - 1, whole=True)
+        super().__post_init__()
         parse_estimate(self.probability)
         if self.vote is not None:
             checked_vote(self.vote)
@@ -65,13 +87,9 @@ class RuleLearner(ABC):
                 )
 
     def warm_up(self) -> None:
-        tally.KERNELS.load()
+        rule_counts.KERNELS.load()
 
-    def fit(self, table: Table) -> Model:
-        with while_learning(len(table)):
-            return self.model_of(table.for_learning())
-
-    def model_of(self, table: Table) -> Model:
+    def learn(self, table: Table) -> RuleSet:
         return self.counted(self.find_all(table), table)
 
     def find_all(self, table: Table) -> list[Body]:
@@ -79,11 +97,10 @@ class RuleLearner(ABC):
             return list(chain(*self.find_class_rules(table, rarest_first(table))))
         return self.find_rules(table)
 
-    def counted(self, bodies: list[Body], table: Table) -> Model:
-        """The model of these rules, with this learner's vote and estimate."""
-        vote = (self.vote or self.default_vote) if self.unordered else "first"
-        estimate = parse_estimate(self.probability, self.shrinkage)
-        return Model(tally.count_rules(bodies, table, vote, estimate), self.text)
+    def counted(self, bodies: list[Body], table: Table) -> RuleSet:
+        """These rules, with this learner's vote and estimate."""
+        vote = (self.vote or self.default_vote) if self.unordered else LIST_VOTE
+        return rule_counts.count_rules(bodies, table, vote, parse_estimate(self.probability, self.shrinkage))
 
     @abstractmethod
     def find_rules(self, table: Table) -> list[Body]:
@@ -100,5 +117,5 @@ def rarest_first(table: Table) -> list[int]:
     return [code for code in np.argsort(weights, kind="stable").tolist() if weights[code] > 0]
 
 
-def learnable_rows(table: Table) -> NDArray[np.int32]:
+def learnable_rows(table: Table) -> Rows:
     return np.flatnonzero((table.class_codes >= 0) & (table.weights > 0)).astype(np.int32)

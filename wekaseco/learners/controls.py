@@ -2,24 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats, Table
-from wekaseco.exchange.frame_columns import label_text
-from wekaseco.learners.base import RuleLearner
-from wekaseco.model import Model
-from wekaseco.rules import Body, RuleSet
-from wekaseco.rules.prediction import fires, precedence
-from wekaseco.rules.probability import rule_distributions
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.data import Floats, Indexes, Table
+from wekaseco.data.labels import label_text
+from wekaseco.learners.base import ConditionLearner
+from wekaseco.rules import Average, Body, FirstHit, RuleSet
+from wekaseco.rules.forms import by_confidence
+from wekaseco.rules.prediction import fires
+from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, number
+
+_MAX_CLASS_WEIGHT = 1e100  # times any count, it is still finite
+_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
 
 
 @dataclass(frozen=True, kw_only=True)
-class Controlled(RuleLearner):
-    """The search heeds the limits where it can. `model_of` then makes them hold, whatever came after the search."""
+class Controlled(ConditionLearner):
+    """The search heeds the limits where it can. `learn` then makes them hold, whatever came after the search."""
 
     max_rules: int | None = None
     max_conditions: int | None = None
@@ -37,29 +39,35 @@ class Controlled(RuleLearner):
         if self.class_weight != "balanced":
             _weights_by_label(self.class_weight)
 
-    def model_of(self, table: Table) -> Model:
+    def learn(self, table: Table) -> RuleSet:
         weighted = table
         if self.class_weight is not None:
-            weighted = replace(
-                table, weights=table.weights * self._class_factors(table)[table.class_codes]
-            ).for_learning()
+            factors = self._class_factors(table)[table.class_codes]
+            weighted = replace(table, weights=table.weights * factors).for_learning()
+        support = self._support(table)
         # The search is told the support in its own, reweighted rows, for the class that is weighted least.
-        support = self.min_support or 0.0
-        support *= table.class_weights().sum() if support < 1 else 1
         searcher = replace(self, min_support=support * self._class_factors(table).min()) if support else self
-        target = None if self.target is None else _class_code(table, self.target, "--target")
+        target = None if self.target is None else table.header.class_code(label_text(self.target), "--target")
         bodies = (
             searcher.find_all(weighted) if target is None else searcher.find_target_rules(weighted, target)
         )
-        model = self.counted(bodies, weighted)
+        rule_set = self.counted(bodies, weighted)
+        # Dropping a rule changes the counts of others, which may then break a limit in turn.
         while support or target is not None or self.max_rules is not None:
-            kept = _supported(model.rule_set, table, support, target)
+            kept = _supported(rule_set, table, support, target)
             if len(kept) == len(bodies) and self.max_rules is not None and len(kept) >= self.max_rules:
-                kept = _most_useful(model.rule_set, weighted, self.max_rules - 1)
+                kept = _most_useful(rule_set, weighted, self.max_rules - 1)
             if len(kept) == len(bodies):
                 break
-            model = self.counted(bodies := [bodies[index] for index in kept], weighted)
-        return model
+            bodies = [bodies[index] for index in kept]
+            rule_set = self.counted(bodies, weighted)
+        return rule_set
+
+    def _support(self, table: Table) -> float:
+        """In rows. Below 1, `min_support` is a share of them."""
+        if not self.min_support:
+            return 0.0
+        return self.min_support * table.class_weights().sum() if self.min_support < 1 else self.min_support
 
     def find_target_rules(self, table: Table, target: int) -> list[Body]:
         return self.find_class_rules(table, [target])[0] if table.class_weights()[target] else []
@@ -71,7 +79,7 @@ class Controlled(RuleLearner):
             factors[weights > 0] = weights.sum() / np.count_nonzero(weights) / weights[weights > 0]
         else:
             for label, factor in _weights_by_label(self.class_weight).items():
-                factors[_class_code(table, label, "--class-weight")] = factor
+                factors[table.header.class_code(label_text(label), "--class-weight")] = factor
         return factors
 
 
@@ -86,53 +94,64 @@ def _weights_by_label(given: Any) -> dict[Any, float]:
     elif given is not None and not isinstance(given, Mapping):
         raise OptionError(f"class weights are 'balanced' or a mapping from labels to weights, not {given!r}")
     for label, weight in (given or {}).items():
-        check_range(f"the weight of the class {label!r}", weight, 0, 1e100)
+        check_range(f"the weight of the class {label!r}", weight, 0, _MAX_CLASS_WEIGHT)
     return dict(given or {})
-
-
-def _class_code(table: Table, label: Any, flag: str) -> int:
-    attribute, text = table.header.class_attribute, label_text(label)
-    if text not in attribute.codes:
-        raise OptionError(
-            f"{flag}: the class {attribute.name!r} has no label {text!r}{suggestion(text, attribute.labels)}"
-        )
-    return attribute.codes[text]
 
 
 def _supported(rule_set: RuleSet, table: Table, support: float, target: int | None) -> list[int]:
     """The rules that cover enough rows of their class, and predict the target if there is one."""
-    kept, left = [], table.weights.copy()
-    for index, (body, label) in enumerate(
-        zip(rule_set.bodies, rule_distributions(rule_set).argmax(axis=1), strict=False)
-    ):
-        if target not in (None, label):
+    class_codes = table.class_codes
+    weights_left = table.weights.copy()
+    kept = []
+    for index, (body, head) in enumerate(zip(rule_set.bodies, rule_set.heads, strict=False)):
+        if target not in (None, head):
             continue
         if support:
             covered = fires(table, body)
-            if left @ (covered & (table.class_codes == label)) < support * (1 - 1e-12):
+            if weights_left @ (covered & (class_codes == head)) < support * (1 - _ROUNDING):
                 continue
-            left *= ~covered if rule_set.vote == "first" else 1
+            if rule_set.is_list:
+                weights_left[covered] = 0
         kept.append(index)
     return kept
 
 
 def _most_useful(rule_set: RuleSet, table: Table, count: int) -> list[int]:
     """That many rules, each in turn the one that saves most training errors. They keep their order."""
-    order, labels = precedence(rule_set), rule_distributions(rule_set).argmax(axis=1)
+    order = _precedence(rule_set)
+    heads = rule_set.heads
     # With few rules the default turns to the most frequent class, unless all rules are about one class.
-    fallback = labels[-1] if len(set(labels[:-1])) == 1 else np.argmax(rule_set.class_counts)
+    fallback = heads[-1] if len(set(heads[:-1])) == 1 else np.argmax(rule_set.class_counts)
     covered = [np.flatnonzero(fires(table, rule_set.rules[index].conditions)) for index in order]
-    deciding, predicted = np.full(len(table), len(order)), np.full(len(table), fallback)
-    classes, waiting = table.class_codes, set(range(len(order)))
+    classes = table.class_codes
+    deciding = np.full(len(table), len(order))
+    predicted = np.full(len(table), fallback)
+    waiting = set(range(len(order)))
 
-    def saving(place: int) -> tuple[float, int]:
-        rows = covered[place][deciding[covered[place]] > place]
-        return table.weights[rows] @ (
-            (classes[rows] == labels[order[place]]) * 1.0 - (classes[rows] == predicted[rows])
-        ), -place
+    def taken_by(place: int) -> Indexes:
+        return covered[place][deciding[covered[place]] > place]
+
+    def saving(place: int) -> float:
+        rows = taken_by(place)
+        is_right = classes[rows] == heads[order[place]]
+        was_right = classes[rows] == predicted[rows]
+        return table.weights[rows] @ (1.0 * is_right - was_right)
 
     for _ in range(count):
-        waiting.remove(place := max(waiting, key=saving))
-        rows = covered[place][deciding[covered[place]] > place]
-        deciding[rows], predicted[rows] = place, labels[order[place]]
+        place = max(sorted(waiting), key=saving)  # of equals, the first
+        waiting.remove(place)
+        rows = taken_by(place)
+        deciding[rows] = place
+        predicted[rows] = heads[order[place]]
     return sorted(index for place, index in enumerate(order) if place not in waiting)
+
+
+def _precedence(rule_set: RuleSet) -> tuple[int, ...]:
+    """An order in which the first rule that fires stands for the model."""
+    match rule_set.form:
+        case FirstHit(order):
+            return order
+        case Average():
+            return by_confidence(rule_set.distributions[:-1], rule_set.class_counts)
+        case unhandled:
+            assert_never(unhandled)

@@ -1,26 +1,39 @@
 """From "LEARNER OPTIONS" to a learner that pickles."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Any
 
+from wekaseco.data import Table
+from wekaseco.exchange.foreign import as_table
 from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.base import Learner, RuleLearner
+from wekaseco.model import Model
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.files import read_text
 from wekaseco.support.options import Option, Parsed, integer, join_words, number, parse_options, split_words
 
 
 @dataclass(frozen=True)
+class Operands:
+    """What a learner takes besides options: as its usage and its examples show that, and as its fields."""
+
+    usage: str
+    example: str
+    read: Callable[[Parsed], dict[str, Any]]
+    after_dashes: str = ""
+
+
+@dataclass(frozen=True)
 class Entry:
-    """A learner's class, as `module:name`, is imported only when used. Option keys are its fields."""
+    """`load` imports a learner's class, so that start-up pays for that one alone. Option keys are its fields."""
 
     summary: str
-    home: str
+    load: Callable[[], type[Learner]]
     options: tuple[Option, ...]
+    operands: Operands | None = None
 
 
 _SEED = Option("-S", "seed", "Seed of the learner's random choices (default 1).", "SEED", integer)
@@ -78,10 +91,65 @@ _RIPPER = (
     Option("-P", "no_pruning", "Do not prune."),
 )
 
+
+def _compact() -> type[Learner]:
+    from wekaseco.learners.compact.learner import Compact
+
+    return Compact
+
+
+def _seco() -> type[Learner]:
+    from wekaseco.learners.seco import SeCo
+
+    return SeCo
+
+
+def _jrip() -> type[Learner]:
+    from wekaseco.learners.jrip import JRip
+
+    return JRip
+
+
+def _ripper() -> type[Learner]:
+    from wekaseco.learners.ripper.learner import Ripper
+
+    return Ripper
+
+
+def _cn2() -> type[Learner]:
+    from wekaseco.learners.cn2.learner import CN2
+
+    return CN2
+
+
+def _written() -> type[Learner]:
+    from wekaseco.learners.written import WrittenRules
+
+    return WrittenRules
+
+
+def _weka_classifier() -> type[Learner]:
+    from wekaseco.learners.weka_classifier import WekaClassifier
+
+    return WekaClassifier
+
+
+def _rules_file(parsed: Parsed) -> dict[str, Any]:
+    if len(paths := parsed.positional + parsed.rest) != 1:
+        raise OptionError("rules takes one file of rules, as in: rules mine.txt")
+    return {"source": paths[0], "rules_text": read_text(paths[0])}
+
+
+def _weka_class(parsed: Parsed) -> dict[str, Any]:
+    if len(parsed.positional) != 1:
+        raise OptionError("weka takes one class name, then its options after --, as in: weka J48 -- -C 0.1")
+    return {"class_name": parsed.positional[0], "options": tuple(parsed.rest)}
+
+
 LEARNERS = {
     "compact": Entry(
         "a few short rules, with no tuning; the one to try first",
-        "learners.compact.learner:Compact",
+        _compact,
         (
             Option("--penalty", "penalty", "Scale the price of a condition (default 1).", "FACTOR", number),
             Option("--no-negations", "no_negations", "Use no != conditions."),
@@ -93,18 +161,18 @@ LEARNERS = {
     ),
     "seco": Entry(
         "Janssen and Fürnkranz's separate-and-conquer learner",
-        "learners.seco:SeCo",
+        _seco,
         (_heuristic("m-estimate"), _BEAM, _SEED, *_MODEL, *_CONTROLS),
     ),
-    "jrip": Entry("Weka's JRip, in a JVM", "learners.jrip:JRip", (*_RIPPER, *_MODEL)),
+    "jrip": Entry("Weka's JRip, in a JVM", _jrip, (*_RIPPER, *_MODEL)),
     "ripper": Entry(
         "RIPPER, rule for rule as JRip, without Java",
-        "learners.ripper.learner:Ripper",
+        _ripper,
         (*_RIPPER, _heuristic("RIPPER's gain"), *_MODEL, *_CONTROLS),
     ),
     "cn2": Entry(
         "Clark and Boswell's CN2",
-        "learners.cn2:CN2",
+        _cn2,
         (
             _heuristic("laplace"),
             _BEAM,
@@ -121,12 +189,16 @@ LEARNERS = {
         ),
     ),
     "rules": Entry(
-        "rules written in a file, counted on the data: rules FILE", "learners.written:WrittenRules", _MODEL
+        "rules written in a file, counted on the data: rules FILE",
+        _written,
+        _MODEL,
+        Operands("RULES", "examples/loans.rules", _rules_file),
     ),
     "weka": Entry(
         "any Weka classifier: weka CLASS [-- its options]",
-        "learners.weka_classifier:WekaClassifier",
+        _weka_classifier,
         (Option("--packages", "packages", "Load the Weka packages that you have installed."),),
+        Operands("CLASS", "J48", _weka_class, after_dashes="its options"),
     ),
 }
 
@@ -149,17 +221,21 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     for key in settings:
         if key not in known:
             raise OptionError(f"{name} has no setting {key!r}; it has {', '.join(known)}")
-    module, _, class_name = entry.home.partition(":")
-    learner_class = getattr(import_module(f"wekaseco.{module}"), class_name)
-    arguments = parsed.values | settings | _operands(name, parsed)
+    arguments = parsed.values | settings
+    if entry.operands is not None:
+        arguments |= entry.operands.read(parsed)
+    elif stray := parsed.positional + parsed.rest:
+        raise OptionError(f"{name} does not understand {stray[0]!r}; see 'wekaseco {name} --help'")
+    learner_class = entry.load()
     if issubclass(learner_class, RuleLearner):
         arguments["text"] = _text(words, settings, entry, learner_class)
     return learner_class(**arguments)
 
 
-def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: type) -> str:
+def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: type[RuleLearner]) -> str:
     """The command-line text of these settings, or nothing if one of them has none."""
-    changed = {key: value for key, value in settings.items() if value != getattr(learner_class, key)}
+    defaults = {field.name: field.default for field in fields(learner_class)}
+    changed = {key: value for key, value in settings.items() if value != defaults[key]}
     if not all(isinstance(value, str | Real) for value in changed.values()):
         return ""
     for option in entry.options:
@@ -171,58 +247,31 @@ def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_clas
 def names_no_file(text: str) -> bool:
     """Whether making this learner would read no file and load no class."""
     words = split_words(text)
-    return (
-        bool(words)
-        and words[0] not in ("rules", "weka")
-        and not any(re.search(r"\.(py|json)", w) for w in words)
-    )
+    if not words or (words[0] in LEARNERS and LEARNERS[words[0]].operands is not None):
+        return False
+    return not any(re.search(r"\.(py|json)", word) for word in words)
 
 
 def as_learner(given: Any) -> Learner:
     """The learner for a text or a scikit-learn classifier."""
     if isinstance(given, str):
         return make_learner(given)
-    if isinstance(given, RuleLearner):
+    if isinstance(given, Learner):
         return given
-    return import_module("wekaseco.learners.scikit").ScikitLearner(given)
+    from wekaseco.learners.scikit import ScikitLearner
 
-
-def fingerprint(text: str, learner: Learner) -> str | None:
-    """What changes whenever the learner of this text may give other results, or None if nothing tells."""
-    if getattr(learner, "packages", False):
-        return None
-    text += getattr(learner, "rules_text", "")
-    heuristic = getattr(learner, "heuristic", None)
-    if heuristic is not None and hasattr(heuristic.formula, "fingerprint"):
-        return text + heuristic.formula.fingerprint(heuristic.parameters)
-    return text
-
-
-def _operands(name: str, parsed: Parsed) -> dict[str, Any]:
-    if name == "weka":
-        if len(parsed.positional) != 1:
-            raise OptionError(
-                "weka takes one class name, then its options after --, as in: weka J48 -- -C 0.1"
-            )
-        return {"class_name": parsed.positional[0], "options": tuple(parsed.rest)}
-    if name == "rules":
-        if len(paths := parsed.positional + parsed.rest) != 1:
-            raise OptionError("rules takes one file of rules, as in: rules mine.txt")
-        return {"source": paths[0], "rules_text": read_text(paths[0])}
-    if stray := parsed.positional + parsed.rest:
-        raise OptionError(f"{name} does not understand {stray[0]!r}; see 'wekaseco {name} --help'")
-    return {}
+    return ScikitLearner(given)
 
 
 def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
     """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line,
     and any of its settings by keyword."""
-    return make_learner(learner, **settings).fit(import_module("wekaseco.exchange.foreign").as_table(data))
+    # Fitting checks a table, so `as_table` need not.
+    return make_learner(learner, **settings).fit(data if isinstance(data, Table) else as_table(data))
 
 
-def parse_rules(text: str, data: Any, **settings: Any) -> Any:
+def parse_rules(text: str, data: Any, **settings: Any) -> Model:
     """The model of rules written in the printed syntax, counted on whatever `as_table` takes."""
-    learner = import_module("wekaseco.learners.written").WrittenRules(
-        source="the rules", rules_text=text, **settings
-    )
-    return learner.fit(import_module("wekaseco.exchange.foreign").as_table(data))
+    from wekaseco.learners.written import WrittenRules
+
+    return WrittenRules(source="the rules", rules_text=text, **settings).fit(as_table(data))

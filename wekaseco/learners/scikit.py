@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Header, Table
+from wekaseco.learners.base import Learner
 from wekaseco.support.errors import DataError, OptionError
 
 
 @dataclass(frozen=True)
-class ScikitLearner:
+class ScikitLearner(Learner):
     """Each fit is of a fresh clone. It gets numbers as they are, a 0/1 column for each label, and NaN for a
     missing number."""
 
@@ -23,8 +24,8 @@ class ScikitLearner:
         if not (is_estimator and is_classifier(self.estimator)):
             raise OptionError(f"a learner is a text or a scikit-learn classifier, not {self.estimator!r}")
 
-    def warm_up(self) -> None:
-        pass
+    def fingerprint(self) -> None:
+        return None
 
     def fit(self, table: Table) -> "FittedEstimator":
         from sklearn.base import clone

@@ -9,6 +9,9 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
+from wekaseco.data.labels import Column
+from wekaseco.exchange.matching import conformed
+from wekaseco.learners.base import Learner
 from wekaseco.learners.jrip import read_bodies, tiny_table
 from wekaseco.support.errors import DataError, OptionError, WekaError, suggestion, warn
 from wekaseco.weka import jvm
@@ -18,7 +21,7 @@ _FAMILIES = ("", "rules.", "trees.", "bayes.", "functions.", "lazy.", "meta.", "
 
 
 @dataclass(frozen=True)
-class WekaClassifier:
+class WekaClassifier(Learner):
     """A classifier by its full name or a short one (J48, .J48, trees.J48), with Weka's options for it."""
 
     class_name: str
@@ -30,6 +33,9 @@ class WekaClassifier:
         to_instances(tiny_table())
         with jvm.java_errors(f"preparing {self.class_name}"):
             classifier.getCapabilities()
+
+    def fingerprint(self) -> str | None:
+        return None if self.packages else ""
 
     def fit(self, table: Table) -> WekaModel:
         table = table.for_learning()
@@ -174,11 +180,10 @@ def _column(table: Table, trained: Attribute) -> Floats:
     position = table.header.positions.get(trained.name)
     if position is None or table.attributes[position].is_ordered != trained.is_ordered:
         raise DataError(f"{table.source}: the model needs the {trained.kind} attribute {trained.name!r}")
-    column, labels = table.values[:, position], table.attributes[position].labels
-    if trained.is_ordered or labels == trained.labels:
-        return column
-    codes = np.array([*(trained.codes.get(label, np.nan) for label in labels), np.nan])
-    recoded = codes[np.nan_to_num(column, nan=-1).astype(np.intp)]
-    if (np.isnan(recoded) & ~np.isnan(column)).any():
-        warn(f"{table.source}: labels of {trained.name!r} that training did not declare count as missing")
-    return recoded
+    codes = conformed(
+        Column(table.attributes[position], table.values[:, position]), trained, table.source
+    ).values
+    if trained.is_ordered or not (is_unseen := codes >= len(trained.labels)).any():
+        return codes
+    warn(f"{table.source}: labels of {trained.name!r} that training did not declare count as missing")
+    return np.where(is_unseen, np.nan, codes)

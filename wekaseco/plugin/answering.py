@@ -3,18 +3,16 @@
 import os
 import traceback
 from dataclasses import replace
-from typing import cast
+from typing import assert_never, cast
 
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
-from wekaseco.learners.base import RuleLearner
+from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.plugin.protocol import CHECK, COUNT, DONE, FAILED, Reader, doubles, integer, listed, text
-from wekaseco.rules import Body, Condition, Operator, RuleSet
-from wekaseco.rules.prediction import precedence, vote_weights
-from wekaseco.rules.probability import rule_distributions
+from wekaseco.rules import Average, Body, Condition, FirstHit, Form, Operator, RuleSet
 from wekaseco.support.errors import OptionError, collected_warnings, describe_error
 
 
@@ -39,12 +37,14 @@ def _carry_out(request: Reader) -> bytes:
     table = _read_table(request)
     offsets = {a.name: _read_array(request, len(table)) for a in table.attributes if a.kind == "date"}
     if task == COUNT:
+        if not isinstance(learner, ConditionLearner):
+            raise OptionError(f"{words[0]} does not count given rules")
         bodies = [_read_body(request, table.header) for _ in range(request.integer())]
-        model = learner.counted(bodies, table.for_learning())
+        rule_set = learner.counted(bodies, table.for_learning())
     else:
-        model = learner.fit(table)
-    shown = Model(_in_local_time(model.rule_set, table, offsets))
-    return _encode_rules(model.rule_set, table.header) + text(str(shown))
+        rule_set = learner.fit(table).rule_set
+    shown = Model(_in_local_time(rule_set, table, offsets))
+    return _encode_rules(rule_set, table.header) + text(str(shown))
 
 
 def _read_array(request: Reader, count: int) -> Floats:
@@ -81,12 +81,21 @@ def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
     """`header` is Weka's, which still has the string attributes that the rule set's lacks."""
     return (
         listed([listed([_encode_condition(test, header) for test in body]) for body in rule_set.bodies])
-        + listed([doubles(shares) for shares in rule_distributions(rule_set).tolist()])
+        + listed([doubles(shares) for shares in rule_set.distributions.tolist()])
         + text(rule_set.vote)
-        + listed([integer(index) for index in precedence(rule_set)])
-        + doubles(vote_weights(rule_set))
+        + _encode_form(rule_set.form)
         + integer(rule_set.condition_count)
     )
+
+
+def _encode_form(form: Form) -> bytes:
+    match form:
+        case FirstHit(order):
+            return listed([integer(index) for index in order]) + doubles([])
+        case Average(weights):
+            return listed([]) + doubles(weights)
+        case unhandled:
+            assert_never(unhandled)
 
 
 def _encode_condition(condition: Condition, header: Header) -> bytes:

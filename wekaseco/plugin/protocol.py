@@ -14,7 +14,8 @@ The worker speaks first, then answers each request with one reply. It exits as s
     body      list of (int attribute index, text operator, list of doubles: a threshold, or labels' codes)
     reply     int FAILED, text message; or int DONE, texts warnings and, unless CHECK, a model
     model     list of bodies, list of lists of doubles (distributions, the default rule's last), text vote,
-              list of ints (precedence), list of doubles (vote weights), int conditions, text the rules
+              list of ints (the order, of a first hit), list of doubles (the weights, of an average),
+              int conditions, text the rules
 
 Raise VERSION here and in java/src/wekaseco/Wire.java whenever any of this changes.
 """

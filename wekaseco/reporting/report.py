@@ -9,9 +9,10 @@ from importlib.metadata import PackageNotFoundError, version
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from wekaseco.evaluation.comparison import Comparison, Trial
+from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.result_tables import comparison_tables
 from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.trials import Trial
 from wekaseco.reporting.plots.comparisons import accuracy_against_size, critical_difference_diagram
 from wekaseco.reporting.plots.probabilities import probability_figure
 from wekaseco.reporting.plots.saving import figure_bytes

@@ -3,25 +3,21 @@
 Stored pickles look for `Condition` here.
 """
 
-from wekaseco.rules.rule_set import (
-    NAIVE,
-    Body,
-    Condition,
-    Estimate,
-    Operator,
-    Rule,
-    RuleSet,
-    Vote,
-    body_size,
-    checked_vote,
-    tightest,
-)
+from wekaseco.rules.conditions import Body, Condition, Operator, body_size, tightest
+from wekaseco.rules.forms import LIST_VOTE, Average, FirstHit, Form, Vote, checked_vote
+from wekaseco.rules.probability import NAIVE, Estimate
+from wekaseco.rules.rule import Rule
+from wekaseco.rules.rule_set import RuleSet
 
 __all__ = [
+    "LIST_VOTE",
     "NAIVE",
+    "Average",
     "Body",
     "Condition",
     "Estimate",
+    "FirstHit",
+    "Form",
     "Operator",
     "Rule",
     "RuleSet",

@@ -1,10 +1,13 @@
 """Applying a rule set to a table. Columns are found by name and labels by their text."""
 
+from typing import assert_never
+
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.rules import Body, Condition, RuleSet
-from wekaseco.rules.probability import rule_distributions
+from wekaseco.rules.conditions import Body, Condition
+from wekaseco.rules.forms import Average, FirstHit
+from wekaseco.rules.rule_set import RuleSet
 
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">=": np.greater_equal}
 
@@ -32,55 +35,59 @@ def fires(table: Table, body: Body) -> Mask:
     return mask
 
 
-def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
-    """For each row, the index of the rule that decides, or under `mean` and `sum` of the one among those
-    that fire which gives the predicted class the highest probability."""
-    shares = rule_distributions(rule_set)
-    if rule_set.vote in ("first", "best"):
-        return _first_firing(rule_set, table, _precedence(rule_set, shares))
-    predicted = distributions(rule_set, table).argmax(axis=1)
-    deciding = np.full(len(table), len(shares) - 1, dtype=np.intp)
-    highest = np.full(len(table), -1.0)
-    for index, body in enumerate(rule_set.bodies):
-        rows = np.flatnonzero(fires(table, body))
-        rows = rows[shares[index, predicted[rows]] > highest[rows]]
-        deciding[rows], highest[rows] = index, shares[index, predicted[rows]]
-    return deciding
-
-
 def distributions(rule_set: RuleSet, table: Table) -> Floats:
     """Rows × the rule set's classes."""
-    shares = rule_distributions(rule_set)
-    if rule_set.vote in ("first", "best"):
-        return shares.take(_first_firing(rule_set, table, _precedence(rule_set, shares)), axis=0)
-    sums, totals = np.zeros((len(table), shares.shape[1])), np.zeros(len(table))
-    for body, share, weight in zip(rule_set.bodies, shares, vote_weights(rule_set), strict=False):
-        rows = np.flatnonzero(fires(table, body))
-        sums[rows] += weight * share
-        totals[rows] += weight
-    sums[totals == 0], totals[totals == 0] = shares[-1], 1.0
-    return sums / totals[:, np.newaxis]
+    match rule_set.form:
+        case FirstHit(order):
+            return rule_set.distributions.take(_first_hits(rule_set, order, table), axis=0)
+        case Average(weights):
+            return _averages(rule_set, weights, table)
+        case unhandled:
+            assert_never(unhandled)
 
 
-def precedence(rule_set: RuleSet) -> list[int]:
-    """The rules but the default, in the order in which the first that fires decides a `first` or `best` vote."""
-    return _precedence(rule_set, rule_distributions(rule_set))
+def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
+    """For each row, the index of the rule that decides, or in an average of the one that speaks most for the
+    predicted class."""
+    match rule_set.form:
+        case FirstHit(order):
+            return _first_hits(rule_set, order, table)
+        case Average(weights):
+            predicted = _averages(rule_set, weights, table).argmax(axis=1)
+            return _strongest_for(rule_set, predicted, table)
+        case unhandled:
+            assert_never(unhandled)
 
 
-def vote_weights(rule_set: RuleSet) -> list[float]:
-    """What each rule but the default weighs in a `mean` or `sum` vote."""
-    return [sum(rule.counts) if rule_set.vote == "sum" else 1.0 for rule in rule_set.rules[:-1]]
-
-
-def _precedence(rule_set: RuleSet, shares: Floats) -> list[int]:
-    if rule_set.vote == "first":
-        return list(range(len(shares) - 1))
-    frequency = np.array(rule_set.class_counts)[shares[:-1].argmax(axis=1)]
-    return np.lexsort((-frequency, -shares[:-1].max(axis=1))).tolist()
-
-
-def _first_firing(rule_set: RuleSet, table: Table, order: list[int]) -> Indexes:
+def _first_hits(rule_set: RuleSet, order: tuple[int, ...], table: Table) -> Indexes:
     deciding = np.full(len(table), len(order), dtype=np.intp)
     for index in reversed(order):
         np.putmask(deciding, fires(table, rule_set.rules[index].conditions), index)
     return deciding
+
+
+def _averages(rule_set: RuleSet, weights: tuple[float, ...], table: Table) -> Floats:
+    *by_rule, default = rule_set.distributions
+    sums = np.zeros((len(table), len(default)))
+    totals = np.zeros(len(table))
+    for body, distribution, weight in zip(rule_set.bodies, by_rule, weights, strict=True):
+        rows = np.flatnonzero(fires(table, body))
+        sums[rows] += weight * distribution
+        totals[rows] += weight
+    uncovered = totals == 0
+    sums[uncovered] = default
+    totals[uncovered] = 1.0
+    return sums / totals[:, np.newaxis]
+
+
+def _strongest_for(rule_set: RuleSet, predicted: Indexes, table: Table) -> Indexes:
+    """For each row, the first of the rules that fire and give its predicted class the highest probability."""
+    strongest = np.full(len(table), len(rule_set.rules) - 1, dtype=np.intp)
+    highest = np.full(len(table), -1.0)
+    for index, body in enumerate(rule_set.bodies):
+        distribution = rule_set.distributions[index]
+        rows = np.flatnonzero(fires(table, body))
+        rows = rows[distribution[predicted[rows]] > highest[rows]]
+        strongest[rows] = index
+        highest[rows] = distribution[predicted[rows]]
+    return strongest

@@ -1,11 +1,27 @@
 """From class counts to probabilities, after Sulzmann and Fürnkranz."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.rules import Estimate, RuleSet
+from wekaseco.rules.rule import ClassCounts, Rule
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, number
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """How class counts become probabilities."""
+
+    name: Literal["naive", "laplace", "m"] = "naive"
+    m: float = 0.0
+    shrinkage: bool = False
+
+
+NAIVE = Estimate()
 
 
 def parse_estimate(text: str, shrinkage: bool = False) -> Estimate:
@@ -24,25 +40,24 @@ def estimate_name(estimate: Estimate) -> str:
     return f"m:{estimate.m!r}".removesuffix(".0") if estimate.name == "m" else estimate.name
 
 
-def rule_distributions(rule_set: RuleSet) -> Floats:
+def rule_distributions(rules: Sequence[Rule], class_counts: ClassCounts, estimate: Estimate) -> Floats:
     """Rules × classes: the probabilities that each rule gives."""
-    smoothing = _Smoothing(rule_set.estimate, np.array(rule_set.class_counts))
-    prefixes = np.concatenate([rule.prefix_counts for rule in rule_set.rules])
-    lengths = np.array([len(rule.prefix_counts) for rule in rule_set.rules])
+    smoothing = _Smoothing(estimate, np.array(class_counts))
+    prefixes = np.concatenate([rule.prefix_counts for rule in rules])
+    lengths = np.array([len(rule.prefix_counts) for rule in rules])
     ends = lengths.cumsum()
-    if not rule_set.estimate.shrinkage:
-        counts = prefixes[ends - 1]
+    counts = prefixes[ends - 1]
+    if not estimate.shrinkage:
         return smoothing(counts, counts.sum(axis=1, keepdims=True))
     totals = prefixes.sum(axis=1, keepdims=True)
-    frequencies = _Smoothing(Estimate(), smoothing.priors)(prefixes[ends - 1], totals[ends - 1])
+    frequencies = _Smoothing(NAIVE, smoothing.priors)(counts, totals[ends - 1])
     support = _support(smoothing, prefixes, totals, frequencies.repeat(lengths, axis=0))
     starts = ends - lengths
     unsupported = np.add.reduceat(support, starts) == 0
     if unsupported.any():
         support += unsupported.repeat(lengths, axis=0)
-    blended = np.add.reduceat(support * smoothing(prefixes, totals), starts) / np.add.reduceat(
-        support, starts
-    )
+    blended = np.add.reduceat(support * smoothing(prefixes, totals), starts)
+    blended /= np.add.reduceat(support, starts)
     return blended / blended.sum(axis=1, keepdims=True)
 
 

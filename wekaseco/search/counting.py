@@ -1,175 +1,201 @@
-"""Counting kernels: the weight of each group of rows in each cell, as a rule narrows. They hold no policy.
+"""Counting kernels: the weight of each group of rows in each cell, as a rule narrows. They hold no policy."""
 
-There are two tallies. The *root* tally is of the rows that remain to be covered, and the *rule* tally of
-those that the rule at hand covers. Each has the sorted list of its occupied cells, which only ever shrinks.
-"""
+import math
+import sys
 
-from wekaseco.support.native import Bytes, Float64s, Int32s, Int64s, Struct, kernel
+import numpy as np
+from numpy.typing import NDArray
 
-# What a condition asks of a row's cell. The order is that in which Weka's JRip tries them.
-EQUAL, NOT_EQUAL, AT_LEAST, AT_MOST = range(4)
+from wekaseco.data import Floats
+from wekaseco.search.columns import Cells
+from wekaseco.search.steps import passes, passing_cells
+from wekaseco.support.native import Bools, Float64Matrix, Float64s, Int32s, Struct, kernel
+
+# The groups of rows when one class is learned against the rest. There are always at least these two.
+NEGATIVE, POSITIVE = range(2)
+
+_FRACTION_BITS = sys.float_info.mant_dig - 1
+
+
+class Tally(Struct):
+    """A histogram of some rows."""
+
+    rows: Int32s
+    size: int = 0
+    counts: Float64Matrix  # cells × groups, and zero outside the occupied cells
+    occupied: Int32s  # the cells that have weight, in ascending order
+    occupied_count: int = 0
+    totals: Float64s  # by group
 
 
 class Counter(Struct):
-    # The fields of `Columns`.
-    rows: int
-    width: int
-    by_row: Int32s
-    by_column: Int32s
-    starts: Int64s
-    owners: Int32s
-    ordered: Bytes
+    """The `root` tally is of the rows that remain to be covered, and the `rule` tally of those among them that
+    the rule at hand covers. As either narrows, only its occupied cells are visited."""
 
+    cells: Cells
     groups: int
-    group_of: Int32s
+    group_of: Int32s  # by row
     weights: Float64s
+    root: Tally
+    rule: Tally
+    excluded: Int32s  # the rows that the last condition turned away
+    is_removed: Bools  # by row, and all false between calls
 
-    # `counts` is cells × groups, and is zero outside the occupied cells.
-    root_rows: Int32s
-    root_size: int
-    root_counts: Float64s
-    root_cells: Int32s
-    root_cell_count: int
-    root_totals: Float64s
 
-    rule_rows: Int32s
-    rule_size: int
-    rule_counts: Float64s
-    rule_cells: Int32s
-    rule_cell_count: int
-    rule_totals: Float64s
+def new_counter(cells: Cells, groups: int, group_of: NDArray[np.int32], weights: Floats) -> Counter:
+    def new_tally() -> Tally:
+        return Tally(
+            rows=np.empty(cells.rows, dtype=np.int32),
+            counts=np.zeros((len(cells.values), groups)),
+            occupied=np.empty(len(cells.values), dtype=np.int32),
+            totals=np.zeros(groups),
+        )
 
-    excluded: Int32s
-    is_removed: Bytes  # all zero between calls
+    return Counter(
+        cells=cells,
+        groups=groups,
+        group_of=group_of,
+        weights=weights,
+        root=new_tally(),
+        rule=new_tally(),
+        excluded=np.empty(cells.rows, dtype=np.int32),
+        is_removed=np.zeros(cells.rows, dtype=bool),
+    )
+
+
+def exact_weights(weights: Floats) -> Floats:
+    """Weights rounded, by about 2⁻⁵² of their total, so that any sum of them is exact.
+
+    Counts then do not depend on the order of rows, and can be had by subtraction.
+    """
+    _, exponent = math.frexp(weights.sum())
+    grain = max(math.ldexp(1.0, exponent - _FRACTION_BITS), math.ulp(0.0))
+    return np.maximum(np.rint(weights / grain), weights > 0) * grain
 
 
 @kernel
-def cell_range(c: Counter, test: int, cell: int) -> tuple[int, int, int, int]:
-    """A condition as its column's offset, the first and last cell that pass, and one between that fails."""
-    attribute = c.owners[cell]
-    first = cell if test in (EQUAL, AT_LEAST) else c.starts[attribute]
-    last = cell if test in (EQUAL, AT_MOST) else c.starts[attribute + 1] - 2
-    return attribute * c.rows, first, last, cell if test == NOT_EQUAL else -1
+def count_root(counter: Counter) -> None:
+    """Tally the root's rows afresh."""
+    root = counter.root
+    _clear(root, counter.groups)
+    _add_rows(counter, root, root.rows, root.size, 1.0)
+    root.occupied_count = counter.cells.starts[counter.cells.width]
+    for cell in range(root.occupied_count):
+        root.occupied[cell] = cell
+    _keep_occupied(root, root, counter.groups)
 
 
 @kernel
-def partition(c: Counter, source: Int32s, size: int, test: int, cell: int) -> int:
-    """Put the rows that pass into `rule_rows`, which may be the source, and the others into `excluded`."""
-    offset, first, last, hole = cell_range(c, test, cell)
-    codes, kept, excluded = c.by_column, c.rule_rows, c.excluded
+def count_rule(counter: Counter, wider: Tally) -> None:
+    """Tally the rule's rows afresh. They occupy none but the cells of `wider`, which may be its old self."""
+    rule = counter.rule
+    _clear(rule, counter.groups)
+    _add_rows(counter, rule, rule.rows, rule.size, 1.0)
+    _keep_occupied(rule, wider, counter.groups)
+
+
+@kernel
+def narrow(counter: Counter, test: int, cell: int, from_root: bool) -> None:
+    """Make the rule tally that of the root, or of the rule so far, with one more condition.
+
+    Only the smaller side is counted. If 900 of 1,000 rows pass, the other 100 are subtracted from the old tally;
+    if 100 pass, those are counted afresh.
+    """
+    rule = counter.rule
+    parent = counter.root if from_root else rule
+    excluded_count = _partition(counter, parent, test, cell)
+    if excluded_count >= rule.size:
+        count_rule(counter, parent)
+        return
+    if from_root:
+        _copy_counts(parent, rule, counter.groups)
+    _add_rows(counter, rule, counter.excluded, excluded_count, -1.0)
+    _keep_occupied(rule, parent, counter.groups)
+
+
+@kernel
+def remove_rule_rows(counter: Counter) -> None:
+    """Take the rule's rows out of the root."""
+    root = counter.root
+    rule = counter.rule
+    _add_rows(counter, root, rule.rows, rule.size, -1.0)
+    _keep_occupied(root, root, counter.groups)
+    for at in range(rule.size):
+        counter.is_removed[rule.rows[at]] = True
+    kept = 0
+    for at in range(root.size):
+        row = root.rows[at]
+        root.rows[kept] = row
+        kept += not counter.is_removed[row]
+    root.size = kept
+    for at in range(rule.size):
+        counter.is_removed[rule.rows[at]] = False
+
+
+@kernel
+def _partition(counter: Counter, parent: Tally, test: int, cell: int) -> int:
+    """Make the parent's rows that pass the rule's, and the others `excluded`. Returns how many those are."""
+    column = counter.cells.by_column[counter.cells.owners[cell]]
+    passing = passing_cells(counter.cells, test, cell)
+    size = parent.size
     passed = 0
     for at in range(size):
-        row = source[at]
-        code = codes[offset + row]
+        row = parent.rows[at]
         # Writing to both lists avoids a branch that cannot be predicted.
-        kept[passed] = row
-        excluded[at - passed] = row
-        passed += (first <= code) & (code <= last) & (code != hole)
-    c.rule_size = passed
-    return passed
+        counter.rule.rows[passed] = row
+        counter.excluded[at - passed] = row
+        passed += passes(column[row], passing)
+    counter.rule.size = passed
+    return size - passed
 
 
 @kernel
-def add_rows(c: Counter, rows: Int32s, size: int, sign: float, counts: Float64s, totals: Float64s) -> None:
-    codes, width, groups, group_of, weights = c.by_row, c.width, c.groups, c.group_of, c.weights
+def _add_rows(counter: Counter, tally: Tally, rows: Int32s, size: int, sign: float) -> None:
+    counts = tally.counts
     for at in range(size):
         row = rows[at]
-        group, weight = group_of[row], sign * weights[row]
-        totals[group] += weight
-        for place in range(row * width, (row + 1) * width):
-            counts[codes[place] * groups + group] += weight
+        group = counter.group_of[row]
+        weight = sign * counter.weights[row]
+        tally.totals[group] += weight
+        row_cells = counter.cells.by_row[row]
+        for attribute in range(counter.cells.width):
+            counts[row_cells[attribute]][group] += weight
 
 
 @kernel
-def keep_occupied(c: Counter, counts: Float64s, cells: Int32s, size: int, occupied: Int32s) -> int:
-    groups, kept = c.groups, 0
-    for at in range(size):
-        cell = cells[at]
-        weight = counts[cell * groups] + counts[cell * groups + 1]
-        for group in range(2, groups):
-            weight += counts[cell * groups + group]
-        occupied[kept] = cell
-        kept += weight > 0
-    return kept
-
-
-@kernel
-def clear(c: Counter, counts: Float64s, cells: Int32s, size: int, totals: Float64s) -> None:
-    groups = c.groups
-    for at in range(size):
-        first = cells[at] * groups
-        counts[first] = counts[first + 1] = 0.0
-    for group in range(2, groups):
-        for at in range(size):
-            counts[cells[at] * groups + group] = 0.0
-    for group in range(groups):
-        totals[group] = 0.0
-
-
-@kernel
-def count_root(c: Counter) -> None:
-    """Tally `root_rows` afresh."""
-    clear(c, c.root_counts, c.root_cells, c.root_cell_count, c.root_totals)
-    add_rows(c, c.root_rows, c.root_size, 1.0, c.root_counts, c.root_totals)
-    cells, size = c.root_cells, c.starts[c.width]
-    for cell in range(size):
-        cells[cell] = cell
-    c.root_cell_count = keep_occupied(c, c.root_counts, cells, size, cells)
-
-
-@kernel
-def count_rule(c: Counter, candidates: Int32s, size: int) -> None:
-    """Tally `rule_rows` afresh. Their cells are among the first `size` of `candidates`."""
-    clear(c, c.rule_counts, c.rule_cells, c.rule_cell_count, c.rule_totals)
-    add_rows(c, c.rule_rows, c.rule_size, 1.0, c.rule_counts, c.rule_totals)
-    c.rule_cell_count = keep_occupied(c, c.rule_counts, candidates, size, c.rule_cells)
-
-
-@kernel
-def _subtract_excluded(c: Counter, excluded: int, candidates: Int32s, size: int) -> None:
-    add_rows(c, c.excluded, excluded, -1.0, c.rule_counts, c.rule_totals)
-    c.rule_cell_count = keep_occupied(c, c.rule_counts, candidates, size, c.rule_cells)
-
-
-@kernel
-def narrow_root(c: Counter, test: int, cell: int) -> None:
-    """Make the rule tally that of one condition, by whichever of its two sides has fewer rows."""
-    excluded = c.root_size - partition(c, c.root_rows, c.root_size, test, cell)
-    if excluded >= c.rule_size:
-        count_rule(c, c.root_cells, c.root_cell_count)
-        return
-    clear(c, c.rule_counts, c.rule_cells, c.rule_cell_count, c.rule_totals)
-    source, target, cells, groups = c.root_counts, c.rule_counts, c.root_cells, c.groups
-    for group in range(groups):
-        c.rule_totals[group] = c.root_totals[group]
-        for at in range(c.root_cell_count):
-            target[cells[at] * groups + group] = source[cells[at] * groups + group]
-    _subtract_excluded(c, excluded, cells, c.root_cell_count)
-
-
-@kernel
-def narrow_rule(c: Counter, test: int, cell: int) -> None:
-    """Add a condition to the rule tally, by whichever of its two sides has fewer rows."""
-    size = c.rule_size
-    excluded = size - partition(c, c.rule_rows, size, test, cell)
-    if excluded >= c.rule_size:
-        count_rule(c, c.rule_cells, c.rule_cell_count)
-    else:
-        _subtract_excluded(c, excluded, c.rule_cells, c.rule_cell_count)
-
-
-@kernel
-def remove_rule_rows(c: Counter) -> None:
-    """Take `rule_rows` out of the root."""
-    rows, removed, is_removed, size = c.root_rows, c.rule_rows, c.is_removed, c.rule_size
-    add_rows(c, removed, size, -1.0, c.root_counts, c.root_totals)
-    c.root_cell_count = keep_occupied(c, c.root_counts, c.root_cells, c.root_cell_count, c.root_cells)
-    for at in range(size):
-        is_removed[removed[at]] = 1
+def _keep_occupied(tally: Tally, wider: Tally, groups: int) -> None:
+    """List those of the wider tally's cells in which this one has weight."""
     kept = 0
-    for at in range(c.root_size):
-        rows[kept] = row = rows[at]
-        kept += is_removed[row] == 0
-    c.root_size = kept
-    for at in range(size):
-        is_removed[removed[at]] = 0
+    for at in range(wider.occupied_count):
+        cell = wider.occupied[at]
+        counts = tally.counts[cell]
+        weight = counts[NEGATIVE] + counts[POSITIVE]
+        for group in range(POSITIVE + 1, groups):
+            weight += counts[group]
+        tally.occupied[kept] = cell
+        kept += weight > 0
+    tally.occupied_count = kept
+
+
+@kernel
+def _clear(tally: Tally, groups: int) -> None:
+    for at in range(tally.occupied_count):
+        counts = tally.counts[tally.occupied[at]]
+        counts[NEGATIVE] = 0.0
+        counts[POSITIVE] = 0.0
+    # Apart from the usual two, since an inner loop over groups would become a slow call of memset.
+    for group in range(POSITIVE + 1, groups):
+        for at in range(tally.occupied_count):
+            tally.counts[tally.occupied[at]][group] = 0.0
+    for group in range(groups):
+        tally.totals[group] = 0.0
+
+
+@kernel
+def _copy_counts(source: Tally, target: Tally, groups: int) -> None:
+    _clear(target, groups)
+    for group in range(groups):
+        target.totals[group] = source.totals[group]
+        for at in range(source.occupied_count):
+            cell = source.occupied[at]
+            target.counts[cell][group] = source.counts[cell][group]

@@ -1,35 +1,28 @@
 """Finding one rule at a time, among the rows that remain."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.heuristics.families import Heuristic
-from wekaseco.rules import Body, Condition
-from wekaseco.search import beam, climbing, columns
-from wekaseco.search.columns import Columns, exact_weights, midpoint
-from wekaseco.search.context import BATCH
-from wekaseco.search.counting import AT_LEAST, EQUAL, NOT_EQUAL
-from wekaseco.search.scoring import Scorer
+from wekaseco.rules import Body
+from wekaseco.search import climbing, coding, refining
+from wekaseco.search.batch import BATCH_ROOM
+from wekaseco.search.beam import EMPTY_RULE, enlarge, new_beam
+from wekaseco.search.columns import Columns, Rows
+from wekaseco.search.counting import POSITIVE, Counter, exact_weights, new_counter
+from wekaseco.search.scoring import new_scorer
+from wekaseco.search.state import Language, Lots, Search
+from wekaseco.search.steps import Step, condition_of
 from wekaseco.support import progress
+from wekaseco.support.native import Callback
 
-Rows = NDArray[np.int32]
-
-_FIRST_NODES = 64
-_WEIGHTLESS = 2  # a third group, so that rows of weight zero still occupy their cells
-
-
-class Step(NamedTuple):
-    """A condition on cells. `neighbour` is the cell on the other side of a threshold."""
-
-    test: int
-    cell: int
-    neighbour: int
+_WEIGHTLESS = POSITIVE + 1  # a group of its own, so that rows of weight zero still occupy their cells
+_NO_LIMIT = 2**62  # fits a kernel's integers
 
 
 class Found(NamedTuple):
@@ -41,115 +34,78 @@ class Found(NamedTuple):
     score: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Style:
-    """How a learner wants rules found. The defaults are SeCo's."""
+def _no_screen(search: Search) -> Callback:
+    return Callback.of(climbing.accept_all, search)
 
-    seed: int | None = 1  # of the lots that settle ties; with None, the first condition wins
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A learner's biases, in the terms of Fürnkranz's "Separate-and-Conquer Rule Learning"."""
+
+    # Language: which conditions there are.
+    negations: bool = False  # != too, for an attribute with more than two labels
+    observed_thresholds: bool = False  # <= and >= a value that any row has, not < and >= a midpoint
+    attribute_share: float = 1.0  # the chance that a step tries an attribute
+    min_positives: float = 0.0
+
+    # Search.
     beam_width: int = 1
-    at_values: bool = False  # thresholds are observed values, with <= and >=, not midpoints with < and >=
-    any_class: bool = False  # a rule is about the class that it covers most of
-    removes_negatives: bool = True
-    negates: bool = False
-    attribute_share: float = 1.0
-    least_p: float = 0.0
-    most_conditions: int | None = None
-    least_winner: float = 0.0
-    least_error: float = 0.0
-    least_ratio: float = 0.0
+    seed: int | None = 1  # of the lots that settle ties; with None, the first condition wins
+    removes_negatives: bool = True  # covering removes them with the positives
+
+    # Against overfitting.
+    max_conditions: int | None = None
+    tolerated_error: float = 0.0  # a rule with no more than this share of negatives is not refined
+    min_winning_positives: float = 0.0  # the search ends where the best refinement has fewer
+    screen: Callable[[Search], Callback] = _no_screen  # makes the test of which rules may be the result
 
 
 def load_kernels(heuristic: Heuristic) -> None:
-    columns.KERNELS.load()
-    climbing.KERNELS.load()
-    Scorer(heuristic)
+    for module in (coding, climbing, refining):
+        module.KERNELS.load()
+    new_scorer(heuristic)
 
 
 class RuleFinder:
     """Top-down search on one table. `aim` and `start` set a task; `find` and `remove_last` then take turns."""
 
     def __init__(
-        self, coded: Columns, classes: Indexes, weights: Floats, heuristic: Heuristic, style: Style
+        self, columns: Columns, classes: Indexes, weights: Floats, heuristic: Heuristic, settings: Settings
     ) -> None:
-        self.columns = coded
+        self.columns = columns
         self.weights = exact_weights(weights)
-        self._classes, self._style = classes, style
-        self._scorer = scorer = Scorer(heuristic)
-        self._rules_found = 0
-        self._weightless = np.flatnonzero(weights == 0) if style.at_values else np.empty(0, dtype=np.intp)
-        groups = max(2, int(classes.max()) + 1) if style.any_class else 2 + (len(self._weightless) > 0)
-        cells = len(coded.values)
-        root_rows, rule_rows, excluded, group_of = np.empty((4, coded.rows + 1), dtype=np.int32)
-        root_cells, rule_cells = np.empty((2, cells), dtype=np.int32)
-        root_totals, rule_totals, totals = np.zeros((3, groups))
-        batch_keys, waiting_keys, waiting_groups = np.empty((3, BATCH + 2), dtype=np.int64)
-        waiting_p, waiting_n = np.empty((2, BATCH + 2))
-        self._search = beam.Search(
-            **{name: getattr(coded, name) for name in ("rows", "width", "by_row", "by_column", "starts")},
-            owners=coded.owners,
-            ordered=coded.ordered,
-            value_bits=coded.values.view(np.uint64),
-            groups=groups,
-            group_of=group_of,
-            weights=self.weights + (weights == 0) if len(self._weightless) else self.weights,
-            root_rows=root_rows,
-            root_counts=np.zeros(cells * groups),
-            root_cells=root_cells,
-            root_totals=root_totals,
-            rule_rows=rule_rows,
-            rule_counts=np.zeros(cells * groups),
-            rule_cells=rule_cells,
-            rule_totals=rule_totals,
-            excluded=excluded,
-            is_removed=np.zeros(coded.rows, dtype=np.uint8),
-            scorer=scorer.address,
-            context=scorer.context,
-            batch_p=scorer.p,
-            batch_n=scorer.n,
-            batch_scores=scorer.scores,
-            batch_keys=batch_keys,
-            waiting_p=waiting_p,
-            waiting_n=waiting_n,
-            waiting_keys=waiting_keys,
-            waiting_groups=waiting_groups,
-            running=np.zeros(2 * groups),
-            totals=totals,
-            ints=np.zeros((_FIRST_NODES, beam.NODE_INTS), dtype=np.int64),
-            floats=np.zeros((_FIRST_NODES, beam.NODE_FLOATS)),
-            node_capacity=_FIRST_NODES,
-            seed=int(style.seed or 0),
-            draws_lots=style.seed is not None,
-            beam_width=int(style.beam_width),
-            any_group=style.any_class,
-            at_values=style.at_values,
-            # A wider beam has room for thresholds that are not the best.
-            only_boundaries=heuristic.monotone and style.beam_width == 1 and groups == 2,
-            is_bounded=heuristic.monotone and not heuristic.relative,
-            is_relative=heuristic.relative,
-            prefers_p=not heuristic.relative,
-            negates=style.negates,
-            attribute_share=style.attribute_share,
-            least_p=max(style.least_p, math.ulp(0.0)),
-            most_depth=min(style.most_conditions or 2**62, 2**62),
-            least_winner=style.least_winner,
-            least_error=style.least_error,
-            least_ratio=style.least_ratio,
+        self._classes = classes
+        self._settings = settings
+        self._next_rule_number = 0
+        self._weightless = (
+            np.flatnonzero(weights == 0) if settings.observed_thresholds else np.empty(0, np.intp)
         )
-        if style.any_class:
-            group_of[:-1] = self._classes
+        self.counter = self._new_counter()
+        self._search = _new_search(self.counter, heuristic, settings)
+        self._climb = climbing.Climb(
+            search=self._search,
+            stopping=climbing.Stopping(
+                max_conditions=min(settings.max_conditions or _NO_LIMIT, _NO_LIMIT),
+                tolerated_error=settings.tolerated_error,
+                min_winning_positives=settings.min_winning_positives,
+            ),
+            refine=self._refinement_operator(self._search),
+            screen=settings.screen(self._search),
+            keeps_last=heuristic.relative,
+        )
 
     @classmethod
-    def on(cls, table: Table, heuristic: Heuristic, style: Style) -> "RuleFinder":
-        return cls(Columns(table), table.class_codes, table.weights, heuristic, style)
+    def on(cls, table: Table, heuristic: Heuristic, settings: Settings) -> Self:
+        return cls(Columns.of(table), table.class_codes, table.weights, heuristic, settings)
 
     def reset(self, weights: Floats, first_rule: int = 0) -> None:
         """Go on with other weights, and draw lots as from this rule's number."""
         self.weights[:] = exact_weights(weights)
-        self._rules_found = first_rule
+        self._next_rule_number = first_rule
 
     def aim_at_rows(self, positive: Mask) -> None:
-        self._search.group_of[:-1] = positive
-        self._search.group_of[self._weightless] = _WEIGHTLESS
+        self.counter.group_of[:] = positive
+        self.counter.group_of[self._weightless] = _WEIGHTLESS
 
     def aim(self, target: int) -> None:
         """Take the rows of this class as the positive ones."""
@@ -157,18 +113,20 @@ class RuleFinder:
 
     def start(self, rows: Rows) -> None:
         """Look for rules among these rows, which must have a class."""
-        self._search.root_rows[: len(rows)] = rows
-        climbing.KERNELS.count_root(self._search, len(rows))
+        root = self.counter.root
+        root.rows[: len(rows)] = rows
+        root.size = len(rows)
+        climbing.count_root(self.counter)
 
     @property
     def remaining(self) -> Rows:
-        return self._search.root_rows[: self._search.root_size].copy()
+        root = self.counter.root
+        return root.rows[: root.size].copy()
 
     @property
     def positives(self) -> float:
         """The weight that is still to be covered."""
-        totals = self._search.root_totals
-        return totals.sum() if self._style.any_class else totals[beam.POSITIVE]
+        return self.counter.root.totals[POSITIVE]
 
     @property
     def has_positives(self) -> bool:
@@ -181,59 +139,71 @@ class RuleFinder:
         `depth` is the number of conditions that the rule has already.
         """
         search = self._search
-        climbing.KERNELS.begin(search, self._rules_found, keeps_totals, depth)
-        self._rules_found += 1
+        search.lots.rule_number = self._next_rule_number
+        self._next_rule_number += 1
         progress.searches += 1
-        while (status := climbing.KERNELS.climb(search)) != climbing.DONE:
-            if status == climbing.FAILED:
-                raise self._scorer.failure
+        heads, head = self._heads()
+        climbing.begin(search, heads, head, keeps_totals, depth)
+        while (status := climbing.advance(self._climb)) != climbing.DONE:
             if status == climbing.NEEDS_NODES:
-                self._add_nodes()
-        node, ints = search.best, search.ints
-        score, p, n = search.floats[node].tolist()
-        steps = []
-        while node:
-            node, test, cell, neighbour, _, _ = ints[node].tolist()
-            steps.append(Step(test, cell, neighbour))
-        return Found(tuple(reversed(steps)), p, n, score)
+                enlarge(search.beam)
+            elif status == climbing.FAILED:
+                for part in (search.scorer, self._climb.refine, self._climb.screen):
+                    part.raise_failure()
+        return self._best()
 
     def remove_last(self) -> None:
         """Remove the rows that the rule last found covers."""
-        climbing.KERNELS.remove_best(self._search, not self._style.removes_negatives)
-
-    def trace(self, steps: Sequence[tuple[int, ...]], rows: Rows) -> tuple[list[list[float]], Rows]:
-        """Among any rows: (p, n) for each prefix of a rule, and the rows that all of it covers.
-
-        This forgets the rule last found.
-        """
-        search = self._search
-        while len(steps) >= len(search.ints):
-            self._add_nodes()
-        search.rule_rows[: len(rows)] = rows
-        ints = search.ints.ravel()
-        for at, step in enumerate(steps):
-            ints[2 * at], ints[2 * at + 1] = step[0], step[1]
-        size = climbing.KERNELS.trace(search, len(steps), len(rows))
-        return search.floats.ravel()[: 2 * len(steps) + 2].reshape(-1, 2).tolist(), search.rule_rows[
-            :size
-        ].copy()
+        climbing.remove_best(self._search, not self._settings.removes_negatives)
 
     def body(self, steps: Sequence[Step]) -> Body:
-        return tuple(self._condition(*step) for step in steps)
+        return tuple(condition_of(step, self.columns, self._settings.observed_thresholds) for step in steps)
 
-    def _add_nodes(self) -> None:
-        search = self._search
-        ints, floats = np.concatenate([search.ints] * 2), np.concatenate([search.floats] * 2)
-        search.update(ints=ints, floats=floats, node_capacity=len(ints))
+    def _best(self) -> Found:
+        nodes = self._search.beam.nodes
+        index = self._search.beam.best
+        *_, p, n, score, _lot, _may_win = nodes.item(index)
+        steps = []
+        while index != EMPTY_RULE:
+            index, test, cell, neighbour, *_ = nodes.item(index)
+            steps.append(Step(test, cell, neighbour))
+        return Found(tuple(reversed(steps)), p, n, score)
 
-    def _condition(self, test: int, cell: int, neighbour: int) -> Condition:
-        coded = self.columns
-        attribute = coded.attributes[coded.owners.item(cell)]
-        value = coded.values.item(cell)
-        if test in (EQUAL, NOT_EQUAL):
-            return Condition(attribute.name, "=" if test == EQUAL else "!=", attribute.labels[int(value)])
-        if self._style.at_values:
-            return Condition(attribute.name, ">=" if test == AT_LEAST else "<=", value)
-        low, high = sorted((value, coded.values.item(neighbour)))
-        threshold = midpoint(low, high, whole=attribute.kind == "date")
-        return Condition(attribute.name, ">=" if test == AT_LEAST else "<", threshold)
+    # A finder whose rules are about other groups of rows overrides these three, and `positives`.
+
+    def _new_counter(self) -> Counter:
+        cells = self.columns.cells
+        group_of = np.zeros(cells.rows, dtype=np.int32)
+        if len(self._weightless):
+            return new_counter(cells, _WEIGHTLESS + 1, group_of, self.weights + (self.weights == 0))
+        return new_counter(cells, POSITIVE + 1, group_of, self.weights)
+
+    def _refinement_operator(self, search: Search) -> Callback:
+        return Callback.of(refining.refine, search)
+
+    def _heads(self) -> tuple[int, int]:
+        """How many of the groups hold rows that count, and which the empty rule is about."""
+        return POSITIVE + 1, POSITIVE
+
+
+def _new_search(counter: Counter, heuristic: Heuristic, settings: Settings) -> Search:
+    batch, scorer = new_scorer(heuristic)
+    # A wider beam has room for thresholds that are not the best, and weightless rows hide the boundaries.
+    only_boundaries = heuristic.monotone and settings.beam_width == 1 and counter.groups == POSITIVE + 1
+    return Search(
+        counter=counter,
+        beam=new_beam(settings.beam_width, scores_steps=heuristic.relative),
+        language=Language(
+            negations=settings.negations,
+            observed_thresholds=settings.observed_thresholds,
+            only_boundaries=only_boundaries,
+            attribute_share=settings.attribute_share,
+            min_positives=max(settings.min_positives, math.ulp(0.0)),
+        ),
+        lots=Lots(is_random=settings.seed is not None, seed=settings.seed or 0),
+        batch=batch,
+        keys=np.empty(BATCH_ROOM, dtype=np.int64),
+        scorer=scorer,
+        is_bounded=heuristic.monotone and not heuristic.relative,
+        group_totals=np.zeros(counter.groups),
+    )

@@ -1,123 +1,132 @@
-"""Kernels that list a rule's refinements from its tally, score them in batches and offer them to the beam.
+"""The refinement operator for one class against the rest: every condition that can be added to a rule.
 
 Every candidate is written into the batch, and kept by advancing its size: branches there would mispredict.
 """
 
-from wekaseco.search import beam
-from wekaseco.search.beam import NEGATIVE, NODE_FLOATS, NODE_INTS, POSITIVE, Search
-from wekaseco.search.context import BATCH
-from wekaseco.search.counting import AT_LEAST, AT_MOST, EQUAL, NOT_EQUAL
-from wekaseco.support.native import Float64s, Int32s, call_scorer, kernel
+from wekaseco.search.batch import BATCH_SIZE
+from wekaseco.search.columns import missing_cell
+from wekaseco.search.counting import NEGATIVE, POSITIVE, Tally
+from wekaseco.search.state import (
+    Search,
+    aim_at,
+    can_improve,
+    end_of_known,
+    is_drawn,
+    key_of,
+    offer_batch,
+    tally_of,
+)
+from wekaseco.search.steps import AT_LEAST, AT_MOST, EQUAL, NOT_EQUAL
+from wekaseco.support.native import Kernels, kernel
+
+KERNELS = Kernels("refining")
+
+
+@KERNELS.entry
+def refine(search: Search) -> None:
+    parent = search.beam.layer_start
+    aim_at(search, POSITIVE)
+    if not can_improve(search, search.beam.nodes[parent].p):
+        return
+    cells = search.counter.cells
+    tally = tally_of(search, parent)
+    size = 0
+    first = 0
+    while first < tally.occupied_count:
+        attribute = cells.owners[tally.occupied[first]]
+        end = end_of_known(cells, tally, first)
+        if first < end and is_drawn(search, attribute):
+            if cells.is_ordered[attribute]:
+                size = _list_thresholds(search, tally, first, end, size)
+            else:
+                size = _list_labels(search, tally, first, end, size)
+        first = max(end, first + 1)  # past a missing cell too
+    offer_batch(search, tally, size, POSITIVE)
 
 
 @kernel
-def score_batch(s: Search, size: int) -> None:
-    if not s.failed and call_scorer(s.scorer, s.batch_p, s.batch_n, s.batch_scores, size, s.context) != 1:
-        s.failed = 1
+def _write(search: Search, at: int, p: float, n: float, key: int) -> None:
+    search.batch.p[at] = p
+    search.batch.n[at] = n
+    search.keys[at] = key
 
 
 @kernel
-def offer_batch(s: Search, parent: int, cells: Int32s, size: int, group: int) -> int:
-    """Returns the size of the batch, now empty."""
-    if size == 0:
-        return 0
-    score_batch(s, size)
-    scores = s.batch_scores
-    least = beam.entry_score(s)
-    if s.beam_width == 1:
-        for at in range(size):
-            least = max(least, scores[at])
-    for at in range(size):
-        if scores[at] >= least:
-            place, test = s.batch_keys[at] >> 2, s.batch_keys[at] & 3
-            ints, floats = s.node_count * NODE_INTS, s.node_count * NODE_FLOATS
-            s.ints[ints + beam.PARENT] = parent
-            s.ints[ints + beam.TEST] = test
-            s.ints[ints + beam.CELL] = cells[place]
-            s.ints[ints + beam.NEIGHBOUR] = cells[max(0, place + (test == AT_MOST) - (test == AT_LEAST))]
-            s.ints[ints + beam.GROUP] = group
-            s.ints[ints + beam.DRAW] = beam.draw(s, test, cells[place])
-            s.floats[floats + beam.SCORE] = scores[at]
-            s.floats[floats + beam.P] = s.batch_p[at]
-            s.floats[floats + beam.N] = s.batch_n[at]
-            beam.admit(s)
-            least = max(least, beam.entry_score(s))
-    return 0
+def _known(search: Search, tally: Tally, first: int) -> tuple[float, float]:
+    """The p and n of the rows that have a value for the attribute at this place."""
+    cells = search.counter.cells
+    missing = tally.counts[missing_cell(cells, cells.owners[tally.occupied[first]])]
+    return tally.totals[POSITIVE] - missing[POSITIVE], tally.totals[NEGATIVE] - missing[NEGATIVE]
 
 
 @kernel
-def _list_labels(
-    s: Search, parent: int, counts: Float64s, cells: Int32s, first: int, end: int, totals: Float64s, size: int
-) -> int:
-    ps, ns, keys, groups, least_p = s.batch_p, s.batch_n, s.batch_keys, s.groups, s.least_p
-    missing = (s.starts[s.owners[cells[first]] + 1] - 1) * groups
-    all_p, all_n = totals[POSITIVE], totals[NEGATIVE]
-    known_p, known_n = all_p - counts[missing + POSITIVE], all_n - counts[missing + NEGATIVE]
-    negates = s.negates and end - first > 2
+def _list_labels(search: Search, tally: Tally, first: int, end: int, size: int) -> int:
+    """The candidates of the occupied cells from `first` to `end`. Returns the batch's new size."""
+    known_p, known_n = _known(search, tally, first)
+    weight = tally.totals[POSITIVE] + tally.totals[NEGATIVE]
+    min_p = search.language.min_positives
+    negates = search.language.negations and end - first > 2  # of two labels, != says what = does
     for place in range(first, end):
-        p, n = counts[cells[place] * groups + POSITIVE], counts[cells[place] * groups + NEGATIVE]
-        ps[size], ns[size], keys[size] = p, n, 4 * place + EQUAL
-        size += (p >= least_p) & (p + n < all_p + all_n)
+        counts = tally.counts[tally.occupied[place]]
+        p = counts[POSITIVE]
+        n = counts[NEGATIVE]
+        _write(search, size, p, n, key_of(place, EQUAL))
+        size += (p >= min_p) & (p + n < weight)
         if negates:
-            ps[size], ns[size], keys[size] = known_p - p, known_n - n, 4 * place + NOT_EQUAL
-            size += known_p - p >= least_p
-        if size >= BATCH:
-            size = offer_batch(s, parent, cells, size, POSITIVE)
+            _write(search, size, known_p - p, known_n - n, key_of(place, NOT_EQUAL))
+            size += known_p - p >= min_p
+        if size >= BATCH_SIZE:
+            offer_batch(search, tally, size, POSITIVE)
+            size = 0
     return size
 
 
 @kernel
-def _list_thresholds(
-    s: Search, parent: int, counts: Float64s, cells: Int32s, first: int, end: int, totals: Float64s, size: int
-) -> int:
-    ps, ns, keys, groups, least_p = s.batch_p, s.batch_n, s.batch_keys, s.groups, s.least_p
-    missing = (s.starts[s.owners[cells[first]] + 1] - 1) * groups
-    known_p, known_n = (
-        totals[POSITIVE] - counts[missing + POSITIVE],
-        totals[NEGATIVE] - counts[missing + NEGATIVE],
-    )
-    if s.at_values and known_p >= least_p and known_p + known_n < totals[POSITIVE] + totals[NEGATIVE]:
-        ps[size], ns[size], keys[size] = known_p, known_n, 4 * first + AT_LEAST
+def _list_thresholds(search: Search, tally: Tally, first: int, end: int, size: int) -> int:
+    """Each gap between two occupied cells gives two candidates, from one running sum. Returns the batch's new size.
+
+        value           1       2       3       4
+        its p, n       1,0     1,0     0,2     1,1
+        gap                 |       |       |
+        at most            1,0     2,0*    2,2
+        at least           2,3*    1,3     1,1*
+
+    With `only_boundaries` just the starred ones are listed. A monotone heuristic gains if a threshold moves to
+    drop only negatives, or to take in only positives, unless it then excludes no value at all.
+    """
+    known_p, known_n = _known(search, tally, first)
+    min_p = search.language.min_positives
+    anywhere = not search.language.only_boundaries
+    excludes_missing = known_p + known_n < tally.totals[POSITIVE] + tally.totals[NEGATIVE]
+    if search.language.observed_thresholds and known_p >= min_p and excludes_missing:
+        _write(search, size, known_p, known_n, key_of(first, AT_LEAST))
         size += 1
-    p = low_p = counts[cells[first] * groups + POSITIVE]
-    n = low_n = counts[cells[first] * groups + NEGATIVE]
-    anywhere = not s.only_boundaries
+    # The cell below the gap, and the sums of all cells up to it.
+    low_p = tally.counts[tally.occupied[first]][POSITIVE]
+    low_n = tally.counts[tally.occupied[first]][NEGATIVE]
+    below_p = low_p
+    below_n = low_n
     for place in range(first + 1, end):
-        if size >= BATCH:
-            size = offer_batch(s, parent, cells, size, POSITIVE)
-        high_p, high_n = counts[cells[place] * groups + POSITIVE], counts[cells[place] * groups + NEGATIVE]
-        # A monotone heuristic gains if a threshold moves to drop only negatives, or to take in only positives,
-        # unless it then excludes no value at all.
-        ps[size], ns[size], keys[size] = p, n, 4 * (place - 1) + AT_MOST
-        size += (p >= least_p) & (anywhere | ((low_p > 0) & ((high_n > 0) | (place == end - 1))))
-        ps[size], ns[size], keys[size] = known_p - p, known_n - n, 4 * place + AT_LEAST
-        size += (known_p - p >= least_p) & (anywhere | ((high_p > 0) & ((low_n > 0) | (place == first + 1))))
-        p, n, low_p, low_n = p + high_p, n + high_n, high_p, high_n
-    return offer_batch(s, parent, cells, size, POSITIVE) if size >= BATCH else size
+        if size >= BATCH_SIZE:
+            offer_batch(search, tally, size, POSITIVE)
+            size = 0
+        counts = tally.counts[tally.occupied[place]]
+        high_p = counts[POSITIVE]
+        high_n = counts[NEGATIVE]
 
+        ends_positives = (low_p > 0) & ((high_n > 0) | (place == end - 1))
+        _write(search, size, below_p, below_n, key_of(place - 1, AT_MOST))
+        size += (below_p >= min_p) & (anywhere | ends_positives)
 
-@kernel
-def end_of_known(s: Search, cells: Int32s, first: int, cell_count: int) -> int:
-    """The place after the occupied cells, other than the missing one, of the attribute at `first`."""
-    missing = s.starts[s.owners[cells[first]] + 1] - 1
-    high = min(cell_count, first + missing - cells[first])
-    while first < high:
-        middle = (first + high) >> 1
-        first, high = (middle + 1, high) if cells[middle] < missing else (first, middle)
-    return first
+        starts_positives = (high_p > 0) & ((low_n > 0) | (place == first + 1))
+        _write(search, size, known_p - below_p, known_n - below_n, key_of(place, AT_LEAST))
+        size += (known_p - below_p >= min_p) & (anywhere | starts_positives)
 
-
-@kernel
-def offer_refinements(
-    s: Search, parent: int, counts: Float64s, cells: Int32s, cell_count: int, totals: Float64s
-) -> None:
-    size = first = 0
-    while first < cell_count:
-        attribute, end = s.owners[cells[first]], end_of_known(s, cells, first, cell_count)
-        if first < end and beam.tries(s, attribute):
-            if s.ordered[attribute]:
-                size = _list_thresholds(s, parent, counts, cells, first, end, totals, size)
-            else:
-                size = _list_labels(s, parent, counts, cells, first, end, totals, size)
-        first = max(end, first + 1)
-    offer_batch(s, parent, cells, size, POSITIVE)
+        below_p += high_p
+        below_n += high_n
+        low_p = high_p
+        low_n = high_n
+    if size >= BATCH_SIZE:
+        offer_batch(search, tally, size, POSITIVE)
+        size = 0
+    return size

@@ -11,12 +11,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _LEAST_CELLS = 1_000_000  # below this, starting threads costs more than it saves
+_MOST_THREADS = 4096  # more is a slip of the hand
 
 
 def thread_count(cells: int) -> int:
     """For work on this many values. joblib and Dask set OMP_NUM_THREADS to their workers' share of the cores."""
     given = os.environ.get("WEKASECO_THREADS")
-    if given is not None and not (given.isascii() and given.isdigit() and 0 < int(given) <= 4096):
+    if given is not None and not (given.isascii() and given.isdigit() and 0 < int(given) <= _MOST_THREADS):
         raise OptionError(f"WEKASECO_THREADS must be a whole number from 1, not {given!r}")
     if cells < _LEAST_CELLS:
         return 1

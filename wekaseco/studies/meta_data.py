@@ -12,7 +12,7 @@ from wekaseco.heuristics.learned import FEATURES, rule_features
 from wekaseco.learners.base import rarest_first
 from wekaseco.learners.seco import SeCo
 from wekaseco.rules import Body
-from wekaseco.search.tally import count_rules
+from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.options import check_range
 
 HEURISTICS = ("precision", "laplace", "accuracy", "wra", "correlation")

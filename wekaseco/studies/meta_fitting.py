@@ -5,11 +5,6 @@ from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold
-from sklearn.neural_network import MLPRegressor
-from sklearn.preprocessing import StandardScaler
 
 from wekaseco.data import Floats, Table
 from wekaseco.heuristics.learned import FEATURES, LearnedFormula, Network, Target, with_logarithms
@@ -44,6 +39,8 @@ class Recipe:
 
     def fit(self, meta: Table) -> tuple[LearnedFormula, list[float]]:
         """The model of all records, and the cross-validated mean absolute error of each of its outputs."""
+        from sklearn.model_selection import KFold
+
         networks, errors = [], []
         for name in ("test_p", "test_n") if self.target == "coverage" else (self.target,):
             columns = meta.values[:, [meta.position_of(column) for column in (*FEATURES, name)]]
@@ -60,6 +57,10 @@ class Recipe:
         return LearnedFormula(self.target, tuple(networks)), errors
 
     def _network(self, X: Floats, y: Floats) -> Network:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.neural_network import MLPRegressor
+        from sklearn.preprocessing import StandardScaler
+
         logarithmic = self.features == "log"
         used = [FEATURES.index(name) for name in FEATURE_SETS[self.features]]
         scaler = StandardScaler()
@@ -91,6 +92,8 @@ class Recipe:
 
 def _selected_by_akaike(X: Floats, y: Floats) -> tuple[Floats, float]:
     """Weights and a constant by least squares, less one feature at a time while that lowers Akaike's criterion."""
+    from sklearn.linear_model import LinearRegression
+
     # The triangular factor has the same least-squares solutions and residuals as the many rows.
     factor = np.asarray(np.linalg.qr(np.column_stack([X - X.mean(axis=0), y - y.mean()]), mode="r"))
 

@@ -24,7 +24,7 @@ from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.learners.base import rarest_first
 from wekaseco.learners.jrip import JRip
 from wekaseco.model import Model
-from wekaseco.search.tally import count_rules
+from wekaseco.search.rule_counts import count_rules
 from wekaseco.studies.findings import Findings, Ranking
 from wekaseco.studies.published import PRUNING_WINS
 from wekaseco.support.errors import DataError, warn

@@ -1,31 +1,31 @@
 """Text files: read in whatever encoding they were saved, written whole or not at all."""
 
-import codecs
 import errno
 import gzip
 import io
+import math
 import os
 import stat
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 from wekaseco.support.memory import memory_limit, too_large
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 FilePath = str | os.PathLike[str]
 Content = str | bytes | Iterable[str]
 
 _CHUNK = 2**22
-_MARKS = (  # the mark of UTF-32 begins with that of UTF-16, so it goes first
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# In order of preference. The library takes utf_16 and utf_32 only after a byte-order mark.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
+_GUESSES = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+_SAMPLE = 2**16  # characters, which is enough to reach a line end
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or a spreadsheet",
     b"\xd0\xcf\x11\xe0": "an Office document",
@@ -54,35 +54,26 @@ def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None
     for magic, name in _OTHER_FORMATS.items():
         if data.startswith(magic):
             raise file_error(path, None, f"this is {name}, not text; unpack it or save it as text")
-    encoding = encoding or _evident_encoding(data)
-    if encoding is None and b"\0" in data[:4096]:
-        raise file_error(path, None, "this is a binary file, not text; save it as text in UTF-8")
-    text = _decode(data, encoding, path) if encoding else _decode_unmarked(data, path)
+    text, guess = (_decode(data, encoding, path), None) if encoding else _decode_any(data)
     if (position := text.find("\0")) >= 0:
-        raise file_error(path, _last_line(text[:position]), "a zero byte: the file is binary or damaged")
+        cause = "a zero byte: the file is binary or damaged; save it as text in UTF-8"
+        raise file_error(path, _last_line(text[:position]), cause)
+    if guess:
+        remedy = "if letters look wrong, save the file as UTF-8, or give --encoding"
+        warn(f"{path}: not UTF-8, so read as {guess}; {remedy}")
     return text.lstrip("\ufeff")
 
 
 def _read_bounded(file: io.BufferedIOBase, path: FilePath, limit: int) -> bytes:
     # Bytes, text and lines are in memory together, so the text gets a quarter of the limit.
-    chunks, size = [], 0
+    chunks = []
+    size = 0
     while chunk := file.read(_CHUNK):
         size += len(chunk)
         if size * 4 > limit:
             raise too_large(path, "reading its text needs", limit)
         chunks.append(chunk)
     return b"".join(chunks)
-
-
-def _evident_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:4096:2], data[1:4096:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) * 4 > len(high) and low.count(0) * 10 < high.count(0):
-            return encoding
-    return None
 
 
 def _decode(data: bytes, encoding: str, path: FilePath) -> str:
@@ -96,19 +87,21 @@ def _decode(data: bytes, encoding: str, path: FilePath) -> str:
         raise file_error(path, line, f"{cause}; retype it, or save the file again as UTF-8") from None
 
 
-def _decode_unmarked(data: bytes, path: FilePath) -> str:
-    with suppress(UnicodeDecodeError):
-        return data.decode("utf-8")
-    valid = data.decode("utf-8", "ignore")
-    stray_bytes = len(data) - len(valid.encode("utf-8"))
-    if len(valid) - len(valid.encode("ascii", "ignore")) >= stray_bytes:
-        return _decode(data, "utf-8", path)  # damaged UTF-8, which another encoding would garble
-    try:
-        text, name = data.decode("cp1252"), "Windows-1252"
-    except UnicodeDecodeError:
-        text, name = data.decode("latin-1"), "Latin-1"
-    warn(f"{path}: not UTF-8, so read as {name}; if letters look wrong, save the file as UTF-8")
-    return text
+def _decode_any(data: bytes) -> tuple[str, str | None]:
+    """The text, and the name of its encoding if that is only a guess."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    reading = min(readings, key=_preference)
+    return str(reading), _GUESSES.get(reading.encoding)
+
+
+def _preference(reading: "CharsetMatch") -> tuple[int, int]:
+    """Text has lines, and no zeros. The library's own choice is made for prose, and misreads sound UTF-8 in a
+    table of symbols such as ½ and ✓."""
+    sample = str(reading)[:_SAMPLE]
+    line_ends = sample.count("\n") + sample.count("\r")
+    return sample.count("\0") - line_ends, _ENCODINGS.index(reading.encoding)
 
 
 def _last_line(text: str) -> int:

@@ -7,7 +7,6 @@ from wekaseco.support.errors import DataError, OptionError, file_error
 
 VARIABLE = "WEKASECO_MAX_MEMORY"
 _UNITS = "KMGT"
-_ASSUMED_MEMORY = 8 * 2**30  # where the system does not tell
 
 
 def memory_limit(max_bytes: int | None = None) -> int:
@@ -37,11 +36,9 @@ def too_large(source: object, what: str, limit: int) -> DataError:
 
 
 def _physical_memory() -> int:
-    try:
-        size = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError, OSError):
-        return _ASSUMED_MEMORY
-    return size if size > 0 else _ASSUMED_MEMORY
+    import psutil
+
+    return psutil.virtual_memory().total
 
 
 def _size_text(size: float) -> str:

@@ -35,8 +35,9 @@ class Parsed:
     rest: list[str] = field(default_factory=list)
 
 
-def parse_options(words: Sequence[str], options: Iterable[Option], owner: str) -> Parsed:
-    """Read `words`. `owner` is the learner or command that messages name."""
+def parse_options(words: Sequence[str], options: Iterable[Option], owner: str, advice: str = "") -> Parsed:
+    """Read `words`. Messages name the `owner`, a learner or command, and point to its help or give `advice`."""
+    advice = advice or f"see 'wekaseco {owner} --help'"
     by_flag = {spelling: option for option in options for spelling in _spellings(option.flag)}
     parsed = Parsed()
     remaining = iter(words)
@@ -46,10 +47,8 @@ def parse_options(words: Sequence[str], options: Iterable[Option], owner: str) -
         elif word.startswith("-") and word != "-":
             flag, equals, attached = word.partition("=")
             if flag not in by_flag:
-                raise OptionError(
-                    f"{owner} has no option {_shown(flag)}{suggestion(flag, by_flag) if len(flag) > 2 else ''}; "
-                    f"see 'wekaseco {owner} --help'"
-                )
+                near = suggestion(flag, by_flag) if len(flag) > 2 else ""
+                raise OptionError(f"{owner} has no option {_shown(flag)}{near}; {advice}")
             option = by_flag[flag]
             if option.metavar is None:
                 if equals:
@@ -110,12 +109,19 @@ def integer(text: str) -> int:
     return int(text)
 
 
-def number(text: str) -> float:
+def number_in(text: str) -> float | None:
+    """The number that a text spells, if any."""
+    if "_" in text:  # Python reads 0_5 as 5
+        return None
     try:
-        value = math.nan if "_" in text else float(text)  # Python reads 0_5 as 5
+        return float(text)
     except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
+        return None
+
+
+def number(text: str) -> float:
+    value = number_in(text)
+    if value is None or not math.isfinite(value):
         raise OptionError(f"{_shown(text)} is not a finite number")
     return value
 

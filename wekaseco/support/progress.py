@@ -1,12 +1,14 @@
-"""A line on the terminal that shows that a long fit is alive."""
+"""What shows on a terminal that long work is alive: a bar for many tasks, and a line for one fit."""
 
+import math
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_QUIET_SECONDS = 2.0
+_QUIET_SECONDS = 2.0  # a shorter fit shows nothing, and does not pay for importing rich
+_REFRESH_SECONDS = 0.5
 
 # Approximate under threads, which is good enough to show.
 searches = 0
@@ -14,7 +16,7 @@ _is_taken = threading.Lock()
 
 
 @contextmanager
-def terminal_line() -> Iterator[bool]:
+def _terminal() -> Iterator[bool]:
     """Whether the caller may draw on standard error: it is a terminal, and nothing else is drawing."""
     may_draw = sys.stderr is not None and sys.stderr.isatty() and _is_taken.acquire(blocking=False)
     try:
@@ -25,12 +27,33 @@ def terminal_line() -> Iterator[bool]:
 
 
 @contextmanager
+def bar(title: str, total: int) -> Iterator[Callable[[], None]]:
+    """Gives the function to call after each of the tasks."""
+    with _terminal() as may_draw:
+        if not may_draw:
+            yield lambda: None
+            return
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+        with Progress(
+            *(title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "left"),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            speed_estimate_period=math.inf,  # tasks differ too much for the last few to tell
+        ) as display:
+            task = display.add_task(title, total=total)
+            yield lambda: display.advance(task)
+
+
+@contextmanager
 def while_learning(rows: int) -> Iterator[None]:
     # A worker process leaves the terminal to its parent's progress bar.
     is_worker = (
         "multiprocessing" in sys.modules and sys.modules["multiprocessing"].parent_process() is not None
     )
-    with terminal_line() as may_draw:
+    with _terminal() as may_draw:
         if is_worker or not may_draw:
             yield
             return
@@ -45,10 +68,21 @@ def while_learning(rows: int) -> Iterator[None]:
 
 
 def _draw(rows: int, earlier_searches: int, start: float, done: threading.Event) -> None:
-    line = ""
-    while not done.wait(0.5 if line else _QUIET_SECONDS):
-        tried = f", {searches - earlier_searches:,} rules tried" * (searches > earlier_searches)
-        line = f"wekaseco: learning from {rows:,} rows, {time.monotonic() - start:.0f} s{tried}"
-        print(f"\r{line}", end="", file=sys.stderr, flush=True)
-    if line:
-        print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
+    if done.wait(_QUIET_SECONDS):
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    def line() -> Text:
+        tried = f", {searches - earlier_searches:,} rules tried" if searches > earlier_searches else ""
+        return Text(f"wekaseco: learning from {rows:,} rows, {time.monotonic() - start:.0f} s{tried}")
+
+    with Live(
+        get_renderable=line,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=1 / _REFRESH_SECONDS,
+    ):
+        done.wait()

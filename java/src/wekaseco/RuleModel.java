@@ -14,6 +14,38 @@ import weka.core.Instance;
 final class RuleModel implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int FORMAT = 1;
+  private static final String UPGRADE = "upgrade wekaseco, and run 'wekaseco plugin install' again.";
+
+  /** The scoring forms of wekaseco/rules/forms.py. One that cannot score does not compile. */
+  private enum Form {
+    FIRST_HIT {
+      @Override
+      double[] score(RuleModel model, Instance row) {
+        return model.firstHit(row);
+      }
+    },
+    AVERAGE {
+      @Override
+      double[] score(RuleModel model, Instance row) {
+        return model.average(row);
+      }
+    };
+
+    abstract double[] score(RuleModel model, Instance row);
+
+    static Form of(String vote) throws InvalidObjectException {
+      switch (vote) {
+        case "first":
+        case "best":
+          return FIRST_HIT;
+        case "mean":
+        case "sum":
+          return AVERAGE;
+        default:
+          throw new InvalidObjectException("This model has the unknown vote '" + vote + "'; " + UPGRADE);
+      }
+    }
+  }
 
   private final int format;
   /** The conditions of each rule but the default. */
@@ -25,6 +57,7 @@ final class RuleModel implements Serializable {
   private final double[] voteWeights;
   private final int conditionCount;
   private final String text;
+  private transient Form form;
 
   RuleModel(DataInputStream in) throws IOException {
     format = FORMAT;
@@ -40,6 +73,7 @@ final class RuleModel implements Serializable {
       distributions[rule] = Wire.readDoubles(in);
     }
     vote = Wire.readText(in);
+    form = Form.of(vote);
     precedence = new int[in.readInt()];
     for (int i = 0; i < precedence.length; i++) {
       precedence[i] = in.readInt();
@@ -58,7 +92,7 @@ final class RuleModel implements Serializable {
   }
 
   double[] distributionFor(Instance row) {
-    return vote.equals("first") || vote.equals("best") ? firstFiring(row) : blended(row);
+    return form.score(this, row);
   }
 
   @Override
@@ -66,7 +100,7 @@ final class RuleModel implements Serializable {
     return text;
   }
 
-  private double[] firstFiring(Instance row) {
+  private double[] firstHit(Instance row) {
     for (int rule : precedence) {
       if (fires(rule, row)) {
         return distributions[rule].clone();
@@ -75,8 +109,8 @@ final class RuleModel implements Serializable {
     return distributions[bodies.length].clone();
   }
 
-  /** The arithmetic is in the order of wekaseco/prediction.py, so that ties fall alike. */
-  private double[] blended(Instance row) {
+  /** The arithmetic is in the order of wekaseco/rules/prediction.py, so that ties fall alike. */
+  private double[] average(Instance row) {
     double[] sums = new double[distributions[0].length];
     double total = 0;
     for (int rule = 0; rule < bodies.length; rule++) {
@@ -108,8 +142,8 @@ final class RuleModel implements Serializable {
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
     in.defaultReadObject();
     if (format > FORMAT) {
-      throw new InvalidObjectException(
-          "A later wekaseco saved this model; upgrade it, and run 'wekaseco plugin install' again.");
+      throw new InvalidObjectException("A later wekaseco saved this model; " + UPGRADE);
     }
+    form = Form.of(vote);
   }
 }

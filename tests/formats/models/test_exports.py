@@ -19,7 +19,7 @@ from wekaseco.formats.models.exports import export
 from wekaseco.formats.models.exports.sql_literals import number
 from wekaseco.rules import Condition, Estimate
 from wekaseco.rules.prediction import deciding_rules, distributions
-from wekaseco.search.tally import count_rules
+from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.weka.jvm import java_class
 from wekaseco.weka.transfer import to_instances

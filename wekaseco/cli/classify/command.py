@@ -74,13 +74,14 @@ def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
 
 def _command(name: str) -> Command:
     entry = entry_for(name)
-    operand, example = {
-        "weka": ("CLASS ", "weka J48"),
-        "rules": ("RULES ", "rules examples/loans.rules"),
-    }.get(name, ("", name))
+    usage = "-t FILE [options]"
+    example = name
+    if operands := entry.operands:
+        usage = f"{operands.usage} {usage}" + f" [-- {operands.after_dashes}]" * bool(operands.after_dashes)
+        example = f"{name} {operands.example}"
     return Command(
         name,
-        f"{operand}-t FILE [options]" + " [-- its options]" * (name == "weka"),
+        usage,
         f"{entry.summary[0].upper()}{entry.summary[1:]}.\n\nPrints the model, and evaluates it as Weka does.",
         (*entry.options, *OPTIONS, *READING),
         (
@@ -115,7 +116,7 @@ def _write_curve(trial: Session, path: str) -> None:
 
 def _listed(trial: Session, listing: Listing) -> str:
     """Write the listing's file if it has one, and return what goes to standard output."""
-    text = listing.text(trial.predictions, trial.tested_as_read)
+    text = listing.text(trial.predictions, trial.tested_as_read, trial.listed_columns)
     if listing.file is not None:
         write_whole(listing.file, text)
     title = layout.heading(f"Predictions {'under' if len(trial.splits) > 1 else 'on'} {trial.scope}")

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from wekaseco.cli.classify.weka_layout import rounded
 from wekaseco.data import Attribute, Table
+from wekaseco.data.choosing import columns_named
+from wekaseco.data.java_dates import format_date
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.formats.tables.arff.tokens import quote_label
 from wekaseco.formats.tables.csv.writer import Verbatim, csv_text
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import DataError, OptionError, suggestion
 from wekaseco.support.options import Option, check_range, integer, parse_options, split_words
 
 _STYLES = ("PlainText", "CSV", "Null")
@@ -48,10 +49,7 @@ class Listing:
                 f"there is no output {name!r}{suggestion(style, _STYLES)}; choose from {', '.join(_STYLES)}"
             )
         usage = f"{style} takes -p RANGE, -distribution, -decimals COUNT, -file FILE and -suppress"
-        try:
-            parsed = parse_options(words, _OPTIONS, style)
-        except OptionError as error:
-            raise OptionError(f"{str(error).partition('; see ')[0]}; {usage}") from None
+        parsed = parse_options(words, _OPTIONS, style, advice=usage)
         if stray := parsed.positional + parsed.rest:
             raise OptionError(f"{stray[0]!r} is not an option; {usage}")
         listing = cls(style, **parsed.values)
@@ -60,29 +58,24 @@ class Listing:
             raise OptionError("-suppress would leave the predictions nowhere; add -file FILE")
         return listing
 
-    def columns(self, table: Table) -> list[int]:
+    def columns(self, table: Table, class_name: str) -> list[int]:
         """The indexes of the attributes to show, in the table's order. The class is shown anyway."""
         if self.attributes == "0":
             return []
-        count = len(table.attributes)
-        chosen: set[int] = set()
-        for part in self.attributes.split(","):
-            match = re.fullmatch(r"(first|last|[0-9]{1,9})(?:-(first|last|[0-9]{1,9}))?", part.strip())
-            words = filter(None, match.groups()) if match else ()
-            ends = [1 if word == "first" else count if word == "last" else int(word) for word in words]
-            if not ends or min(ends) < 1 or max(ends) > count:
-                raise OptionError(
-                    f"-p: {part!r} is not among the attributes 1 to {count} of {table.source}; "
-                    "give a range such as 1,3-last, or 0 for none"
-                )
-            chosen.update(range(min(ends) - 1, max(ends)))
-        return sorted(chosen - {table.header.class_index})
+        names = list(table.header.positions)
+        try:
+            chosen = columns_named(self.attributes.strip(), names, table.source)
+        except DataError:
+            raise OptionError(
+                f"-p: {self.attributes!r} is not among the attributes 1 to {len(names)} of {table.source}; "
+                "give names or a range such as 1,3-last, or 0 for none"
+            ) from None
+        return [index for index in sorted(set(chosen)) if names[index] != class_name]
 
-    def text(self, predictions: Predictions, table: Table) -> str:
-        """`table` holds the rows that `predictions.rows` point to."""
+    def text(self, predictions: Predictions, table: Table, columns: list[int]) -> str:
+        """`table` holds the rows that `predictions.rows` point to, and the `columns` to show."""
         if self.style == "Null":
             return ""
-        columns = self.columns(table)
         names = [table.attributes[column].name for column in columns]
         figure_names = ["distribution" if self.distribution else "prediction"]
         header = (["inst#", "actual", "predicted", "error"], figure_names, names)
@@ -100,7 +93,7 @@ class Listing:
         """Each row's number, classes and error mark; its probabilities; and its chosen attributes."""
         labels = [f"{number}:{label}" for number, label in enumerate(predictions.classes, 1)]
         figure = lru_cache(maxsize=4096)(lambda probability: rounded(probability, self.decimals))
-        number, previous_fold = 0, 0
+        number = previous_fold = 0
         for row, fold, actual, predicted, distribution in zip(
             predictions.rows.tolist(),
             predictions.folds.tolist(),
@@ -109,7 +102,8 @@ class Listing:
             predictions.distributions,
             strict=True,
         ):
-            number, previous_fold = (number + 1 if fold == previous_fold else 1), fold
+            number = number + 1 if fold == previous_fold else 1
+            previous_fold = fold
             start = [
                 str(number),
                 labels[actual] if actual >= 0 else "1:?",
@@ -131,12 +125,8 @@ class Listing:
             return "?"
         if attribute.kind == "numeric":
             return rounded(value, 6)
-        if attribute.kind == "date":
-            from wekaseco.data.java_dates import format_date
-
-            text = format_date(value, attribute.date_pattern)
-        else:
-            text = attribute.labels[int(value)]
+        is_date = attribute.kind == "date"
+        text = format_date(value, attribute.date_pattern) if is_date else attribute.labels[int(value)]
         return text if self.style == "CSV" else quote_label(text)
 
 

@@ -1,6 +1,6 @@
 """The data, the model and the predictions of one `wekaseco LEARNER` command."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter
 
@@ -17,17 +17,14 @@ from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
-from wekaseco.support.errors import DataError, OptionError, suggestion
+from wekaseco.support.errors import DataError
 
 
 @dataclass(frozen=True)
-class SavedModel:
+class SavedModel(Learner):
     """A learner that has already learned."""
 
     model: Model
-
-    def warm_up(self) -> None:
-        pass
 
     def fit(self, table: Table) -> Model:
         return self.model
@@ -67,11 +64,12 @@ class Session:
             self.scope = "cross-validation"
         classes = self.test.header.classes
         self.costs = None if request.cost_path is None else read_cost_matrix(request.cost_path, len(classes))
-        self.curve_class = self._class_code(
-            classes[0] if request.curve_label is None else request.curve_label
-        )
+        self.curve_class = 0
+        if request.curve_label is not None:
+            self.curve_class = self.train.header.class_code(request.curve_label, "-threshold-label")
         if request.listing:
-            request.listing.columns(self.tested_as_read)
+            class_name = self.train.header.class_attribute.name
+            self.listed_columns = request.listing.columns(self.tested_as_read, class_name)
         else:
             self._check_scorable()
 
@@ -103,17 +101,7 @@ class Session:
         if not len(as_read):
             raise DataError(f"{path}: there are no rows to test on")
         self.test = matched(as_read, header, needed, with_class=True)
-        target = as_read.header.positions.get(header.class_attribute.name, len(as_read.attributes))
-        self.tested_as_read = replace(as_read, header=replace(as_read.header, class_index=target))
-
-    def _class_code(self, label: str) -> int:
-        target = self.train.header.class_attribute
-        if label not in target.codes:
-            raise OptionError(
-                f"-threshold-label: the class {target.name!r} has no label {label!r}"
-                f"{suggestion(label, target.labels)}; give one that it declares, such as {target.labels[0]!r}"
-            )
-        return target.codes[label]
+        self.tested_as_read = as_read
 
     def _check_scorable(self) -> None:
         tested = self.test.take(self.splits[0].test) if len(self.splits) == 1 else self.test

@@ -5,13 +5,13 @@ import math
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, assert_never, get_args
 
 import numpy as np
 
 from wekaseco.data import DEFAULT_DATE_PATTERN, Attribute, Header, Kind
-from wekaseco.rules import Condition, Estimate, Operator, Rule, RuleSet, Vote
-from wekaseco.rules.probability import rule_distributions
+from wekaseco.rules import Average, Condition, Estimate, FirstHit, Operator, Rule, RuleSet, Vote
+from wekaseco.support import strict_json
 from wekaseco.support.errors import DataError, file_error, suggestion
 from wekaseco.version import __version__
 
@@ -125,18 +125,11 @@ class _Damage(Exception):
 def _decode(text: str) -> Any:
     # Every number is read as a float: an integer of a million digits is then merely infinite.
     try:
-        return json.loads(text, parse_int=float, object_pairs_hook=_without_repeats)
+        return strict_json.loads(text, parse_int=float)
+    except strict_json.RepeatedField as repeat:
+        raise _Damage(str(repeat)) from None
     except RecursionError:
         raise _Damage("its brackets are nested too deeply") from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise _Damage(f"the field {key[:60]!r} is given twice")
-        fields[key] = value
-    return fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,13 +210,19 @@ def _read_model(root: _Node) -> tuple[RuleSet, str]:
 
 
 def _gives_probabilities(rule_set: RuleSet) -> bool:
-    if rule_set.vote == "sum" and not math.isfinite(2 * sum(sum(rule.counts) for rule in rule_set.rules)):
-        return False
     try:
         with np.errstate(all="raise", under="ignore"):
-            return bool(np.allclose(rule_distributions(rule_set).sum(axis=1), 1))
+            if not np.allclose(rule_set.distributions.sum(axis=1), 1):
+                return False
     except FloatingPointError:
         return False
+    match rule_set.form:
+        case FirstHit():
+            return True
+        case Average(weights):
+            return math.isfinite(2 * sum(weights))  # with room for rounding, in whatever order they are added
+        case unhandled:
+            assert_never(unhandled)
 
 
 def _read_header(node: _Node) -> Header:

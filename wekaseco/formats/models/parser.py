@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from wekaseco.data import Attribute, Header
-from wekaseco.formats.models.printer import BARE_WORD, EPOCH, ESCAPES, KEYWORDS, VOTES, format_value, quote
+from wekaseco.formats.models.printer import BARE_WORD, EPOCH, ESCAPES, HEADINGS, KEYWORDS, format_value, quote
 from wekaseco.rules import Body, Condition, Estimate, Vote
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.support.errors import OptionError, file_error, suggestion, warn
@@ -74,7 +74,7 @@ def parse_rules(text: str, header: Header, source: object) -> Written:
 def _read_legend(line: str, stated: dict[str, Any], place: str) -> None:
     comment = " ".join(line.lstrip("#").lower().split())
     found: dict[str, Any] = {}
-    for vote, words in VOTES.items():
+    for vote, words in HEADINGS.items():
         if comment.startswith(words.lower()):
             found["vote"] = vote
     if match := _ESTIMATE.fullmatch(comment):

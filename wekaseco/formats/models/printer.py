@@ -3,18 +3,19 @@
 import math
 import re
 from datetime import datetime, timedelta
+from typing import assert_never
 
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header
-from wekaseco.rules import Body, Condition, Rule, RuleSet, tightest
-from wekaseco.rules.probability import estimate_name, rule_distributions
+from wekaseco.rules import Average, Body, Condition, FirstHit, Rule, RuleSet, Vote, tightest
+from wekaseco.rules.probability import estimate_name
 
 KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
 EPOCH = datetime(1970, 1, 1)
 ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
-VOTES = {
+HEADINGS: dict[Vote, str] = {
     "first": "A decision list: the first rule that fires decides",
     "best": "Unordered rules: of those that fire, the most confident decides",
     "mean": "Unordered rules: those that fire average their probabilities",
@@ -25,16 +26,22 @@ _MOST_CLASSES_SHOWN = 6
 
 
 def format_rules(rule_set: RuleSet) -> str:
+    match rule_set.form:
+        case FirstHit() | Average():
+            legend = [f"# {line}" for line in _legend(rule_set)]
+            return "\n".join([*legend, "", *_lines_with_probabilities(rule_set)])
+        case unhandled:
+            assert_never(unhandled)
+
+
+def _lines_with_probabilities(rule_set: RuleSet) -> list[str]:
     header = rule_set.header
-    lines = [f"# {line}" for line in _legend(rule_set)]
-    lines.append("")
-    for number, (rule, shares) in enumerate(
-        zip(rule_set.rules, rule_distributions(rule_set), strict=True), 1
-    ):
-        start = "else" if number == len(rule_set.rules) else f"if {format_body(rule.conditions, header)} then"
+    starts = [*(f"if {format_body(body, header)} then" for body in rule_set.bodies), "else"]
+    lines = []
+    for index, (rule, shares) in enumerate(zip(rule_set.rules, rule_set.distributions, strict=True)):
         head = f"{quote(header.class_attribute.name)} = {quote(header.classes[shares.argmax()])}"
-        lines.append(f"{number}. {start} {head}  [{format_counts(rule, shares, header)}]")
-    return "\n".join(lines)
+        lines.append(f"{index + 1}. {starts[index]} {head}  [{format_counts(rule, shares, header)}]")
+    return lines
 
 
 def format_body(body: Body, header: Header) -> str:
@@ -97,11 +104,12 @@ def quote(text: str) -> str:
 
 
 def _legend(rule_set: RuleSet) -> list[str]:
-    estimate, is_list = rule_set.estimate, rule_set.vote == "first"
+    estimate = rule_set.estimate
+    is_list = rule_set.is_list
     counted = "reach a rule and fit it" if is_list else "fit a rule (for 'else', that fit none)"
     method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
     return [
-        f"{VOTES[rule_set.vote]}. If none {'does' if is_list else 'fires'}, the 'else' rule decides.",
+        f"{HEADINGS[rule_set.vote]}. If none {'does' if is_list else 'fires'}, the 'else' rule decides.",
         "A missing value fails every condition.",
         f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
         f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",

@@ -36,7 +36,7 @@ def read_table(path: FilePath, options: ReadOptions = _DETECT_ALL, like: Header 
     if like is not None:
         for index, attribute in enumerate(table.attributes):
             if attribute.name in like.positions and like[attribute.name].kind == "nominal":
-                table = as_nominal(table, index, like[attribute.name].labels)
+                table = as_nominal(table, index, like[attribute.name])
         return table
     choice = ColumnChoice.of(options, list(table.header.positions), source)
     for index in choice.nominal:

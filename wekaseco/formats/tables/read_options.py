@@ -1,12 +1,12 @@
 """What a user can say about how a data file is to be read."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from wekaseco.data.choosing import column_named, columns_named
 from wekaseco.data.java_dates import check_pattern
-from wekaseco.support.errors import DataError, OptionError, file_error, suggestion
+from wekaseco.support.errors import OptionError, file_error, suggestion
 from wekaseco.support.options import check_range
 
 _MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " ", "point": "."}
@@ -67,7 +67,7 @@ class ColumnChoice:
     @classmethod
     def of(cls, options: ReadOptions, names: Sequence[str], source: str) -> "ColumnChoice":
         ignored, nominal, numeric = (
-            {index for which in given for index in _columns(str(which), names, source)}
+            {index for which in given for index in columns_named(str(which), names, source)}
             for given in (options.ignore, options.nominal, options.numeric)
         )
         if both := nominal & numeric:
@@ -76,35 +76,7 @@ class ColumnChoice:
         if not kept:
             raise file_error(source, None, "--ignore leaves no column")
         which = str(options.class_attribute)
-        target = kept[-1] if which == "last" else _position(which, names)
-        if target is None:
-            raise _no_such_column(which, names, source)
+        target = kept[-1] if which == "last" else column_named(which, names, source)
         if target in ignored:
             raise file_error(source, None, f"the class {names[target]!r} cannot be left out with --ignore")
         return cls(target, ignored, nominal, numeric)
-
-
-def _position(which: str, names: Sequence[str]) -> int | None:
-    if which in ("first", "last"):
-        return 0 if which == "first" else len(names) - 1
-    if re.fullmatch("[0-9]{1,9}", which) and 1 <= int(which) <= len(names):
-        return int(which) - 1
-    return names.index(which) if which in names else None
-
-
-def _columns(which: str, names: Sequence[str], source: str) -> list[int]:
-    """One column, a range such as 2-5, or a list of those. A name that holds a comma comes first."""
-    if (position := _position(which, names)) is not None:
-        return [position]
-    if "," in which:
-        return [index for part in which.split(",") for index in _columns(part.strip(), names, source)]
-    if match := re.fullmatch("([0-9]+|first)-([0-9]+|last)", which):
-        start, stop = _position(match[1], names), _position(match[2], names)
-        if start is not None and stop is not None and start <= stop:
-            return list(range(start, stop + 1))
-    raise _no_such_column(which, names, source)
-
-
-def _no_such_column(which: str, names: Sequence[str], source: str) -> DataError:
-    remedy = f"give a name, a number from 1 to {len(names)}, first or last"
-    return file_error(source, None, f"there is no attribute {which!r}{suggestion(which, names)}; {remedy}")

@@ -1,18 +1,25 @@
 """The squared error of rules that average their probabilities, and what one more rule would save.
 
-A rule is taken to predict α·(its class) + (1 − α)·(the priors), which is exact for two classes. A row that no
-rule fires on gets the classes' shares among such rows.
+A rule is taken to predict α·e + (1 − α)·π, where e is its class as a unit vector and π the priors. That is exact
+for two classes. A row that no rule fires on gets the classes' shares among such rows.
+
+Everything is measured from the priors. A rule then votes α·(e − π). A row of weight w has the excess
+x = targets − w·π, and with k votes that sum to v it loses w·(v·v)/k² − 2·(v·x)/k, less a constant. One more vote
+changes v·v and v·x by terms that need only v·π, x·π and its own class's entries, however many classes there are.
 """
 
 from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.learners.compact.pool import PoolState
-from wekaseco.learners.compact.selecting import Selection
-from wekaseco.learners.compact.teaching import confidences, span
-from wekaseco.support.native import Float64s, Int64s, Kernels, Struct
+from wekaseco.learners.compact.pool import Candidates
+from wekaseco.learners.compact.selecting import TINY_WEIGHT, Selection
+from wekaseco.learners.compact.voting import confidences
+from wekaseco.support.native import Array, Float64Matrix, Float64s, Int64s, Kernels, Record, Struct, kernel
+
+KERNELS = Kernels("compact-averaging")
 
 
 @dataclass
@@ -21,118 +28,131 @@ class MeanSelection(Selection):
     m: float
 
     def __post_init__(self) -> None:
-        classes, rows = self.lesson.shape
-        weights = self.lesson.sum(axis=0)
+        classes, rows = self.targets.shape
+        weights = self.targets.sum(axis=0)
+        excess = self.targets - np.outer(self.priors, weights)
+        by_row = np.zeros(rows, dtype=_Row.dtype)
+        by_row["excess_prior"] = self.priors @ excess
         self._mean = _Mean(
-            classes=classes,
-            weights=weights,
-            priors=self.priors,
-            # Everything is measured from the priors, so a row's prediction is the mean of its rules' α·(e − π).
-            excess=self.lesson - np.outer(self.priors, weights),
+            candidates=self.pool.candidates,
             alphas=confidences(self.pool, np.arange(len(self.pool)), self.priors, self.m),
+            classes=classes,
+            priors=self.priors,
+            weights=weights,
+            excess=excess,
             sums=np.zeros((classes, rows)),
-            by_row=np.zeros((rows, _ROW_FIELDS)),
-            unvoted=np.zeros(classes),
+            by_row=by_row,
+            default=np.zeros(classes),
         )
-        self._mean.by_row[:, _PRIOR_EXCESS] = self.priors @ self._mean.excess
-        self.chosen = []
         self.adopt([])
 
-    def adopt(self, chosen: list[int]) -> float:
-        for sign, changed in ((-1, set(self.chosen) - set(chosen)), (1, set(chosen) - set(self.chosen))):
-            for candidate in sorted(changed):
-                KERNELS.apply(self.pool.state, self._mean, candidate, sign)
+    def adopt(self, chosen: list[int]) -> None:
+        for candidate in sorted(set(self.chosen) - set(chosen)):
+            _add_vote(self._mean, candidate, -1)
+        for candidate in sorted(set(chosen) - set(self.chosen)):
+            _add_vote(self._mean, candidate, 1)
         self.chosen = chosen
-        KERNELS.settle(self.pool.state, self._mean)
-        return self._mean.loss
+        self.loss = _settle(self._mean)
 
     def measure(self, candidates: Indexes) -> tuple[Floats, Indexes]:
         gains = np.empty(len(candidates))
-        KERNELS.try_adding(
-            self.pool.state, self._mean, len(candidates), candidates.ctypes.data, gains.ctypes.data
-        )
+        _try_adding(self._mean, candidates, len(candidates), gains)
         return gains, np.full(len(candidates), len(self.chosen))
 
 
-# With v the sum of a row's votes and x its excess: the votes, v·v, v·x, v·π, x·π, and the row's loss.
-_VOTES, _SQUARE, _MATCH, _PRIOR_VOTE, _PRIOR_EXCESS, _LOSS, _ROW_FIELDS = range(7)
-
-
-class _Mean(Struct):
-    classes: int
-    weights: Float64s
-    priors: Float64s
-    excess: Float64s
-    alphas: Float64s
-    sums: Float64s
-    by_row: Float64s
-    unvoted: Float64s
-    prior_square: float
+class _Row(Record):
+    votes: float  # k
+    vote_vote: float  # v·v
+    vote_excess: float  # v·x
+    vote_prior: float  # v·π
+    excess_prior: float  # x·π
     loss: float
 
 
-def apply(s: PoolState, d: _Mean, candidate: int, sign: int) -> int:
-    label, start, end = span(s, candidate)
-    for at in range(start, end):
-        row = s.fired[at]
-        place, square, match, prior_vote = row * _ROW_FIELDS, 0.0, 0.0, 0.0
-        for code in range(d.classes):
-            d.sums[code * s.rows + row] += sign * d.alphas[candidate] * ((code == label) - d.priors[code])
-            vote = d.sums[code * s.rows + row]
-            square, match = square + vote * vote, match + vote * d.excess[code * s.rows + row]
-            prior_vote += vote * d.priors[code]
-        d.by_row[place + _VOTES] += sign
-        d.by_row[place + _SQUARE], d.by_row[place + _MATCH], d.by_row[place + _PRIOR_VOTE] = (
-            square,
-            match,
-            prior_vote,
-        )
-    return 0
+class _Mean(Struct):
+    candidates: Candidates
+    alphas: Float64s  # by candidate
+    classes: int
+    priors: Float64s
+    weights: Float64s
+    excess: Float64Matrix  # x, as classes × rows
+    sums: Float64Matrix  # v, likewise
+    by_row: Annotated[Any, Array(_Row.dtype)]
+    default: Float64s  # the prediction for a row with no vote
 
 
-def settle(s: PoolState, d: _Mean) -> int:
-    by_row, weight, square = d.by_row, 1e-9, 0.0
-    d.prior_square = d.loss = 0.0
-    for row in range(s.rows):
-        weight += d.weights[row] * (by_row[row * _ROW_FIELDS + _VOTES] == 0)
-    for code in range(d.classes):
-        excess = 0.0
-        for row in range(s.rows):
-            excess += d.excess[code * s.rows + row] * (by_row[row * _ROW_FIELDS + _VOTES] == 0)
-        d.unvoted[code], square = excess / weight, square + (excess / weight) ** 2
-        d.prior_square += d.priors[code] ** 2
-    for row in range(s.rows):
-        place, votes = row * _ROW_FIELDS, by_row[row * _ROW_FIELDS + _VOTES]
-        if votes > 0:
-            loss = (d.weights[row] * by_row[place + _SQUARE] / votes - 2 * by_row[place + _MATCH]) / votes
+@KERNELS.entry
+def _add_vote(mean: _Mean, candidate: int, sign: int) -> None:
+    item = mean.candidates.items[candidate]
+    alpha = sign * mean.alphas[candidate]
+    for at in range(item.start, item.end):
+        row = mean.candidates.fired[at]
+        state = mean.by_row[row]
+        state.votes += sign
+        state.vote_vote = 0.0
+        state.vote_excess = 0.0
+        state.vote_prior = 0.0
+        for code in range(mean.classes):
+            vote = mean.sums[code][row] + alpha * ((code == item.label) - mean.priors[code])
+            mean.sums[code][row] = vote
+            state.vote_vote += vote * vote
+            state.vote_excess += vote * mean.excess[code][row]
+            state.vote_prior += vote * mean.priors[code]
+
+
+@KERNELS.entry
+def _settle(mean: _Mean) -> float:
+    """Work out the default and each row's loss. Returns their sum."""
+    default_square = _fit_default(mean)
+    total = 0.0
+    for row in range(mean.candidates.cells.rows):
+        state = mean.by_row[row]
+        if state.votes > 0:
+            state.loss = (
+                mean.weights[row] * state.vote_vote / state.votes - 2 * state.vote_excess
+            ) / state.votes
         else:
-            loss = d.weights[row] * square
-            for code in range(d.classes):
-                loss -= 2 * d.unvoted[code] * d.excess[code * s.rows + row]
-        by_row[place + _LOSS] = loss
-        d.loss += loss
-    return 0
+            state.loss = mean.weights[row] * default_square
+            for code in range(mean.classes):
+                state.loss -= 2 * mean.default[code] * mean.excess[code][row]
+        total += state.loss
+    return total
 
 
-def try_adding(s: PoolState, d: _Mean, count: int, candidates: Int64s, gains: Float64s) -> int:
-    by_row, sums, excess, weights, fired = d.by_row, d.sums, d.excess, d.weights, s.fired
+@kernel
+def _fit_default(mean: _Mean) -> float:
+    """Returns its square."""
+    rows = mean.candidates.cells.rows
+    weight = TINY_WEIGHT
+    for row in range(rows):
+        weight += mean.weights[row] * (mean.by_row[row].votes == 0)
+    square = 0.0
+    for code in range(mean.classes):
+        excess = 0.0
+        for row in range(rows):
+            excess += mean.excess[code][row] * (mean.by_row[row].votes == 0)
+        mean.default[code] = excess / weight
+        square += mean.default[code] * mean.default[code]
+    return square
+
+
+@KERNELS.entry
+def _try_adding(mean: _Mean, tried: Int64s, count: int, gains: Float64s) -> None:
+    prior_square = 0.0
+    for code in range(mean.classes):
+        prior_square += mean.priors[code] * mean.priors[code]
     for number in range(count):
-        label, start, end = span(s, candidates[number])
-        alpha, offset, gain = d.alphas[candidates[number]], label * s.rows, 0.0
-        own_square = alpha * alpha * (1 - 2 * d.priors[label] + d.prior_square)
-        for at in range(start, end):
-            row = fired[at]
-            place = row * _ROW_FIELDS
-            share = 1 / (by_row[place + _VOTES] + 1)
-            square = (
-                by_row[place + _SQUARE]
-                + 2 * alpha * (sums[offset + row] - by_row[place + _PRIOR_VOTE])
-                + own_square
-            )
-            match = by_row[place + _MATCH] + alpha * (excess[offset + row] - by_row[place + _PRIOR_EXCESS])
-            gain += by_row[place + _LOSS] - (weights[row] * square * share - 2 * match) * share
+        item = mean.candidates.items[tried[number]]
+        alpha = mean.alphas[tried[number]]
+        own_square = alpha * alpha * (1 - 2 * mean.priors[item.label] + prior_square)
+        sums = mean.sums[item.label]
+        excess = mean.excess[item.label]
+        gain = 0.0
+        for at in range(item.start, item.end):
+            row = mean.candidates.fired[at]
+            state = mean.by_row[row]
+            share = 1 / (state.votes + 1)
+            vote_vote = state.vote_vote + 2 * alpha * (sums[row] - state.vote_prior) + own_square
+            vote_excess = state.vote_excess + alpha * (excess[row] - state.excess_prior)
+            gain += state.loss - (mean.weights[row] * vote_vote * share - 2 * vote_excess) * share
         gains[number] = gain
-    return 0
-
-
-KERNELS = Kernels("compact-averaging", apply, settle, try_adding)

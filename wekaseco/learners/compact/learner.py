@@ -8,7 +8,7 @@ from typing import ClassVar
 from wekaseco.data import Table
 from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.compact import recipe
-from wekaseco.learners.compact.constants import Constants
+from wekaseco.learners.compact.settings import Constants, Settings
 from wekaseco.learners.controls import Controlled
 from wekaseco.rules import Body, Vote
 from wekaseco.support.options import check_range
@@ -43,16 +43,16 @@ class Compact(Controlled):
 
     def _find(self, table: Table, target: int | None) -> list[Body]:
         rows = learnable_rows(table)
-        wishes = recipe.Wishes(
+        settings = Settings(
             seed=int(self.seed),
             unordered=self.unordered,
             negations=not self.no_negations,
             sets=not self.no_sets,
             penalty=self.penalty,
-            most_rules=math.inf if self.max_rules is None else self.max_rules - 1,
-            most_conditions=self.max_conditions,
-            least_support=self.min_support or 0.0,
+            max_rules=math.inf if self.max_rules is None else self.max_rules - 1,
+            max_conditions=self.max_conditions,
+            min_support=self.min_support or 0.0,
             target=target,
             constants=self.constants,
         )
-        return recipe.find_rules(table if len(rows) == len(table) else table.take(rows.astype(int)), wishes)
+        return recipe.find_rules(table if len(rows) == len(table) else table.take(rows.astype(int)), settings)

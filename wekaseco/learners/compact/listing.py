@@ -1,180 +1,220 @@
 """The loss of a decision list, and what a rule would save at each position.
 
-A rule that decides rows of weight t, of which p have its class, loses t − p²/t: its errors, plus a term that
-favours pure rules. That term is what makes the probabilities tell rows apart.
+A rule that decides rows of weight t, of which p have its class, loses (t − p)·(1 + purity·p/t): its errors, plus
+a multiple of its Gini impurity. That term is what makes the probabilities tell rows apart.
 """
 
 from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.learners.compact.pool import LABEL, PoolState
-from wekaseco.learners.compact.selecting import Selection
-from wekaseco.learners.compact.teaching import span
-from wekaseco.support.native import Float64s, Int32s, Int64s, Kernels, Struct, kernel
+from wekaseco.learners.compact.pool import Candidates
+from wekaseco.learners.compact.selecting import TINY_WEIGHT, Selection
+from wekaseco.support.native import (
+    Array,
+    Float64Matrix,
+    Float64s,
+    Int32s,
+    Int64s,
+    Kernels,
+    Record,
+    Struct,
+    kernel,
+)
 
-_MOST_DEFAULTS = 32  # weighing every class at every step would dominate with hundreds of them
+KERNELS = Kernels("compact-listing")
+
+_MAX_DEFAULTS = 32  # weighing every class at every step would dominate with hundreds of them
 
 
 @dataclass
 class ListSelection(Selection):
     """The default rule is for `default`, or else for the class with the most weight left."""
 
-    default: int | None = None
-    purity: float = 1.0
+    default: int | None
+    purity: float
 
     def __post_init__(self) -> None:
-        rows = self.lesson.shape[1]
-        heaviest = np.sort(np.argsort(-self.lesson.sum(axis=1), kind="stable")[:_MOST_DEFAULTS])
+        rows = self.targets.shape[1]
+        heaviest = np.sort(np.argsort(-self.targets.sum(axis=1), kind="stable")[:_MAX_DEFAULTS])
         defaults = heaviest if self.default is None else np.array([self.default])
         self._list = _List(
-            lesson=self.lesson,
-            weights=self.lesson.sum(axis=0),
+            candidates=self.pool.candidates,
+            targets=self.targets,
+            weights=self.targets.sum(axis=0),
             defaults=defaults,
             default_count=len(defaults),
             purity=self.purity,
+            decided=np.empty(0, dtype=_Decided.dtype),
             deciding=np.empty(rows, dtype=np.int32),
-            earned=np.empty(rows),
-            left=np.empty(rows + 1, dtype=np.int32),
-            sums=np.empty(0),
+            correct=np.empty(rows),
+            reached=np.empty(rows, dtype=np.int32),
         )
         self.adopt([])
 
-    def adopt(self, chosen: list[int]) -> float:
+    def adopt(self, chosen: list[int]) -> None:
         self.chosen = chosen
-        if len(self._list.sums) < 2 * len(chosen) + 2:
-            self._list.sums = np.empty(4 * len(chosen) + 64)
-        self._list.update(chosen=np.array(chosen, dtype=np.int64), length=len(chosen))
-        KERNELS.settle(self.pool.state, self._list)
-        return self._list.loss
+        if len(self._list.decided) <= len(chosen):
+            self._list.decided = np.empty(2 * len(chosen) + 1, dtype=_Decided.dtype)
+        self.loss = _settle(self._list, np.array(chosen, dtype=np.int64), len(chosen))
 
     def measure(self, candidates: Indexes) -> tuple[Floats, Indexes]:
-        gains, positions = np.empty(len(candidates)), np.empty(len(candidates), dtype=np.int64)
-        scratch = np.zeros(3 * len(self.chosen) + 3)
-        pointers = (array.ctypes.data for array in (candidates, gains, positions, scratch))
-        KERNELS.try_inserting(self.pool.state, self._list, len(candidates), *pointers)
+        gains = np.empty(len(candidates))
+        positions = np.empty(len(candidates), dtype=np.int64)
+        taken = np.zeros(len(self.chosen) + 1, dtype=_Taken.dtype)
+        _try_inserting(self._list, candidates, len(candidates), taken, gains, positions)
         return gains, positions
 
-    def stakes(self, candidate: int) -> Floats:
-        """For each row, the weight that this rule of the list wins or loses by firing on it."""
+    def row_gains(self, candidate: int) -> Floats:
+        """For each row, the weight that this rule of the list would get right by firing on it, less that which
+        the later rules do."""
         kept = self.chosen
         position = kept.index(candidate)
         self.adopt(kept[:position] + kept[position + 1 :])
-        won = self.lesson[self.pool.records[candidate, LABEL]] - self._list.earned
-        won *= self._list.deciding >= position
+        gains = self.targets[self.pool.labels[candidate]] - self._list.correct
+        gains *= self._list.deciding >= position
         self.adopt(kept)
-        return won
+        return gains
+
+
+class _Decided(Record):
+    """The rows that one position decides."""
+
+    weight: float
+    p: float
+
+
+class _Taken(Record):
+    """Those of them that a candidate fires on."""
+
+    weight: float
+    own_p: float  # in the candidate's class
+    old_p: float  # in the class of the rule at that position
 
 
 class _List(Struct):
-    lesson: Float64s
+    candidates: Candidates
+    targets: Float64Matrix
     weights: Float64s
-    defaults: Int64s
+    defaults: Int64s  # the classes that the default rule may have
     default_count: int
     purity: float
-    chosen: Int64s
-    length: int
-    # For each row, the position that decides it, and its weight in that rule's class.
-    deciding: Int32s
-    earned: Float64s
-    left: Int32s
-    sums: Float64s  # t and p of each position
-    loss: float
+
+    length: int = 0  # without the default rule, whose position this is
+    decided: Annotated[Any, Array(_Decided.dtype)]  # by position
+    deciding: Int32s  # by row, the position that decides it
+    correct: Float64s  # by row, its weight in that rule's class
+    reached: Int32s  # the rows of the position at hand
 
 
 @kernel
-def _loss(purity: float, t: float, p: float) -> float:
-    return (t - p) * (1 + purity * p / t) if t > 1e-9 else 0.0
+def _loss(purity: float, weight: float, p: float) -> float:
+    return (weight - p) * (1 + purity * p / weight) if weight > TINY_WEIGHT else 0.0
 
 
-def settle(s: PoolState, d: _List) -> int:
-    deciding, earned, left, lesson, weights, fired, rows = (
-        d.deciding,
-        d.earned,
-        d.left,
-        d.lesson,
-        d.weights,
-        s.fired,
-        s.rows,
-    )
-    default, size = d.length, 0
-    for row in range(rows):
-        deciding[row] = default
-    for position in range(d.length + 1):
-        if position < default:
-            label, start, end = span(s, d.chosen[position])
-            size = 0
-            for at in range(start, end):
-                left[size] = fired[at]
-                size += deciding[fired[at]] == default
-        else:
-            size, label, most = 0, 0, -1.0
-            for row in range(rows):
-                left[size] = row
-                size += deciding[row] == default
-            for choice in range(d.default_count):
-                offset, weight = d.defaults[choice] * rows, 0.0
-                for at in range(size):
-                    weight += lesson[offset + left[at]]
-                if weight > most:
-                    label, most = d.defaults[choice], weight
-        t = p = 0.0
+@KERNELS.entry
+def _settle(rules: _List, chosen: Int64s, length: int) -> float:
+    """Work out which position decides each row. Returns the loss."""
+    candidates = rules.candidates
+    rules.length = length
+    for row in range(candidates.cells.rows):
+        rules.deciding[row] = length
+    loss = 0.0
+    for position in range(length):
+        item = candidates.items[chosen[position]]
+        size = 0
+        for at in range(item.start, item.end):
+            row = candidates.fired[at]
+            rules.reached[size] = row
+            size += rules.deciding[row] == length
+        loss += _decide(rules, position, item.label, size)
+    size = 0
+    for row in range(candidates.cells.rows):
+        rules.reached[size] = row
+        size += rules.deciding[row] == length
+    return loss + _decide(rules, length, _heaviest_default(rules, size), size)
+
+
+@kernel
+def _heaviest_default(rules: _List, size: int) -> int:
+    heaviest = 0
+    most = -1.0
+    for choice in range(rules.default_count):
+        label = rules.defaults[choice]
+        weight = 0.0
         for at in range(size):
-            row = left[at]
-            deciding[row], earned[row] = position, lesson[label * rows + row]
-            t, p = t + weights[row], p + earned[row]
-        d.sums[2 * position], d.sums[2 * position + 1] = t, p
-        d.loss = _loss(d.purity, t, p) + (d.loss if position > 0 else 0.0)
-    return 0
+            weight += rules.targets[label][rules.reached[at]]
+        if weight > most:
+            heaviest = label
+            most = weight
+    return heaviest
 
 
-def try_inserting(
-    s: PoolState,
-    d: _List,
+@kernel
+def _decide(rules: _List, position: int, label: int, size: int) -> float:
+    """Give the rows that were reached to this position. Returns its loss."""
+    weight = 0.0
+    p = 0.0
+    for at in range(size):
+        row = rules.reached[at]
+        correct = rules.targets[label][row]
+        rules.deciding[row] = position
+        rules.correct[row] = correct
+        weight += rules.weights[row]
+        p += correct
+    rules.decided[position].weight = weight
+    rules.decided[position].p = p
+    return _loss(rules.purity, weight, p)
+
+
+@KERNELS.entry
+def _try_inserting(
+    rules: _List,
+    tried: Int64s,
     count: int,
-    candidates: Int64s,
+    taken: Annotated[Any, Array(_Taken.dtype)],
     gains: Float64s,
     positions: Int64s,
-    taken: Float64s,
-) -> int:
-    """A rule takes its rows from all rules after it, so sums from the end give its gain at every position."""
-    deciding, earned, lesson, weights, fired, sums, purity = (
-        d.deciding,
-        d.earned,
-        d.lesson,
-        d.weights,
-        s.fired,
-        d.sums,
-        d.purity,
-    )
+) -> None:
+    """A rule takes its rows from all rules after it, so sums from the end give its gain at every position.
+
+    Counting errors alone, for a candidate of the class A:
+
+        position, class      0: A     1: B     default: B
+        it takes A, B        2, 0     1, 3     5, 1
+        errors relieved      0        1        5
+        errors it makes      0        3        1
+        gain, from here on   2        2        4             so it goes last, and gains 4
+    """
+    candidates = rules.candidates
     for number in range(count):
-        label, start, end = span(s, candidates[number])
-        offset = label * s.rows
-        for at in range(start, end):
-            row = fired[at]
-            place = 3 * deciding[row]
-            taken[place] += weights[row]
-            taken[place + 1] += lesson[offset + row]
-            taken[place + 2] += earned[row]
-        t = p = relief = 0.0
-        gains[number], positions[number] = 0.0, 0
-        for position in range(d.length, -1, -1):
-            place = 3 * position
-            if taken[place] > 0:
-                t, p, old_t, old_p = (
-                    t + taken[place],
-                    p + taken[place + 1],
-                    sums[2 * position],
-                    sums[2 * position + 1],
-                )
-                relief += _loss(purity, old_t, old_p) - _loss(
-                    purity, old_t - taken[place], old_p - taken[place + 2]
-                )
-                if relief - _loss(purity, t, p) > gains[number]:
-                    gains[number], positions[number] = relief - _loss(purity, t, p), position
-                taken[place] = taken[place + 1] = taken[place + 2] = 0.0
-    return 0
-
-
-KERNELS = Kernels("compact-listing", settle, try_inserting)
+        item = candidates.items[tried[number]]
+        own_targets = rules.targets[item.label]
+        for at in range(item.start, item.end):
+            row = candidates.fired[at]
+            part = taken[rules.deciding[row]]
+            part.weight += rules.weights[row]
+            part.own_p += own_targets[row]
+            part.old_p += rules.correct[row]
+        gains[number] = 0.0
+        positions[number] = 0
+        weight = 0.0
+        p = 0.0
+        relief = 0.0
+        for position in range(rules.length, -1, -1):
+            part = taken[position]
+            if part.weight > 0:
+                old = rules.decided[position]
+                loss_before = _loss(rules.purity, old.weight, old.p)
+                relief += loss_before - _loss(rules.purity, old.weight - part.weight, old.p - part.old_p)
+                weight += part.weight
+                p += part.own_p
+                gain = relief - _loss(rules.purity, weight, p)
+                if gain > gains[number]:
+                    gains[number] = gain
+                    positions[number] = position
+                part.weight = 0.0
+                part.own_p = 0.0
+                part.old_p = 0.0

@@ -2,196 +2,272 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Annotated, Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.search.columns import Columns, mix
-from wekaseco.search.counting import EQUAL, NOT_EQUAL, Counter, partition
-from wekaseco.search.finder import Rows
-from wekaseco.support.native import Int32s, Int64s, Kernels, UInt64s, kernel
+from wekaseco.search.columns import Cells, Rows, missing_cell
+from wekaseco.search.hashing import integer_bits, mix, slot_for
+from wekaseco.search.steps import EQUAL, NOT_EQUAL, keep_passing
+from wekaseco.support.native import (
+    WORK_PER_CALL,
+    Array,
+    Float64s,
+    Int32s,
+    Int64s,
+    Kernels,
+    Record,
+    Struct,
+    kernel,
+)
+
+KERNELS = Kernels("compact-pool")
 
 # A rule's (test, cell) pairs.
 Tests = tuple[tuple[int, int], ...]
 
-# A candidate's record: the rule added and the length of its prefix; its class and size; its part of `fired`.
-RULE, LENGTH, LABEL, SIZE, START, END, FIELDS = range(7)
+_EMPTY = -1
+_SPARE_CANDIDATES = 1024  # room for refitting to add a few at a time
+_MAX_SPARE_ROWS = 2**26  # room in `fired` costs nothing until it is written, and saves copying
+
+
+class _Candidate(Record):
+    rule: int  # which of the rules added it is a prefix of
+    length: int  # of that prefix
+    label: int
+    size: int  # its conditions, as they will be worded
+    start: int  # of its part of `fired`
+    end: int
+    signature: np.uint64  # a hash of its class and its rows
+
+
+class _Test(Record):
+    test: int
+    cell: int
+
+
+class Candidates(Struct):
+    """The first rows are real ones, with `classes` and `weights`, and any others are synthetic."""
+
+    cells: Cells
+    real_rows: int
+    classes: Int32s
+    weights: Float64s
+    counts_sets: bool  # labels that are excluded may be worded as the set of the others
+
+    items: Annotated[Any, Array(_Candidate.dtype)]
+    count: int = 0
+    fired: Int32s  # each candidate's rows in ascending order, one candidate after another
+    fired_count: int = 0
+    slots: Int64s  # a hash table from a signature to its candidate
+    slot_count: int = 0
+
+
+class _NewRules(Struct):
+    tests: Annotated[Any, Array(_Test.dtype)]  # of all, one rule after another
+    starts: Int64s  # each one's first test
+    labels: Int64s
+    first_number: int
+    with_prefixes: bool
+    candidates: Int64s  # each whole rule's, once it is entered
+    every_row: Int32s
+    covered: Int32s  # by the prefix at hand
 
 
 class Pool:
-    """Of candidates for one class that fire on the same rows, only the smallest is kept.
+    """Of candidates for one class that fire on the same rows, only the smallest is kept."""
 
-    The first rows are real ones, with `classes` and `weights`.
-    """
-
-    def __init__(self, columns: Columns, classes: Indexes, weights: Floats, counts_sets: bool) -> None:
+    def __init__(self, cells: Cells, classes: Indexes, weights: Floats, counts_sets: bool) -> None:
         self._rules: list[Tests] = []
-        every_row, rule_rows, excluded = np.tile(np.arange(columns.rows + 1, dtype=np.int32), (3, 1))
-        self.state = PoolState(
-            **{name: getattr(columns, name) for name in ("rows", "by_column", "starts", "owners")},
-            root_rows=every_row,
-            rule_rows=rule_rows,
-            excluded=excluded,
+        self._every_row = np.arange(cells.rows, dtype=np.int32)
+        self.candidates = Candidates(
+            cells=cells,
             real_rows=len(classes),
-            group_of=classes.astype(np.int32),
+            classes=classes.astype(np.int32),
             weights=weights,
             counts_sets=counts_sets,
+            items=np.empty(0, dtype=_Candidate.dtype),
             fired=np.empty(0, dtype=np.int32),
-            records=np.empty((0, FIELDS), dtype=np.int64),
-            signatures=np.empty(0, dtype=np.uint64),
+            slots=np.empty(0, dtype=np.int64),
         )
 
     def __len__(self) -> int:
-        return self.state.count
+        return self.candidates.count
 
     @property
-    def records(self) -> np.ndarray:
-        return self.state.records[: len(self)]
+    def labels(self) -> Indexes:
+        return self.candidates.items["label"][: len(self)]
+
+    @property
+    def sizes(self) -> Indexes:
+        return self.candidates.items["size"][: len(self)]
+
+    @property
+    def row_counts(self) -> Indexes:
+        items = self.candidates.items[: len(self)]
+        return items["end"] - items["start"]
 
     def tests(self, candidate: int) -> Tests:
-        rule, length = self.state.records[candidate, :LABEL].tolist()
-        return self._rules[rule][:length]
+        item = self.candidates.items[candidate]
+        return self._rules[item["rule"]][: item["length"]]
 
     def rows(self, candidate: int) -> Rows:
-        return self.state.fired[slice(*self.state.records[candidate, START:].tolist())]
+        item = self.candidates.items[candidate]
+        return self.candidates.fired[item["start"] : item["end"]]
 
     def add(self, rules: Sequence[tuple[Tests, int]], with_prefixes: bool) -> Indexes:
         """Add rules for their classes, and on request each prefix that is mostly right. Returns the whole rules'
         candidates."""
-        state, first = self.state, len(self._rules)
-        self._rules += [tests for tests, _ in rules]
-        ends = np.cumsum([0, *(len(tests) for tests, _ in rules)], dtype=np.int64)
-        self._make_room(int(ends[-1]))
-        state.update(
-            ends=ends,
-            steps=np.fromiter(
-                chain.from_iterable(chain.from_iterable(tests for tests, _ in rules)), np.int64
-            ),
+        bodies = [tests for tests, _ in rules]
+        starts = np.cumsum([0, *map(len, bodies)], dtype=np.int64)
+        new = _NewRules(
+            tests=np.fromiter(chain.from_iterable(chain.from_iterable(bodies)), np.int64).view(_Test.dtype),
+            starts=starts,
             labels=np.array([label for _, label in rules], dtype=np.int64),
-            wholes=np.empty(len(rules), dtype=np.int64),
-            first_rule=first,
+            first_number=len(self._rules),
             with_prefixes=with_prefixes,
+            candidates=np.empty(len(rules), dtype=np.int64),
+            every_row=self._every_row,
+            covered=np.empty_like(self._every_row),
         )
+        self._rules += bodies
+        prefix_count = int(starts[-1])
+        self._make_room_for_candidates(prefix_count)
         done = 0
-        while (done := KERNELS.expand(state, done, len(rules), len(state.fired))) < len(rules):
-            needed = state.used + int(ends[done + 1] - ends[done]) * state.rows
-            if needed > len(state.fired):
-                # Room for all that may come costs nothing until it is written, and saves copying.
-                at_most = min(int(ends[-1]) * state.rows, 2**26)
-                larger = np.empty(2 * needed + at_most, dtype=np.int32)
-                larger[: state.used] = state.fired[: state.used]
-                state.fired = larger
-        return state.wholes
+        while (
+            done := _enter_rules(self.candidates, new, done, len(rules), len(self.candidates.fired))
+        ) < len(rules):
+            self._make_room_for_rows(len(bodies[done]), prefix_count)
+        return new.candidates
 
-    def _make_room(self, more: int) -> None:
-        state = self.state
-        if len(self) + more >= len(state.records):
-            capacity = 1 << (len(self) + more + 1024).bit_length()
-            records, signatures = (
-                np.resize(state.records, (capacity, FIELDS)),
-                np.resize(state.signatures, capacity),
-            )
-            state.update(records=records, signatures=signatures, slot_mask=2 * capacity - 1)
-            state.slots = np.full(2 * capacity, -1, dtype=np.int64)
-            KERNELS.rehash(state)
+    def _make_room_for_candidates(self, more: int) -> None:
+        candidates = self.candidates
+        if len(self) + more >= len(candidates.items):
+            capacity = 1 << (len(self) + more + _SPARE_CANDIDATES).bit_length()
+            items = np.empty(capacity, dtype=_Candidate.dtype)
+            items[: len(self)] = candidates.items[: len(self)]
+            candidates.items = items
+            candidates.slot_count = 2 * capacity
+            candidates.slots = np.full(candidates.slot_count, _EMPTY, dtype=np.int64)
+            _rehash(candidates)
 
-
-class PoolState(Counter):
-    real_rows: int
-    counts_sets: int
-    fired: Int32s
-    used: int
-    records: Int64s
-    count: int
-    # A hash table from a class and a set of rows to its candidate.
-    signatures: UInt64s
-    slots: Int64s
-    slot_mask: int
-    # The rules being added.
-    ends: Int64s
-    steps: Int64s
-    labels: Int64s
-    wholes: Int64s
-    first_rule: int
-    with_prefixes: int
+    def _make_room_for_rows(self, next_prefixes: int, all_prefixes: int) -> None:
+        candidates = self.candidates
+        used = candidates.fired_count
+        needed = used + next_prefixes * candidates.cells.rows
+        if needed > len(candidates.fired):
+            spare = min(all_prefixes * candidates.cells.rows, _MAX_SPARE_ROWS)
+            fired = np.empty(2 * needed + spare, dtype=np.int32)
+            fired[:used] = candidates.fired[:used]
+            candidates.fired = fired
 
 
-@kernel
-def _size(s: PoolState, first: int, end: int) -> int:
-    """The conditions that these steps come to, once those on one attribute are merged."""
-    size = 0
-    for step in range(first, end):
-        test, attribute = s.steps[2 * step], s.owners[s.steps[2 * step + 1]]
-        earlier = alike = equals = 0
-        for other in range(first, end):
-            if s.owners[s.steps[2 * other + 1]] == attribute:
-                alike += s.steps[2 * other] == test
-                earlier += s.steps[2 * other] == test and other < step
-                equals += s.steps[2 * other] == EQUAL
-        if earlier == 0 and test != NOT_EQUAL:
-            size += 1
-        elif earlier == 0 and equals == 0:
-            left = s.starts[attribute + 1] - s.starts[attribute] - 1 - alike
-            size += min(alike, left) if s.counts_sets or left == 1 else alike
-    return size
+@KERNELS.entry
+def _enter_rules(candidates: Candidates, new: _NewRules, first: int, end: int, fired_capacity: int) -> int:
+    """Enter rules until `fired` may run out, or it is time to let Python answer Ctrl-C. Returns the next rule."""
+    cells = candidates.cells
+    for rule in range(first, end):
+        length = new.starts[rule + 1] - new.starts[rule]
+        may_overflow = candidates.fired_count + length * cells.rows > fired_capacity
+        if may_overflow or (rule - first) * cells.rows > WORK_PER_CALL:
+            return rule
+        source = new.every_row
+        size = cells.rows
+        for prefix in range(1, length + 1):
+            step = new.tests[new.starts[rule] + prefix - 1]
+            size = keep_passing(cells, step.test, step.cell, source, size, new.covered)
+            source = new.covered
+            if prefix == length or (
+                new.with_prefixes and _is_mostly(candidates, new.labels[rule], source, size)
+            ):
+                new.candidates[rule] = _enter(candidates, new, rule, prefix, size)
+    return end
+
+
+@KERNELS.entry
+def _rehash(candidates: Candidates) -> None:
+    for index in range(candidates.count):
+        candidates.slots[_slot(candidates, candidates.items[index].signature)] = index
 
 
 @kernel
-def _slot(s: PoolState, signature: np.uint64) -> int:
-    slot = np.int64(signature) & s.slot_mask
-    while s.slots[slot] >= 0 and s.signatures[s.slots[slot]] != signature:
-        slot = (slot + 1) & s.slot_mask
-    return slot  # type: ignore[return-value]
-
-
-@kernel
-def _is_mostly(s: PoolState, label: int) -> bool:
-    rows, lead = s.rule_rows, 0.0
-    for at in range(s.rule_size):
-        if rows[at] >= s.real_rows:
+def _is_mostly(candidates: Candidates, label: int, rows: Int32s, size: int) -> bool:
+    """Whether more than half of the real rows' weight has this class."""
+    lead = 0.0
+    for at in range(size):
+        row = rows[at]
+        if row >= candidates.real_rows:
             break
-        lead += s.weights[rows[at]] * (1.0 if s.group_of[rows[at]] == label else -1.0)
+        lead += candidates.weights[row] * (1.0 if candidates.classes[row] == label else -1.0)
     return lead > 0
 
 
 @kernel
-def _enter(s: PoolState, rule: int, length: int) -> int:
-    rows, fired, used, signature = s.rule_rows, s.fired, s.used, mix(~np.uint64(s.labels[rule]))
-    for at in range(s.rule_size):
-        fired[used + at] = rows[at]
-        signature += mix(np.uint64(rows[at] + 1))
-    slot, size = _slot(s, signature), _size(s, s.ends[rule], s.ends[rule] + length)
-    is_new = s.slots[slot] < 0
+def _enter(candidates: Candidates, new: _NewRules, rule: int, length: int, row_count: int) -> int:
+    """The candidate of a prefix, whose rows are `new.covered`."""
+    start = candidates.fired_count
+    signature = mix(~integer_bits(new.labels[rule]))
+    for at in range(row_count):
+        candidates.fired[start + at] = new.covered[at]
+        signature += mix(integer_bits(new.covered[at] + 1))
+    slot = _slot(candidates, signature)
+    is_new = candidates.slots[slot] == _EMPTY
     if is_new:
-        s.slots[slot], s.signatures[s.count] = s.count, signature
-        s.records[s.count * FIELDS + START], s.records[s.count * FIELDS + END] = used, used + s.rule_size
-        s.count, s.used = s.count + 1, used + s.rule_size
-    record = s.slots[slot] * FIELDS
-    if is_new or size < s.records[record + SIZE]:
-        s.records[record + RULE], s.records[record + LENGTH] = s.first_rule + rule, length
-        s.records[record + LABEL], s.records[record + SIZE] = s.labels[rule], size
-    return s.slots[slot]
+        candidates.slots[slot] = candidates.count
+        candidates.count += 1
+        candidates.fired_count += row_count
+    item = candidates.items[candidates.slots[slot]]
+    if is_new:
+        item.signature = signature
+        item.label = new.labels[rule]
+        item.start = start
+        item.end = start + row_count
+    size = _worded_size(candidates, new, new.starts[rule], new.starts[rule] + length)
+    if is_new or size < item.size:
+        item.rule = new.first_number + rule
+        item.length = length
+        item.size = size
+    return candidates.slots[slot]
 
 
-def expand(s: PoolState, first: int, end: int, capacity: int) -> int:
-    """Enter rules until `fired` may run out, or it is time to let Python answer Ctrl-C. Returns the next rule."""
-    for rule in range(first, end):
-        length = s.ends[rule + 1] - s.ends[rule]
-        if s.used + length * s.rows > capacity or (rule - first) * s.rows > 20_000_000:
-            return rule
-        source, size = s.root_rows, s.rows
-        for step in range(length):
-            at = 2 * (s.ends[rule] + step)
-            source, size = s.rule_rows, partition(s, source, size, s.steps[at], s.steps[at + 1])
-            if step == length - 1 or (s.with_prefixes and _is_mostly(s, s.labels[rule])):
-                s.wholes[rule] = _enter(s, rule, step + 1)
-    return end
+@kernel
+def _slot(candidates: Candidates, signature: np.uint64) -> int:
+    """The one that holds this signature, or the empty one where it belongs."""
+    slot = slot_for(signature, candidates.slot_count)
+    while (
+        candidates.slots[slot] != _EMPTY and candidates.items[candidates.slots[slot]].signature != signature
+    ):
+        slot = (slot + 1) & (candidates.slot_count - 1)
+    return slot
 
 
-def rehash(s: PoolState) -> int:
-    for candidate in range(s.count):
-        s.slots[_slot(s, s.signatures[candidate])] = candidate
-    return 0
+@kernel
+def _worded_size(candidates: Candidates, new: _NewRules, first: int, end: int) -> int:
+    """The conditions that these tests come to in `wording`, once those on one attribute are merged.
 
-
-KERNELS = Kernels("compact-pool", expand, rehash)
+    x >= 2, x >= 5              1: only the tighter bound stays
+    c != a, c != b              2; or 1 if c has three labels, as c = the third
+    c != a, c = b               1: the equality implies the exclusion
+    """
+    cells = candidates.cells
+    size = 0
+    for at in range(first, end):
+        test = new.tests[at].test
+        attribute = cells.owners[new.tests[at].cell]
+        alike = 0
+        is_repeat = False
+        has_equality = False
+        for other in range(first, end):
+            if cells.owners[new.tests[other].cell] == attribute:
+                alike += new.tests[other].test == test
+                is_repeat |= new.tests[other].test == test and other < at
+                has_equality |= new.tests[other].test == EQUAL
+        if is_repeat:
+            continue
+        if test != NOT_EQUAL:
+            size += 1
+        elif not has_equality:
+            labels_left = missing_cell(cells, attribute) - cells.starts[attribute] - alike
+            size += min(alike, labels_left) if candidates.counts_sets or labels_left == 1 else alike
+    return size

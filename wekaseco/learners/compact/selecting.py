@@ -1,78 +1,81 @@
 """Choosing rules from the pool, one at a time, while each gains more than its conditions cost."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.learners.compact.pool import SIZE, Pool
+from wekaseco.learners.compact.pool import Pool
 from wekaseco.search.threads import in_threads
+from wekaseco.support.native import WORK_PER_CALL
 
-_SHORTLIST = 48
-_ROWS_PER_CALL = 20_000_000
-LEAST_GAIN = 1e-7
+TINY_WEIGHT = 1e-9  # less is what rounding left of none
+_MIN_GAIN = 1e-7  # less is rounding too, and could swap equal rules for ever
+_SHORTLIST = 48  # candidates, which are measured again after each choice while the whole pool is not
+_SHORTLIST_BAR = 0.5  # once they gain less than this share of what the next best did, all are measured again
 
 
 @dataclass
 class Selection(ABC):
-    """`lesson` is classes × rows: the weight that each row has in each class."""
-
     pool: Pool
-    lesson: Floats
-    penalty: float
-    most_rules: float
+    targets: Floats  # classes × rows: the weight that each row has in each class
+    price: float  # of a condition
+    max_rules: float
     threads: int
-
-    def __post_init__(self) -> None:
-        self.chosen: list[int] = []
+    chosen: list[int] = field(default_factory=list, init=False)
+    loss: float = field(default=0.0, init=False)
 
     @abstractmethod
     def measure(self, candidates: Indexes) -> tuple[Floats, Indexes]:
         """How much adding each candidate would lower the loss, and at which position. Threads call this at once."""
 
     @abstractmethod
-    def adopt(self, chosen: list[int]) -> float:
-        """Make these the rules, and return their loss."""
+    def adopt(self, chosen: list[int]) -> None:
+        """Make these the `chosen` rules, and work out their `loss`."""
 
-    def cost(self, candidates: Indexes | list[int]) -> Floats:
-        return self.penalty * self.pool.records[candidates, SIZE]
-
-    def total(self, chosen: list[int]) -> float:
-        return self.adopt(chosen) + self.cost(chosen).sum()
+    @property
+    def objective(self) -> float:
+        return self.loss + self._cost(self.chosen).sum()
 
     def extend(self, candidates: Indexes) -> None:
-        """Add the best candidate, again and again. Between two looks at all, only the leaders are looked at."""
-        while len(candidates) and len(self.chosen) < self.most_rules:
-            gains = self._gains(candidates)[0]
+        """Add the best candidate, again and again."""
+        while len(candidates) and len(self.chosen) < self.max_rules:
+            gains, _ = self._net_gains(candidates)
             ranked = np.argsort(-gains, kind="stable")
-            if gains[ranked[0]] <= LEAST_GAIN:
+            if gains[ranked[0]] <= _MIN_GAIN:
                 return
             leaders = candidates[ranked[:_SHORTLIST]]
-            bar = max(LEAST_GAIN, 0.5 * gains[ranked[_SHORTLIST]] if len(ranked) > _SHORTLIST else 0)
-            while len(self.chosen) < self.most_rules and (extended := self._extended(leaders, bar)):
-                self.adopt(extended)
+            next_best = gains[ranked[_SHORTLIST]] if len(ranked) > _SHORTLIST else 0
+            bar = max(_MIN_GAIN, _SHORTLIST_BAR * next_best)
+            while len(self.chosen) < self.max_rules and self._add_best(leaders, bar):
+                pass
 
-    def replace(self, old: int, proposals: Indexes) -> bool:
+    def replace(self, old: int, proposals: Indexes) -> None:
         """Drop a rule, move it, or put one of the proposals in its stead, if that pays."""
-        before, kept = self.total(self.chosen), self.chosen
-        after = self.total([rule for rule in kept if rule != old])
-        if extended := self._extended(np.append(proposals, old), LEAST_GAIN):
-            after = self.total(extended)
-        if after >= before - LEAST_GAIN:
+        kept = self.chosen
+        before = self.objective
+        self.adopt([rule for rule in kept if rule != old])
+        self._add_best(np.append(proposals, old), _MIN_GAIN)
+        if self.objective >= before - _MIN_GAIN:
             self.adopt(kept)
-        return self.chosen is not kept
 
-    def _extended(self, candidates: Indexes, bar: float) -> list[int] | None:
-        gains, positions = self._gains(candidates)
+    def _add_best(self, candidates: Indexes, bar: float) -> bool:
+        """Returns whether any gained more than the bar."""
+        gains, positions = self._net_gains(candidates)
         best = gains.argmax()
         if gains[best] <= bar:
-            return None
-        return [*self.chosen[: positions[best]], int(candidates[best]), *self.chosen[positions[best] :]]
+            return False
+        position = positions[best]
+        self.adopt([*self.chosen[:position], int(candidates[best]), *self.chosen[position:]])
+        return True
 
-    def _gains(self, candidates: Indexes) -> tuple[Floats, Indexes]:
-        """Net of their cost. The work goes in parts, for the threads and so that Ctrl-C is answered."""
-        calls = self.threads * (1 + len(candidates) * self.lesson.shape[1] // _ROWS_PER_CALL)
+    def _cost(self, candidates: Indexes | list[int]) -> np.ndarray:
+        return self.price * self.pool.sizes[candidates]
+
+    def _net_gains(self, candidates: Indexes) -> tuple[Floats, Indexes]:
+        """The work goes in parts, for the threads and so that Ctrl-C is answered."""
+        calls = self.threads * (1 + len(candidates) * self.targets.shape[1] // WORK_PER_CALL)
         if calls == 1:
             gains, positions = self.measure(candidates)
         else:
@@ -80,4 +83,4 @@ class Selection(ABC):
             gains, positions = map(np.concatenate, zip(*parts, strict=True))
         is_chosen = np.zeros(len(self.pool), dtype=bool)
         is_chosen[self.chosen] = True
-        return np.where(is_chosen[candidates], -np.inf, gains - self.cost(candidates)), positions
+        return np.where(is_chosen[candidates], -np.inf, gains - self._cost(candidates)), positions

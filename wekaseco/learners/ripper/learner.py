@@ -7,15 +7,18 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
-from wekaseco.heuristics.families import GAIN
+from wekaseco.heuristics.families import GAIN, Heuristic
 from wekaseco.learners.controls import Controlled
-from wekaseco.learners.ripper import EPSILON, description_length, seeding, splitting
-from wekaseco.learners.ripper.building import Builder, Task
-from wekaseco.learners.ripper.growing import growing_style
+from wekaseco.learners.ripper import description_length, seeding, splitting
+from wekaseco.learners.ripper.building import Builder
+from wekaseco.learners.ripper.constants import EPSILON
 from wekaseco.learners.ripper.optimising import optimise
 from wekaseco.learners.ripper.options import RipperOptions
+from wekaseco.learners.ripper.task import Task
 from wekaseco.rules import Body, tightest
-from wekaseco.search.finder import Rows, RuleFinder, load_kernels
+from wekaseco.search import coverage
+from wekaseco.search.columns import Rows
+from wekaseco.search.finder import RuleFinder, Settings, load_kernels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,24 +27,31 @@ class Ripper(RipperOptions, Controlled):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(
-            self, "heuristic", GAIN if self.heuristic in (None, "gain") else as_heuristic(self.heuristic)
-        )
+        object.__setattr__(self, "heuristic", self.growing_heuristic)
+
+    @property
+    def growing_heuristic(self) -> Heuristic:
+        return GAIN if self.heuristic is None or self.heuristic == "gain" else as_heuristic(self.heuristic)
 
     def warm_up(self) -> None:
         super().warm_up()
-        load_kernels(as_heuristic(self.heuristic or GAIN))
-        splitting.KERNELS.load()
-        description_length.KERNELS.load()
+        load_kernels(self.growing_heuristic)
+        for module in (coverage, splitting, description_length):
+            module.KERNELS.load()
+
+    def fingerprint(self) -> str:
+        return self.growing_heuristic.fingerprint()
 
     def find_rules(self, table: Table) -> list[Body]:
         if len(table.header.classes) == 1:
             return []
         run = _Run(self, table)
-        rows, bodies = run.labelled, []
+        rows = run.labelled
         weights = table.class_weights()[run.class_order].tolist()
+        bodies = []
         for place, target in enumerate(run.class_order[:-1]):
-            if weights[place] >= EPSILON and table.weights[rows] @ (table.class_codes[rows] == target) > 0:
+            weight_left = table.weights[rows] @ (run.class_codes[rows] == target)
+            if weights[place] >= EPSILON and weight_left > 0:
                 found, rows = run.learn_class(rows, target, weights[place] / sum(weights[place:]))
                 bodies += found
         return bodies
@@ -50,7 +60,8 @@ class Ripper(RipperOptions, Controlled):
         weights = table.class_weights()
         if np.count_nonzero(weights) == 1:
             return [[] for _ in targets]
-        run, by_class = _Run(self, table), []
+        run = _Run(self, table)
+        by_class = []
         for target in targets:
             run.reseed()
             found, _ = run.learn_class(run.labelled, target, weights[target] / sum(weights[run.class_order]))
@@ -63,14 +74,22 @@ class _Run:
 
     def __init__(self, options: Ripper, table: Table) -> None:
         options.check_rows(table)
-        self.options, self.table = options, table
-        self.labelled = np.flatnonzero(table.class_codes >= 0).astype(np.int32)
+        self.options = options
+        self.table = table
+        self.class_codes = table.class_codes
+        self.labelled = np.flatnonzero(self.class_codes >= 0).astype(np.int32)
         growing_share = 1 if options.no_pruning else 1 - 1 / options.folds
-        style = growing_style(
-            options.min_weight, growing_share * (options.min_support or 0), options.max_conditions
+        settings = Settings(
+            seed=None,
+            observed_thresholds=True,
+            min_positives=growing_share * (options.min_support or 0),
+            max_conditions=options.max_conditions,
+            tolerated_error=EPSILON,
+            min_winning_positives=options.min_weight - EPSILON,
         )
-        self.finder = RuleFinder.on(table, as_heuristic(options.heuristic or GAIN), style)
-        self.conditions = description_length.possible_conditions(table, self.finder.columns)
+        self.finder = RuleFinder.on(table, options.growing_heuristic, settings)
+        self.coverage = coverage.Coverage(self.finder.counter)
+        self.conditions = description_length.possible_conditions(table, self.finder.columns.cells)
         self.random, self.class_order = seeding.begin(table, options.seed)
         self.reseed()
 
@@ -78,18 +97,23 @@ class _Run:
         self.splitter = splitting.Splitter(self.table, self.class_order, self.options.folds, self.random)
 
     def learn_class(self, rows: Rows, target: int, share: float) -> tuple[list[Body], Rows]:
-        """The class's rules, and the rows that they leave, in the order that the next class starts from."""
-        options, finder, checks_errors = self.options, self.finder, not self.options.no_error_check
-        finder.aim(target)
-        positive = self.table.class_codes == target
-        ledger = description_length.Ledger(
-            finder.weights, positive, rows, share, self.conditions, checks_errors
+        """The class's rules, and the rows that they leave, in the order that the next class starts from.
+
+        `share` is the class's, and so that of the errors which are expected to be false positives.
+        """
+        options = self.options
+        checks_errors = not options.no_error_check
+        self.finder.aim(target)
+        lengths = description_length.DescriptionLength(
+            self.finder.weights, self.class_codes == target, rows, share, self.conditions, checks_errors
         )
-        task = Task(rows, finder, ledger, None if options.no_pruning else self.splitter, checks_errors)
+        splitter = None if options.no_pruning else self.splitter
+        task = Task(rows, self.finder, self.coverage, lengths, splitter, checks_errors)
         builder = Builder(task, [], rows)
         builder.build()
-        rules, left = builder.rules, builder.left if builder.rules else rows
+        rules = builder.rules
+        left = builder.left if rules else rows
         for _ in range(0 if options.no_pruning else options.optimizations):
             rules = optimise(task, self.splitter, rules)
             left = task.uncovered(rows, rules)
-        return [tightest(finder.body(rule.steps)) for rule in rules], left
+        return [tightest(self.finder.body(rule.steps)) for rule in rules], left

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wekaseco.data import Table
-from wekaseco.learners.base import RuleLearner
+from wekaseco.learners.base import ConditionLearner
 from wekaseco.support.errors import DataError
 from wekaseco.support.options import check_range
 
@@ -11,7 +11,7 @@ _LARGEST_JAVA_INT = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class RipperOptions(RuleLearner):
+class RipperOptions(ConditionLearner):
     """JRip's -F, -N, -O, -E and -P, with its defaults."""
 
     folds: int = 3

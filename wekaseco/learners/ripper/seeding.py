@@ -10,21 +10,27 @@ from wekaseco.data.java_dates import format_date
 from wekaseco.data.java_random import JavaRandom
 from wekaseco.formats.tables.arff.tokens import quote_label
 
-_SIX_DECIMALS, _ROUNDING = Decimal("1e-6"), Context(prec=400, rounding=ROUND_HALF_UP)
+_SIX_DECIMALS = Decimal("1e-6")  # what Weka prints of a number
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)  # wide enough for the largest double with those
 
 
 def begin(table: Table, seed: int) -> tuple[JavaRandom, list[int]]:
     """The working generator, and the declared classes by ascending weight, with ties as JRip settles them."""
     labelled = np.flatnonzero(table.class_codes >= 0)
     text = row_text(table, int(labelled[JavaRandom(seed).next_int(len(labelled))]))
-    code = 0
-    for unit in np.frombuffer(text.encode("utf-16-le", "surrogatepass"), dtype="<u2").tolist():
-        code = (31 * code + unit) % 2**32
-    random = JavaRandom(code - (code >= 2**31) * 2**32 + int(seed))
+    random = JavaRandom(_string_hash(text) + int(seed))
     weights = table.class_weights().tolist()
     order = JavaRandom(random.next_int()).shuffled(len(weights)).tolist()
     _quicksort(order, weights)
     return random, order
+
+
+def _string_hash(text: str) -> int:
+    """Java's `String.hashCode`, as its specification gives it."""
+    code = 0
+    for unit in np.frombuffer(text.encode("utf-16-le", "surrogatepass"), dtype="<u2").tolist():
+        code = (31 * code + unit) % 2**32
+    return code - 2**32 if code >= 2**31 else code
 
 
 def row_text(table: Table, row: int) -> str:
@@ -73,7 +79,9 @@ def _quicksort(items: list[int], weights: list[float]) -> None:
         if right - left <= 2:
             continue
         items[middle], items[right - 1] = items[right - 1], items[middle]
-        pivot, up, down = weights[items[right - 1]], left, right - 1
+        pivot = weights[items[right - 1]]
+        up = left
+        down = right - 1
         while True:
             up = next(at for at in range(up + 1, right + 1) if weights[items[at]] >= pivot)
             down = next(at for at in range(down - 1, left - 1, -1) if weights[items[at]] <= pivot)

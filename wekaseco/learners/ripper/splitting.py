@@ -3,80 +3,101 @@
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.data.java_random import JavaRandom
-from wekaseco.search.finder import Rows
+from wekaseco.data.java_random import INCREMENT, MASK, MULTIPLIER, STATE_BITS, JavaRandom
+from wekaseco.search.columns import Rows
 from wekaseco.support.native import Int32s, Int64s, Kernels, Struct, kernel
+
+KERNELS = Kernels("ripper-splitting")
+
+_DRAW_BITS = 31  # the state's highest, from which Java makes a number below a bound
 
 
 class Splitter:
     def __init__(self, table: Table, class_order: list[int], folds: int, random: JavaRandom) -> None:
-        self._folds = folds
-        rows, bagged = np.empty((2, len(table)), dtype=np.int32)
-        self._state = _Bags(
-            random=random.state,
-            folds=int(folds),
-            bags=len(class_order),
-            bag_of=np.argsort(class_order).astype(np.int32)[table.class_codes],
+        self._strata = _Strata(
+            random_state=random.state,
+            folds=folds,
+            count=len(class_order),
+            stratum_of=np.argsort(class_order).astype(np.int32)[table.class_codes],
             ends=np.empty(len(class_order) + 1, dtype=np.int64),
-            rows=rows,
-            bagged=bagged,
+            rows=np.empty(len(table), dtype=np.int32),
+            grouped=np.empty(len(table), dtype=np.int32),
         )
 
     def split(self, rows: Rows) -> tuple[Rows, int]:
         """The rows in a new order, and how many of the first are for growing."""
-        self._state.rows[: len(rows)] = rows
-        KERNELS.deal(self._state, len(rows))
-        return self._state.rows[: len(rows)].copy(), len(rows) * (self._folds - 1) // self._folds
+        strata = self._strata
+        strata.rows[: len(rows)] = rows
+        _deal(strata, len(rows))
+        return strata.rows[: len(rows)].copy(), len(rows) * (strata.folds - 1) // strata.folds
 
 
-class _Bags(Struct):
-    random: int  # the state of a java.util.Random
+class _Strata(Struct):
+    random_state: int  # that of a java.util.Random
     folds: int
-    bags: int
-    bag_of: Int32s
-    ends: Int64s
+    count: int
+    stratum_of: Int32s  # by row: its class's place in JRip's order
+    ends: Int64s  # of each stratum in `grouped`
     rows: Int32s
-    bagged: Int32s
+    grouped: Int32s
+
+
+@KERNELS.entry
+def _deal(strata: _Strata, size: int) -> None:
+    """Group the rows by class, shuffle each class, and deal them all out to the folds in turn. With three folds:
+
+    rows        A1 B1 A2 B2 B3 A3 B4
+    shuffled    A3 A1 A2 B2 B4 B1 B3
+    dealt       A3 B2 B3 | A1 B4 | A2 B1
+    """
+    _group(strata, size)
+    first = 0
+    for stratum in range(strata.count):
+        _shuffle(strata, first, strata.ends[stratum] - first)
+        first = strata.ends[stratum]
+    dealt = 0
+    for fold in range(min(strata.folds, size)):
+        at = fold
+        while at < size:
+            strata.rows[dealt] = strata.grouped[at]
+            dealt += 1
+            at += strata.folds
 
 
 @kernel
-def _shuffle(b: _Bags, first: int, size: int) -> None:
-    state, bagged = b.random, b.bagged
+def _group(strata: _Strata, size: int) -> None:
+    """A counting sort. `ends` first holds where each stratum begins, and moves on as it fills."""
+    ends = strata.ends
+    for stratum in range(strata.count + 1):
+        ends[stratum] = 0
+    for at in range(size):
+        ends[strata.stratum_of[strata.rows[at]] + 1] += 1
+    for stratum in range(strata.count):
+        ends[stratum + 1] += ends[stratum]
+    for at in range(size):
+        row = strata.rows[at]
+        stratum = strata.stratum_of[row]
+        strata.grouped[ends[stratum]] = row
+        ends[stratum] += 1
+
+
+@kernel
+def _shuffle(strata: _Strata, first: int, size: int) -> None:
+    grouped = strata.grouped
     for bound in range(size, 1, -1):
-        while True:
-            state = (state * 0x5DEECE66D + 11) & (2**48 - 1)
-            bits = state >> 17
-            drawn = np.int64(np.uint32(bits) % np.uint32(bound))
-            if bound & (bound - 1) == 0:
-                drawn = bound * bits >> 31  # type: ignore[assignment]
-                break
-            if bits - drawn + bound <= 2**31:
-                break
-        bagged[first + drawn], bagged[first + bound - 1] = bagged[first + bound - 1], bagged[first + drawn]
-    b.random = state
+        drawn = first + _next_int(strata, bound)
+        last = first + bound - 1
+        grouped[drawn], grouped[last] = grouped[last], grouped[drawn]
 
 
-def deal(b: _Bags, size: int) -> int:
-    """Bag the rows by class, shuffle each bag, and deal them all out to the folds in turn."""
-    ends, rows, bagged, bag_of = b.ends, b.rows, b.bagged, b.bag_of
-    for bag in range(b.bags + 1):
-        ends[bag] = 0
-    for at in range(size):
-        ends[bag_of[rows[at]] + 1] += 1
-    for bag in range(b.bags):
-        ends[bag + 1] += ends[bag]
-    for at in range(size):
-        bagged[ends[bag_of[rows[at]]]] = rows[at]
-        ends[bag_of[rows[at]]] += 1
-    for bag in range(b.bags):
-        first = ends[bag - 1] if bag else 0
-        _shuffle(b, first, ends[bag] - first)
-    dealt = 0
-    for fold in range(min(b.folds, size)):
-        while fold < size:
-            rows[dealt] = bagged[fold]
-            dealt, fold = dealt + 1, fold + b.folds
-    return 0
-
-
-KERNELS = Kernels("ripper-splitting", deal)
+@kernel
+def _next_int(strata: _Strata, bound: int) -> int:
+    """As `JavaRandom.next_int`."""
+    while True:
+        strata.random_state = (strata.random_state * MULTIPLIER + INCREMENT) & MASK
+        bits = strata.random_state >> (STATE_BITS - _DRAW_BITS)
+        if bound & (bound - 1) == 0:
+            return bound * bits >> _DRAW_BITS
+        remainder = int(np.int64(np.uint32(bits) % np.uint32(bound)))  # 32-bit division is quicker
+        if bits - remainder + bound <= 2**_DRAW_BITS:
+            return remainder

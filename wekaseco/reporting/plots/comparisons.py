@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +12,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
 from wekaseco.evaluation.significance import LEAST_FRIEDMAN_SETS, critical_difference
+from wekaseco.evaluation.summary import Summary
 from wekaseco.reporting.plots.style import (
     BLUE,
     GREY,
@@ -24,9 +24,6 @@ from wekaseco.reporting.plots.style import (
     wrapped,
 )
 from wekaseco.support.errors import DataError
-
-if TYPE_CHECKING:
-    from wekaseco.evaluation.summary import Summary
 
 _BAR_GAP, _LINE_HEIGHT = 0.1, 0.17  # inches
 

@@ -9,12 +9,11 @@ from matplotlib.ticker import MaxNLocator
 
 from wekaseco.data import Floats, Table
 from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
+from wekaseco.heuristics.in_python import score_rules
 from wekaseco.model import Model
 from wekaseco.reporting.plots.style import BLUE, GREY, LITERAL, VERMILION, new_chart, wrapped
 from wekaseco.rules.prediction import deciding_rules
-from wekaseco.rules.probability import rule_distributions
-from wekaseco.search.scoring import score_rules
-from wekaseco.support.errors import DataError, OptionError, suggestion
+from wekaseco.support.errors import DataError, OptionError
 
 _STEPS = 121
 _AXES = ("covered negatives n", "covered positives p")
@@ -59,10 +58,10 @@ def _surface(n: Floats, p: Floats, values: np.ma.MaskedArray, levels: Floats, ti
 
 def coverage_path(model: Model, table: Table, label: str | None = None) -> Figure:
     """What a rule list covers, rule by rule, of one class (by default the first rule's) and of the rest."""
-    if model.rule_set.vote != "first":
+    if not model.rule_set.is_list:
         raise OptionError("only a decision list has a path through coverage space; leave out -U")
     classes = model.rule_set.header.classes
-    predicted = [classes[index] for index in rule_distributions(model.rule_set).argmax(axis=1)]
+    predicted = [classes[index] for index in model.rule_set.heads]
     label = predicted[0] if label is None else label
     n, p = _cumulative_coverage(model, table, label)
     figure, axes = new_chart(*_AXES, f"{label} against the rest")
@@ -85,13 +84,8 @@ def coverage_path(model: Model, table: Table, label: str | None = None) -> Figur
 
 def _cumulative_coverage(model: Model, table: Table, label: str) -> tuple[Floats, Floats]:
     """The weight of negatives and positives under the first 0, 1, … rules. Unlabelled rows are neither."""
-    classes = table.header.classes
-    if label not in classes:
-        raise OptionError(
-            f"the class has no label {label!r}{suggestion(label, classes)}; choose from {', '.join(classes)}"
-        )
+    positive = table.class_codes == table.header.class_code(label, "--label")
     deciding = deciding_rules(model.rule_set, table)
-    positive = table.class_codes == classes.index(label)
     n, p = (
         np.bincount(deciding + 1, table.weights * rows, len(model.rules) + 1).cumsum().astype(np.float64)
         for rows in (~positive & (table.class_codes >= 0), positive)

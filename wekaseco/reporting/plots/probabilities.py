@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wekaseco.data import Floats, Mask
-from wekaseco.evaluation.comparison import Trial
 from wekaseco.evaluation.curves import ThresholdCurve, ratio, reliability
 from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.trials import Trial
 from wekaseco.reporting.plots.style import LITERAL, add_legend, mark, wrapped
 from wekaseco.support.errors import OptionError, suggestion
 

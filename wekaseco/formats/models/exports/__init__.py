@@ -1,18 +1,15 @@
 """Rule sets in forms that other programs run. What a format cannot say exactly is refused."""
 
-from importlib import import_module
+from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
+from wekaseco.formats.models.exports import pmml, python, sql
 from wekaseco.rules import RuleSet
 from wekaseco.support.errors import OptionError, suggestion
 
-# Each module has `render(rule_set, *, its options) -> str`, and is imported only when used.
-FORMATS = {
-    "pmml": "wekaseco.formats.models.exports.pmml",
-    "sql": "wekaseco.formats.models.exports.sql",
-    "python": "wekaseco.formats.models.exports.python",
-}
+# Each takes the rule set, and then its own options by keyword.
+FORMATS: dict[str, Callable[..., str]] = {"pmml": pmml.render, "sql": sql.render, "python": python.render}
 
 
 def export(rule_set: RuleSet, to: str, **options: Any) -> str:
@@ -21,7 +18,7 @@ def export(rule_set: RuleSet, to: str, **options: Any) -> str:
         raise OptionError(
             f"there is no export format {to!r}{suggestion(str(to), FORMATS)}; choose from {', '.join(FORMATS)}"
         )
-    render = import_module(FORMATS[to]).render
+    render = FORMATS[to]
     known = list(signature(render).parameters)[1:]
     for name in options:
         if name not in known:

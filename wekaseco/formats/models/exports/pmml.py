@@ -1,13 +1,12 @@
 """A rule set as a PMML 4.4 RuleSetModel."""
 
 import re
+from typing import assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wekaseco.data import Attribute
 from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
-from wekaseco.rules import Body, Condition, RuleSet, tightest
-from wekaseco.rules.prediction import precedence
-from wekaseco.rules.probability import rule_distributions
+from wekaseco.rules import Average, Body, Condition, FirstHit, RuleSet, tightest
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.version import __version__
 
@@ -16,12 +15,21 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]
 
 
 def render(rule_set: RuleSet) -> str:
-    if rule_set.vote not in ("first", "best"):
-        raise OptionError(
-            f"PMML's rule sets cannot average probabilities, as the vote {rule_set.vote!r} does; "
-            "use the vote 'best', or export to sql or python"
-        )
-    inputs, target = tested_attributes(rule_set), rule_set.header.class_attribute
+    match rule_set.form:
+        case FirstHit(order):
+            return _document(rule_set, order)
+        case Average():
+            raise OptionError(
+                f"PMML's rule sets cannot average probabilities, as the vote {rule_set.vote!r} does; "
+                "use the vote 'best', or export to sql or python"
+            )
+        case unhandled:
+            assert_never(unhandled)
+
+
+def _document(rule_set: RuleSet, order: tuple[int, ...]) -> str:
+    inputs = tested_attributes(rule_set)
+    target = rule_set.header.class_attribute
     root = Element("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4")
     SubElement(SubElement(root, "Header"), "Application", name="wekaseco", version=__version__)
     dictionary = SubElement(root, "DataDictionary", numberOfFields=str(len(inputs) + 1))
@@ -33,7 +41,7 @@ def render(rule_set: RuleSet) -> str:
         SubElement(schema, "MiningField", name=attribute.name, invalidValueTreatment="asIs")
     # Weka does not know the newer word, "target".
     SubElement(schema, "MiningField", name=target.name, usageType="predicted")
-    model.append(_rules(rule_set))
+    model.append(_rules(rule_set, order))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -56,12 +64,13 @@ def _data_field(attribute: Attribute) -> Element:
     return field
 
 
-def _rules(rule_set: RuleSet) -> Element:
-    classes, distributions = rule_set.header.classes, rule_distributions(rule_set)
+def _rules(rule_set: RuleSet, order: tuple[int, ...]) -> Element:
+    classes = rule_set.header.classes
     rules = Element("RuleSet")
     SubElement(rules, "RuleSelectionMethod", criterion="firstHit")
-    for index in [*precedence(rule_set), len(rule_set.bodies)]:
-        rule, shares = rule_set.rules[index], distributions[index].tolist()
+    for index in [*order, len(order)]:
+        rule = rule_set.rules[index]
+        shares = rule_set.distributions[index].tolist()
         predicted = shares.index(max(shares))
         element = SubElement(
             rules,

@@ -2,23 +2,30 @@
 
 import math
 from importlib.resources import files
+from typing import assert_never
 
 from wekaseco.formats.models.exports.shared import tested_attributes
-from wekaseco.rules import Condition, RuleSet, tightest
-from wekaseco.rules.prediction import precedence, vote_weights
-from wekaseco.rules.probability import rule_distributions
+from wekaseco.rules import Average, Condition, FirstHit, RuleSet, tightest
 
 
 def render(rule_set: RuleSet) -> str:
-    scorer = files("wekaseco.formats.models.exports").joinpath("python_scorer.py").read_text(encoding="utf-8")
+    scorer = files(__package__).joinpath("python_scorer.py").read_text(encoding="utf-8")
     before, rest = scorer.split("# The model begins.\n")
     return before + _model(rule_set) + rest.split("# The model ends.\n")[1]
 
 
 def _model(rule_set: RuleSet) -> str:
     """Names and labels appear only inside string literals."""
-    averages = rule_set.vote in ("mean", "sum")
-    shares, weights = rule_distributions(rule_set).tolist(), vote_weights(rule_set)
+    match rule_set.form:
+        case FirstHit(order):
+            averages = False
+            weights = dict.fromkeys(order, 1.0)
+        case Average(by_rule):
+            averages = True
+            weights = dict(enumerate(by_rule))
+        case unhandled:
+            assert_never(unhandled)
+    shares = rule_set.distributions.tolist()
     lines = [f"CLASSES = {_texts(rule_set.header.classes)}", "", "# Each column's kind, or its labels."]
     lines.append("COLUMNS = {")
     for attribute in tested_attributes(rule_set):
@@ -33,9 +40,9 @@ def _model(rule_set: RuleSet) -> str:
         "# Conditions, the probabilities of CLASSES, and a weight. Dates are milliseconds since 1970.",
         "RULES = [",
     ]
-    for index in range(len(weights)) if averages else precedence(rule_set):
+    for index, weight in weights.items():
         conditions = ", ".join(map(_condition, tightest(rule_set.rules[index].conditions)))
-        lines.append(f"    ([{conditions}], {tuple(shares[index])}, {weights[index]}),  # rule {index + 1}")
+        lines.append(f"    ([{conditions}], {tuple(shares[index])}, {weight}),  # rule {index + 1}")
     return "\n".join([*lines, "]", f"DEFAULT = {tuple(shares[-1])}", ""])
 
 

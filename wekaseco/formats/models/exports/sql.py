@@ -1,16 +1,16 @@
 """A rule set as one SQL expression."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
+from typing import assert_never
 
 from wekaseco.data import Header
 from wekaseco.formats.models.exports.shared import finite_comparison
 from wekaseco.formats.models.exports.sql_literals import double, number, quoted
-from wekaseco.rules import Body, Condition, RuleSet, tightest
-from wekaseco.rules.prediction import precedence, vote_weights
-from wekaseco.rules.probability import rule_distributions
-from wekaseco.support.errors import DataError, OptionError, suggestion
+from wekaseco.rules import Average, Body, Condition, FirstHit, RuleSet, tightest
+from wekaseco.support.errors import DataError, OptionError
 
 DIALECTS = ("standard", "sqlite", "postgresql")
 DATE_STORAGES = ("timestamp", "text", "milliseconds")
@@ -28,44 +28,49 @@ def render(
     dates: str | None = None,
 ) -> str:
     """The predicted label, or else one class's probability or the deciding rule's number."""
-    classes = rule_set.header.classes
     if dialect not in DIALECTS:
         raise OptionError(f"the SQL dialect is one of {', '.join(DIALECTS)}, not {dialect!r}")
     if dates is not None and dates not in DATE_STORAGES:
         raise OptionError(f"dates are stored as one of {', '.join(DATE_STORAGES)}, not {dates!r}")
     if probability_of is not None and rule_number:
         raise OptionError("an expression gives a probability or a rule number; export once for each")
-    if probability_of is not None and probability_of not in classes:
-        raise OptionError(
-            f"there is no class {probability_of!r}{suggestion(str(probability_of), classes)}; "
-            f"choose from {', '.join(map(repr, classes))}"
-        )
-    if rule_number and rule_set.vote in ("mean", "sum"):
-        raise OptionError(
-            f"no single rule decides under the vote {rule_set.vote!r}; "
-            "use the vote 'best', or export the label or a probability"
-        )
+    wanted = (
+        None if probability_of is None else rule_set.header.class_code(probability_of, "--probability-of")
+    )
     writer = _TestWriter(rule_set.header, dialect, table, dates)
-    tests = [writer.body(body) for body in rule_set.bodies]
-    shares = rule_distributions(rule_set)
-    wanted = None if probability_of is None else classes.index(probability_of)
-    if rule_number:
-        results = [str(index + 1) for index in range(len(shares))]
-    elif wanted is None:
-        results = [quoted(classes[code]) for code in shares.argmax(axis=1)]
-    else:
-        results = [number(share) for share in shares[:, wanted].tolist()]
-    if rule_set.vote in ("first", "best"):
-        branches = [(tests[index], results[index]) for index in precedence(rule_set)]
-    else:
-        branches = _averaging_branches(rule_set, tests, wanted)
+    results = _results(rule_set, wanted, rule_number)
+    match rule_set.form:
+        case FirstHit(order):
+            tests = [writer.body(body) for body in rule_set.bodies]
+            branches = [(tests[index], results[index]) for index in order]
+        case Average(weights):
+            if rule_number:
+                raise OptionError(
+                    f"no single rule decides under the vote {rule_set.vote!r}; "
+                    "use the vote 'best', or export the label or a probability"
+                )
+            tests = [writer.body(body) for body in rule_set.bodies]
+            branches = _averaging_branches(rule_set, weights, tests, wanted)
+        case unhandled:
+            assert_never(unhandled)
     # A CASE must have a WHEN.
     lines = [f"  WHEN {test} THEN {result}" for test, result in branches or [("1 = 0", results[-1])]]
     return "\n".join(["CASE", *lines, f"  ELSE {results[-1]}", "END", ""])
 
 
-def _averaging_branches(rule_set: RuleSet, tests: list[str], wanted: int | None) -> list[tuple[str, str]]:
-    """A mean or sum vote, with the model's own order of arithmetic, so that ties fall the same way."""
+def _results(rule_set: RuleSet, wanted: int | None, rule_number: bool) -> list[str]:
+    """What each rule gives where it alone decides."""
+    if rule_number:
+        return [str(index + 1) for index in range(len(rule_set.rules))]
+    if wanted is None:
+        return [quoted(rule_set.header.classes[code]) for code in rule_set.heads]
+    return [number(share) for share in rule_set.distributions[:, wanted].tolist()]
+
+
+def _averaging_branches(
+    rule_set: RuleSet, weights: Sequence[float], tests: list[str], wanted: int | None
+) -> list[tuple[str, str]]:
+    """An average, with the model's own order of arithmetic, so that ties fall the same way."""
     if not tests:
         return []
     if len(tests) > _TERMS_PER_SUM:
@@ -73,9 +78,9 @@ def _averaging_branches(rule_set: RuleSet, tests: list[str], wanted: int | None)
             f"a vote of {len(tests)} rules is too long a sum for SQL, which takes {_TERMS_PER_SUM}; "
             "use the vote 'best', or export to python"
         )
-    weights, shares = vote_weights(rule_set), rule_distributions(rule_set)[:-1]
+    shares = rule_set.distributions[:-1]
 
-    def added(amounts: list[float]) -> str:
+    def added(amounts: Sequence[float]) -> str:
         terms = [
             f"CASE WHEN {test} THEN {double(number(amount))} ELSE 0 END"
             for test, amount in zip(tests, amounts, strict=True)

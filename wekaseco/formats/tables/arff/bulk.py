@@ -39,9 +39,10 @@ class BulkReader:
     def __init__(self, columns: list[Column], size: int) -> None:
         self.scanner = None
         if size >= _LARGE:
-            from wekaseco.formats.tables.arff.scan import Scanner
+            from wekaseco.formats.tables.arff.scan import KERNELS, Scanner
 
-            self.scanner = Scanner(columns)
+            if KERNELS.load():  # as plain Python it would be far slower than NumPy's parser
+                self.scanner = Scanner(columns)
         self.width = len(columns)
         self.fields = {
             index: _Fields(column)

@@ -11,6 +11,7 @@ from unicodedata import combining, normalize
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Indexes
+from wekaseco.data.java_dates import iso_pattern
 from wekaseco.data.labels import MISSING_SPELLINGS, number_labels
 from wekaseco.formats.tables.csv.values import looks_like_date, to_date, to_number, units
 from wekaseco.formats.tables.csv.writer import unguarded
@@ -158,9 +159,7 @@ class TextColumn:
         known = {text: moment for text, moment in moments.items() if moment is not None}
         if word := next((text for text in self.values if text not in known), None):
             raise self._fault(word, "is not a date", f"{self._remedy(word)}, or a pattern with --date-format")
-        values = np.array(list(known.values()))
-        time = ".SSS" if (values % 1000).any() else ""
-        pattern = f"yyyy-MM-dd'T'HH:mm:ss{time}" if (values % 86_400_000).any() else "yyyy-MM-dd"
+        pattern = iso_pattern(np.array(list(known.values())))
         return Attribute(self.name, "date", date_pattern=pattern), self._spread(known)
 
     def labels(self, mark: str | None) -> Typed:
@@ -176,7 +175,7 @@ class TextColumn:
         if marks or self.like:
             # Codes such as 007, 1.10 beside 1.1, or more digits than a float holds keep their spelling.
             whole = [text for text in numbers if _WHOLE.fullmatch(text) and text not in self.declared]
-            labels = number_labels(map(numbers.__getitem__, whole), list(self.declared))
+            labels = number_labels(map(numbers.__getitem__, whole), self.like, self.source)
             spelled.update(zip(whole, labels, strict=True))
         if not marks:
             self._unify_spellings(spelled)

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Table
-from wekaseco.data.java_dates import format_date
+from wekaseco.data.java_dates import format_date, iso_pattern
 from wekaseco.data.labels import MISSING_SPELLINGS, number_text
 from wekaseco.support.errors import warn
 from wekaseco.support.files import FilePath, write_whole
@@ -81,8 +81,8 @@ def _column_cells(attribute: Attribute, column: Floats) -> tuple[list[str], list
     if attribute.kind == "numeric":
         texts = list(map(number_text, known.tolist()))
     elif attribute.kind == "date":
-        time = " HH:mm:ss.SSS" if (known % 1000).any() else " HH:mm:ss" if (known % 86_400_000).any() else ""
-        texts = [format_date(moment, "yyyy-MM-dd" + time) for moment in known.tolist()]
+        pattern = iso_pattern(known, before_time=" ")
+        texts = [format_date(moment, pattern) for moment in known.tolist()]
     else:
         texts = [_text_cell(attribute.labels[int(code)]) for code in known]
     return [*texts, ""], codes.tolist()

@@ -1,0 +1,147 @@
+"""Every kernel, run as plain Python with bounds checks, does what its machine code does."""
+
+import importlib
+import inspect
+import math
+import pkgutil
+import sys
+
+import numpy as np
+import pytest
+from helpers import EXAMPLES, FILES, random_table
+
+import wekaseco
+from wekaseco import learn
+from wekaseco.formats.tables.arff.header import parse_header
+from wekaseco.formats.tables.arff.rows import Column
+from wekaseco.formats.tables.arff.scan import Scanner
+from wekaseco.heuristics.families import FAMILIES
+from wekaseco.learners.compact import listing
+from wekaseco.learners.compact.learner import Compact
+from wekaseco.learners.compact.settings import Constants
+from wekaseco.learners.registry import make_learner
+from wekaseco.learners.ripper import splitting
+from wekaseco.search import counting, refining
+from wekaseco.support.native import Kernels, checked_mode
+from wekaseco.support.native.kernels import _MARKED
+
+# Plain Python is too slow for the usual number of bags and of synthetic rows.
+FEW = Constants(max_bags=3, min_target_rows=80)
+LEARNERS = {
+    "seco": [
+        *(make_learner(f"seco -H {name}") for name in FAMILIES),
+        make_learner("seco -U -B 3 -S -7"),
+        make_learner("seco -H meta-log"),
+        make_learner(["seco", "-H", f"{FILES}/models/heuristic-v1.json:laplace"]),
+        make_learner("seco", heuristic=lambda p, n, P, N: p - 2 * n),
+    ],
+    "cn2": [make_learner(f"cn2 {options}") for options in ("", "-U", "--significance 0.2 -B 2")],
+    "ripper": [make_learner(f"ripper {options}") for options in ("", "-P", "-U -E -N 0", "-H laplace -F 2")],
+    "compact": [
+        Compact(constants=FEW, penalty=0.1),
+        Compact(constants=FEW, unordered=True, penalty=0.3),
+        Compact(constants=FEW, target="A", no_negations=True, penalty=0.1),
+    ],
+}
+
+
+def check(name, seeds=range(12)):
+    learners = LEARNERS[name]
+    rules = 0
+    for seed in seeds:
+        table = random_table(seed)
+        # With many learners, each table meets a few.
+        for learner in [learners[(3 * seed + at) % len(learners)] for at in range(3)]:
+            compiled = learner.fit(table)
+            with checked_mode():
+                assert learner.fit(table) == compiled, (seed, learner)
+            rules += compiled.size[0] - 1
+    assert rules > len(seeds)
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_a_learners_checked_kernels_find_the_compiled_rules(name):
+    check(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "right", "wrong"),
+    [
+        ("seco", counting._add_rows, "range(counter.cells.width)", "range(counter.cells.width + 1)"),
+        ("seco", refining._list_thresholds, "range(first + 1, end)", "range(first + 1, end - 1)"),
+        ("cn2", counting._clear, "for group in range(groups)", "for group in range(groups + 1)"),
+        ("ripper", splitting._group, "[at]] + 1]", "[at]] + 2]"),
+        ("compact", listing._decide, "rules.reached[at]", "rules.reached[at - 1]"),
+    ],
+    ids=lambda value: getattr(value, "__name__", value),
+)
+def test_a_kernel_that_is_off_by_one_fails_that(name, function, right, wrong, monkeypatch):
+    for learner in LEARNERS[name]:
+        learner.warm_up()  # so that the machine code is of the right kernel
+    source = inspect.getsource(function).removeprefix("@kernel\n")
+    assert source.count(right) == 1
+    names = dict(function.__globals__)
+    exec(source.replace(right, wrong), names)
+    monkeypatch.setattr(function, "__code__", names[function.__name__].__code__)
+    with pytest.raises(AssertionError if wrong.endswith("end - 1)") else IndexError):
+        check(name)
+
+
+@pytest.mark.filterwarnings("ignore:.*looks like an identifier")
+@pytest.mark.parametrize("learner", ["seco", "cn2 -B 1", "ripper -O 0"])
+def test_batches_that_fill_up_stay_within_their_arrays(learner):
+    """A function gets no shortcuts, so 2,100 values give more candidates than a batch holds."""
+    numbers = np.arange(2100.0)
+    table = wekaseco.as_table({"x": numbers, "y": -numbers, "id": numbers}, numbers > 1500, nominal=["id"])
+    with checked_mode():
+        checked = learn(table, learner, heuristic=lambda p, n, P, N: p - n)
+    assert checked == learn(table, learner, heuristic=lambda p, n, P, N: p - n)
+    assert checked.size == (2, 1)
+
+
+def scanned(block):
+    header, _ = parse_header((EXAMPLES / "loans.arff").read_text(), "loans")
+    return Scanner([Column(attribute) for attribute in header.attributes]).read(block)
+
+
+def scan_in_both_modes():
+    rows = (EXAMPLES / "loans.arff").read_text().partition("@data\n")[2].splitlines()[:20]
+    whole = "\n".join(rows)
+    assert scanned(whole).shape == (20, 9)
+    for block in [
+        whole,
+        *(rows[2][:end] + tail for end in range(0, 70, 3) for tail in ("", "'", "'\\", ",-")),
+    ]:
+        with checked_mode():
+            checked = scanned(block)
+        np.testing.assert_array_equal(checked, scanned(block))
+
+
+def test_the_checked_arff_kernel_reads_alike_wherever_the_text_ends():
+    scan_in_both_modes()
+
+
+def test_these_tests_reach_every_kernel():
+    modules = [found.name for found in pkgutil.walk_packages(wekaseco.__path__, "wekaseco.")]
+    units = [
+        value
+        for name in modules
+        for value in vars(importlib.import_module(name)).values()
+        if isinstance(value, Kernels)
+    ]
+    assert all(unit.load() for unit in units)
+    functions = {*_MARKED, *(function for unit in units for function in unit.functions)}
+    unreached = {function.__code__: function.__name__ for function in functions}
+
+    def note(frame, *_):
+        unreached.pop(frame.f_code, None)
+
+    earlier = sys.gettrace()
+    sys.settrace(note)
+    try:
+        for name, learners in LEARNERS.items():
+            check(name, range(math.ceil(len(learners) / 3)))
+        scan_in_both_modes()
+    finally:
+        sys.settrace(earlier)
+    assert sorted(unreached.values()) == []

@@ -1,0 +1,66 @@
+"""What came of running learners on data sets. Summaries, tables and files are made from this."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.result import Result
+from wekaseco.support.errors import OptionError
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One learner on one data set: its result, each run's predictions, and the model of all rows as text.
+
+    `dataset` is the result's, unless two files share that name; then it is the path. `collection` is the
+    folder that the file was found in, or empty if the file itself was named.
+    """
+
+    dataset: str
+    collection: str
+    result: Result
+    runs: tuple[Predictions, ...]
+    model: str
+
+    @property
+    def learner(self) -> str:
+        return self.result.learner
+
+
+class Failure(NamedTuple):
+    """A data set that could not be read, if `learner` is None, or else a learner that failed on it."""
+
+    dataset: str
+    learner: str | None
+    message: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Experiment:
+    """Learners on data sets. Run r, counted from 0, has the folds of `seed` + r."""
+
+    trials: tuple[Trial, ...]
+    failures: tuple[Failure, ...]
+    learners: tuple[str, ...]
+    baseline: str
+    folds: int
+    seed: int
+    runs: int
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(trial.result for trial in self.trials)
+
+    @property
+    def collections(self) -> tuple[str, ...]:
+        """The folders that the data sets were found in."""
+        return tuple(dict.fromkeys(trial.collection for trial in self.trials if trial.collection))
+
+    def within(self, collection: str) -> Self:
+        """The part that comes from one folder, named as it was given."""
+        trials = tuple(trial for trial in self.trials if trial.collection == collection)
+        if not trials:
+            known = ", ".join(map(repr, self.collections)) or "none"
+            raise OptionError(f"no result comes from the folder {collection!r}; the folders are: {known}")
+        datasets = {trial.dataset for trial in trials}
+        return replace(self, trials=trials, failures=tuple(f for f in self.failures if f.dataset in datasets))

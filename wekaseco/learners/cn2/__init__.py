@@ -1,0 +1,1 @@
+"""Clark and Boswell's CN2."""

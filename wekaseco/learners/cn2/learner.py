@@ -1,0 +1,91 @@
+"""CN2, after Clark and Boswell, "Rule Induction with CN2: Some Recent Improvements" (1991)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from wekaseco.data import Table
+from wekaseco.heuristics import formulas
+from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
+from wekaseco.heuristics.families import Heuristic
+from wekaseco.learners.base import learnable_rows
+from wekaseco.learners.cn2 import majority, significance
+from wekaseco.learners.seco import Covering, SeCo, Watcher
+from wekaseco.rules import Body, Vote
+from wekaseco.rules.prediction import fires
+from wekaseco.search.finder import RuleFinder, Settings
+from wekaseco.search.rule_counts import count_rules
+from wekaseco.support.options import check_range
+
+_MIN_LEVEL = 1e-15  # a smaller one is lost in rounding
+
+
+@dataclass(frozen=True, kw_only=True)
+class CN2(SeCo):
+    heuristic: HeuristicLike = "laplace"
+    beam_width: int = 5
+    significance: float | None = None
+
+    default_vote: ClassVar[Vote] = "sum"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.significance is not None:
+            check_range("the level of significance", self.significance, _MIN_LEVEL, 1)
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        if not self.unordered:
+            majority.KERNELS.load()
+        if self.significance is not None:
+            significance.KERNELS.load()
+
+    def search_settings(self) -> Settings:
+        settings = super().search_settings()
+        if self.significance is None or self.significance == 1:  # at that level, any rule passes
+            return settings
+        return replace(settings, screen=partial(significance.significance_screen, self.significance))
+
+    def finder(self, table: Table) -> RuleFinder:
+        """That of unordered rules, for which covered negatives still count."""
+        settings = replace(self.search_settings(), removes_negatives=False)
+        return RuleFinder.on(table, self._heuristic_for(table), settings)
+
+    def find_rules(self, table: Table) -> list[Body]:
+        finder = majority.MajorityFinder.on(table, self._heuristic_for(table), self.search_settings())
+        finder.start(learnable_rows(table))
+        found = Covering(table.source).rules(finder, lambda rule: bool(rule.steps))
+        bodies = [finder.body(rule.steps) for rule in found]
+        *heads, default = (np.argmax(rule.counts) for rule in count_rules(bodies, table).rules)
+        while heads and heads.pop() == default:  # the default rule would say the same
+            bodies.pop()
+        return bodies
+
+    def find_class_rules(
+        self, table: Table, targets: Sequence[int], watch: Watcher | None = None
+    ) -> list[list[Body]]:
+        return [
+            _without_subsumed(bodies, table) for bodies in super().find_class_rules(table, targets, watch)
+        ]
+
+    def _heuristic_for(self, table: Table) -> Heuristic:
+        """CN2's Laplace estimate counts the classes."""
+        heuristic = as_heuristic(self.heuristic)
+        if heuristic.formula is not formulas.laplace:
+            return heuristic
+        classes = float(np.count_nonzero(table.class_weights()))
+        return replace(heuristic, formula=formulas.class_laplace, parameters=(classes,))
+
+
+def _without_subsumed(bodies: list[Body], table: Table) -> list[Body]:
+    """Leave out each rule whose training rows a later rule covers too. An earlier one cannot."""
+    rows = learnable_rows(table)
+    covered = [int.from_bytes(np.packbits(fires(table, body)[rows]).tobytes()) for body in bodies]
+    return [
+        body
+        for at, (body, mine) in enumerate(zip(bodies, covered, strict=True))
+        if all(mine & theirs != mine for theirs in covered[at + 1 :])
+    ]

@@ -1,0 +1,66 @@
+"""Scoring forms: the ways in which the rules that fire on a row give its probabilities.
+
+A vote is the name that users and files have for one. It is turned into a form here, and nowhere else. Whatever
+depends on the form matches on `Form` and ends with `assert_never`, so mypy lists every place that a new one needs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, assert_never
+
+import numpy as np
+
+from wekaseco.data import Floats
+from wekaseco.rules.rule import ClassCounts, Rule
+from wekaseco.support.errors import OptionError
+
+Vote = Literal["first", "best", "mean", "sum"]
+
+LIST_VOTE: Vote = "first"
+UNORDERED_VOTES: tuple[Vote, ...] = ("best", "mean", "sum")
+
+
+@dataclass(frozen=True)
+class FirstHit:
+    """The first rule in `order` that fires decides. It holds the index of each rule but the default."""
+
+    order: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Average:
+    """The rules that fire average their probabilities. `weights` has one for each rule but the default."""
+
+    weights: tuple[float, ...]
+
+
+Form = FirstHit | Average
+
+
+def checked_vote(vote: Vote) -> Vote:
+    """A user's choice for unordered rules."""
+    if vote not in UNORDERED_VOTES:
+        raise OptionError(f"the vote is best, mean or sum, not {vote!r}")
+    return vote
+
+
+def scoring_form(vote: Vote, rules: Sequence[Rule], distributions: Floats, class_counts: ClassCounts) -> Form:
+    """`rules` and their `distributions` leave out the default rule."""
+    match vote:
+        case "first":
+            return FirstHit(tuple(range(len(rules))))
+        case "best":
+            return FirstHit(by_confidence(distributions, class_counts))
+        case "mean":
+            return Average((1.0,) * len(rules))
+        case "sum":
+            return Average(tuple(sum(rule.counts) for rule in rules))
+        case _:
+            assert_never(vote)
+
+
+def by_confidence(distributions: Floats, class_counts: ClassCounts) -> tuple[int, ...]:
+    """The most confident rule first. Of equals, that of the more frequent class, and then the earlier."""
+    confidence = distributions.max(axis=1)
+    frequency = np.array(class_counts)[distributions.argmax(axis=1)]
+    return tuple(np.lexsort((-frequency, -confidence)).tolist())

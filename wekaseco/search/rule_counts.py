@@ -1,0 +1,185 @@
+"""Counting finished rules on a table, whoever found them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated, Any
+
+import numpy as np
+
+from wekaseco.data import Mask, Table
+from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, Rule, RuleSet, Vote
+from wekaseco.support.native import (
+    WORK_PER_CALL,
+    Array,
+    Bools,
+    Float64Matrix,
+    Float64s,
+    Int32s,
+    Int64s,
+    Kernels,
+    Record,
+    Struct,
+    kernel,
+)
+
+KERNELS = Kernels("rule-counts")
+
+_EQUAL, _NOT_EQUAL, _BELOW, _AT_MOST, _AT_LEAST, _IN = range(6)
+_OPERATORS = {"=": _EQUAL, "!=": _NOT_EQUAL, "<": _BELOW, "<=": _AT_MOST, ">=": _AT_LEAST, "in": _IN}
+_UNSEEN = -1  # the code of a label that the table lacks
+
+
+class _Test(Record):
+    column: int
+    operator: int
+    operand: float  # a threshold, a label's code, or where a set's labels begin in `members`
+
+
+class _Counting(Struct):
+    table: Float64Matrix  # attributes × rows
+    class_of: Int64s
+    class_count: int
+    weights: Float64s
+
+    is_list: bool
+    tests: Annotated[Any, Array(_Test.dtype)]  # of all rules, one after another
+    starts: Int64s  # each rule's first test
+    members: Bools  # for each set and each label of its attribute, whether it is in the set
+
+    left: Int32s  # the labelled rows; in a list, those that earlier rules leave
+    left_size: int
+    covered: Int32s
+    is_covered: Bools  # by row, by any rule so far
+    counts: Float64Matrix  # prefixes × classes; each rule has one more prefix than tests
+
+
+def count_rules(
+    bodies: Sequence[Body], table: Table, vote: Vote = LIST_VOTE, estimate: Estimate = NAIVE
+) -> RuleSet:
+    """These rules and a default, with the class counts of every prefix. The table has been checked."""
+    rule_count = len(bodies)
+    bodies = [*bodies, ()]
+    starts = np.cumsum([0, *map(len, bodies)], dtype=np.int64)
+    prefix_starts = (starts + np.arange(len(starts))).tolist()
+    counts = np.zeros((prefix_starts[-1], len(table.header.classes)))
+    class_codes = table.class_codes
+    labelled = np.flatnonzero(class_codes >= 0).astype(np.int32)
+    tests, members = _coded(bodies, table)
+    counting = _Counting(
+        table=table.values.T,
+        class_of=class_codes,
+        class_count=counts.shape[1],
+        weights=table.weights,
+        is_list=vote == LIST_VOTE,
+        tests=tests,
+        starts=starts,
+        members=members,
+        left=labelled,
+        left_size=len(labelled),
+        covered=np.empty(len(labelled), dtype=np.int32),
+        is_covered=np.zeros(len(table), dtype=bool),
+        counts=counts,
+    )
+    step = 1 + WORK_PER_CALL // (len(labelled) + 1)
+    for first in range(0, rule_count, step):
+        _count_rules(counting, first, min(first + step, rule_count))
+    _count_default(counting, len(counts) - 1)
+    counts.flags.writeable = False
+    spans = pairwise(prefix_starts)
+    rules = tuple(Rule(body, counts[start:end]) for body, (start, end) in zip(bodies, spans, strict=True))
+    # The first rule's empty prefix has every labelled row.
+    return RuleSet(table.header, rules, tuple(counts[0].tolist()), estimate, vote)
+
+
+def _coded(bodies: Sequence[Body], table: Table) -> tuple[np.ndarray, Mask]:
+    """The `tests` and the `members`."""
+    positions = table.header.positions
+    attributes = table.attributes
+    tests = []
+    members: list[bool] = []
+    for body in bodies:
+        for condition in body:
+            column = positions[condition.attribute]
+            operand = condition.value
+            if isinstance(operand, str):
+                operand = attributes[column].codes.get(operand, _UNSEEN)
+            elif isinstance(operand, tuple):
+                chosen = set(operand)
+                operand = len(members)
+                members += [label in chosen for label in attributes[column].labels]
+            tests.append((column, _OPERATORS[condition.operator], operand))
+    return np.array(tests, dtype=_Test.dtype), np.array(members, dtype=bool)
+
+
+@KERNELS.entry
+def _count_rules(counting: _Counting, first_rule: int, end_rule: int) -> None:
+    for rule in range(first_rule, end_rule):
+        rows = counting.left
+        size = counting.left_size
+        prefix = counting.starts[rule] + rule
+        if counting.is_list or rule == 0:
+            _add_up(counting, prefix, rows, size)
+        else:
+            for code in range(counting.class_count):
+                counting.counts[prefix][code] = counting.counts[0][code]
+        for test in range(counting.starts[rule], counting.starts[rule + 1]):
+            size = _keep_passing(counting, test, rows, size)
+            rows = counting.covered
+            prefix += 1
+            _add_up(counting, prefix, rows, size)
+        for at in range(size):
+            counting.is_covered[rows[at]] = True
+        if counting.is_list:
+            _drop_covered(counting)
+
+
+@KERNELS.entry
+def _count_default(counting: _Counting, prefix: int) -> None:
+    _drop_covered(counting)
+    _add_up(counting, prefix, counting.left, counting.left_size)
+
+
+@kernel
+def _keep_passing(counting: _Counting, index: int, source: Int32s, size: int) -> int:
+    test = counting.tests[index]
+    column = counting.table[test.column]
+    kept = 0
+    for at in range(size):
+        row = source[at]
+        counting.covered[kept] = row
+        kept += _passes(column[row], test.operator, test.operand, counting.members)
+    return kept
+
+
+@kernel
+def _passes(value: float, operator: int, operand: float, members: Bools) -> bool:
+    """A missing value is NaN, and so fails each comparison."""
+    if operator == _EQUAL:
+        return value == operand
+    if operator == _BELOW:
+        return value < operand
+    if operator == _AT_LEAST:
+        return value >= operand
+    if operator == _AT_MOST:
+        return value <= operand
+    if operator == _NOT_EQUAL:
+        return value < operand or value > operand
+    return value >= 0 and members[int(operand + value)]
+
+
+@kernel
+def _add_up(counting: _Counting, prefix: int, rows: Int32s, size: int) -> None:
+    counts = counting.counts[prefix]
+    for at in range(size):
+        row = rows[at]
+        counts[counting.class_of[row]] += counting.weights[row]
+
+
+@kernel
+def _drop_covered(counting: _Counting) -> None:
+    kept = 0
+    for at in range(counting.left_size):
+        row = counting.left[at]
+        counting.left[kept] = row
+        kept += not counting.is_covered[row]
+    counting.left_size = kept

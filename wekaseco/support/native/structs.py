@@ -1,0 +1,114 @@
+"""The data that Python and kernels share, and how it lies in memory."""
+
+import ctypes
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Annotated, Any, ClassVar, dataclass_transform
+
+import numpy as np
+from numpy.typing import NDArray
+
+SCALARS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+
+@dataclass(frozen=True)
+class Array:
+    """The kind of an array: `Annotated[..., Array(dtype)]`. Compiled code gets only its address and row length."""
+
+    dtype: np.dtype
+    dimensions: int = 1
+
+    def address_of(self, array: Any) -> int:
+        flags = array.flags
+        if array.dtype != self.dtype or array.ndim != self.dimensions or not flags.c_contiguous:
+            raise TypeError(f"a kernel needs a contiguous {self.dimensions}-D array of {self.dtype}")
+        if flags.writeable and array.size:
+            return ctypes.addressof(ctypes.c_char.from_buffer(array))  # three times as fast as the line below
+        return array.ctypes.data
+
+
+Bools = Annotated[NDArray[np.bool_], Array(np.dtype(np.bool_))]
+Bytes = Annotated[NDArray[np.uint8], Array(np.dtype(np.uint8))]
+Int32s = Annotated[NDArray[np.int32], Array(np.dtype(np.int32))]
+Int64s = Annotated[NDArray[np.int64], Array(np.dtype(np.int64))]
+Float64s = Annotated[NDArray[np.float64], Array(np.dtype(np.float64))]
+BoolMatrix = Annotated[NDArray[np.bool_], Array(np.dtype(np.bool_), 2)]
+Int32Matrix = Annotated[NDArray[np.int32], Array(np.dtype(np.int32), 2)]
+Int64Matrix = Annotated[NDArray[np.int64], Array(np.dtype(np.int64), 2)]
+Float64Matrix = Annotated[NDArray[np.float64], Array(np.dtype(np.float64), 2)]
+
+
+def kind_of(annotation: Any) -> Any:
+    """One of `SCALARS`, an `Array`, or a subclass of `Struct`."""
+    return annotation.__metadata__[0] if hasattr(annotation, "__metadata__") else annotation
+
+
+class Record:
+    """Names the numbers in each item of an array. To Python that is a structured array of `dtype`."""
+
+    dtype: ClassVar[np.dtype]
+
+    def __init_subclass__(cls) -> None:
+        fields = [(name, SCALARS.get(kind, kind)) for name, kind in cls.__annotations__.items()]
+        cls.dtype = np.dtype(fields, align=True)
+
+
+@dataclass_transform(kw_only_default=True)
+class Struct:
+    """Numbers, arrays and other structs, declared as in a dataclass. Kernels can assign only the numbers.
+
+    Every field must be given, so no kernel meets a null pointer. The struct keeps what it points to alive.
+    """
+
+    kinds: ClassVar[dict[str, Any]]
+    layout: ClassVar[type[ctypes.Structure]]
+    _defaults: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls) -> None:
+        cls.kinds = {name: kind_of(annotation) for name, annotation in cls.__annotations__.items()}
+        cls._defaults = {name: vars(cls)[name] for name in cls.kinds if name in vars(cls)}
+        members = []
+        for name, kind in cls.kinds.items():
+            members.append((name, SCALARS.get(kind, ctypes.c_void_p)))
+            if isinstance(kind, Array) and kind.dimensions == 2:
+                members.append((_row_length(name), ctypes.c_int64))
+            setattr(cls, name, _number_field(name) if kind in SCALARS else _PointerField(name, kind))
+        cls.layout = type(cls.__name__, (ctypes.Structure,), {"_fields_": members})
+
+    def __init__(self, **values: Any) -> None:
+        values = self._defaults | values
+        if values.keys() != self.kinds.keys():
+            odd = ", ".join(sorted(values.keys() ^ self.kinds.keys()))
+            raise TypeError(f"{type(self).__name__} lacks or does not know: {odd}")
+        self.memory = self.layout()
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    @classmethod
+    def address_of(cls, struct: "Struct") -> int:
+        if not isinstance(struct, cls):
+            raise TypeError(f"a kernel needs {cls.__name__}, not {type(struct).__name__}")
+        return ctypes.addressof(struct.memory)
+
+
+def _row_length(name: str) -> str:
+    return f"{name} row length"
+
+
+def _number_field(name: str) -> property:
+    return property(attrgetter(f"memory.{name}"), lambda struct, value: setattr(struct.memory, name, value))
+
+
+class _PointerField:
+    """It has no `__get__`, so reading finds the array or struct in the instance's own dictionary."""
+
+    def __init__(self, name: str, kind: Any) -> None:
+        self._name = name
+        self._kind = kind
+        self._is_matrix = isinstance(kind, Array) and kind.dimensions == 2
+
+    def __set__(self, struct: Struct, value: Any) -> None:
+        setattr(struct.memory, self._name, self._kind.address_of(value))
+        if self._is_matrix:
+            setattr(struct.memory, _row_length(self._name), value.shape[1])
+        struct.__dict__[self._name] = value
