@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.exchange.matching import matched
 from wekaseco.formats.models.printer import format_body, format_rules
 from wekaseco.rules import Rule, RuleSet, Vote, checked_vote, prediction
 from wekaseco.rules.figures import performance, training_performance
@@ -176,4 +175,6 @@ def model_from_text(text: str, source: str) -> Model:
 
 def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
     """`data` as a table that these rules can be applied to."""
+    from wekaseco.exchange.matching import matched
+
     return matched(data, rule_set.header, rule_set.tested_attributes, with_class)

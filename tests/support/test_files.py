@@ -8,7 +8,7 @@ import pytest
 from wekaseco.formats.tables.by_name import dataset_name, table_files
 from wekaseco.support.errors import DataError, OptionError, WekasecoWarning
 from wekaseco.support.files import check_writable, read_text, write_whole
-from wekaseco.support.memory import memory_limit
+from wekaseco.support.memory import MemoryLimit
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes and pipes")
 
@@ -94,20 +94,20 @@ def test_bad_paths_are_named(tmp_path):
 
 def test_unzipping_stops_at_the_limit(tmp_path, monkeypatch):
     monkeypatch.setenv("WEKASECO_MAX_MEMORY", "1.5M")
-    assert memory_limit() == 1_572_864
+    assert MemoryLimit().bytes == 1_572_864
     path = saved(tmp_path, gzip.compress(b"0" * 10**6))
     with pytest.raises(DataError, match=r"limit of 1\.5M.*WEKASECO_MAX_MEMORY"):
         read_text(path)
     assert len(read_text(path, max_bytes=10**7)) == 10**6
     monkeypatch.setenv("WEKASECO_MAX_MEMORY", "plenty")
     with pytest.raises(OptionError, match="500M"):
-        memory_limit()
+        MemoryLimit()
 
 
 @posix_only
 def test_the_limit_is_half_of_the_memory(monkeypatch):
     monkeypatch.delenv("WEKASECO_MAX_MEMORY", raising=False)
-    assert memory_limit() == os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+    assert MemoryLimit().bytes == os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
 
 
 def test_gzip_output_has_no_timestamp(tmp_path):

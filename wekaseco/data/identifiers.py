@@ -9,6 +9,8 @@ from wekaseco.data import Attribute, Floats, Table
 from wekaseco.support.errors import warn
 
 _LEAST_ROWS = 10  # fewer values are often all distinct by chance
+_DISTINCT_SHARE = 0.95  # of the rows, which allows for a few that were entered twice
+_COUNTING_SHARE = 0.8  # of the steps from row to row, which allows for rows that were deleted
 _ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|key|no|nr|number|index|row|uuid)\.?$|^id[\W_])|[a-z]I[Dd]$")
 
 
@@ -27,8 +29,8 @@ def _is_identifier(attribute: Attribute, column: Floats) -> bool:
     if len(known) < _LEAST_ROWS or attribute.kind in ("date", "string"):
         return False
     if attribute.kind == "nominal":
-        return len(np.unique(known)) >= 0.95 * len(known)
+        return int(np.count_nonzero(np.bincount(known.astype(np.intp)))) >= _DISTINCT_SHARE * len(known)
     if not np.isfinite(known).all() or (known != np.floor(known)).any():
         return False
-    counts_up = bool((known[1:] == known[:-1] + 1).mean() >= 0.8)
+    counts_up = bool((known[1:] == known[:-1] + 1).mean() >= _COUNTING_SHARE)
     return (counts_up or bool(_ID_NAME.search(attribute.name))) and len(np.unique(known)) == len(known)

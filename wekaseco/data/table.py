@@ -21,7 +21,7 @@ Kind = Literal["numeric", "nominal", "string", "date"]
 DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 
 _MOST_LABELS_LISTED = 8
-_CELLS_CHECKED_AT_ONCE = 2**15  # so that the passes over them stay in the processor's cache
+_CELLS_CHECKED_AT_ONCE = 2**18  # bounds the memory that checking takes
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,23 @@ class Header:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {attribute.name: index for index, attribute in enumerate(self.attributes)}
+
+    @cached_property
+    def fault(self) -> str | None:
+        """Why no table can have this header, if none can."""
+        if len(self.positions) != len(self.attributes):
+            return "two attributes have the same name"
+        if not 0 <= self.class_index < len(self.attributes):
+            return f"the class index {self.class_index} is not that of an attribute, counted from 0"
+        for attribute in self.attributes:
+            if attribute.kind == "nominal" and len(attribute.codes) != len(attribute.labels):
+                return f"{attribute.name!r} declares a label twice"
+        return None
+
+    @cached_property
+    def label_counts(self) -> dict[int, int]:
+        """By position, for each attribute whose values are codes."""
+        return {at: len(a.labels) for at, a in enumerate(self.attributes) if not a.is_ordered}
 
     def __getitem__(self, name: str) -> Attribute:
         return self.attributes[self.positions[name]]
@@ -128,7 +145,7 @@ class Table:
 
     def check(self, names: Collection[str] | None = None) -> None:
         """Refuse a table that contradicts its header, in these columns or in any. Kernels index memory by it."""
-        fault = _header_fault(self.header) or _shape_fault(self) or _weight_fault(self.weights)
+        fault = self.header.fault or _shape_fault(self) or _weight_fault(self.weights)
         if fault := fault or _code_fault(self, names):
             raise DataError(f"{self.source}: {fault}")
 
@@ -208,17 +225,6 @@ class Table:
         return self.without(strings)
 
 
-def _header_fault(header: Header) -> str | None:
-    if len(header.positions) != len(header.attributes):
-        return "two attributes have the same name"
-    if not 0 <= header.class_index < len(header.attributes):
-        return f"the class index {header.class_index} is not that of an attribute, counted from 0"
-    for attribute in header.attributes:
-        if attribute.kind == "nominal" and len(attribute.codes) != len(attribute.labels):
-            return f"{attribute.name!r} declares a label twice"
-    return None
-
-
 def _shape_fault(table: Table) -> str | None:
     if table.values.ndim != 2 or table.values.shape[1] != len(table.attributes):
         return f"each row needs {len(table.attributes)} values, one per attribute"
@@ -237,20 +243,33 @@ def _weight_fault(weights: Floats) -> str | None:
 
 
 def _code_fault(table: Table, names: Collection[str] | None) -> str | None:
-    attributes = table.attributes
-    coded = [at for at, a in enumerate(attributes) if not a.is_ordered and (names is None or a.name in names)]
+    label_counts = table.header.label_counts
+    coded = [at for at in label_counts if names is None or table.attributes[at].name in names]
     step = 1 + _CELLS_CHECKED_AT_ONCE // (len(table) + 1)
     for start in range(0, len(coded), step):
         columns = coded[start : start + step]
-        codes = table.values.T[columns]
-        label_counts = np.array([[len(attributes[at].labels)] for at in columns], dtype=np.float64)
-        # A missing value fails each comparison.
-        is_wrong = (codes < 0) | (codes >= label_counts) | (codes > np.floor(codes))
-        if is_wrong.any():
-            place, row = np.argwhere(is_wrong)[0]
-            attribute = attributes[columns[place]]
-            return (
-                f"{attribute.name!r} holds a code that is not one of its labels: {codes[place, row]:g} in row "
-                f"{row + 1}, where its {len(attribute.labels)} labels count from 0 and a missing value is NaN"
-            )
+        are_adjacent = columns[-1] - columns[0] < len(columns)  # then they need no copy
+        codes = table.values.T[slice(columns[0], columns[-1] + 1) if are_adjacent else columns]
+        if not _are_codes(codes, [label_counts[at] for at in columns]):
+            return next(filter(None, (_first_wrong_code(table, column) for column in columns)))
     return None
+
+
+def _are_codes(columns: Floats, label_counts: list[int]) -> bool:
+    """Every fit asks this, so it takes few passes. They all pass over a missing value."""
+    lowest = np.fmin.reduce(columns, axis=None, initial=0)
+    highest = np.fmax.reduce(columns, axis=1, initial=-1)
+    return lowest >= 0 and (highest < label_counts).all() and not (columns > np.floor(columns)).any()
+
+
+def _first_wrong_code(table: Table, position: int) -> str | None:
+    attribute = table.attributes[position]
+    column = table.values[:, position]
+    is_wrong = ~(np.isnan(column) | np.isin(column, np.arange(len(attribute.labels))))
+    if not is_wrong.any():
+        return None
+    row = is_wrong.argmax()
+    return (
+        f"{attribute.name!r} holds a code that is not one of its labels: {column[row]:g} in row {row + 1}, "
+        f"where its {len(attribute.labels)} labels count from 0 and a missing value is NaN"
+    )

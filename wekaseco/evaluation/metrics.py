@@ -163,7 +163,7 @@ class Metrics:
     @cached_property
     def _areas(self) -> Floats:
         areas = np.full((len(self.classes), 2), math.nan)
-        for target in np.unique(self.predictions.actual[self._labelled]):
+        for target in np.flatnonzero(np.bincount(self.predictions.actual[self._labelled])).tolist():
             curve = ThresholdCurve.of(self.predictions, target)
             areas[target] = curve.roc_area, curve.prc_area
         return areas

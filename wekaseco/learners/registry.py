@@ -7,7 +7,6 @@ from numbers import Real
 from typing import Any
 
 from wekaseco.data import Table
-from wekaseco.exchange.foreign import as_table
 from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.base import Learner, RuleLearner
 from wekaseco.model import Model
@@ -266,12 +265,15 @@ def as_learner(given: Any) -> Learner:
 def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
     """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line,
     and any of its settings by keyword."""
+    from wekaseco.exchange.foreign import as_table
+
     # Fitting checks a table, so `as_table` need not.
     return make_learner(learner, **settings).fit(data if isinstance(data, Table) else as_table(data))
 
 
 def parse_rules(text: str, data: Any, **settings: Any) -> Model:
     """The model of rules written in the printed syntax, counted on whatever `as_table` takes."""
+    from wekaseco.exchange.foreign import as_table
     from wekaseco.learners.written import WrittenRules
 
     return WrittenRules(source="the rules", rules_text=text, **settings).fit(as_table(data))

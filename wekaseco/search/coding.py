@@ -1,6 +1,7 @@
 """Turning a table's values into the cells of `Columns`."""
 
 import math
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,18 @@ from numpy.typing import NDArray
 from wekaseco.data import Floats, Table
 from wekaseco.search.hashing import float_bits, mix, slot_for
 from wekaseco.search.threads import in_threads
-from wekaseco.support.native import Float64Matrix, Float64s, Int32Matrix, Int32s, Int64s, Kernels, Struct
+from wekaseco.support.native import (
+    WORK_PER_CALL,
+    Array,
+    Float64Matrix,
+    Float64s,
+    Int32Matrix,
+    Int32s,
+    Int64s,
+    Kernels,
+    Record,
+    Struct,
+)
 
 KERNELS = Kernels("coding")
 
@@ -37,6 +49,12 @@ class _Coder(Struct):
     rank_of: Int32s
 
 
+class _Nominal(Record):
+    position: int  # in the table
+    index: int  # among the predictors
+    label_count: int
+
+
 def code_columns(
     table: Table, positions: list[int], by_column: NDArray[np.int32], indexes: range
 ) -> list[tuple[int, Floats]]:
@@ -56,19 +74,23 @@ def code_columns(
         slot_of=np.empty(rows + 1, dtype=np.int64),
         rank_of=np.empty(rows + 1, dtype=np.int32),
     )
-    found = []
+    label_counts = table.header.label_counts
+    nominal = [
+        (positions[at], at, label_counts[positions[at]]) for at in indexes if positions[at] in label_counts
+    ]
+    step = 1 + WORK_PER_CALL // (rows + 1)
+    for start in range(0, len(nominal), step):
+        part = np.array(nominal[start : start + step], dtype=_Nominal.dtype)
+        _code_labels(coder, part, len(part))
+    numbers = []
     for index in indexes:
-        position = positions[index]
-        attribute = table.attributes[position]
-        if attribute.is_ordered:
-            count = _number_distinct(coder, position, index)
+        if positions[index] not in label_counts:
+            count = _number_distinct(coder, positions[index], index)
             distinct = coder.distinct[1 : count + 1]
             order = distinct.argsort()
             _rank(coder, index, order, count)
-            found.append((index, distinct[order]))
-        else:
-            _code_labels(coder, position, index, len(attribute.labels))
-    return found
+            numbers.append((index, distinct[order]))
+    return numbers
 
 
 @KERNELS.entry
@@ -107,11 +129,13 @@ def _rank(coder: _Coder, index: int, order: Int64s, count: int) -> None:
 
 
 @KERNELS.entry
-def _code_labels(coder: _Coder, position: int, index: int, label_count: int) -> None:
-    column = coder.table[position]
-    codes = coder.by_column[index]
-    for row in range(coder.rows):
-        codes[row] = np.int32(column[row] if 0 <= column[row] < label_count else label_count)
+def _code_labels(coder: _Coder, attributes: Annotated[Any, Array(_Nominal.dtype)], count: int) -> None:
+    for at in range(count):
+        column = coder.table[attributes[at].position]
+        codes = coder.by_column[attributes[at].index]
+        missing = attributes[at].label_count
+        for row in range(coder.rows):
+            codes[row] = np.int32(column[row] if 0 <= column[row] < missing else missing)
 
 
 class _Layouts(Struct):

@@ -22,7 +22,7 @@ class Tally(Struct):
 
     rows: Int32s
     size: int = 0
-    counts: Float64Matrix  # cells × groups, and zero outside the occupied cells
+    counts: Float64Matrix  # groups × cells, and zero outside the occupied cells
     occupied: Int32s  # the cells that have weight, in ascending order
     occupied_count: int = 0
     totals: Float64s  # by group
@@ -46,7 +46,7 @@ def new_counter(cells: Cells, groups: int, group_of: NDArray[np.int32], weights:
     def new_tally() -> Tally:
         return Tally(
             rows=np.empty(cells.rows, dtype=np.int32),
-            counts=np.zeros((len(cells.values), groups)),
+            counts=np.zeros((groups, len(cells.values))),
             occupied=np.empty(len(cells.values), dtype=np.int32),
             totals=np.zeros(groups),
         )
@@ -151,15 +151,15 @@ def _partition(counter: Counter, parent: Tally, test: int, cell: int) -> int:
 
 @kernel
 def _add_rows(counter: Counter, tally: Tally, rows: Int32s, size: int, sign: float) -> None:
-    counts = tally.counts
     for at in range(size):
         row = rows[at]
         group = counter.group_of[row]
         weight = sign * counter.weights[row]
         tally.totals[group] += weight
+        counts = tally.counts[group]
         row_cells = counter.cells.by_row[row]
         for attribute in range(counter.cells.width):
-            counts[row_cells[attribute]][group] += weight
+            counts[row_cells[attribute]] += weight
 
 
 @kernel
@@ -168,10 +168,9 @@ def _keep_occupied(tally: Tally, wider: Tally, groups: int) -> None:
     kept = 0
     for at in range(wider.occupied_count):
         cell = wider.occupied[at]
-        counts = tally.counts[cell]
-        weight = counts[NEGATIVE] + counts[POSITIVE]
+        weight = tally.counts[NEGATIVE][cell] + tally.counts[POSITIVE][cell]
         for group in range(POSITIVE + 1, groups):
-            weight += counts[group]
+            weight += tally.counts[group][cell]
         tally.occupied[kept] = cell
         kept += weight > 0
     tally.occupied_count = kept
@@ -179,16 +178,10 @@ def _keep_occupied(tally: Tally, wider: Tally, groups: int) -> None:
 
 @kernel
 def _clear(tally: Tally, groups: int) -> None:
-    for at in range(tally.occupied_count):
-        counts = tally.counts[tally.occupied[at]]
-        counts[NEGATIVE] = 0.0
-        counts[POSITIVE] = 0.0
-    # Apart from the usual two, since an inner loop over groups would become a slow call of memset.
-    for group in range(POSITIVE + 1, groups):
-        for at in range(tally.occupied_count):
-            tally.counts[tally.occupied[at]][group] = 0.0
     for group in range(groups):
         tally.totals[group] = 0.0
+        for at in range(tally.occupied_count):
+            tally.counts[group][tally.occupied[at]] = 0.0
 
 
 @kernel
@@ -198,4 +191,4 @@ def _copy_counts(source: Tally, target: Tally, groups: int) -> None:
         target.totals[group] = source.totals[group]
         for at in range(source.occupied_count):
             cell = source.occupied[at]
-            target.counts[cell][group] = source.counts[cell][group]
+            target.counts[group][cell] = source.counts[group][cell]

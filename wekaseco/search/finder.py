@@ -12,7 +12,7 @@ from wekaseco.heuristics.families import Heuristic
 from wekaseco.rules import Body
 from wekaseco.search import climbing, coding, refining
 from wekaseco.search.batch import BATCH_ROOM
-from wekaseco.search.beam import EMPTY_RULE, enlarge, new_beam
+from wekaseco.search.beam import EMPTY_RULE, Node, enlarge, new_beam
 from wekaseco.search.columns import Columns, Rows
 from wekaseco.search.counting import POSITIVE, Counter, exact_weights, new_counter
 from wekaseco.search.scoring import new_scorer
@@ -23,6 +23,10 @@ from wekaseco.support.native import Callback
 
 _WEIGHTLESS = POSITIVE + 1  # a group of its own, so that rows of weight zero still occupy their cells
 _NO_LIMIT = 2**62  # fits a kernel's integers
+# From a node as a tuple, which is quicker to read than NumPy's record.
+_FIGURES = Node.getter("p", "n", "score")
+_STEP = Node.getter("test", "cell", "neighbour")
+_PARENT = Node.getter("parent")
 
 
 class Found(NamedTuple):
@@ -162,11 +166,12 @@ class RuleFinder:
     def _best(self) -> Found:
         nodes = self._search.beam.nodes
         index = self._search.beam.best
-        *_, p, n, score, _lot, _may_win = nodes.item(index)
+        p, n, score = _FIGURES(nodes.item(index))
         steps = []
         while index != EMPTY_RULE:
-            index, test, cell, neighbour, *_ = nodes.item(index)
-            steps.append(Step(test, cell, neighbour))
+            node = nodes.item(index)
+            steps.append(Step(*_STEP(node)))
+            index = _PARENT(node)
         return Found(tuple(reversed(steps)), p, n, score)
 
     # A finder whose rules are about other groups of rows overrides these three, and `positives`.

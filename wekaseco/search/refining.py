@@ -1,6 +1,6 @@
 """The refinement operator for one class against the rest: every condition that can be added to a rule.
 
-Every candidate is written into the batch, and kept by advancing its size: branches there would mispredict.
+A candidate is written into the batch, and kept by advancing its size, which spares a branch that would mispredict.
 """
 
 from wekaseco.search.batch import BATCH_SIZE
@@ -55,8 +55,17 @@ def _write(search: Search, at: int, p: float, n: float, key: int) -> None:
 def _known(search: Search, tally: Tally, first: int) -> tuple[float, float]:
     """The p and n of the rows that have a value for the attribute at this place."""
     cells = search.counter.cells
-    missing = tally.counts[missing_cell(cells, cells.owners[tally.occupied[first]])]
-    return tally.totals[POSITIVE] - missing[POSITIVE], tally.totals[NEGATIVE] - missing[NEGATIVE]
+    missing = missing_cell(cells, cells.owners[tally.occupied[first]])
+    known_p = tally.totals[POSITIVE] - tally.counts[POSITIVE][missing]
+    known_n = tally.totals[NEGATIVE] - tally.counts[NEGATIVE][missing]
+    return known_p, known_n
+
+
+@kernel
+def _counts_at(tally: Tally, place: int) -> tuple[float, float]:
+    """The p and n of an occupied cell."""
+    cell = tally.occupied[place]
+    return tally.counts[POSITIVE][cell], tally.counts[NEGATIVE][cell]
 
 
 @kernel
@@ -67,9 +76,7 @@ def _list_labels(search: Search, tally: Tally, first: int, end: int, size: int) 
     min_p = search.language.min_positives
     negates = search.language.negations and end - first > 2  # of two labels, != says what = does
     for place in range(first, end):
-        counts = tally.counts[tally.occupied[place]]
-        p = counts[POSITIVE]
-        n = counts[NEGATIVE]
+        p, n = _counts_at(tally, place)
         _write(search, size, p, n, key_of(place, EQUAL))
         size += (p >= min_p) & (p + n < weight)
         if negates:
@@ -101,31 +108,28 @@ def _list_thresholds(search: Search, tally: Tally, first: int, end: int, size: i
     if search.language.observed_thresholds and known_p >= min_p and excludes_missing:
         _write(search, size, known_p, known_n, key_of(first, AT_LEAST))
         size += 1
-    # The cell below the gap, and the sums of all cells up to it.
-    low_p = tally.counts[tally.occupied[first]][POSITIVE]
-    low_n = tally.counts[tally.occupied[first]][NEGATIVE]
-    below_p = low_p
-    below_n = low_n
+    below_p, below_n = _counts_at(tally, first)
+    # Of the cell below the gap:
+    low_has_p = below_p > 0
+    low_has_n = True  # so that the first gap counts as a boundary
     for place in range(first + 1, end):
         if size >= BATCH_SIZE:
             offer_batch(search, tally, size, POSITIVE)
             size = 0
-        counts = tally.counts[tally.occupied[place]]
-        high_p = counts[POSITIVE]
-        high_n = counts[NEGATIVE]
-
-        ends_positives = (low_p > 0) & ((high_n > 0) | (place == end - 1))
-        _write(search, size, below_p, below_n, key_of(place - 1, AT_MOST))
-        size += (below_p >= min_p) & (anywhere | ends_positives)
-
-        starts_positives = (high_p > 0) & ((low_n > 0) | (place == first + 1))
-        _write(search, size, known_p - below_p, known_n - below_n, key_of(place, AT_LEAST))
-        size += (known_p - below_p >= min_p) & (anywhere | starts_positives)
-
-        below_p += high_p
-        below_n += high_n
-        low_p = high_p
-        low_n = high_n
+        p, n = _counts_at(tally, place)
+        has_p = p > 0
+        has_n = n > 0
+        lists_below = anywhere | (low_has_p & (has_n | (place == end - 1)))
+        lists_above = anywhere | (has_p & low_has_n)
+        if lists_below | lists_above:
+            _write(search, size, below_p, below_n, key_of(place - 1, AT_MOST))
+            size += lists_below & (below_p >= min_p)
+            _write(search, size, known_p - below_p, known_n - below_n, key_of(place, AT_LEAST))
+            size += lists_above & (known_p - below_p >= min_p)
+        below_p += p
+        below_n += n
+        low_has_p = has_p
+        low_has_n = has_n
     if size >= BATCH_SIZE:
         offer_batch(search, tally, size, POSITIVE)
         size = 0

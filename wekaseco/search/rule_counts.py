@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from wekaseco.data import Mask, Table
+from wekaseco.data import Floats, Mask, Table
 from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, Rule, RuleSet, Vote
 from wekaseco.support.native import (
     WORK_PER_CALL,
@@ -27,6 +27,7 @@ KERNELS = Kernels("rule-counts")
 _EQUAL, _NOT_EQUAL, _BELOW, _AT_MOST, _AT_LEAST, _IN = range(6)
 _OPERATORS = {"=": _EQUAL, "!=": _NOT_EQUAL, "<": _BELOW, "<=": _AT_MOST, ">=": _AT_LEAST, "in": _IN}
 _UNSEEN = -1  # the code of a label that the table lacks
+_EXACT_WHOLE_NUMBERS = 2**53  # a double holds each one below this
 
 
 class _Test(Record):
@@ -40,6 +41,7 @@ class _Counting(Struct):
     class_of: Int64s
     class_count: int
     weights: Float64s
+    sums_are_exact: bool  # so that subtracting gives what adding up would, to the bit
 
     is_list: bool
     tests: Annotated[Any, Array(_Test.dtype)]  # of all rules, one after another
@@ -70,6 +72,7 @@ def count_rules(
         class_of=class_codes,
         class_count=counts.shape[1],
         weights=table.weights,
+        sums_are_exact=_are_whole(table.weights),
         is_list=vote == LIST_VOTE,
         tests=tests,
         starts=starts,
@@ -89,6 +92,10 @@ def count_rules(
     rules = tuple(Rule(body, counts[start:end]) for body, (start, end) in zip(bodies, spans, strict=True))
     # The first rule's empty prefix has every labelled row.
     return RuleSet(table.header, rules, tuple(counts[0].tolist()), estimate, vote)
+
+
+def _are_whole(weights: Floats) -> bool:
+    return bool((weights == np.rint(weights)).all() and weights.sum() < _EXACT_WHOLE_NUMBERS)
 
 
 def _coded(bodies: Sequence[Body], table: Table) -> tuple[np.ndarray, Mask]:
@@ -117,11 +124,7 @@ def _count_rules(counting: _Counting, first_rule: int, end_rule: int) -> None:
         rows = counting.left
         size = counting.left_size
         prefix = counting.starts[rule] + rule
-        if counting.is_list or rule == 0:
-            _add_up(counting, prefix, rows, size)
-        else:
-            for code in range(counting.class_count):
-                counting.counts[prefix][code] = counting.counts[0][code]
+        _count_empty_prefix(counting, rule)
         for test in range(counting.starts[rule], counting.starts[rule + 1]):
             size = _keep_passing(counting, test, rows, size)
             rows = counting.covered
@@ -137,6 +140,22 @@ def _count_rules(counting: _Counting, first_rule: int, end_rule: int) -> None:
 def _count_default(counting: _Counting, prefix: int) -> None:
     _drop_covered(counting)
     _add_up(counting, prefix, counting.left, counting.left_size)
+
+
+@kernel
+def _count_empty_prefix(counting: _Counting, rule: int) -> None:
+    """The rows that reach a rule, which are many, so they are added up only where nothing else tells."""
+    counts = counting.counts
+    prefix = counting.starts[rule] + rule
+    if rule == 0 or (counting.is_list and not counting.sums_are_exact):
+        _add_up(counting, prefix, counting.left, counting.left_size)
+        return
+    reached_previous = counts[counting.starts[rule - 1] + rule - 1]
+    covered_by_previous = counts[prefix - 1]
+    for code in range(counting.class_count):
+        counts[prefix][code] = reached_previous[code] - (
+            covered_by_previous[code] if counting.is_list else 0.0
+        )
 
 
 @kernel

@@ -56,8 +56,12 @@ def _compiled(formula: Callable[..., float]) -> Callable[[Batch], None]:
         for at in range(batch.size):
             batch.scores[at] = formula(batch.p[at], batch.n[at], batch.total_p, batch.total_n, parameter)
 
-    has_parameter = formula.__code__.co_argcount > len(("p", "n", "P", "N"))
-    loop = by_parent if formula is formulas.gain else with_parameter if has_parameter else by_totals
+    if formula is formulas.gain:
+        loop = by_parent
+    elif formula.__code__.co_argcount == len(("p", "n", "P", "N")):
+        loop = by_totals
+    else:
+        loop = with_parameter
     loop.__name__ = f"score_{formula.__name__}"
     return KERNELS.entry(loop)
 

@@ -56,9 +56,9 @@ def keep_passing(cells: Cells, test: int, cell: int, source: Int32s, size: int, 
 
 def condition_of(step: Step, columns: Columns, observed_thresholds: bool) -> Condition:
     attribute = columns.attribute(step.cell)
-    if step.test in (EQUAL, NOT_EQUAL):
-        return Condition(attribute.name, "=" if step.test == EQUAL else "!=", columns.label(step.cell))
     value = columns.value(step.cell)
+    if step.test in (EQUAL, NOT_EQUAL):
+        return Condition(attribute.name, "=" if step.test == EQUAL else "!=", attribute.labels[int(value)])
     if observed_thresholds:
         return Condition(attribute.name, ">=" if step.test == AT_LEAST else "<=", value)
     low, high = sorted((value, columns.value(step.neighbour)))

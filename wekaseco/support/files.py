@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
-from wekaseco.support.memory import memory_limit, too_large
+from wekaseco.support.memory import MemoryLimit
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
@@ -36,7 +36,7 @@ _OTHER_FORMATS = {
 
 def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None = None) -> str:
     """A file's text, unzipped and decoded, with its line ends as they are."""
-    limit = memory_limit(max_bytes)
+    limit = MemoryLimit(max_bytes)
     try:
         with open(path, "rb") as file:
             data = _read_bounded(file, path, limit)
@@ -64,14 +64,13 @@ def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None
     return text.lstrip("\ufeff")
 
 
-def _read_bounded(file: io.BufferedIOBase, path: FilePath, limit: int) -> bytes:
+def _read_bounded(file: io.BufferedIOBase, path: FilePath, limit: MemoryLimit) -> bytes:
     # Bytes, text and lines are in memory together, so the text gets a quarter of the limit.
     chunks = []
     size = 0
     while chunk := file.read(_CHUNK):
         size += len(chunk)
-        if size * 4 > limit:
-            raise too_large(path, "reading its text needs", limit)
+        limit.check(4 * size, path, "reading its text needs")
         chunks.append(chunk)
     return b"".join(chunks)
 

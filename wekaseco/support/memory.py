@@ -2,43 +2,54 @@
 
 import os
 import re
+from functools import cached_property
 
-from wekaseco.support.errors import DataError, OptionError, file_error
+from wekaseco.support.errors import OptionError, file_error
 
 VARIABLE = "WEKASECO_MAX_MEMORY"
 _UNITS = "KMGT"
+_SURELY_FITS = 64 * 2**20  # in half of any memory, so reading a small file need not wait for psutil to load
+_BYTES_PER_VALUE = 8
 
 
-def memory_limit(max_bytes: int | None = None) -> int:
+class MemoryLimit:
     """`max_bytes` if given, else what WEKASECO_MAX_MEMORY says, else half of the physical memory."""
-    if max_bytes is not None:
-        if not max_bytes > 0:
+
+    def __init__(self, max_bytes: int | None = None) -> None:
+        if max_bytes is not None and not max_bytes > 0:
             raise OptionError(f"max_bytes must be above zero, not {max_bytes!r}")
-        return max_bytes
+        self._chosen = max_bytes or _from_environment()
+
+    @cached_property
+    def bytes(self) -> int:
+        if self._chosen is not None:
+            return self._chosen
+        import psutil
+
+        return psutil.virtual_memory().total // 2
+
+    def check(self, size: int, source: object, what_needs: str) -> None:
+        if size > (self._chosen or _SURELY_FITS) and size > self.bytes:
+            cause = f"{what_needs} more than the memory limit of {_size_text(self.bytes)}"
+            raise file_error(source, None, f"{cause}; use fewer rows or attributes, or raise {VARIABLE}")
+
+    def check_table(self, rows: int, columns: int, source: object) -> None:
+        self.check(
+            rows * columns * _BYTES_PER_VALUE, source, f"the first {rows:,} rows of {columns:,} values need"
+        )
+
+
+def _from_environment() -> int | None:
     setting = os.environ.get(VARIABLE, "").strip()
     if not setting:
-        return _physical_memory() // 2
-    match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?) ?(?:([KMGT])I?)?B?", setting.upper())
-    size = int(float(match[1]) * 1024 ** (_UNITS.index(match[2]) + 1 if match[2] else 0)) if match else 0
+        return None
+    size = 0
+    if match := re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?) ?(?:([KMGT])I?)?B?", setting.upper()):
+        power = _UNITS.index(match[2]) + 1 if match[2] else 0
+        size = int(float(match[1]) * 1024**power)
     if size == 0:
         raise OptionError(f"{VARIABLE} is {setting!r}, which is not a size; write it like 500M or 8G")
     return size
-
-
-def check_table_fits(source: object, rows: int, columns: int, limit: int) -> None:
-    if rows * columns * 8 > limit:
-        raise too_large(source, f"the first {rows:,} rows of {columns:,} values need", limit)
-
-
-def too_large(source: object, what: str, limit: int) -> DataError:
-    cause = f"{what} more than the memory limit of {_size_text(limit)}"
-    return file_error(source, None, f"{cause}; use fewer rows or attributes, or raise {VARIABLE}")
-
-
-def _physical_memory() -> int:
-    import psutil
-
-    return psutil.virtual_memory().total
 
 
 def _size_text(size: float) -> str:

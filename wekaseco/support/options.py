@@ -8,6 +8,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from wekaseco.support.errors import OptionError, suggestion
@@ -24,6 +25,11 @@ class Option:
     convert: Callable[[str], Any] = str
     repeats: bool = False
 
+    @cached_property
+    def spellings(self) -> list[str]:
+        name = self.flag.lstrip("-")
+        return [self.flag] if len(name) == 1 else [f"-{name}", f"--{name}"]
+
 
 @dataclass
 class Parsed:
@@ -38,7 +44,7 @@ class Parsed:
 def parse_options(words: Sequence[str], options: Iterable[Option], owner: str, advice: str = "") -> Parsed:
     """Read `words`. Messages name the `owner`, a learner or command, and point to its help or give `advice`."""
     advice = advice or f"see 'wekaseco {owner} --help'"
-    by_flag = {spelling: option for option in options for spelling in _spellings(option.flag)}
+    by_flag = {spelling: option for option in options for spelling in option.spellings}
     parsed = Parsed()
     remaining = iter(words)
     for word in remaining:
@@ -65,11 +71,6 @@ def parse_options(words: Sequence[str], options: Iterable[Option], owner: str, a
 
 def _shown(text: str) -> str:
     return repr(text if len(text) <= 200 else text[:200] + "...")
-
-
-def _spellings(flag: str) -> list[str]:
-    name = flag.lstrip("-")
-    return [flag] if len(name) == 1 else [f"-{name}", f"--{name}"]
 
 
 def _convert(option: Option, text: str) -> Any:

@@ -114,7 +114,7 @@ def _confusion(metrics: Metrics) -> str:
     names = [_letters(index) for index in range(len(matrix))]
     whole_width = max(len(rounded(matrix.max(), decimals).partition(".")[0]), len(names[-1]))
     width = whole_width + fraction_width
-    cells = {weight: f" {_aligned(weight, width, decimals)}" for weight in np.unique(matrix).tolist()}
+    cells = {weight: f" {_aligned(weight, width, decimals)}" for weight in set(matrix.ravel().tolist())}
     lines = [
         "".join(f" {name:>{whole_width}}{' ' * fraction_width}" for name in names) + "   <-- classified as"
     ]

@@ -1,4 +1,7 @@
-"""Table files by name: which format one is in, what its data set is called, and which a folder holds."""
+"""Table files by name: which format one is in, what its data set is called, and which a folder holds.
+
+A format is imported when it is met, to keep start-up short.
+"""
 
 import os
 import re
@@ -8,10 +11,6 @@ from pathlib import Path
 
 from wekaseco.data import Header, Table
 from wekaseco.data.labels import as_nominal
-from wekaseco.formats.tables.arff.reader import parse_arff
-from wekaseco.formats.tables.arff.writer import write_arff
-from wekaseco.formats.tables.csv.reader import parse_csv
-from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.support.errors import file_error
 from wekaseco.support.files import FilePath, read_text
@@ -31,7 +30,11 @@ def read_table(path: FilePath, options: ReadOptions = _DETECT_ALL, like: Header 
     """
     source, text = os.fspath(path), read_text(path, options.encoding)
     if not source.lower().endswith(_ARFF_EXTENSIONS) and not _ARFF_START.match(text):
+        from wekaseco.formats.tables.csv.reader import parse_csv
+
         return parse_csv(text, source, options, like)
+    from wekaseco.formats.tables.arff.reader import parse_arff
+
     table = parse_arff(text, source)
     if like is not None:
         for index, attribute in enumerate(table.attributes):
@@ -47,6 +50,9 @@ def read_table(path: FilePath, options: ReadOptions = _DETECT_ALL, like: Header 
 
 def write_table(table: Table, path: FilePath) -> None:
     """Write a table in the format that the extension names. A device such as /dev/stdout gets ARFF."""
+    from wekaseco.formats.tables.arff.writer import write_arff
+    from wekaseco.formats.tables.csv.writer import write_csv
+
     if not _has_table_extension(path) and os.path.dirname(path) not in ("/dev", "/dev/fd"):
         raise file_error(path, None, f"the name gives no known format; end it in {_EXTENSION_LIST}")
     write = write_csv if os.fspath(path).lower().endswith(_CSV_EXTENSIONS) else write_arff

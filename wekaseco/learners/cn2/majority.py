@@ -81,7 +81,9 @@ def _any_class_can_improve(search: Search, tally: Tally) -> bool:
 @kernel
 def _list_labels(waiting: _Waiting, tally: Tally, first: int, end: int) -> None:
     for place in range(first, end):
-        _add(waiting, tally.counts[tally.occupied[place]], key_of(place, EQUAL))
+        for group in range(waiting.search.counter.groups):
+            waiting.below[group] = tally.counts[group][tally.occupied[place]]
+        _add(waiting, waiting.below, key_of(place, EQUAL))
         if waiting.size >= BATCH_SIZE:
             _offer(waiting, tally)
 
@@ -92,14 +94,14 @@ def _list_thresholds(waiting: _Waiting, tally: Tally, first: int, end: int) -> N
     for group in range(groups):
         known = 0.0
         for place in range(first, end):
-            known += tally.counts[tally.occupied[place]][group]
+            known += tally.counts[group][tally.occupied[place]]
         waiting.below[group] = 0.0
         waiting.above[group] = known
     for place in range(first, end - 1):
-        counts = tally.counts[tally.occupied[place]]
         for group in range(groups):
-            waiting.below[group] += counts[group]
-            waiting.above[group] -= counts[group]
+            count = tally.counts[group][tally.occupied[place]]
+            waiting.below[group] += count
+            waiting.above[group] -= count
         _add(waiting, waiting.below, key_of(place, AT_MOST))
         _add(waiting, waiting.above, key_of(place + 1, AT_LEAST))
         if waiting.size >= BATCH_SIZE:

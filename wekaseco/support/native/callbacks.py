@@ -22,7 +22,7 @@ class Callback(Struct):
     @classmethod
     def of(cls, function: Callable[[Argument], None], argument: Argument) -> "Callback":
         address = function.address if isinstance(function, Entry) else None
-        callback = cls(function=address or 0, argument=Struct.address_of(argument), is_python=address is None)
+        callback = cls(function=address or 0, argument=argument.address, is_python=address is None)
         callback._bind(function, argument)
         return callback
 

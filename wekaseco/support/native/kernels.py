@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
-from operator import call as apply
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from wekaseco.support.errors import warn
@@ -92,12 +91,12 @@ class Entry(Generic[Arguments, Result]):
         self.function = function
         self._kernels = kernels
         self._kinds, self._result_kind = signature_of(function)
-        self._converters = [kind if kind in SCALARS else kind.address_of for kind in self._kinds]
+        self._pointers = [(at, kind) for at, kind in enumerate(self._kinds) if kind not in SCALARS]
 
     def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
-        if len(arguments) != len(self._kinds):
-            raise TypeError(f"{self.function.__name__} takes {len(self._kinds)} arguments, by position")
-        converted = [*map(apply, self._converters, arguments)]  # which checks them, in either mode
+        converted = list(arguments)
+        for at, kind in self._pointers:
+            converted[at] = kind.pointer_to(arguments[at])  # which checks it, in either mode
         if _is_checking or self._compiled is None:
             return run_checked(self.function, arguments)
         return self._compiled(*converted)

@@ -59,6 +59,8 @@ class _Matrix(types.Type):
         super().__init__(f"matrix[{self.row.item}]")
 
 
+_POINTERS = (_Fields, _Vector, _Matrix)
+
 register_model(_Fields)(models.OpaqueModel)
 register_model(_Vector)(models.OpaqueModel)
 
@@ -95,6 +97,8 @@ def _load(context: Any, builder: Any, address: Any, value_type: Any, region: str
     model = context.data_model_manager[value_type]
     load = builder.load(builder.bitcast(address, model.get_data_type().as_pointer()))
     _keep_apart(builder, load, region)
+    if isinstance(value_type, _POINTERS):  # these never change while a kernel runs, not even in a call
+        load.set_metadata("invariant.load", builder.module.add_metadata([]))
     return model.from_data(builder, load)
 
 
@@ -139,6 +143,8 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
     owner, value_type = signature.args
     pointer, value = arguments
     member = owner.members[name]
+    if isinstance(member.type, _POINTERS):
+        raise TypeError(f"a kernel can assign only numbers, and {name} is none")
     address = builder.gep(pointer, [_INTEGER(member.offset)], inbounds=True)
     value = context.cast(builder, value, value_type, member.type)
     _store(context, builder, address, value, member.type, f"{owner}.{name}")

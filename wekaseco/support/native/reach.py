@@ -1,10 +1,11 @@
 """All that some kernels are made of, found by following the names in their code."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-from wekaseco.support.native.structs import Struct, kind_of
+from wekaseco.support.native.structs import Array, Struct, kind_of
 
 
 def signature_of(function: Callable[..., Any]) -> tuple[list[Any], Any]:
@@ -53,7 +54,10 @@ def _values_used(function: FunctionType) -> Iterator[object]:
         yield from map(vars(value).get, names) if isinstance(value, ModuleType) else [value]
 
 
-def _layout(kind: Any) -> object:
+@cache
+def _layout(kind: Any) -> str:
+    if isinstance(kind, Array):
+        return f"{kind.dtype.descr} {kind.dimensions}"
     if isinstance(kind, type) and issubclass(kind, Struct):
-        return {name: _layout(field) for name, field in kind.kinds.items()}
-    return kind
+        return "(" + ", ".join(f"{name}: {_layout(field)}" for name, field in kind.kinds.items()) + ")"
+    return repr(kind)

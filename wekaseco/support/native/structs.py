@@ -1,8 +1,9 @@
 """The data that Python and kernels share, and how it lies in memory."""
 
 import ctypes
+from collections.abc import Callable
 from dataclasses import dataclass
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Annotated, Any, ClassVar, dataclass_transform
 
 import numpy as np
@@ -18,13 +19,17 @@ class Array:
     dtype: np.dtype
     dimensions: int = 1
 
-    def address_of(self, array: Any) -> int:
+    def pointer_to(self, array: Any) -> int | tuple[int, int]:
         flags = array.flags
         if array.dtype != self.dtype or array.ndim != self.dimensions or not flags.c_contiguous:
             raise TypeError(f"a kernel needs a contiguous {self.dimensions}-D array of {self.dtype}")
-        if flags.writeable and array.size:
-            return ctypes.addressof(ctypes.c_char.from_buffer(array))  # three times as fast as the line below
-        return array.ctypes.data
+        # The first way is three times as fast, but takes neither a read-only array nor an empty one.
+        address = (
+            ctypes.addressof(ctypes.c_char.from_buffer(array))
+            if flags.writeable and array.size
+            else array.ctypes.data
+        )
+        return address if self.dimensions == 1 else (address, array.shape[1])
 
 
 Bools = Annotated[NDArray[np.bool_], Array(np.dtype(np.bool_))]
@@ -52,6 +57,11 @@ class Record:
         fields = [(name, SCALARS.get(kind, kind)) for name, kind in cls.__annotations__.items()]
         cls.dtype = np.dtype(fields, align=True)
 
+    @classmethod
+    def getter(cls, *names: str) -> Callable[[tuple[Any, ...]], Any]:
+        """Picks these fields from what `array.item(index)` gives."""
+        return itemgetter(*map(list(cls.__annotations__).index, names))
+
 
 @dataclass_transform(kw_only_default=True)
 class Struct:
@@ -63,16 +73,15 @@ class Struct:
     kinds: ClassVar[dict[str, Any]]
     layout: ClassVar[type[ctypes.Structure]]
     _defaults: ClassVar[dict[str, Any]]
+    _pointers: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
         cls.kinds = {name: kind_of(annotation) for name, annotation in cls.__annotations__.items()}
         cls._defaults = {name: vars(cls)[name] for name in cls.kinds if name in vars(cls)}
-        members = []
+        cls._pointers = {name: kind for name, kind in cls.kinds.items() if kind not in SCALARS}
         for name, kind in cls.kinds.items():
-            members.append((name, SCALARS.get(kind, ctypes.c_void_p)))
-            if isinstance(kind, Array) and kind.dimensions == 2:
-                members.append((_row_length(name), ctypes.c_int64))
             setattr(cls, name, _number_field(name) if kind in SCALARS else _PointerField(name, kind))
+        members = [(name, c_type_of(kind)) for name, kind in cls.kinds.items()]
         cls.layout = type(cls.__name__, (ctypes.Structure,), {"_fields_": members})
 
     def __init__(self, **values: Any) -> None:
@@ -80,19 +89,27 @@ class Struct:
         if values.keys() != self.kinds.keys():
             odd = ", ".join(sorted(values.keys() ^ self.kinds.keys()))
             raise TypeError(f"{type(self).__name__} lacks or does not know: {odd}")
-        self.memory = self.layout()
-        for name, value in values.items():
-            setattr(self, name, value)
+        own = vars(self)
+        for name, kind in self._pointers.items():
+            own[name] = values[name]
+            values[name] = kind.pointer_to(values[name])
+        self.memory = self.layout(**values)
+        self.address = ctypes.addressof(self.memory)
 
     @classmethod
-    def address_of(cls, struct: "Struct") -> int:
+    def pointer_to(cls, struct: "Struct") -> int:
         if not isinstance(struct, cls):
             raise TypeError(f"a kernel needs {cls.__name__}, not {type(struct).__name__}")
-        return ctypes.addressof(struct.memory)
+        return struct.address
 
 
-def _row_length(name: str) -> str:
-    return f"{name} row length"
+class _MatrixPointer(ctypes.Structure):
+    _fields_ = (("first_row", ctypes.c_void_p), ("row_length", ctypes.c_int64))
+
+
+def c_type_of(kind: Any) -> Any:
+    is_matrix = isinstance(kind, Array) and kind.dimensions == 2
+    return _MatrixPointer if is_matrix else SCALARS.get(kind, ctypes.c_void_p)
 
 
 def _number_field(name: str) -> property:
@@ -105,10 +122,7 @@ class _PointerField:
     def __init__(self, name: str, kind: Any) -> None:
         self._name = name
         self._kind = kind
-        self._is_matrix = isinstance(kind, Array) and kind.dimensions == 2
 
     def __set__(self, struct: Struct, value: Any) -> None:
-        setattr(struct.memory, self._name, self._kind.address_of(value))
-        if self._is_matrix:
-            setattr(struct.memory, _row_length(self._name), value.shape[1])
-        struct.__dict__[self._name] = value
+        setattr(struct.memory, self._name, self._kind.pointer_to(value))
+        vars(struct)[self._name] = value

@@ -14,7 +14,7 @@ from wekaseco.formats.tables.arff.rows import Column, read_dense_row, read_spars
 from wekaseco.formats.tables.arff.tokens import shown, split_tokens
 from wekaseco.support.errors import DataError, file_error, warn
 from wekaseco.support.files import FilePath, read_text
-from wekaseco.support.memory import check_table_fits, memory_limit
+from wekaseco.support.memory import MemoryLimit
 
 _BLOCK_SIZE = 2**17  # characters; an odd row slows down only its own block
 _ROW_START = re.compile(r"\n[\0-\t\v- ,]*+[^\n%]")
@@ -40,10 +40,10 @@ def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     header, start = parse_header(text, source)
-    limit, rows = memory_limit(max_bytes), 0
+    limit, rows = MemoryLimit(max_bytes), 0
     for block in _blocks(text, start):
         rows += len(_ROW_START.findall("\n" + block))
-        check_table_fits(source, rows, len(header.attributes), limit)
+        limit.check_table(rows, len(header.attributes), source)
     try:
         builder = _TableBuilder(header, rows, len(text), source, first_line=text.count("\n", 0, start) + 1)
     except MemoryError:

@@ -35,6 +35,11 @@ def _normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
     return text if is_pile else normalize(form, text)
 
 
+def _are_class_numbers(numbers: Floats) -> bool:
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    return len(distinct) <= _MOST_NUMBERED_CLASSES and bool((distinct == np.floor(distinct)).all())
+
+
 class TextColumn:
     """A column's distinct cells, in order of first appearance, and each row's position among them."""
 
@@ -100,9 +105,7 @@ class TextColumn:
                     )
                 return self.labels(mark)
             attribute, numbers = self.numbers(mark)
-            distinct = np.unique(numbers[~np.isnan(numbers)])
-            few = len(distinct) <= _MOST_NUMBERED_CLASSES and (distinct == np.floor(distinct)).all()
-            return self.labels(mark) if is_class and few else (attribute, numbers)
+            return self.labels(mark) if is_class and _are_class_numbers(numbers) else (attribute, numbers)
         numeric = {text for numbers in self.readings.values() for text in numbers}
         if self._mostly(numeric):
             return self.numbers(mark)

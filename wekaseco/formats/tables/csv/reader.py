@@ -16,7 +16,7 @@ from wekaseco.formats.tables.csv.plain import PlainColumn, Run, packed, plain_co
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.support.errors import warn
 from wekaseco.support.files import FilePath, read_text
-from wekaseco.support.memory import check_table_fits, memory_limit, too_large
+from wekaseco.support.memory import MemoryLimit
 
 _BLOCK_ROWS = 500
 _BYTES_PER_TEXT = 200  # a distinct cell, with its places in dictionaries
@@ -36,7 +36,7 @@ def parse_csv(
     text: str, source: str, options: ReadOptions, like: Header | None = None, max_bytes: int | None = None
 ) -> Table:
     layout = Layout(text, source, options)
-    limit = memory_limit(max_bytes)
+    limit = MemoryLimit(max_bytes)
     lines, runs = _gather(layout, limit)
     present = [
         index
@@ -60,8 +60,8 @@ def parse_csv(
             columns[position] = plain
         else:
             cells, codes = _coded(runs[index])
-            if (texts := texts + len(cells)) * _BYTES_PER_TEXT > limit:
-                raise too_large(source, f"the texts in its {len(lines):,} rows need", limit)
+            texts += len(cells)
+            limit.check(texts * _BYTES_PER_TEXT, source, f"the texts in its {len(lines):,} rows need")
             columns[position] = TextColumn(name, cells, codes, lines, source, options, trained.get(name))
         runs[index].clear()
     mark = options.decimal or _decimal_mark(list(columns.values()), layout.separator)
@@ -89,14 +89,14 @@ def parse_csv(
     return table
 
 
-def _gather(layout: Layout, limit: int) -> tuple[list[int], list[list[Run]]]:
+def _gather(layout: Layout, limit: MemoryLimit) -> tuple[list[int], list[list[Run]]]:
     """Each row's line, and each column's cells."""
     runs: list[list[Run]] = [[] for _ in layout.header]
     lines: list[int] = []
     rows = layout.rows()
     while block := list(islice(rows, max(1, min(_BLOCK_ROWS, 2**18 // len(runs))))):
         lines += [line for line, _ in block]
-        check_table_fits(layout.source, len(lines), len(runs), limit)
+        limit.check_table(len(lines), len(runs), layout.source)
         for column, cells in zip(runs, zip(*(cells for _, cells in block), strict=True), strict=True):
             column.append(packed(cells))
     return lines, runs
