@@ -31,7 +31,8 @@ COMMAND = Command(
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    paths, options = parsed.positional + parsed.rest, dict(parsed.values)
+    paths = parsed.positional + parsed.rest
+    options = dict(parsed.values)
     if len(paths) != 1 or "to" not in options:
         raise OptionError(f"export takes one saved model and a format: wekaseco export {COMMAND.usage}")
     output = options.pop("output", None)

@@ -26,7 +26,10 @@ COMMANDS = {
     "plugin": ("add these learners to Weka, or remove them", "wekaseco.cli.plugin"),
 }
 
-_FAILED, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+_FAILED = 1
+_BAD_USAGE = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 _HELP = """\
 usage: wekaseco LEARNER -t FILE [options]

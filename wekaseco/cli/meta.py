@@ -77,7 +77,8 @@ def _output(parsed: Parsed, paths: list[str], extensions: tuple[str, ...]) -> st
 
 
 def _generate(parsed: Parsed) -> None:
-    given, paths = parsed.values, data_paths(parsed, "meta generate")
+    given = parsed.values
+    paths = data_paths(parsed, "meta generate")
     out = _output(parsed, paths, EXTENSIONS)
     workers = Workers(given.get("jobs", 1), given.get("scheduler"))
     tables = [dataset.table for dataset in read_all(paths, read_options(parsed))]

@@ -1,5 +1,6 @@
 """`wekaseco predict`."""
 
+import math
 import sys
 
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_table
@@ -39,10 +40,8 @@ def run(words: list[str]) -> int:
     model, as_read = model_and_table(parsed, "predict")
     kept = [as_read.position_of(name) for name in parsed.values.get("keep", ())]
     table = match(as_read, model.rule_set)
-    shares, deciding = (
-        prediction.distributions(model.rule_set, table),
-        prediction.deciding_rules(model.rule_set, table),
-    )
+    shares = prediction.distributions(model.rule_set, table)
+    deciding = prediction.deciding_rules(model.rule_set, table)
     header = ["row", *(as_read.attributes[at].name for at in kept), "predicted"]
     header += [*(f"p({label})" for label in model.classes), "rule", "conditions"]
     columns = [range(1, len(table) + 1), *(_cells(as_read, at) for at in kept)]
@@ -58,11 +57,8 @@ def run(words: list[str]) -> int:
 
 def _cells(table: Table, position: int) -> list[str | None]:
     attribute = table.attributes[position]
-    return [
-        None
-        if value != value
-        else format_value(value, attribute)
-        if attribute.is_ordered
-        else attribute.labels[int(value)]
-        for value in table.values[:, position].tolist()
-    ]
+
+    def text(value: float) -> str:
+        return format_value(value, attribute) if attribute.is_ordered else attribute.labels[int(value)]
+
+    return [None if math.isnan(value) else text(value) for value in table.values[:, position].tolist()]

@@ -38,11 +38,13 @@ _LOGARITHMIC = ("m-estimate", "f-measure", "kloesgen")
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    given, paths = parsed.values, data_paths(parsed, "tune")
+    given = parsed.values
+    paths = data_paths(parsed, "tune")
     if (heuristic := given.get("heuristic")) is None:
         raise OptionError("tune needs a heuristic, as in -H m-estimate; see 'wekaseco tune --help'")
     start, stop = default_grid(heuristic)
-    start, stop = given.get("start", start), given.get("stop", stop)
+    start = given.get("start", start)
+    stop = given.get("stop", stop)
     grid = Grid.of(start, stop, given.get("step", float(f"{(stop - start) / 9:.12g}")))
     check_outputs({"--csv": given.get("csv"), "--plot": given.get("plot")}, table_files(paths))
     if "plot" in given:

@@ -30,7 +30,8 @@ def stratified_folds(table: Table, folds: int = 10, seed: int = 1) -> list[Split
     order = _grouped_by_class(random.shuffled(len(table)), table.class_codes)
     tests = [order[fold::folds].copy() for fold in range(folds)]
     dealt = np.concatenate(tests)
-    splits, start = [], 0
+    splits = []
+    start = 0
     for test in tests:
         others = np.concatenate((dealt[:start], dealt[start + len(test) :]))
         splits.append(Split(others[random.shuffled(len(others))], test))

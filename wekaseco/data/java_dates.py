@@ -160,14 +160,16 @@ def _moment(given: dict[str, int]) -> int:
 
 
 def _day_number(year: int, month: int, day: int) -> int:
-    years, months = year + 4800 - (month < 3), (month + 9) % 12  # from March, so that leap days come last
+    years = year + 4800 - (month < 3)
+    months = (month + 9) % 12  # from March, so that leap days come last
     julian = day + (153 * months + 2) // 5 + 365 * years + years // 4 - 32083
     gregorian = julian - years // 100 + years // 400 + 38
     return gregorian if gregorian >= _FIRST_GREGORIAN_DAY else julian
 
 
 def _calendar_date(day: int) -> tuple[int, int, int]:
-    centuries, days = 0, day + 32082
+    centuries = 0
+    days = day + 32082
     if day >= _FIRST_GREGORIAN_DAY:
         centuries = (4 * (day + 32044) + 3) // 146097
         days = day + 32044 - 146097 * centuries // 4
@@ -204,7 +206,8 @@ def _fields(milliseconds: int) -> dict[str, int]:
 
 
 def _format_piece(piece: _Piece, fields: dict[str, int]) -> str:
-    letter, width = piece.letter, len(piece.text)
+    letter = piece.letter
+    width = len(piece.text)
     if piece.is_number:
         return str(fields[letter] % 100 if piece.text == "yy" else fields[letter]).zfill(width)
     if letter in _NAMES:

@@ -26,7 +26,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         """X is a frame or an array. A table, liac-arff's dict or Instances brings its own class, and needs no y."""
         settings = self.get_params()
-        seed, nominal = settings.pop("random_state"), settings.pop("nominal") or ()
+        seed = settings.pop("random_state")
+        nominal = settings.pop("nominal") or ()
         if not hasattr(seed, "__index__"):
             seed = check_random_state(seed).randint(2**31 - 1)
         learner = make_learner(self._learner_name, seed=seed, **settings)
@@ -43,7 +44,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
             )
             table = as_table(X, y, weights=sample_weight, nominal=nominal)
         self.model_: Any = learner.fit(table)
-        self.classes_, self.n_features_in_ = classes, len(table.attributes) - 1
+        self.classes_ = classes
+        self.n_features_in_ = len(table.attributes) - 1
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
@@ -61,10 +63,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         assert_all_finite(known, input_name="y")
         check_classification_targets(known)
         classes = np.unique(known)
-        keeps_type = isinstance(y.dtype, np.dtype) and y.dtype != object
-        return y, classes.astype(
-            y.dtype if keeps_type else object if classes.dtype.kind == "U" else classes.dtype
-        )
+        if isinstance(y.dtype, np.dtype) and y.dtype != object:
+            return y, classes.astype(y.dtype)
+        return y, classes.astype(object) if classes.dtype.kind == "U" else classes
 
     def _rows(self, X: Any) -> Any:
         """Columns go by name if both sides have names, and otherwise by position."""
@@ -102,10 +103,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class. Of two that tie, it is the one that the printed rule names."""
         rows = self._rows(X)
-        columns = np.sort(self._class_columns())
-        return self.classes_[np.argsort(self._class_columns())][
-            self.model_.predict_proba(rows)[:, columns].argmax(axis=1)
-        ]
+        columns = self._class_columns()
+        in_model_order = self.classes_[np.argsort(columns)]
+        return in_model_order[self.model_.predict_proba(rows)[:, np.sort(columns)].argmax(axis=1)]
 
     def apply(self, X: Any) -> Indexes:
         """The index in `rules_` of each row's deciding rule."""

@@ -15,7 +15,8 @@ class WekaStratifiedKFold(BaseCrossValidator):
     """The folds of Weka's `-x n_splits -s random_state`, with the training rows in Weka's order."""
 
     def __init__(self, n_splits: int = 10, *, random_state: int = 1) -> None:
-        self.n_splits, self.random_state = n_splits, random_state
+        self.n_splits = n_splits
+        self.random_state = random_state
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits

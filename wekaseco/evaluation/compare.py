@@ -138,11 +138,14 @@ def read_datasets(
         raise OptionError("there is no data to compare on; give a file, a folder or a table")
     origins = [source.source if isinstance(source, Table) else str(source) for source, _ in sources]
     names = Counter(map(dataset_name, origins))
-    datasets, seen = [], Counter[str]()
+    datasets = []
+    seen = Counter[str]()
     for (source, collection), origin in zip(sources, origins, strict=True):
         name = dataset_name(origin)
         seen[origin] += 1
-        label = name if names[name] == 1 else origin if seen[origin] == 1 else f"{origin} ({seen[origin]})"
+        label = name if names[name] == 1 else origin
+        if seen[origin] > 1:
+            label += f" ({seen[origin]})"
         try:
             table = (source if isinstance(source, Table) else read_table(source, options)).for_learning()
             if len(table) < least_rows:

@@ -42,10 +42,8 @@ class ThresholdCurve:
     def of(cls, predictions: Predictions, target: int) -> ThresholdCurve:
         """The curve of the class with index `target`. Rows with a missing class are left out."""
         labelled = predictions.actual >= 0
-        scores, positive = (
-            predictions.distributions[:, target][labelled],
-            predictions.actual[labelled] == target,
-        )
+        scores = predictions.distributions[:, target][labelled]
+        positive = predictions.actual[labelled] == target
         return cls.of_scores(scores, positive, predictions.weights[labelled])
 
     @classmethod
@@ -78,9 +76,12 @@ class ThresholdCurve:
 
     def as_table(self) -> Table:
         """The points, under the column names of Weka's threshold files."""
-        tp, fp = self.true_positives, self.false_positives
-        positives, negatives = tp[0], fp[0]
-        recall, precision = ratio(tp, positives), ratio(tp, tp + fp)
+        tp = self.true_positives
+        fp = self.false_positives
+        positives = tp[0]
+        negatives = fp[0]
+        recall = ratio(tp, positives)
+        precision = ratio(tp, tp + fp)
         sample_size = ratio(tp + fp, positives + negatives)
         columns = {
             "True Positives": tp,

@@ -184,6 +184,7 @@ class Metrics:
         gaps[np.arange(len(gaps)), self._actual] -= 1
         np.abs(gaps, out=gaps)
         cells = weight * len(self.classes)
-        absolute, squared = gaps.sum(axis=1), np.einsum("ij,ij->i", gaps, gaps)
+        absolute = gaps.sum(axis=1)
+        squared = np.einsum("ij,ij->i", gaps, gaps)
         mean_absolute, mean_squared = ratio([absolute @ self._weights, squared @ self._weights], cells)
         return float(mean_absolute), math.sqrt(mean_squared)

@@ -130,7 +130,8 @@ def overall_table(experiment: Experiment) -> TextTable:
 def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable:
     """Every pair of a few learners; of many, each against the baseline, unless `all_pairs` is set."""
     summary = Summary(experiment)
-    learners, scores = summary.learners, summary.defined("accuracy").T
+    learners = summary.learners
+    scores = summary.defined("accuracy").T
     title = "Accuracy, pair by pair"
     if not scores.size:
         return TextTable(title, (), (), note="There is no data set to compare the learners on.")
@@ -138,7 +139,8 @@ def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable
     if not all_pairs and len(learners) > _MOST_LEARNERS_FOR_ALL_PAIRS and experiment.baseline in learners:
         baseline = learners.index(experiment.baseline)
         pairs = [(at, baseline) for at in range(len(learners)) if at != baseline]
-    rows, notes = [], []
+    rows = []
+    notes = []
     for a, b in pairs:
         wins, losses, ties = significance.win_loss_tie(scores[a], scores[b])
         tests = significance.sign_test(wins, losses), significance.wilcoxon(scores[a], scores[b])
@@ -213,7 +215,8 @@ def _t_test_cells(trial: Trial, baseline: Trial | None) -> list[str]:
     if trial is baseline:
         return ["", "baseline"]
     gain, p = t_test(trial, baseline)
-    return [p_text(p), ("better" if gain > 0 else "worse") if p < LEVEL else ""]
+    direction = "better" if gain > 0 else "worse"
+    return [p_text(p), direction if p < LEVEL else ""]
 
 
 def _sets(count: int) -> str:

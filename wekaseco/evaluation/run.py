@@ -46,18 +46,15 @@ def predict_fold(
             f"{test.source}: the classifier did not give a finite probability for every row and class; "
             "infinite or huge values in the data can cause this"
         )
-    unseen = (
-        0,
-        len(test.header.classes) - len(classes),
-    )  # a test file's own classes follow those of training
+    unseen = len(test.header.classes) - len(classes)  # a test file's own classes follow those of training
     return Predictions(
         test.header.classes,
         np.arange(len(test)) if rows is None else rows,
         np.zeros(len(test), dtype=np.intp),
         test.class_codes,
         test.weights,
-        np.pad(distributions, ((0, 0), unseen)) if unseen[1] else distributions,
-        np.append(train.class_weights(), np.zeros(unseen[1]))[np.newaxis],
+        np.pad(distributions, ((0, 0), (0, unseen))) if unseen else distributions,
+        np.append(train.class_weights(), np.zeros(unseen))[np.newaxis],
         np.array([len(train)], dtype=np.intp),
         np.array([fit_seconds]),
     )

@@ -101,7 +101,8 @@ def corrected_t_test(a: ArrayLike, b: ArrayLike, test_to_train: float) -> float:
 
 def _differences(a: ArrayLike, b: ArrayLike, noise: float = 0.0) -> Floats:
     """a - b, but exactly 0 where the two differ only by rounding."""
-    first, second = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    first = np.asarray(a, dtype=float)
+    second = np.asarray(b, dtype=float)
     return np.where(np.isclose(first, second, rtol=_NOISE, atol=noise), 0.0, first - second)
 
 

@@ -42,7 +42,8 @@ def as_table(
         typed.check()
         table = typed if class_attribute is None else typed.with_class(class_attribute)
     else:
-        table, y = _from_cells(named_cells(data), y, class_attribute or "last", nominal), None
+        table = _from_cells(named_cells(data), y, class_attribute or "last", nominal)
+        y = None
     if y is not None:
         raise DataError(f"{table.source} has its own class column; leave out y")
     return table if weights is None else replace(table, weights=weights)
@@ -100,7 +101,8 @@ def _from_cells(cells: dict[str, Any], y: Any, class_attribute: int | str, nomin
         name = str(getattr(y, "name", None) or "class")
         while name in cells:
             name += "_"
-        cells, class_attribute = cells | {name: y if hasattr(y, "iloc") else _array(y)}, "last"
+        cells = cells | {name: y if hasattr(y, "iloc") else _array(y)}
+        class_attribute = "last"
         if len({np.shape(column) for column in cells.values()}) > 1:
             raise DataError(f"y must have one label for each row, but has the shape {np.shape(y)}")
     if not cells:
@@ -127,7 +129,8 @@ def table_of(columns: Sequence[Column], class_index: int, relation: str = "data"
 
 
 def _from_liac_arff(document: Mapping[str, Any]) -> Table:
-    relation, declared = str(document.get("relation") or "data"), document["attributes"]
+    relation = str(document.get("relation") or "data")
+    declared = document["attributes"]
     rows = document["data"]
     if isinstance(rows, tuple) and len(rows) == 3:
         raise DataError(f"{relation}: load it with return_type=arff.DENSE or arff.LOD, not as coordinates")

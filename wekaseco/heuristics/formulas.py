@@ -70,5 +70,6 @@ def class_laplace(p: float, n: float, P: float, N: float, classes: float) -> flo
 
 def gain(p: float, n: float, parent_p: float, parent_n: float) -> float:
     """RIPPER's information gain over the parent rule, as JRip computes it, or 0 if there is none."""
-    after, before = (p + 1) / (p + n + 1), (parent_p + 1) / (parent_p + parent_n + 1)
+    after = (p + 1) / (p + n + 1)
+    before = (parent_p + 1) / (parent_p + parent_n + 1)
     return p * (math.log(after) / math.log(2) - math.log(before) / math.log(2)) if after > before else 0.0

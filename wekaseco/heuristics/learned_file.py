@@ -7,7 +7,8 @@ from wekaseco.heuristics.learned import FEATURES, LearnedFormula, Network, Targe
 from wekaseco.support import strict_json
 from wekaseco.support.errors import file_error
 
-_FORMAT, _VERSION = "wekaseco-heuristic", 1
+_FORMAT = "wekaseco-heuristic"
+_VERSION = 1
 _LARGEST = 1e100
 
 
@@ -44,7 +45,8 @@ def learned_from_json(text: str, source: str) -> LearnedFormula:
             source, None, f"its format has version {version}, and ours {_VERSION}; upgrade wekaseco"
         )
     try:
-        target, networks = document["target"], tuple(map(_network, document["networks"]))
+        target = document["target"]
+        networks = tuple(map(_network, document["networks"]))
         if (
             version != _VERSION
             or target not in get_args(Target)

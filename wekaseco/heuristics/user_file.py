@@ -56,7 +56,8 @@ class FileFunction(StoredFormula):
 
 @cache
 def _define(function: FileFunction) -> Callable[..., float]:
-    path, name = function.path, function.name
+    path = function.path
+    name = function.name
     module = ModuleType(f"wekaseco_heuristic_{hashlib.sha256(function.source.encode()).hexdigest()[:12]}")
     module.__file__ = path
     folder = str(Path(path).resolve().parent)

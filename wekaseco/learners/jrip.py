@@ -70,7 +70,8 @@ def _learn_one_class(jrip: Any, instances: Any, label: str) -> list[Body]:
     """
     from jpype import JDouble, JObject
 
-    random, statistics = instances.getRandomNumberGenerator(jrip.getSeed()), java_class(f"{_RULES}.RuleStats")
+    random = instances.getRandomNumberGenerator(jrip.getSeed())
+    statistics = java_class(f"{_RULES}.RuleStats")
     class_order = java_class("weka.filters.supervised.attribute.ClassOrder")()
     class_order.setSeed(random.nextInt())
     class_order.setClassOrder(class_order.FREQ_ASCEND)
@@ -132,7 +133,8 @@ def _body(rule: Any) -> Body:
 
 
 def _condition(test: Any) -> Condition:
-    attribute, code = test.getAttr(), int(test.getAttrValue())
+    attribute = test.getAttr()
+    code = int(test.getAttrValue())
     name = str(attribute.name())
     if attribute.isNominal():
         return Condition(name, "=", str(attribute.value(code)))

@@ -41,7 +41,8 @@ class ScikitLearner(Learner):
     def _weight_parameter(self, table: Table) -> str:
         from sklearn.utils.validation import has_fit_parameter
 
-        prefix, final = "", self.estimator
+        prefix = ""
+        final = self.estimator
         while hasattr(final, "steps"):
             name, final = final.steps[-1]
             prefix += f"{name}__"

@@ -28,7 +28,8 @@ def answer(request: bytes) -> bytes:
 
 
 def _carry_out(request: Reader) -> bytes:
-    task, words = request.integer(), request.texts()
+    task = request.integer()
+    words = request.texts()
     learner = make_learner(words)
     if not isinstance(learner, RuleLearner):
         raise OptionError(f"{words[0]} learns no rules, so the plugin cannot use it")
@@ -52,7 +53,8 @@ def _read_array(request: Reader, count: int) -> Floats:
 
 
 def _read_table(request: Reader) -> Table:
-    relation, class_index = request.text(), request.integer()
+    relation = request.text()
+    class_index = request.integer()
     attributes = tuple(
         Attribute(request.text(), cast(Kind, request.text()), request.texts(), request.text())
         for _ in range(request.integer())
@@ -68,7 +70,8 @@ def _read_body(request: Reader, header: Header) -> Body:
     conditions = []
     for _ in range(request.integer()):
         attribute = header.attributes[request.integer()]
-        operator, operands = cast(Operator, request.text()), request.doubles()
+        operator = cast(Operator, request.text())
+        operands = request.doubles()
         if attribute.is_ordered:
             conditions.append(Condition(attribute.name, operator, operands[0]))
         else:

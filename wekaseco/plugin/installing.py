@@ -30,7 +30,8 @@ def install() -> Path:
     files = {**package_files(), _SETTINGS_NAME: as_properties({"python": sys.executable})}
     target = package_folder()
     with _changing(target.parent) as scratch:
-        draft, earlier = scratch / "draft", scratch / "earlier"
+        draft = scratch / "draft"
+        earlier = scratch / "earlier"
         draft.mkdir()
         for name, content in files.items():
             (draft / name).write_bytes(content)

@@ -59,7 +59,8 @@ class Reader:
         self._rest = memoryview(payload)
 
     def take(self, size: int) -> memoryview:
-        taken, self._rest = self._rest[:size], self._rest[size:]
+        taken = self._rest[:size]
+        self._rest = self._rest[size:]
         return taken
 
     def integer(self) -> int:

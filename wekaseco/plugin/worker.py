@@ -33,7 +33,8 @@ def main() -> None:
 
 def _private_streams() -> tuple[BinaryIO, BinaryIO]:
     """Move the protocol to descriptors of its own, out of reach of a heuristic's `print` or `input`."""
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming = os.fdopen(os.dup(0), "rb")
+    outgoing = os.fdopen(os.dup(1), "wb")
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)

@@ -19,7 +19,8 @@ _COLUMNS = ("macro accuracy", "micro accuracy", "average rank", "conditions")
 def study_heuristics(tuning: str, validation: str, **settings: Any) -> Findings:
     read_all([tuning, validation], reading(**settings))
     findings = Findings()
-    measured, published = [], []
+    measured = []
+    published = []
     for side, (name, path, letter) in enumerate([("tuning", tuning, "A"), ("validation", validation, "B")]):
         comparison = findings.comparisons[name] = compare_all(path, _LEARNERS, **settings)
         summary = Summary(comparison)

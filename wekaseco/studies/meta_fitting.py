@@ -41,11 +41,13 @@ class Recipe:
         """The model of all records, and the cross-validated mean absolute error of each of its outputs."""
         from sklearn.model_selection import KFold
 
-        networks, errors = [], []
+        networks = []
+        errors = []
         for name in ("test_p", "test_n") if self.target == "coverage" else (self.target,):
             columns = meta.values[:, [meta.position_of(column) for column in (*FEATURES, name)]]
             columns = columns[~np.isnan(columns[:, -1])]
-            X, y = columns[:, :-1], columns[:, -1]
+            X = columns[:, :-1]
+            y = columns[:, -1]
             if len(y) < 2 * _FOLDS or not np.isfinite(columns).all() or (X < 0).any():
                 raise DataError(
                     f"{meta.source}: fitting needs at least {2 * _FOLDS} whole records from 'meta generate'"
@@ -73,7 +75,8 @@ class Recipe:
 
         if not self.nodes:
             return Network(unscaled(*_selected_by_akaike(inputs, y)), (), logarithmic)
-        centre, spread = y.mean(), y.std() or 1.0
+        centre = y.mean()
+        spread = y.std() or 1.0
         perceptron = MLPRegressor(
             hidden_layer_sizes=(self.nodes,),
             activation="logistic",
@@ -84,7 +87,8 @@ class Recipe:
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # one epoch is the method
             perceptron.fit(inputs, (y - centre) / spread)
-        (inner, outer), (inner_constants, (outer_constant,)) = perceptron.coefs_, perceptron.intercepts_
+        (inner, outer) = perceptron.coefs_
+        (inner_constants, (outer_constant,)) = perceptron.intercepts_
         nodes = zip(inner.T, inner_constants, outer[:, 0] * spread, strict=True)
         linear = unscaled(np.zeros(len(used)), outer_constant * spread + centre)
         return Network(linear, tuple((*unscaled(w, b), float(v)) for w, b, v in nodes), logarithmic)

@@ -32,7 +32,8 @@ from wekaseco.support.options import check_range
 
 _ESTIMATES = list(product(("naive", "laplace", "m:2", "m:5", "m:10"), (False, True)))
 _NAMES = ["JRip's own", *(name + " shrunk" * shrunk for name, shrunk in _ESTIMATES)]
-_ORDERS, _PRUNINGS = ("ordered", "unordered"), ("pruned", "unpruned")
+_ORDERS = ("ordered", "unordered")
+_PRUNINGS = ("pruned", "unpruned")
 _VARIANTS = list(product(_ORDERS, _PRUNINGS))
 
 
@@ -84,7 +85,8 @@ class _Task:
         """The weighted AUC of each estimate. They share each fold's rules."""
         by_fold = []
         for split in stratified_folds(self.table, self.folds, self.seed):
-            train, test = self.table.take(split.train), self.table.take(split.test)
+            train = self.table.take(split.train)
+            test = self.table.take(split.test)
             own, model = jrips_own_and_ours(self.learner, train)
             models = [own, *(model.with_probability(*estimate) for estimate in _ESTIMATES)]
             by_fold.append([predict_fold(each, train, test, split.test) for each in models])
@@ -104,8 +106,10 @@ def jrips_own_and_ours(learner: JRip, table: Table) -> tuple[Model, Model]:
 def _add_ranking(findings: Findings, order: str, pruning: str, aucs: Floats) -> None:
     names = list(_NAMES)
     if order == "ordered":  # a list's own probabilities are the naive ones, and must not be ranked twice
-        names, aucs = ["JRip's own = naive", *names[2:]], aucs[:, 1:]
-    sets, title = len(aucs), f"JRip, {order}, {pruning}"
+        names = ["JRip's own = naive", *names[2:]]
+        aucs = aucs[:, 1:]
+    sets = len(aucs)
+    title = f"JRip, {order}, {pruning}"
     ranks = average_ranks(aucs)
     rows = [
         [
@@ -116,7 +120,8 @@ def _add_ranking(findings: Findings, order: str, pruning: str, aucs: Floats) -> 
         ]
         for name, column, rank in zip(names, aucs.T, ranks, strict=True)
     ]
-    p, gap = friedman(aucs), critical_difference(len(names), sets)
+    p = friedman(aucs)
+    gap = critical_difference(len(names), sets)
     note = f"{sets} sets. Friedman's p is {p:.2g}, and Nemenyi's critical difference {gap:.2f}."
     if np.isnan(p):
         note = f"No Friedman test: it needs {LEAST_FRIEDMAN_SETS} sets and some difference."

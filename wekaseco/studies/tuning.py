@@ -49,7 +49,10 @@ def search(
 ) -> list[Point]:
     """Score a grid, then ten times finer ones around each round's three best values, while that gains."""
     points: dict[Decimal, Point] = {}
-    values, step, best, number = grid.values(), grid.step, -math.inf, 1
+    values = grid.values()
+    step = grid.step
+    best = -math.inf
+    number = 1
     while True:
         fresh = [value for value in values if value not in points]
         for value, result in zip(fresh, score([float(value) for value in fresh]), strict=True):
@@ -61,7 +64,9 @@ def search(
         around = {
             v for leader in leaders for v in Grid(leader - step / 2, leader + step / 2, step / 10).values()
         }
-        values, step, number = sorted(v for v in around if least <= v <= most), step / 10, number + 1
+        values = sorted(v for v in around if least <= v <= most)
+        step = step / 10
+        number = number + 1
 
 
 @dataclass(frozen=True)
@@ -92,13 +97,15 @@ def default_grid(heuristic: str) -> tuple[float, float]:
 
 def tune(data: Data, heuristic: str, grid: Grid, learner: str = "seco", **settings: Any) -> Tuning:
     """`heuristic` is a name, or FILE.py:FUNCTION with a fifth argument. `settings` are those of `compare`."""
-    least, most = -math.inf, math.inf
+    least = -math.inf
+    most = math.inf
     if ".py:" not in heuristic:
         family = family_named(heuristic.partition(":")[0])
         if family.default is None or ":" in heuristic:
             tunable = ", ".join(name for name, other in FAMILIES.items() if other.default is not None)
             raise OptionError(f"{heuristic} has no parameter left to tune; choose from {tunable}")
-        least, most = 0, family.most
+        least = 0
+        most = family.most
     tables = [dataset.table for dataset in read_all(data, reading(**settings))]
 
     def macro_accuracies(values: list[float]) -> list[float]:

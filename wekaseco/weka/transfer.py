@@ -13,7 +13,8 @@ from wekaseco.weka.jvm import java_class, java_errors, out_of_memory, private_fi
 
 def to_instances(table: Table) -> Any:
     """A `weka.core.Instances` with the table's rows, in their order."""
-    dense, sparse = java_class("weka.core.DenseInstance"), java_class("weka.core.SparseInstance")
+    dense = java_class("weka.core.DenseInstance")
+    sparse = java_class("weka.core.SparseInstance")
     from jpype import JArray, JDouble
 
     # Filled row by row to its limit, Java would spend minutes collecting garbage before it gave up.
@@ -32,7 +33,8 @@ def to_instances(table: Table) -> Any:
                 values[known, index] = codes[values[known, index].astype(np.intp)]
         instances = java_class("weka.core.Instances")(table.header.relation, attributes, len(table))
         instances.setClassIndex(int(table.header.class_index))
-        add, doubles = instances.add, JArray(JDouble)
+        add = instances.add
+        doubles = JArray(JDouble)
         for row, weight, is_sparse in zip(values, table.weights.tolist(), table.sparse.tolist(), strict=True):
             add((sparse if is_sparse else dense)(weight, doubles(row)))
         return instances
@@ -42,11 +44,13 @@ def from_instances(instances: Any) -> Table:
     """The table of a `weka.core.Instances`. Without a class set, the last attribute is the class."""
     sparse = java_class("weka.core.SparseInstance")
     with java_errors("handing over its rows"):
-        relation, width = str(instances.relationName()), int(instances.numAttributes())
+        relation = str(instances.relationName())
+        width = int(instances.numAttributes())
         attributes = tuple(_attribute(instances.attribute(index), relation) for index in range(width))
         class_index = int(instances.classIndex()) if instances.classIndex() >= 0 else width - 1
         values = np.empty((len(instances), width), order="F")
-        weights, is_sparse = [], []
+        weights = []
+        is_sparse = []
         for index, row in enumerate(instances):
             values[index] = row.toDoubleArray()
             weights.append(float(row.weight()))
@@ -85,7 +89,8 @@ def _print_in_utc(date_attribute: Any, pattern: str) -> None:
 
 
 def _attribute(source: Any, relation: str) -> Attribute:
-    name, weight = str(source.name()), float(source.weight())
+    name = str(source.name())
+    weight = float(source.weight())
     if source.isRelationValued():
         raise DataError(f"{relation}: {name!r} is relational, which rules cannot test; remove or flatten it")
     if source.isDate():

@@ -31,7 +31,8 @@ class SavedModel(Learner):
 
     def class_totals(self) -> Table:
         """All that evaluation needs of the training rows: one row for each class, with that class's weight."""
-        header, counts = self.model.rule_set.header, self.model.rule_set.class_counts
+        header = self.model.rule_set.header
+        counts = self.model.rule_set.class_counts
         values = np.full((len(counts), len(header.attributes)), np.nan)
         values[:, header.class_index] = np.arange(len(counts))
         return Table.build(header, values, counts)
@@ -41,9 +42,11 @@ class Session:
     """Reads and checks every input at once. Learns only when a result is asked for, and only once."""
 
     def __init__(self, learner: Learner, request: Request, reading: ReadOptions) -> None:
-        self.learner, self.request = learner, request
+        self.learner = learner
+        self.request = request
         if isinstance(learner, SavedModel):
-            self.train, needed = learner.class_totals(), learner.model.rule_set.tested_attributes
+            self.train = learner.class_totals()
+            needed = learner.model.rule_set.tested_attributes
         else:
             # The table as read keeps the string attributes, which -p can show.
             self.tested_as_read = read_table(request.train_path or "", reading)
@@ -58,7 +61,8 @@ class Session:
             self.scope = "training data"
         elif request.percent is not None:
             split = percentage_split(self.train, request.percent, request.split_seed, request.preserve_order)
-            self.splits, self.scope = [split], "test split"
+            self.splits = [split]
+            self.scope = "test split"
         else:
             self.splits = stratified_folds(self.train, request.fold_count, request.split_seed)
             self.scope = "cross-validation"

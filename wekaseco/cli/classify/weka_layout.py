@@ -25,8 +25,10 @@ _CLASS_COLUMNS = {
 
 def rounded(value: float, decimals: int) -> str:
     """A number without trailing zeros. Halves round up, as in Java, where Python rounds them to even."""
-    if not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+    if math.isnan(value):
+        return "NaN"
+    if math.isinf(value):
+        return "Infinity" if value > 0 else "-Infinity"
     text = _fixed(Decimal(float(value)), decimals)
     return text.rstrip("0").rstrip(".") if decimals else text
 

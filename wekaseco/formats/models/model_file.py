@@ -36,7 +36,8 @@ _REMEDY = "get a fresh copy, or save the model again with -d"
 
 def model_to_json(rule_set: RuleSet, learner: str) -> str:
     """The text of a model file. `learner` is kept as a note of what made the rules."""
-    header, estimate = rule_set.header, rule_set.estimate
+    header = rule_set.header
+    estimate = rule_set.estimate
     attributes = _one_a_line(map(_attribute_fields, header.attributes))
     fields = {
         "format": _json(FORMAT),
@@ -252,7 +253,8 @@ def _read_attribute(node: _Node) -> Attribute:
 
 def _read_estimate(node: _Node) -> Estimate:
     fields = node.fields("name", "m", "shrinkage")
-    name, m = fields["name"].one_of(("naive", "laplace", "m"), "naive, laplace or m"), fields["m"].number()
+    name = fields["name"].one_of(("naive", "laplace", "m"), "naive, laplace or m")
+    m = fields["m"].number()
     if not 0 <= m <= (1e100 if name == "m" else 0):
         raise fields["m"].damage("must be from 0 to 1e100" if name == "m" else f"must be 0 for {name}")
     if not isinstance(fields["shrinkage"].value, bool):

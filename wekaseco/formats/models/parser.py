@@ -4,11 +4,11 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.printer import BARE_WORD, EPOCH, ESCAPES, HEADINGS, KEYWORDS, format_value, quote
-from wekaseco.rules import Body, Condition, Estimate, Vote
+from wekaseco.rules import Body, Condition, Estimate, Operator, Vote
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.support.errors import OptionError, file_error, suggestion, warn
 
@@ -78,7 +78,9 @@ def _read_legend(line: str, stated: dict[str, Any], place: str) -> None:
         if comment.startswith(words.lower()):
             found["vote"] = vote
     if match := _ESTIMATE.fullmatch(comment):
-        name = "naive" if match[1] else "laplace" if match[2] else f"m:{match[3]}"
+        name = "naive" if match[1] else "laplace"
+        if match[3]:
+            name = f"m:{match[3]}"
         try:
             found["estimate"] = parse_estimate(name, bool(match[4]))
         except OptionError as error:
@@ -121,9 +123,11 @@ class _RuleReader:
     def rule(self) -> tuple[Body | None, str | None]:
         """The conditions, which are None for `else`, and the class if one is written."""
         if self.skip("else"):
-            body, has_head = None, self.left[-1][0] in ("word", "quoted")
+            body = None
+            has_head = self.left[-1][0] in ("word", "quoted")
         elif self.skip("if"):
-            body, has_head = self.body(), self.skip("then")
+            body = self.body()
+            has_head = self.skip("then")
         else:
             raise self.expected("'if' or 'else'", _FORM)
         written_class = self.head() if has_head else None
@@ -176,7 +180,7 @@ class _RuleReader:
         threshold = _threshold(self.text("a value"), attribute)
         if sign == ">":
             return Condition(name, ">=", _next_above(threshold, attribute))
-        return Condition(name, "<" if sign == "<" else "<=" if sign == "<=" else ">=", threshold)
+        return Condition(name, cast(Operator, sign), threshold)
 
     def attribute(self) -> Attribute:
         known = self.header.positions

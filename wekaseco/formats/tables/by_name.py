@@ -28,7 +28,8 @@ def read_table(path: FilePath, options: ReadOptions = _DETECT_ALL, like: Header 
 
     With `like`, columns are read as those of that name in it, and the options that name columns are unused.
     """
-    source, text = os.fspath(path), read_text(path, options.encoding)
+    source = os.fspath(path)
+    text = read_text(path, options.encoding)
     if not source.lower().endswith(_ARFF_EXTENSIONS) and not _ARFF_START.match(text):
         from wekaseco.formats.tables.csv.reader import parse_csv
 

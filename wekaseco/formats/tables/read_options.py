@@ -31,7 +31,9 @@ class ReadOptions:
     def __post_init__(self) -> None:
         for name in ("ignore", "nominal", "numeric", "missing"):
             given = getattr(self, name)
-            several = [given] if isinstance(given, str | int | float) else () if given is None else given
+            if given is None:
+                given = ()
+            several = [given] if isinstance(given, str | int | float) else given
             object.__setattr__(self, name, tuple(map(str, several)))
         for name in ("separator", "decimal"):
             object.__setattr__(self, name, _MARKS.get(getattr(self, name), getattr(self, name)))

@@ -25,7 +25,8 @@ from wekaseco.reporting.plots.style import (
 )
 from wekaseco.support.errors import DataError
 
-_BAR_GAP, _LINE_HEIGHT = 0.1, 0.17  # inches
+_BAR_GAP = 0.1
+_LINE_HEIGHT = 0.17  # inches
 
 
 def why_no_diagram(learners: int, sets: int) -> str | None:
@@ -40,7 +41,8 @@ def why_no_diagram(learners: int, sets: int) -> str | None:
 def cliques(ranks: Sequence[float], difference: float) -> list[tuple[float, float]]:
     """The first and last rank of each largest group of learners that lie closer than `difference`."""
     ordered = sorted(ranks)
-    groups, reached = [], 0
+    groups = []
+    reached = 0
     for first, rank in enumerate(ordered):
         last = sum(other - rank < difference for other in ordered) - 1
         if last > max(first, reached):
@@ -65,9 +67,11 @@ def critical_difference_diagram(names: Sequence[str], ranks: ArrayLike, sets: in
     axes.set_axis_off()
     _draw_scale(axes, count, difference, sets)
     for level, (first, last) in enumerate(groups):
-        ends, heights = [first - 0.03 * inch, last + 0.03 * inch], [-0.15 - level * _BAR_GAP] * 2
+        ends = [first - 0.03 * inch, last + 0.03 * inch]
+        heights = [-0.15 - level * _BAR_GAP] * 2
         axes.plot(ends, heights, color=BLUE, lw=3.5, solid_capstyle="butt", zorder=3, gid="clique")
-    top, half = -0.15 - len(groups) * _BAR_GAP, (count + 1) // 2
+    top = -0.15 - len(groups) * _BAR_GAP
+    half = (count + 1) // 2
     bottom = min(
         _draw_names(axes, ranked[:half], top, 1 - 0.15 * inch, is_left=True),
         _draw_names(axes, ranked[half:][::-1], top, count + 0.15 * inch, is_left=False),
@@ -93,7 +97,8 @@ def _draw_names(axes: Axes, ranked: list[tuple[float, str]], top: float, edge: f
     for rank, name in ranked:
         text = wrapped(f"{name} ({rank:.2f})" if is_left else f"({rank:.2f}) {name}")
         height = _LINE_HEIGHT * (text.count("\n") + 1) + 0.06
-        middle, top = top - height / 2, top - height
+        middle = top - height / 2
+        top = top - height
         axes.plot([rank, rank, edge], [0, middle, middle], color=GREY, lw=0.8)
         offset, side = (-4, "right") if is_left else (4, "left")
         axes.annotate(

@@ -99,7 +99,8 @@ def _number_rules(axes: Axes, n: Floats, p: Floats) -> None:
     """Number each rule that ends far enough from the last one numbered."""
     last = -1.0, -1.0
     for rule in range(1, len(n) - 1):
-        x, y = n[rule] / n[-1], p[rule] / p[-1]
+        x = n[rule] / n[-1]
+        y = p[rule] / p[-1]
         if x - last[0] > 0.06 or y - last[1] > 0.06:
             axes.annotate(str(rule), (n[rule], p[rule]), (5, -9), textcoords="offset points", fontsize=8)
             last = x, y

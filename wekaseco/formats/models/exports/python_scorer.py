@@ -35,7 +35,8 @@ def predict(row: Mapping[str, Any]) -> str:
 def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
     """Each class's probability, by label."""
     values = {name: _read(row, name) for name in COLUMNS}
-    sums, total = [0.0] * len(CLASSES), 0.0
+    sums = [0.0] * len(CLASSES)
+    total = 0.0
     for conditions, shares, weight in RULES:
         if all(values[name] is not None and _TESTS[test](values[name], to) for name, test, to in conditions):
             if not AVERAGES:
@@ -48,7 +49,8 @@ def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
 def _read(row: Mapping[str, Any], name: str) -> float | str | None:
     if name not in row:
         raise KeyError(f"the row has no column {name!r}, which a rule tests; give None if it is unknown")
-    value, kind = row[name], COLUMNS[name]
+    value = row[name]
+    kind = COLUMNS[name]
     if value is None or type(value).__name__ == "NAType" or value != value:
         return None
     if isinstance(value, str) and value.strip() in ("", "?"):

@@ -26,7 +26,9 @@ def finite_comparison(condition: Condition) -> tuple[str, float]:
 
     Besides <, <=, > and >=, the operator can be `present` or `never`, which need no threshold.
     """
-    operator, threshold, largest = condition.operator, float(condition.threshold), sys.float_info.max
+    operator = condition.operator
+    threshold = float(condition.threshold)
+    largest = sys.float_info.max
     if threshold == math.inf:
         return {"<": "<=", "<=": "present", ">=": ">"}[operator], largest
     if threshold == -math.inf:

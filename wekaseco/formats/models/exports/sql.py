@@ -113,7 +113,8 @@ class _TestWriter:
         return " AND ".join(map(self._condition, tightest(body))) or "1 = 1"
 
     def _condition(self, condition: Condition) -> str:
-        column, labels = self._column(condition.attribute), ", ".join(map(quoted, condition.labels))
+        column = self._column(condition.attribute)
+        labels = ", ".join(map(quoted, condition.labels))
         if condition.operator == "in":
             return f"{column} IN ({labels})" if labels else "1 = 0"
         if condition.operator in ("=", "!="):
@@ -155,7 +156,8 @@ def _folded(name: str) -> bytes:
 
 def _timestamp(milliseconds: float, name: str) -> str:
     microseconds = Fraction(milliseconds) * 1000
-    earliest, latest = -62135596800 * 10**6, 253402300800 * 10**6  # the years 1 to 9999
+    earliest = -62135596800 * 10**6
+    latest = 253402300800 * 10**6  # the years 1 to 9999
     if microseconds.denominator != 1 or not earliest <= microseconds < latest:
         raise DataError(
             f"no timestamp equals the threshold of {name!r}, {milliseconds!r} milliseconds since 1970; "

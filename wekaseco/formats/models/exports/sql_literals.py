@@ -25,7 +25,8 @@ def number(value: float) -> str:
     if _is_read_exactly(value):
         return repr(value)
     fraction, exponent = math.frexp(value)
-    text, exponent = double(str(int(fraction * 2**53))), exponent - 53
+    text = double(str(int(fraction * 2**53)))
+    exponent = exponent - 53
     for remaining in range(abs(exponent), 0, -_LARGEST_SHIFT):
         text += f" {'*' if exponent > 0 else '/'} {2 ** min(remaining, _LARGEST_SHIFT)}"
     return f"({text} /* {value!r} */)"

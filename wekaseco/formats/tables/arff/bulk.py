@@ -10,7 +10,8 @@ from wekaseco.formats.tables.arff.rows import Column
 from wekaseco.formats.tables.arff.tokens import BLANKS, parse_weight, quote_label, split_tokens
 
 # Stand-ins that NumPy can parse, for a question mark and for a comma inside a label.
-_MISSING, _COMMA = "+nAN", "\0"
+_MISSING = "+nAN"
+_COMMA = "\0"
 _MOST_COMMA_LABELS = 50  # each costs a pass over the text
 _LARGE = 4_000_000  # characters; a smaller file is not worth loading, or first compiling, a kernel for
 _SEPARATORS = BLANKS + ","

@@ -67,14 +67,16 @@ def _attribute(tokens: list[str]) -> Attribute:
         if tokens:
             unquote(tokens[0])  # an unclosed quote is the likelier cause
         raise DataError("@attribute needs a name and a type, as in '@attribute age numeric'")
-    name, rest = unquote(tokens[0]), tokens[2:]
+    name = unquote(tokens[0])
+    rest = tokens[2:]
     kind = tokens[1] if tokens[1] == "{" else unquote(tokens[1]).lower()
     if tokens[1] == "{":
         if "}" not in rest:
             list(map(unquote, rest))  # as above
             raise DataError(f"the labels of {shown(name)} have no closing brace; keep them on one line")
         end = rest.index("}")
-        attribute, rest = Attribute(name, "nominal", _labels(name, rest[:end])), rest[end + 1 :]
+        attribute = Attribute(name, "nominal", _labels(name, rest[:end]))
+        rest = rest[end + 1 :]
     elif kind == "date":
         attribute = Attribute(name, "date")
         if rest and rest[0] != "{":

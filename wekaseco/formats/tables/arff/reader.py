@@ -40,7 +40,8 @@ def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     header, start = parse_header(text, source)
-    limit, rows = MemoryLimit(max_bytes), 0
+    limit = MemoryLimit(max_bytes)
+    rows = 0
     for block in _blocks(text, start):
         rows += len(_ROW_START.findall("\n" + block))
         limit.check_table(rows, len(header.attributes), source)
@@ -64,7 +65,9 @@ def _blocks(text: str, start: int) -> Iterator[str]:
 
 class _TableBuilder:
     def __init__(self, header: Header, rows: int, size: int, source: str, first_line: int) -> None:
-        self.header, self.source, self.line = header, source, first_line
+        self.header = header
+        self.source = source
+        self.line = first_line
         self.columns = [Column(attribute) for attribute in header.attributes]
         self.bulk = BulkReader(self.columns, size)
         self.values = np.zeros((rows, len(self.columns)), order="F")
@@ -124,7 +127,8 @@ class _TableBuilder:
         return column.finished()
 
     def _warn_of_surplus(self) -> None:
-        (line, value), others = self.surplus[0], self.surplus[1:]
+        (line, value) = self.surplus[0]
+        others = self.surplus[1:]
         message = f"{self.source}, line {line}: dropped the surplus value {shown(value)}, as Weka does"
         if others:
             lines = ", ".join(str(number) for number, _ in others[:5]) + ", ..." * (len(others) > 5)

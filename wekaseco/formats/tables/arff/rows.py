@@ -59,7 +59,8 @@ class Column:
 def read_dense_row(tokens: list[str], columns: list[Column], row: Floats) -> tuple[float, str | None]:
     """Fill `row`. Returns its weight, and its surplus value if it has one."""
     count = tokens.index("{") if "{" in tokens else len(tokens)
-    width, last = len(columns), tokens[-1]
+    width = len(columns)
+    last = tokens[-1]
     if is_unclosed(last):
         columns[min(len(tokens), width) - 1].value(last)
     if count < width:
@@ -85,7 +86,8 @@ def read_sparse_row(tokens: list[str], columns: list[Column], row: Floats) -> fl
         if is_unclosed(tokens[-1]):
             unquote(tokens[-1])
         raise DataError("the sparse row has no closing brace; keep it on one line")
-    end, previous = tokens.index("}"), -1
+    end = tokens.index("}")
+    previous = -1
     if end % 2 == 0:
         raise DataError("a sparse row lists pairs of an index and a value, as in {0 1.5, 3 yes}")
     for position in range(1, end, 2):

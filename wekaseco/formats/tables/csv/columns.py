@@ -53,12 +53,14 @@ class TextColumn:
         options: ReadOptions,
         like: Attribute | None = None,
     ) -> None:
-        self.name, self.codes, self.lines, self.source, self.options = name, codes, lines, source, options
-        self.like, self.declared = like, like.codes if like else {}
-        self.cells = [
-            cell if cell in self.declared else unguarded(cell.strip()) if "'" in cell else cell.strip()
-            for cell in cells
-        ]
+        self.name = name
+        self.codes = codes
+        self.lines = lines
+        self.source = source
+        self.options = options
+        self.like = like
+        self.declared = like.codes if like else {}
+        self.cells = [cell if cell in self.declared else unguarded(cell.strip()) for cell in cells]
         self.texts = [text for text in dict.fromkeys(self.cells) if not self._is_missing(text)]
         self.values = [text for text in self.texts if text.casefold() not in _MISSING_AMONG_VALUES]
 

@@ -24,7 +24,9 @@ class Layout:
     """The names of a file's columns, and the rows under them."""
 
     def __init__(self, text: str, source: str, options: ReadOptions) -> None:
-        self.source, self.text, self.options = source, text, options
+        self.source = source
+        self.text = text
+        self.options = options
         declared = _DECLARED.match(text)
         self.first_line = options.header_line or (2 if declared else 1)
         self.separator = options.separator or (declared[1] if declared else self._detect_separator())
@@ -41,7 +43,8 @@ class Layout:
 
     def rows(self) -> Iterator[Row]:
         """The rows of data, each as wide as the header."""
-        width, last = len(self.header), None
+        width = len(self.header)
+        last = None
         for line, cells in self._records(self.separator):
             if line < self.header_line + (not self.options.no_header):
                 continue
@@ -59,7 +62,9 @@ class Layout:
     def names(self, kept: list[int]) -> list[str]:
         """A name of its own for each of these columns."""
         given = [self.given_names[index] or f"column{index + 1}" for index in kept]
-        taken, seen, names = set(given), Counter[str](), []
+        taken = set(given)
+        seen = Counter[str]()
+        names = []
         for name in given:
             seen[name] += 1
             if seen[name] > 1:
@@ -138,7 +143,9 @@ class Layout:
 
 def _unpadded(line: str, padding: re.Pattern[str]) -> str:
     """Drop the spaces after closing quotes, which are every second quote on a line."""
-    parts, start, quotes = [], 0, 0
+    parts = []
+    start = 0
+    quotes = 0
     for match in padding.finditer(line):
         quotes += line.count('"', start, match.end())
         parts.append(line[start : match.end() if quotes % 2 else match.start() + 1])

@@ -32,7 +32,9 @@ def unpacked(run: Run) -> Iterable[str]:
 
 def plain_column(runs: list[Run]) -> PlainColumn | None:
     """The column's numbers, or None if any cell needs the closer look of `TextColumn`."""
-    parts, has_point, is_decimal = [], False, False
+    parts = []
+    has_point = False
+    is_decimal = False
     for run in runs:
         if not isinstance(run, str) or not run.isascii():
             return None
@@ -52,5 +54,6 @@ def plain_column(runs: list[Run]) -> PlainColumn | None:
 
 def _with_gaps(text: str, old: str, new: str) -> str:
     # Twice, as neighbouring cells share a line end.
-    old, new = f"\n{old}\n", f"\n{new}\n"
+    old = f"\n{old}\n"
+    new = f"\n{new}\n"
     return text.replace(old, new).replace(old, new) if old in text else text

@@ -46,7 +46,7 @@ def _guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     """Text without the apostrophe that keeps a spreadsheet from running it."""
-    return text[1:] if _GUARDED.match(text) else text
+    return text[1:] if text[:1] == "'" and _GUARDED.match(text) else text
 
 
 def write_csv(table: Table, path: FilePath) -> None:
