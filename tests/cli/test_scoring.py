@@ -110,6 +110,26 @@ def test_numbers_match_labels_only_where_that_is_unambiguous():
         model.predict(pd.DataFrame({"zone": [2]}))
 
 
+def in_each_form(number, folder):
+    (folder / "new.csv").write_text(f"code,c\n{number},a\n")
+    (folder / "new.arff").write_text(f"@relation new\n@attribute code numeric\n@data\n{number}\n")
+    return [folder / "new.csv", folder / "new.arff", {"code": [number]}]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("labels", [("00", "01"), ("False", "True"), ("0.0", "1.0")])
+def test_a_number_finds_its_label_alike_in_every_form_of_data(labels, tmp_path):
+    model = learn(as_table({"code": labels * 5}, ["a", "b"] * 5))
+    assert [model.predict(data)[0] for data in in_each_form(1, tmp_path)] == ["b"] * 3
+
+
+def test_a_number_with_two_labels_is_refused_in_every_form_of_data(tmp_path):
+    model = learn(as_table({"code": ["01", "001"] * 5}, ["a", "b"] * 5))
+    for data in in_each_form(1, tmp_path):
+        with pytest.raises(WekasecoError, match="1 in 'code' could be '01' or '001'"):
+            model.predict(data)
+
+
 def test_predict_writes_probabilities_and_rules(folder):
     rows = list(
         csv.DictReader(

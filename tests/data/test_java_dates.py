@@ -1,8 +1,9 @@
 import random
 
+import numpy as np
 import pytest
 
-from wekaseco.data.java_dates import format_date, parse_date
+from wekaseco.data.java_dates import format_date, iso_pattern, parse_date
 from wekaseco.support.errors import DataError
 from wekaseco.weka.jvm import java_class
 
@@ -70,3 +71,16 @@ def test_odd_texts_are_read_or_refused_as_in_java(pattern, texts):
 def test_unusable_patterns_are_refused(pattern):
     with pytest.raises(DataError, match="date pattern"):
         format_date(0, pattern)
+
+
+@pytest.mark.parametrize(
+    ("milliseconds", "options", "expected"),
+    [
+        (-86_400_000, {}, "yyyy-MM-dd"),
+        (-1000, {}, "yyyy-MM-dd'T'HH:mm:ss"),
+        (1, {"before_time": " "}, "yyyy-MM-dd HH:mm:ss.SSS"),
+        (1, {"with_milliseconds": False}, "yyyy-MM-dd'T'HH:mm:ss"),
+    ],
+)
+def test_the_iso_pattern_is_no_longer_than_the_dates_need(milliseconds, options, expected):
+    assert iso_pattern(np.array([0, np.nan, milliseconds]), **options) == expected

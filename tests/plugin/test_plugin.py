@@ -215,3 +215,12 @@ def test_a_model_saved_by_the_first_release_predicts_without_python(weka_home):
     rows = [line.replace("*", "").split(",")[-3:] for line in done.stdout.splitlines() if line[:1].isdigit()]
     expected = json.loads((models / "weka-v1.expected.json").read_text())
     np.testing.assert_allclose(np.array(rows, dtype=float), expected, atol=1e-9)
+
+
+def test_a_saved_model_with_an_unknown_vote_is_refused(weka_home, tmp_path):
+    saved = (FILES / "models" / "weka-v1.model").read_bytes()
+    assert b"\x00\x05first" in saved
+    (tmp_path / "later.model").write_bytes(saved.replace(b"\x00\x05first", b"\x00\x05later"))
+    done = run_weka(weka_home, "weka.Run", ".Vote", "-l", tmp_path / "later.model", "-T", WINE)
+    assert "unknown vote 'later'; upgrade wekaseco" in done.stderr
+    assert "Correctly Classified" not in done.stdout
