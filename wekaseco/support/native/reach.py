@@ -5,6 +5,8 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from wekaseco.support.native.structs import Array, Struct, kind_of
 
 
@@ -37,7 +39,7 @@ class Reach:
         code = function.__code__
         yield function.__name__, code.co_code, code.co_consts, code.co_names, function.__defaults__
         for value in _values_used(function):
-            if isinstance(value, int | float | tuple):
+            if isinstance(value, int | float | str | bytes | tuple | np.generic):
                 yield value
             elif isinstance(value, FunctionType):
                 yield value.__module__, value.__name__
