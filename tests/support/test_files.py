@@ -1,3 +1,4 @@
+import codecs
 import gzip
 import os
 import random
@@ -52,10 +53,12 @@ def test_a_western_encoding_is_assumed_aloud(tmp_path, text, encoding, name):
 
 def test_a_stray_byte_is_never_silent(tmp_path):
     path = saved(tmp_path, "thé\ncafé\r\n".encode() + b"\xe9\n")
-    with pytest.warns(WekasecoWarning, match="not UTF-8"):
+    with pytest.warns(WekasecoWarning, match="line 3: the byte 0xE9 is not valid UTF-8; so .* Windows-1252"):
         read_text(path)
     with pytest.raises(DataError, match="line 3: the byte 0xE9 is not valid UTF-8"):
         read_text(path, "utf-8")
+    with pytest.raises(DataError, match="line 3: the byte 0xE9 is not valid UTF-8"):
+        read_text(saved(tmp_path, codecs.BOM_UTF8 + path.read_bytes()))
 
 
 def test_any_other_encoding_can_be_given(tmp_path):

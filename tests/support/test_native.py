@@ -117,6 +117,7 @@ def test_the_environment_can_ask_for_plain_python(run, tmp_path):
     assert output == "9 False"
     assert "NUMBA_DISABLE_JIT is set" in errors
     assert not (tmp_path / "cache").exists()
+    assert run(WEKASECO_CHECKED="false", NUMBA_DISABLE_JIT="0")[0] == "9 True"
 
 
 def test_a_kernel_that_allocates_never_runs_as_machine_code(monkeypatch):

@@ -239,7 +239,11 @@ def _shape_fault(table: Table) -> str | None:
 def _weight_fault(weights: Floats) -> str | None:
     with np.errstate(over="ignore", invalid="ignore"):
         is_sound = weights.min(initial=0) >= 0 and np.isfinite(weights.sum())
-    return None if is_sound else "row weights must be finite and not negative"
+    if is_sound:
+        return None
+    wrong = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
+    found = f"row {wrong[0] + 1} has {weights[wrong[0]]:g}" if len(wrong) else "these are too large to add up"
+    return f"row weights must be finite and not negative, but {found}"
 
 
 def _code_fault(table: Table, names: Collection[str] | None) -> str | None:

@@ -1,5 +1,6 @@
 """Text files: read in whatever encoding they were saved, written whole or not at all."""
 
+import codecs
 import errno
 import gzip
 import io
@@ -59,8 +60,7 @@ def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None
         cause = "a zero byte: the file is binary or damaged; save it as text in UTF-8"
         raise file_error(path, _last_line(text[:position]), cause)
     if guess:
-        remedy = "if letters look wrong, save the file as UTF-8, or give --encoding"
-        warn(f"{path}: not UTF-8, so read as {guess}; {remedy}")
+        _report_guess(guess, data, path)
     return text.lstrip("\ufeff")
 
 
@@ -81,9 +81,24 @@ def _decode(data: bytes, encoding: str, path: FilePath) -> str:
     except LookupError:
         raise OptionError(f"{encoding!r} is not a known encoding; try utf-8 or cp1252") from None
     except UnicodeDecodeError as error:
-        line = _last_line(data[: error.start].decode(encoding, "replace"))
-        cause = f"the byte 0x{data[error.start]:02X} is not valid {encoding.upper()}"
-        raise file_error(path, line, f"{cause}; retype it, or save the file again as UTF-8") from None
+        raise _wrong_byte(error, encoding, path, "retype it, or save the file again as UTF-8") from None
+
+
+def _wrong_byte(error: UnicodeDecodeError, encoding: str, path: FilePath, remedy: str) -> DataError:
+    line = _last_line(error.object[: error.start].decode(encoding, "replace"))
+    cause = f"the byte 0x{error.object[error.start]:02X} is not valid {encoding.upper()}"
+    return file_error(path, line, f"{cause}; {remedy}")
+
+
+def _report_guess(guess: str, data: bytes, path: FilePath) -> None:
+    """Name the first byte that is not UTF-8. In a file that is marked as UTF-8, it is damage."""
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        if data.startswith(codecs.BOM_UTF8):
+            raise _wrong_byte(error, "utf-8", path, "retype it") from None
+        remedy = "if letters look wrong, save it as UTF-8, or for a data file give --encoding"
+        warn(str(_wrong_byte(error, "utf-8", path, f"so the file is read as {guess}; {remedy}")))
 
 
 def _decode_any(data: bytes) -> tuple[str, str | None]:

@@ -43,6 +43,7 @@ def bar(title: str, total: int) -> Iterator[Callable[[], None]]:
             redirect_stdout=False,
             speed_estimate_period=math.inf,  # tasks differ too much for the last few to tell
         ) as display:
+            display.console.show_cursor()
             task = display.add_task(title, total=total)
             yield lambda: display.advance(task)
 
@@ -75,7 +76,8 @@ def _draw(rows: int, earlier_searches: int, start: float, done: threading.Event)
     from rich.text import Text
 
     def line() -> Text:
-        tried = f", {searches - earlier_searches:,} rules tried" if searches > earlier_searches else ""
+        count = searches - earlier_searches
+        tried = f", {count:,} rules tried" if count > 1 else ""
         return Text(f"wekaseco: learning from {rows:,} rows, {time.monotonic() - start:.0f} s{tried}")
 
     with Live(
@@ -84,5 +86,6 @@ def _draw(rows: int, earlier_searches: int, start: float, done: threading.Event)
         transient=True,
         redirect_stdout=False,
         refresh_per_second=1 / _REFRESH_SECONDS,
-    ):
+    ) as live:
+        live.console.show_cursor()  # or a fit that is killed would leave it hidden
         done.wait()

@@ -62,15 +62,18 @@ class Listing:
         """The indexes of the attributes to show, in the table's order. The class is shown anyway."""
         if self.attributes == "0":
             return []
-        names = list(table.header.positions)
-        try:
-            chosen = columns_named(self.attributes.strip(), names, table.source)
-        except DataError:
-            raise OptionError(
-                f"-p: {self.attributes!r} is not among the attributes 1 to {len(names)} of {table.source}; "
-                "give names or a range such as 1,3-last, or 0 for none"
-            ) from None
-        return [index for index in sorted(set(chosen)) if names[index] != class_name]
+        # As in Weka, only by position: a column may well be named 1-2.
+        positions = [str(number) for number in range(1, len(table.attributes) + 1)]
+        chosen: set[int] = set()
+        for part in self.attributes.split(","):
+            try:
+                chosen.update(columns_named(part.strip(), positions, table.source))
+            except DataError:
+                raise OptionError(
+                    f"-p: {part!r} is not among the attributes 1 to {len(positions)} of {table.source}; "
+                    "give a range such as 1,3-last, or 0 for none"
+                ) from None
+        return [index for index in sorted(chosen) if table.attributes[index].name != class_name]
 
     def text(self, predictions: Predictions, table: Table, columns: list[int]) -> str:
         """`table` holds the rows that `predictions.rows` point to, and the `columns` to show."""

@@ -22,11 +22,7 @@ _MARKED: set[Callable[..., Any]] = set()
 _LOCK = threading.RLock()
 
 
-def _is_set(variable: str) -> bool:
-    return os.environ.get(variable, "").strip() not in ("", "0")
-
-
-_is_checking = _is_set("WEKASECO_CHECKED")
+_is_checking = os.environ.get("WEKASECO_CHECKED") == "1"
 
 
 @contextmanager
@@ -66,13 +62,13 @@ class Kernels:
 
     @cached_property
     def library(self) -> machine_code.Library | None:
-        if _is_set("NUMBA_DISABLE_JIT"):
+        if os.environ.get("NUMBA_DISABLE_JIT", "") not in ("", "0"):
             _warn_of_plain_python("NUMBA_DISABLE_JIT is set")
             return None
         try:
             return machine_code.load(self.name, Reach(self.functions, _MARKED))
         except Exception as error:  # Numba and LLVM fail in many ways, and none makes the kernels wrong
-            if _is_set("WEKASECO_DEBUG"):
+            if os.environ.get("WEKASECO_DEBUG"):
                 raise
             lines = str(error).strip().splitlines()
             _warn_of_plain_python(f"compiling failed with {type(error).__name__}: {' '.join(lines[:2])}")

@@ -35,8 +35,7 @@ def predict(row: Mapping[str, Any]) -> str:
 def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
     """Each class's probability, by label."""
     values = {name: _read(row, name) for name in COLUMNS}
-    sums = [0.0] * len(CLASSES)
-    total = 0.0
+    sums, total = [0.0] * len(CLASSES), 0.0
     for conditions, shares, weight in RULES:
         if all(values[name] is not None and _TESTS[test](values[name], to) for name, test, to in conditions):
             if not AVERAGES:
@@ -49,8 +48,7 @@ def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
 def _read(row: Mapping[str, Any], name: str) -> float | str | None:
     if name not in row:
         raise KeyError(f"the row has no column {name!r}, which a rule tests; give None if it is unknown")
-    value = row[name]
-    kind = COLUMNS[name]
+    value, kind = row[name], COLUMNS[name]
     if value is None or type(value).__name__ == "NAType" or value != value:
         return None
     if isinstance(value, str) and value.strip() in ("", "?"):
