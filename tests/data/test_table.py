@@ -94,3 +94,13 @@ def test_classes_that_were_edited_are_the_ones_learned():
     table.values[:, 1] = 1 - table.values[:, 1]
     assert [(rule.text, rule.label) for rule in learn(table).rules] == [("x < 2.5", "a"), ("else", "b")]
     assert before.recount(table).rules[0].counts == (3, 0)
+
+
+def test_rs_missing_value_is_missing_and_hides_no_wrong_code():
+    """It is a signalling NaN, which np.fmax does not pass over as it does others."""
+    table = Table.build(HEADER, [[0, 1], [1, 0], [2, 0]])
+    table.values.view(np.uint64)[1, 1] = 0x7FF00000000007A2
+    assert table.for_learning().class_codes.tolist() == [1, -1, 0]
+    table.values[0, 1] = 7
+    with pytest.raises(WekasecoError, match="7 in row 1"):
+        learn(table)

@@ -166,7 +166,7 @@ class Table:
     def class_codes(self) -> Indexes:
         """Each row's class as its position among the labels, or -1 where it is missing."""
         column = self.values[:, self.header.class_index]
-        return np.fmax(column, -1).astype(np.intp)  # fmax passes over NaN
+        return np.where(np.isnan(column), -1, column).astype(np.intp)
 
     def class_weights(self) -> Floats:
         """The total weight of each declared class."""
@@ -254,26 +254,14 @@ def _code_fault(table: Table, names: Collection[str] | None) -> str | None:
         columns = coded[start : start + step]
         are_adjacent = columns[-1] - columns[0] < len(columns)  # then they need no copy
         codes = table.values.T[slice(columns[0], columns[-1] + 1) if are_adjacent else columns]
-        if not _are_codes(codes, [label_counts[at] for at in columns]):
-            return next(filter(None, (_first_wrong_code(table, column) for column in columns)))
+        counts = np.array([[label_counts[at]] for at in columns], dtype=np.float64)
+        with np.errstate(invalid="ignore"):  # a missing value fails each comparison
+            is_wrong = (codes < 0) | (codes >= counts) | (codes > np.floor(codes))
+        if is_wrong.any():
+            place, row = np.argwhere(is_wrong)[0]
+            attribute = table.attributes[columns[place]]
+            return (
+                f"{attribute.name!r} holds a code that is not one of its labels: {codes[place, row]:g} in row "
+                f"{row + 1}, where its {len(attribute.labels)} labels count from 0 and a missing value is NaN"
+            )
     return None
-
-
-def _are_codes(columns: Floats, label_counts: list[int]) -> bool:
-    """Every fit asks this, so it takes few passes. They all pass over a missing value."""
-    lowest = np.fmin.reduce(columns, axis=None, initial=0)
-    highest = np.fmax.reduce(columns, axis=1, initial=-1)
-    return lowest >= 0 and (highest < label_counts).all() and not (columns > np.floor(columns)).any()
-
-
-def _first_wrong_code(table: Table, position: int) -> str | None:
-    attribute = table.attributes[position]
-    column = table.values[:, position]
-    is_wrong = ~(np.isnan(column) | np.isin(column, np.arange(len(attribute.labels))))
-    if not is_wrong.any():
-        return None
-    row = is_wrong.argmax()
-    return (
-        f"{attribute.name!r} holds a code that is not one of its labels: {column[row]:g} in row {row + 1}, "
-        f"where its {len(attribute.labels)} labels count from 0 and a missing value is NaN"
-    )
