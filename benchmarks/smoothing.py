@@ -16,7 +16,15 @@ def main() -> None:
         table = read_arff(path)
         rule_set = seco.fit(table).rule_set
         plain, shrunk = (
-            best_seconds(partial(rule_distributions, rule_set.rules, rule_set.class_counts, estimate))
+            best_seconds(
+                partial(
+                    rule_distributions,
+                    rule_set.rules,
+                    rule_set.class_counts,
+                    estimate,
+                    rule_set.classes_by_precedence,
+                )
+            )
             for estimate in (NAIVE, parse_estimate("m:5", shrinkage=True))
         )
         training = best_seconds(partial(seco.fit, table)) + plain

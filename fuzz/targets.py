@@ -151,7 +151,7 @@ def check_csv(data: bytes) -> None:
     path = _file("given.csv", data[1:])
     table = read_table(path, options)
     with suppress(WekasecoError):
-        assert len(read_table(path, options, like=table.header)) == len(table)
+        assert len(read_table(path, options, like=table.header)) >= len(table)  # empty records stay
     write_csv(table, "again.csv")
 
 
@@ -160,6 +160,8 @@ def csv_seeds() -> Iterator[bytes]:
         b"".join((EXAMPLES / "loans.csv").read_bytes().splitlines(keepends=True)[:8]),
         b'sep=;\r\nsum;day;ok\r\n"1.234,5";31.01.2024;1\r\n(2,5);01.02.2024 10:30;0\r\n',
         b"Title\n\na\tb\tc\n5%\t2024-01-31T10:00:00+01:00\tNA\n7%\t3 Jan 2024\t'=x\n",
+        b"'a b',c\n'it\\'s, so',?\n",
+        b'"a" "b"\n"1" 01JAN2020 NA\n"2" 02JAN2020 5\n',
         b'a,b,a\n13/01/2024 9:30 PM,007,"$1,200"\n02/01/2024,1e5,inf\n',
     )
     return (bytes([choice]) + text for text in texts for choice in range(len(READ_OPTIONS)))
@@ -204,6 +206,7 @@ def check_rules(data: bytes) -> None:
 def rule_seeds() -> Iterator[bytes]:
     yield from _contents(EXAMPLES, "*.rules")
     yield b"# Probabilities are m-estimates with m = 2.\n1. if true [3, 4]\nelse"
+    yield b"if age is missing and housing is not missing and income < 3 (or missing)"
     for attribute in LOANS.attributes:
         ordered = "> 2023-04-01T09:30:00+01:00" if attribute.kind == "date" else "<= -1.5e3"
         test = ordered if attribute.is_ordered else f"in {{{', '.join(map(repr, attribute.labels))}}}"
@@ -214,9 +217,14 @@ def check_costs(data: bytes) -> None:
     path = _file("given.cost", data)
     for classes in (2, 3):
         with suppress(WekasecoError):
-            matrix = read_cost_matrix(path, classes)
+            matrix = read_cost_matrix(path, ("yes", "no", "0")[:classes]).matrix
             assert matrix.shape == (classes, classes)
             assert np.isfinite(matrix).all()
+
+
+def cost_seeds() -> Iterator[bytes]:
+    yield from (b"% costs\n2 2\n0 1\n5 0\n", b"[0 1; 5 0]", b"0 2 1.5\n")
+    yield from (b",yes,no\nno,1,0\nyes,0,5\n", b"'yes' no 5\n")
 
 
 def check_options(data: bytes) -> None:
@@ -241,11 +249,11 @@ def option_seeds() -> Iterator[bytes]:
 TARGETS = {
     "arff": Target(check_arff, lambda: _contents(FILES / "arff", "*.arff*")),
     "csv": Target(check_csv, csv_seeds),
-    "model": Target(check_model, lambda: _contents(FILES / "models", "v1-*.json"), mutate_json),
+    "model": Target(check_model, lambda: _contents(FILES / "models", "v[12]-*.json"), mutate_json),
     "heuristic": Target(
         check_heuristic, lambda: _contents(FILES / "models", "heuristic-*.json"), mutate_json
     ),
     "rules": Target(check_rules, rule_seeds),
-    "costs": Target(check_costs, lambda: iter((b"% costs\n2 2\n0 1\n5 0\n", b"[0 1; 5 0]", b"0 2 1.5\n"))),
+    "costs": Target(check_costs, cost_seeds),
     "options": Target(check_options, option_seeds),
 }

@@ -1,4 +1,7 @@
 import os
+import shutil
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -36,3 +39,42 @@ def weka_home(tmp_path_factory):
     done = run_cli("plugin", "install", env={**os.environ, "WEKA_HOME": str(home)})
     assert done.returncode == 0, done.stderr
     return home
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs a command line in this process, in a folder with the files of tests/files/cases."""
+    from helpers import FILES
+
+    from wekaseco.cli.main import main
+
+    shutil.copytree(FILES / "cases", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("WEKASECO_DEBUG", raising=False)
+
+    def run(line, *more):
+        with pytest.raises(SystemExit) as stop:
+            main([*line.split(), *map(str, more)])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def databases():
+    """SQLite, DuckDB and PostgreSQL."""
+    from helpers.databases import duckdb, postgresql, sqlite
+
+    with ExitStack() as stack:
+        yield [stack.enter_context(start()) for start in (sqlite, duckdb, postgresql)]
+
+
+@pytest.fixture(scope="session")
+def jpmml():
+    from helpers import require_javac
+    from helpers.pmml_scorers import scorer
+
+    require_javac()  # for its JVM
+    with scorer("jpmml") as score:
+        yield score

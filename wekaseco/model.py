@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.formats.models.printer import format_body, format_rules
 from wekaseco.rules import Rule, RuleSet, Vote, checked_vote, prediction
 from wekaseco.rules.figures import performance, training_performance
 from wekaseco.rules.probability import parse_estimate
+from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.files import FilePath, read_text, write_whole
 from wekaseco.support.options import check_range
@@ -69,7 +71,7 @@ class Model:
 
     def predict(self, data: Any) -> np.ndarray:
         """Each row's most probable class."""
-        return np.array(self.classes, dtype=object)[self.predict_proba(data).argmax(axis=1)]
+        return np.array(self.classes, dtype=object)[self.rule_set.decide(self.predict_proba(data))]
 
     def apply(self, data: Any) -> Indexes:
         """The index of each row's deciding rule."""
@@ -114,6 +116,7 @@ class Model:
 
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
         """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default."""
+        from wekaseco.exchange.matching import matched
         from wekaseco.search.rule_counts import count_rules
 
         old = self.rule_set
@@ -122,16 +125,20 @@ class Model:
         for index in chosen:
             check_range("a rule's index", index, 0, default, whole=True)
         kept = replace(old, rules=(*(old.rules[at] for at in chosen if at != default), old.rules[default]))
-        table = match(data, kept, with_class=True)
+        table = matched(data, old.header, kept.tested_attributes, with_class=True)
         if not table.class_weights().any():
             raise DataError(
                 f"{table.source}: counting needs rows with the class {old.header.class_attribute.name!r}"
             )
-        counted = count_rules(kept.bodies, table, old.vote, old.estimate)
+        warn_of_unlabelled(table, "the counts")
+        counted = count_rules(kept.bodies, table, old.vote, old.estimate).profiled(table)
+        tie_order = (*old.classes_by_precedence, *range(len(old.class_counts), len(counted.class_counts)))
         widened = (
             table.header[a.name] if a.name in table.header.positions else a for a in old.header.attributes
         )
-        return Model(replace(counted, header=replace(old.header, attributes=tuple(widened))))
+        return Model(
+            replace(counted, header=replace(old.header, attributes=tuple(widened)), tie_order=tie_order)
+        )
 
     def save(self, path: FilePath) -> None:
         write_whole(path, self._as_json())
@@ -174,7 +181,10 @@ def model_from_text(text: str, source: str) -> Model:
 
 
 def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
-    """`data` as a table that these rules can be applied to."""
+    """`data` as a table that these rules can be applied to, with a warning for each column that looks broken."""
     from wekaseco.exchange.matching import matched
 
-    return matched(data, rule_set.header, rule_set.tested_attributes, with_class)
+    tested = rule_set.tested_attributes
+    table = matched(data, rule_set.header, tested, with_class)
+    warn_of_broken_columns(table, tested, rule_set.profile)
+    return table

@@ -8,13 +8,11 @@ import shutil
 import signal
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import EXAMPLES, run_cli
 
-from wekaseco.cli.main import main
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.weka.jvm import java_class
@@ -33,23 +31,12 @@ FILES = {
 }
 
 
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    """Runs a command line in this process, in a folder with `FILES` and the examples."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("WEKASECO_DEBUG", raising=False)
+@pytest.fixture(autouse=True)
+def files(tmp_path):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     for name in ("wine.arff", "loans.arff"):
         shutil.copy(EXAMPLES / name, tmp_path)
-
-    def run(line, *more):
-        with pytest.raises(SystemExit) as stop:
-            main([*line.split(), *more])
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=stop.value.code, out=out, err=err)
-
-    return run
 
 
 def wekas_output(line, *more):
@@ -60,6 +47,8 @@ def wekas_output(line, *more):
 
 
 def lines_of(text):
+    """Without times, and without the labels that we add to a cost matrix."""
+    text = re.sub(r"(?<=Cost Matrix ===\n\n).*<--.*\n((?:.+\n)+)", lambda m: re.sub(r"\|.*", "", m[1]), text)
     return [re.sub(r"[\d.]+ seconds", "", line).rstrip() for line in text.splitlines() if line.strip()]
 
 
@@ -195,7 +184,10 @@ def test_a_string_is_left_out_once_but_can_be_listed_safely(cli, tmp_path):
 
 def test_csv_cells():
     row = ["@a", "-1.5e3", "-x", 'say "a,b"', None, np.nan, np.float64(0.1) + 0.2, -3]
-    assert csv_text(["=h"], [row]) == '\'=h\n\'@a,-1.5e3,\'-x,"say ""a,b""",,,0.30000000000000004,-3\n'
+    assert csv_text(["=h"], [row]).splitlines() == [
+        '''"'=h"''',
+        '''"'@a",-1.5e3,"'-x","say ""a,b""",,,0.30000000000000004,-3''',
+    ]
 
 
 def test_convert_keeps_the_values(cli):

@@ -91,7 +91,7 @@ def test_an_unseen_label_equals_nothing_and_is_counted():
         ),
         (
             lambda frame: frame.assign(debt_ratio="high"),
-            "'debt_ratio' was numeric in training, but holds 'high'",
+            "row 1: 'high' in 'debt_ratio' is not a number like those in training",
         ),
         (lambda frame: frame.assign(debt_ratio=frame["applied"]), "holds dates"),
         (lambda frame: np.zeros((2, 3)), "has 3 columns, but the model was learned from 8"),

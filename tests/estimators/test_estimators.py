@@ -137,7 +137,7 @@ def test_apply_covers_and_the_frame_agree(loans):
     assert (frame["label"].to_numpy()[deciding] == fitted.predict(X)).all()
     assert frame["precision"].tolist() == (y == fitted.predict(X)).groupby(deciding).mean().tolist()
     pd.testing.assert_frame_equal(frame, fitted.model_.to_frame(X.assign(outcome=y)))
-    assert fitted.predict_proba(X)[0].tolist() == list(fitted.rules_[deciding[0]].probabilities)[::-1]
+    assert fitted.predict_proba(X)[0].tolist() == list(fitted.rules_[deciding[0]].probabilities)
 
 
 def test_importances_of_one_rule_are_those_of_the_tree_with_its_splits():

@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.rules import Condition, Estimate
@@ -21,6 +22,9 @@ TEXTS = [
         "true",
         "else",
         "in",
+        "is",
+        "missing",
+        "(or",
         "?",
         "#",
         "a, b",
@@ -69,7 +73,10 @@ def awkward_model(seed):
             Condition(nominal, draw.choice(["=", "!="]), draw.choice(labels)),
             Condition(nominal, "in", tuple(draw.sample(labels, draw.randrange(4)))),
         ]
-        return draw.choice(choices)
+        presence = Condition(
+            draw.choice([number, date, nominal]), draw.choice(["is missing", "is not missing"])
+        )
+        return draw.choice([*choices, presence, replace(draw.choice(choices), or_missing=True)])
 
     bodies = [tuple(condition() for _ in range(draw.randrange(4))) for _ in range(draw.randrange(6))]
     estimate = Estimate(*draw.choice(ESTIMATES), draw.random() < 0.5)

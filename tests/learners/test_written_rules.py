@@ -7,7 +7,7 @@ import pytest
 from helpers import EXAMPLES
 from helpers.awkward_models import awkward_model
 
-from wekaseco import read_arff
+from wekaseco import read_arff, to_frame
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.parser import Written, parse_rules
 from wekaseco.formats.models.printer import format_rules
@@ -50,6 +50,10 @@ def test_the_example_is_counted_as_a_list():
     ("text", "condition"),
     [
         ("7) IF age>=30 THEN outcome==repaid [a: 1] # why", ("age", ">=", 30)),
+        ("if age IS missing", ("age", "is missing")),
+        ("if housing is not missing then outcome = repaid", ("housing", "is not missing")),
+        ("if age <= 30 (or missing)", ("age", "<=", 30, True)),
+        ("if housing in {own} (OR Missing)", ("housing", "in", ("own",), True)),
         ("if age > 1", ("age", ">=", 1 + 2**-52)),
         ("if true and age < -Inf", ("age", "<", -inf)),
         ("if applied > 2023-04-01", ("applied", ">=", APRIL + 1)),
@@ -107,7 +111,7 @@ def test_one_warning_names_the_lines_that_the_data_does_not_bear_out():
         ("if age < 3 [1", "'[' is never closed"),
         ("if applied >= 2023", "needs a date"),
         ("if applied >= 2023-02-30", "needs a date"),
-        ("if housing = ?", "a missing value fails"),
+        ("if housing = ?", "write 'is missing'"),
         ("if housing = 'own", "quote is never closed"),
         ("if housing = '\\d'", "not a known escape"),
         ("if housing in {own rent}", "expected ',' or '}'"),
@@ -138,3 +142,17 @@ def test_a_mutated_text_is_read_or_refused():
         with suppress(DataError):
             written = parse_rules(text, LOANS.header, "my.rules")
             assert len(written.lines) == len(written.classes) == len(written.bodies) + 1
+
+
+def test_conditions_on_missing_values_are_counted_and_printed():
+    frame = to_frame(LOANS)
+    text = "if income is missing\nif housing = rent (or missing) and age is not missing"
+    rule_set, _ = fitted(text, unordered=True)
+    renting = (frame["housing"] == "rent") | frame["housing"].isna()
+    expected = [frame["income"].isna(), renting & frame["age"].notna()]
+    assert [sum(rule.counts) for rule in rule_set.rules[:2]] == [
+        (rows & frame["outcome"].notna()).sum() for rows in expected
+    ]
+    printed = format_rules(rule_set)
+    assert "2. if housing = rent (or missing) and age is not missing then" in printed
+    assert "fails every condition but 'is missing' and those marked '(or missing)'" in printed

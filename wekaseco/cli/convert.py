@@ -1,10 +1,10 @@
 """`wekaseco convert IN OUT`."""
 
+from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.tables.by_name import read_table, write_table
 from wekaseco.support.errors import OptionError
-from wekaseco.support.files import check_writable
 
 COMMAND = Command(
     "convert",
@@ -24,6 +24,6 @@ def run(words: list[str]) -> int:
     if len(paths) != 2:
         raise OptionError("convert takes the file to read and the file to write: wekaseco convert IN OUT")
     source, target = paths
-    check_writable(target)
-    write_table(read_table(source, read_options(parsed)), target)
+    check_outputs({"the output": target}, [source])
+    write_table(read_table(source, read_options(parsed), keeps_digits=True), target)
     return 0

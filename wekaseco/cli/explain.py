@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from wekaseco.cli.shared.experiment_options import FOLDS, SEED
-from wekaseco.cli.shared.model_input import NEW_DATA, model_and_table
+from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path
+from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.matching import matched
 from wekaseco.formats.models.printer import format_weight
+from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain, figure
 from wekaseco.learners.registry import make_learner, names_no_file
 from wekaseco.model import Model, match
@@ -52,7 +54,8 @@ def run(words: list[str]) -> int:
     relearns = bool(parsed.values.keys() & {"stability", "learner", "folds", "seed"})
     if relearns and "rows" in parsed.values:
         raise OptionError("--row explains rows, and --stability the model; ask for one at a time")
-    model, table = model_and_table(parsed, "explain")
+    model, path = model_and_path(parsed, "explain")
+    table = read_table(path, read_options(parsed), like=model.rule_set.header)
     if "rows" in parsed.values:
         for row in parsed.values["rows"]:
             check_range("--row", row, 1, len(table), whole=True)

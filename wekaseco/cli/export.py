@@ -1,12 +1,10 @@
 """`wekaseco export MODEL --to FORMAT`."""
 
-import sys
-
+from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.models.exports import FORMATS, export
 from wekaseco.model import load_model
 from wekaseco.support.errors import OptionError
-from wekaseco.support.files import write_whole
 from wekaseco.support.options import Option
 
 COMMAND = Command(
@@ -18,7 +16,7 @@ COMMAND = Command(
         Option("-o", "output", "Write to this file instead of standard output.", "FILE"),
         Option("--probability-of", "probability_of", "SQL: give this class's probability.", "CLASS"),
         Option("--rule-number", "rule_number", "SQL: give the number of the rule that decides."),
-        Option("--dialect", "dialect", "SQL: standard (the default), sqlite or postgresql.", "NAME"),
+        Option("--dialect", "dialect", "SQL: standard (the default), sqlite, postgresql or duckdb.", "NAME"),
         Option("--table", "table", "SQL: put this table's name before every column.", "NAME"),
         Option("--dates", "dates", "SQL: dates are stored as timestamp, text or milliseconds.", "HOW"),
     ),
@@ -36,10 +34,6 @@ def run(words: list[str]) -> int:
     if len(paths) != 1 or "to" not in options:
         raise OptionError(f"export takes one saved model and a format: wekaseco export {COMMAND.usage}")
     output = options.pop("output", None)
-    text = export(load_model(paths[0]).rule_set, **options)
-    if output is None:
-        # The terminal's encoding and line ends would alter labels.
-        sys.stdout.buffer.write(text.encode("utf-8"))
-    else:
-        write_whole(output, text)
+    check_outputs({"-o": output}, paths)
+    write_text(export(load_model(paths[0]).rule_set, **options), output)
     return 0

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from wekaseco.support.errors import OptionError, WekasecoWarning, describe_error, suggestion
+from wekaseco.support.output_guards import inputs_protected
 from wekaseco.version import __version__
 
 # Each module has `run(words) -> int`, and is imported only when used, to keep start-up short.
@@ -59,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 def _status_of(words: list[str]) -> int:
     try:
         _prepare_streams()
-        with _plain_warnings():
+        with _plain_warnings(), inputs_protected():
             try:
                 return _dispatch(words)
             finally:

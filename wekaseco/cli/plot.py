@@ -45,6 +45,7 @@ def _isometrics(parsed: Parsed) -> Drawing:
 
 
 def _coverage(parsed: Parsed) -> Drawing:
+    from wekaseco.data.table import warn_of_unlabelled
     from wekaseco.formats.tables.by_name import read_table
     from wekaseco.learners.registry import make_learner
     from wekaseco.model import Model
@@ -56,6 +57,7 @@ def _coverage(parsed: Parsed) -> Drawing:
         raise OptionError("plot coverage takes one file and one learner; see 'wekaseco plot coverage --help'")
     learner = make_learner(text)
     table = read_table(paths[0], read_options(parsed)).for_learning()
+    warn_of_unlabelled(table, "learning")
     model = learner.fit(table)
     if not isinstance(model, Model):
         raise OptionError(f"{text} gives no rule list to draw; use a rule learner such as seco or jrip")

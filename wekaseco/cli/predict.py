@@ -1,17 +1,13 @@
 """`wekaseco predict`."""
 
-import math
-import sys
-
-from wekaseco.cli.shared.model_input import NEW_DATA, model_and_table
-from wekaseco.cli.shared.outputs import check_outputs
+from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path
+from wekaseco.cli.shared.outputs import check_outputs, write_text
+from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
-from wekaseco.data import Table
-from wekaseco.formats.models.printer import format_value
-from wekaseco.formats.tables.csv.writer import csv_text
+from wekaseco.formats.tables.by_name import read_with_copies
+from wekaseco.formats.tables.csv.writer import csv_text, separator_for
 from wekaseco.model import match
 from wekaseco.rules import prediction
-from wekaseco.support.files import write_whole
 from wekaseco.support.options import Option
 
 COMMAND = Command(
@@ -37,28 +33,18 @@ def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     out = parsed.values.get("out")
     check_outputs({"-o": out}, parsed.positional + parsed.rest)
-    model, as_read = model_and_table(parsed, "predict")
-    kept = [as_read.position_of(name) for name in parsed.values.get("keep", ())]
-    table = match(as_read, model.rule_set)
-    shares = prediction.distributions(model.rule_set, table)
-    deciding = prediction.deciding_rules(model.rule_set, table)
-    header = ["row", *(as_read.attributes[at].name for at in kept), "predicted"]
+    model, path = model_and_path(parsed, "predict")
+    rule_set = model.rule_set
+    as_read, copies = read_with_copies(
+        path, read_options(parsed), rule_set.header, parsed.values.get("keep", ())
+    )
+    table = match(as_read, rule_set)
+    shares = prediction.distributions(rule_set, table)
+    deciding = prediction.deciding_rules(rule_set, table)
+    header = ["row", *(name for name, _ in copies), "predicted"]
     header += [*(f"p({label})" for label in model.classes), "rule", "conditions"]
-    columns = [range(1, len(table) + 1), *(_cells(as_read, at) for at in kept)]
-    columns += [[model.classes[code] for code in shares.argmax(axis=1)], *shares.T.tolist()]
+    columns = [range(1, len(table) + 1), *(cells for _, cells in copies)]
+    columns += [[model.classes[code] for code in rule_set.decide(shares)], *shares.T.tolist()]
     columns += [(deciding + 1).tolist(), [model.rules[at].text for at in deciding]]
-    text = csv_text(header, zip(*columns, strict=True))
-    if out is None:
-        sys.stdout.write(text)
-    else:
-        write_whole(out, text)
+    write_text(csv_text(header, zip(*columns, strict=True), separator_for(out or "")), out)
     return 0
-
-
-def _cells(table: Table, position: int) -> list[str | None]:
-    attribute = table.attributes[position]
-
-    def text(value: float) -> str:
-        return format_value(value, attribute) if attribute.is_ordered else attribute.labels[int(value)]
-
-    return [None if math.isnan(value) else text(value) for value in table.values[:, position].tolist()]

@@ -46,7 +46,9 @@ def run(words: list[str]) -> int:
     start = given.get("start", start)
     stop = given.get("stop", stop)
     grid = Grid.of(start, stop, given.get("step", float(f"{(stop - start) / 9:.12g}")))
-    check_outputs({"--csv": given.get("csv"), "--plot": given.get("plot")}, table_files(paths))
+    check_outputs(
+        {"--csv": given.get("csv"), "--plot": given.get("plot")}, table_files(paths), pictures=["--plot"]
+    )
     if "plot" in given:
         from wekaseco.reporting.plots.comparisons import tuning_curve
         from wekaseco.reporting.plots.saving import check_figure_path, save_figure

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from wekaseco.support.errors import DataError, file_error, suggestion
+from wekaseco.support.errors import DataError, file_error, suggestion, warn
 
 
 def column_named(which: int | str, names: Sequence[str], source: str) -> int:
@@ -11,13 +11,18 @@ def column_named(which: int | str, names: Sequence[str], source: str) -> int:
     index = _index(str(which), names)
     if index is None:
         raise _no_such_column(str(which), names, source)
+    if str(which) in names and names[index] != str(which):
+        warn(
+            f"{source}: took {which} as a position, which is that of {names[index]!r}; "
+            f"for the column named {str(which)!r}, give its position, {names.index(str(which)) + 1}"
+        )
     return index
 
 
 def columns_named(which: str, names: Sequence[str], source: str) -> list[int]:
     """The indexes of one column, a range such as 2-5, or a list of those. A name that holds a comma comes first."""
-    if (index := _index(which, names)) is not None:
-        return [index]
+    if _index(which, names) is not None:
+        return [column_named(which, names, source)]
     if "," in which:
         return [index for part in which.split(",") for index in columns_named(part.strip(), names, source)]
     if span := re.fullmatch("(first|last|[0-9]+)-(first|last|[0-9]+)", which):

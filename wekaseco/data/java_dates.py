@@ -36,7 +36,7 @@ class _Piece(NamedTuple):
 
 
 def check_pattern(pattern: str) -> None:
-    _pieces(pattern)
+    pattern_pieces(pattern)
 
 
 def parse_date(text: str, pattern: str) -> float:
@@ -70,7 +70,7 @@ def format_date(ms: float, pattern: str) -> str:
     if not math.isfinite(ms):
         raise DataError(f"{ms} is not a date")
     fields = _fields(int(ms))
-    return "".join(_format_piece(piece, fields) for piece in _pieces(pattern))
+    return "".join(_format_piece(piece, fields) for piece in pattern_pieces(pattern))
 
 
 def iso_pattern(moments: Floats, before_time: str = "'T'", with_milliseconds: bool = True) -> str:
@@ -87,7 +87,7 @@ def _not_a_date(text: str, pattern: str) -> DataError:
 
 
 @lru_cache(maxsize=1024)
-def _pieces(pattern: str) -> tuple[_Piece, ...]:
+def pattern_pieces(pattern: str) -> tuple[_Piece, ...]:
     if len(pattern) > 200:
         raise DataError("a date pattern may have at most 200 characters")
     if pattern.count("'") % 2:
@@ -108,7 +108,7 @@ def _pieces(pattern: str) -> tuple[_Piece, ...]:
 
 @lru_cache(maxsize=1024)
 def _expressions(pattern: str) -> list[tuple[_Piece, re.Pattern[str]]]:
-    pieces = _pieces(pattern)
+    pieces = pattern_pieces(pattern)
     expressions = []
     for piece, following in zip(pieces, (*pieces[1:], _Piece("", "")), strict=False):
         if not piece.letter:

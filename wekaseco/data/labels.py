@@ -1,8 +1,9 @@
 """Numbers and other values in the role of labels."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+from unicodedata import combining, normalize
 
 import numpy as np
 
@@ -13,7 +14,14 @@ from wekaseco.support.options import number_in
 
 # In lower case. These mean "missing" in any column of a CSV file.
 MISSING_SPELLINGS = frozenset({"", "?", "n/a", "#n/a", "null", "nan", "<na>", "nat", "\\n", "#null!"})
-TRUTHS = {"True": 1.0, "False": 0.0}
+# These do so among numbers or dates, but among words they may be labels.
+MISSING_AMONG_VALUES = frozenset({"na", "n.a.", "none", "nil", "missing", "-", "--", "–", "—", "."})
+BOOLEANS = {"true": 1.0, "false": 0.0}
+TRUTH_WORDS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
+    ("false", "f", "no", "n", "0"), False
+)
+
+_MOST_ACCENTS = 1000
 
 
 class Column(NamedTuple):
@@ -26,13 +34,61 @@ def number_text(value: float) -> str:
 
 
 def label_text(value: Any) -> str:
-    """1 and 1.0 are the same label."""
+    """1 and 1.0 are the same label, and bytes are UTF-8."""
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            raise DataError(
+                f"the label {bytes(value)[:60]!r} is not UTF-8; decode its column first"
+            ) from None
     return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
 
 
-def number_of(label: str) -> float | None:
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    # Sorting a pile of accents takes quadratic time.
+    is_pile = len(text) > _MOST_ACCENTS and sum(map(bool, map(combining, text))) > _MOST_ACCENTS
+    return text if is_pile else normalize(form, text)
+
+
+def essence(text: str) -> str:
+    """A name or label, without what tools keep or change as they like: padding, and how accents are encoded."""
+    return normalized("NFC", text.strip())
+
+
+def paired_names(wanted: Collection[str], present: Collection[str]) -> dict[str, str]:
+    """For each wanted column, the present one of that name, or else the only one with its essence."""
+    pairs = {name: name for name in wanted if name in present}
+    if len(pairs) == len(wanted):
+        return pairs
+    spare: dict[str, list[str]] = {}
+    for name in present:
+        if name not in pairs:
+            spare.setdefault(essence(name), []).append(name)
+    for name in wanted:
+        if name not in pairs and len(twins := spare.pop(essence(name), [])) == 1:
+            pairs[name] = twins[0]
+    return pairs
+
+
+def truth_label(text: str, trained: Attribute) -> str | None:
+    """The one label with the truth of `text`, where either is a boolean: tools spell those as they like."""
+    truth = TRUTH_WORDS.get(text.lower())
+    if truth is None or not (trained.is_boolean or text.lower() in BOOLEANS):
+        return None
+    twins = [label for label in trained.labels if TRUTH_WORDS.get(label.strip().lower()) == truth]
+    return twins[0] if len(twins) == 1 else None
+
+
+def label_for(value: Any, attribute: Attribute) -> str:
+    """The label that a user means by a value, as 1 means True in a boolean class; or else the value's text."""
+    text = label_text(value)
+    return text if text in attribute.codes else truth_label(text, attribute) or text
+
+
+def number_of(label: str, decimal: str | None = None) -> float | None:
     """The number that a label stands for, if any."""
-    return TRUTHS.get(label, number_in(label))
+    return BOOLEANS.get(label.lower(), number_in(label.replace(decimal or ".", ".")))
 
 
 def number_labels(numbers: Iterable[float], trained: Attribute | None, source: str) -> list[str]:
@@ -41,7 +97,7 @@ def number_labels(numbers: Iterable[float], trained: Attribute | None, source: s
         return list(map(number_text, numbers))
     spellings: dict[float | None, list[str]] = {}
     for label in trained.labels:
-        spellings.setdefault(number_of(label), []).append(label)
+        spellings.setdefault(number_of(label, trained.notation.decimal), []).append(label)
     labels = []
     for number in numbers:
         label, *others = spellings.get(number, [number_text(number)])
@@ -66,7 +122,12 @@ def labelled(column: Column, trained: Attribute | None, source: str) -> Column:
             labels = [format_date(moment, attribute.date_pattern) for moment in distinct.tolist()]
         else:
             labels = number_labels(distinct.tolist(), trained, source)
-    return Column(Attribute(attribute.name, "nominal", tuple(labels), weight=attribute.weight), values)
+    return Column(
+        Attribute(
+            attribute.name, "nominal", tuple(labels), weight=attribute.weight, notation=attribute.notation
+        ),
+        values,
+    )
 
 
 def as_nominal(table: Table, index: int, trained: Attribute | None = None) -> Table:

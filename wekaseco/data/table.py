@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wekaseco.data.choosing import column_named
+from wekaseco.data.notation import PLAIN, Notation
 from wekaseco.support.errors import DataError, OptionError, suggestion, warn
 
 Floats = NDArray[np.float64]
@@ -21,6 +22,7 @@ Kind = Literal["numeric", "nominal", "string", "date"]
 DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 
 _MOST_LABELS_LISTED = 8
+_MOST_NUMBERED_CLASSES = 30
 _CELLS_CHECKED_AT_ONCE = 2**18  # bounds the memory that checking takes
 
 
@@ -33,10 +35,22 @@ class Attribute:
     labels: tuple[str, ...] = ()
     date_pattern: str = DEFAULT_DATE_PATTERN
     weight: float = 1.0
+    notation: Notation = field(default=PLAIN, compare=False, repr=False)
 
     @property
     def is_ordered(self) -> bool:
         return self.kind in ("numeric", "date")
+
+    @property
+    def written_pattern(self) -> str:
+        """The pattern of its dates in the file that they came from."""
+        return self.notation.date_pattern or self.date_pattern
+
+    @cached_property
+    def is_boolean(self) -> bool:
+        """Whether its labels are true and false, in any letter case, which other tools hold as booleans."""
+        words = {label.lower() for label in self.labels}
+        return self.kind == "nominal" and 0 < len(self.labels) == len(words) and words <= {"true", "false"}
 
     @cached_property
     def codes(self) -> dict[str, int]:
@@ -204,8 +218,8 @@ class Table:
         target = self.header.class_attribute
         if target.kind != "nominal":
             raise DataError(
-                f"{self.source}: the class {target.name!r} is {target.kind}, but rules need a nominal class "
-                "(regression is out of scope); choose another attribute with -c, or declare its labels"
+                f"{self.source}: the class {target.name!r} is {target.kind}, but rules need a nominal class; "
+                f"{_class_remedy(self)}, or choose another class with -c"
             )
         if not self.class_weights().any():
             raise DataError(
@@ -223,6 +237,22 @@ class Table:
         names = ", ".join(repr(self.attributes[index].name) for index in strings)
         warn(f"{self.source}: left out the string attribute{'s' * (len(strings) > 1)} {names}")
         return self.without(strings)
+
+
+def are_class_numbers(numbers: Floats) -> bool:
+    """Whether these are a few whole numbers, which stand for classes."""
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    return len(distinct) <= _MOST_NUMBERED_CLASSES and bool((distinct == np.floor(distinct)).all())
+
+
+def _class_remedy(table: Table) -> str:
+    import shlex
+
+    target = table.header.class_attribute
+    as_labels = f"give --nominal {shlex.quote(target.name)} (nominal= in Python) if its values are labels"
+    if not target.is_ordered or are_class_numbers(table.values[:, table.header.class_index]):
+        return as_labels
+    return f"regression is out of scope, so cut it into ranges such as low and high, {as_labels}"
 
 
 def _shape_fault(table: Table) -> str | None:
@@ -265,3 +295,13 @@ def _code_fault(table: Table, names: Collection[str] | None) -> str | None:
                 f"{row + 1}, where its {len(attribute.labels)} labels count from 0 and a missing value is NaN"
             )
     return None
+
+
+def warn_of_unlabelled(table: Table, purpose: str = "learning and evaluation") -> None:
+    """Call it once for a user's table, not for each fold."""
+    count = np.count_nonzero(np.isnan(table.values[:, table.header.class_index]))
+    if 0 < count < len(table):
+        warn(
+            f"{table.source}: {count:,} of {len(table):,} rows {'has' if count == 1 else 'have'} no value for the "
+            f"class {table.header.class_attribute.name!r}, and {'is' if count == 1 else 'are'} left out of {purpose}"
+        )

@@ -9,46 +9,72 @@ from sklearn.utils import assert_all_finite, check_array, check_random_state, co
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from wekaseco.data import Floats, Indexes, Mask
-from wekaseco.data.labels import label_text
-from wekaseco.exchange.foreign import as_table, is_frame, typed_table
-from wekaseco.learners.registry import make_learner
+from wekaseco.data import Floats, Header, Indexes, Mask
+from wekaseco.data.labels import label_for, label_text
+from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.exchange.foreign import as_table, typed_table
+from wekaseco.exchange.frame_columns import is_scipys_missing
+from wekaseco.exchange.frames import as_pandas, is_frame
+from wekaseco.exchange.matching import goes_by_position
+from wekaseco.learners.base import Learner
+from wekaseco.learners.controls import weights_by_label
+from wekaseco.learners.registry import entry_for, make_learner
+from wekaseco.learners.scikit import OwnClassifier
 from wekaseco.model import ModelRule
+from wekaseco.rules.class_order import with_classes
 from wekaseco.rules.figures import importances
-from wekaseco.support.errors import DataError
+from wekaseco.support.errors import DataError, suggestion, warn
 
 
-class RuleClassifier(ClassifierMixin, BaseEstimator):
+class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
     """Parameters are the learner's settings, but for `random_state` (its seed) and `nominal`."""
 
     _learner_name: ClassVar[str]
+    # For a subclass whose constructor sets neither.
+    nominal: Any = None
+    random_state: Any = 1
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         """X is a frame or an array. A table, liac-arff's dict or Instances brings its own class, and needs no y."""
-        settings = self.get_params()
-        seed = settings.pop("random_state")
-        nominal = settings.pop("nominal") or ()
-        if not hasattr(seed, "__index__"):
-            seed = check_random_state(seed).randint(2**31 - 1)
-        learner = make_learner(self._learner_name, seed=seed, **settings)
+        nominal = () if self.nominal is None else self.nominal
         self.__dict__.pop("feature_names_in_", None)
         if (table := typed_table(X)) is not None:
             table = as_table(table, y, weights=sample_weight, nominal=nominal)
             classes = np.array(sorted(table.header.classes), dtype=object)
             names = [a.name for a in table.attributes if a is not table.header.class_attribute]
         else:
-            y, classes = self._checked_labels(y)
+            y, classes = self._checked_labels(as_pandas(y))
+            X = as_pandas(X)
             X = X if is_frame(X) and X.shape[1] else _checked_array(X)
             names = (
                 list(X.columns) if is_frame(X) and all(isinstance(name, str) for name in X.columns) else []
             )
             table = as_table(X, y, weights=sample_weight, nominal=nominal)
-        self.model_: Any = learner.fit(table)
+        warn_of_unlabelled(table, "learning")
+        model: Any = self._learner(table.header).fit(table)
+        labels = [label_text(label) for label in classes]
+        self.model_ = replace(model, rule_set=with_classes(model.rule_set, labels))
         self.classes_ = classes
         self.n_features_in_ = len(table.attributes) - 1
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
+
+    def _learner(self, header: Header | None = None) -> Learner:
+        # A subclass may have more parameters or fewer, so the learner's are picked by name.
+        keys = [option.key for option in entry_for(self._learner_name).options if option.key != "seed"]
+        settings = {key: getattr(self, key) for key in keys if hasattr(self, key)}
+        if header is not None and settings.get("class_weight") not in (None, "balanced"):
+            settings["class_weight"] = _weights_of_present_classes(settings["class_weight"], header)
+        seed = self.random_state
+        if not hasattr(seed, "__index__"):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        return make_learner(self._learner_name, seed=seed, **settings)
+
+    def _is_only_its_learner(self) -> bool:
+        own = type(self)
+        is_inherited = own.fit is RuleClassifier.fit and own.predict_proba is RuleClassifier.predict_proba
+        return is_inherited and self.nominal is None
 
     def _checked_labels(self, y: Any) -> tuple[Any, np.ndarray]:
         """y as one column, which keeps its name and categories, and its classes in sorted order."""
@@ -59,7 +85,12 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         if not isinstance(y, pd.Series):
             is_plain = hasattr(y, "__array__") or not pd.isna(np.asarray(y, dtype=object)).any()
             y = column_or_1d(y if is_plain else np.asarray(y, dtype=object), warn=True)
-        known = np.asarray(pd.Series(y).dropna().infer_objects().tolist() or y)
+        labels = pd.Series(y).dropna().infer_objects().tolist()
+        if labels and isinstance(labels[0], bytes):  # which scikit-learn's checks refuse
+            return y, np.array(
+                sorted({label for label in labels if not is_scipys_missing(label)}), dtype=object
+            )
+        known = np.asarray(labels or y)
         assert_all_finite(known, input_name="y")
         check_classification_targets(known)
         classes = np.unique(known)
@@ -72,11 +103,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if (table := typed_table(X)) is not None:
             return table
-        if (
-            is_frame(X)
-            and hasattr(self, "feature_names_in_")
-            and any(isinstance(name, str) for name in X.columns)
-        ):
+        X = as_pandas(X)
+        if is_frame(X) and not goes_by_position(list(map(str, X.columns)), self._feature_names()):
             return X
         X = X if is_frame(X) else _checked_array(X)
         if X.shape[1] != self.n_features_in_:
@@ -92,6 +120,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         return list(getattr(self, "feature_names_in_", importances(self.model_.rule_set)))
 
     def _class_columns(self) -> list[int]:
+        """The model's code for each of `classes_`. Only in a pickle of release 0.1.0 is that not its position."""
         codes = self.model_.rule_set.header.class_attribute.codes
         return [codes[label_text(label)] for label in self.classes_]
 
@@ -103,9 +132,16 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class. Of two that tie, it is the one that the printed rule names."""
         rows = self._rows(X)
-        columns = self._class_columns()
-        in_model_order = self.classes_[np.argsort(columns)]
-        return in_model_order[self.model_.predict_proba(rows)[:, np.sort(columns)].argmax(axis=1)]
+        positions = np.zeros(len(self.model_.classes), dtype=np.intp)
+        positions[self._class_columns()] = np.arange(len(self.classes_))
+        return self.classes_[positions[self.model_.rule_set.decide(self.model_.predict_proba(rows))]]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows that are predicted correctly."""
+        check_is_fitted(self)
+        if not isinstance(self.classes_[0], bytes):
+            return super().score(X, y, sample_weight)
+        return float(np.average(self.predict(X) == np.ravel(y), weights=sample_weight))
 
     def apply(self, X: Any) -> Indexes:
         """The index in `rules_` of each row's deciding rule."""
@@ -133,6 +169,21 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags = replace(tags.input_tags, allow_nan=True, categorical=False, string=True)
         return tags
+
+
+def _weights_of_present_classes(class_weight: Any, header: Header) -> Any:
+    """A fold may lack a rare class. So may the whole table if the label is mistyped, hence the warning."""
+    target = header.class_attribute
+    weights = weights_by_label(class_weight)
+    present = {key: weight for key, weight in weights.items() if label_for(key, target) in target.codes}
+    if len(present) == len(weights):
+        return class_weight
+    if len(present) < len(target.labels):
+        absent = label_text(next(key for key in weights if key not in present))
+        warn(
+            f"class_weight names {absent!r}{suggestion(absent, target.labels)}, but no training row has that class"
+        )
+    return present
 
 
 def _checked_array(X: Any) -> np.ndarray:

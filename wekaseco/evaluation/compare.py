@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 
 from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
+from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
 from wekaseco.evaluation.trials import Failure, Trial
-from wekaseco.exchange.foreign import as_table, is_frame
+from wekaseco.exchange.foreign import as_table
+from wekaseco.exchange.frames import is_frame
 from wekaseco.formats.tables.by_name import dataset_name, read_table, table_files
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Learner
@@ -124,9 +126,10 @@ def read_datasets(
     sources: list[tuple[Any, str]] = []
     failures = []
     several: Any = [data] if isinstance(data, str | os.PathLike | Table) or is_frame(data) else data
+    chosen = None if options.class_attribute == "last" else options.class_attribute
     for given in several:
-        if is_frame(given) or (isinstance(given, Table) and options.class_attribute != "last"):
-            given = as_table(given, class_attribute=options.class_attribute)
+        if is_frame(given) or (isinstance(given, Table) and chosen is not None):
+            given = as_table(given, class_attribute=chosen)
         if isinstance(given, Table):
             sources.append((given, ""))
             continue
@@ -148,6 +151,7 @@ def read_datasets(
             label += f" ({seen[origin]})"
         try:
             table = (source if isinstance(source, Table) else read_table(source, options)).for_learning()
+            warn_of_unlabelled(table)
             if len(table) < least_rows:
                 stratified_folds(table, least_rows, 1)  # raises the fitting message
             datasets.append(Dataset(name, label, collection, table))

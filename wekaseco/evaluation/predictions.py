@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.rules.decision import TieOrder, likeliest
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Predictions:
     train_class_weights: Floats
     train_sizes: Indexes
     fit_seconds: Floats
+    tie_order: TieOrder = ()  # only a saved model has one
 
     @classmethod
     def join(cls, parts: Sequence[Predictions]) -> Predictions:
@@ -44,6 +46,7 @@ class Predictions:
             np.concatenate([part.train_class_weights for part in parts]),
             np.concatenate([part.train_sizes for part in parts]),
             np.concatenate([part.fit_seconds for part in parts]),
+            parts[0].tie_order,
         )
 
     def __len__(self) -> int:
@@ -55,8 +58,8 @@ class Predictions:
 
     @cached_property
     def predicted(self) -> Indexes:
-        """Each row's first most probable class, or -1 where the classifier gave none any probability."""
-        return np.where(self.distributions.max(axis=1) > 0, self.distributions.argmax(axis=1), -1)
+        """Each row's most probable class, or -1 where the classifier gave none any probability."""
+        return np.where(self.distributions.max(axis=1) > 0, likeliest(self.distributions, self.tie_order), -1)
 
     def of_fold(self, fold: int) -> Predictions:
         """One fold, counted from 0, as a run of its own."""
@@ -71,4 +74,5 @@ class Predictions:
             self.train_class_weights[[fold]],
             self.train_sizes[[fold]],
             self.fit_seconds[[fold]],
+            self.tie_order,
         )

@@ -9,6 +9,8 @@ from wekaseco.data import Indexes, Table
 from wekaseco.data.folds import Split
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.learners.base import Fitted, Learner
+from wekaseco.model import Model
+from wekaseco.rules import prediction
 from wekaseco.support.errors import DataError, WekasecoError
 
 
@@ -40,7 +42,13 @@ def predict_fold(
 ) -> Predictions:
     """Test a model learned from `train`. `rows` are the test rows' indexes in the table they came from."""
     classes = train.header.classes
-    distributions = np.asarray(fitted.predict_proba(test), dtype=np.float64)
+    if isinstance(fitted, Model):
+        # The rows are already matched to the model, and a fold is no new data to be warned of.
+        distributions = prediction.distributions(fitted.rule_set, test)
+        tie_order = fitted.rule_set.tie_order
+    else:
+        distributions = np.asarray(fitted.predict_proba(test), dtype=np.float64)
+        tie_order = ()
     if distributions.shape != (len(test), len(classes)) or not np.isfinite(distributions).all():
         raise DataError(
             f"{test.source}: the classifier did not give a finite probability for every row and class; "
@@ -57,4 +65,5 @@ def predict_fold(
         np.append(train.class_weights(), np.zeros(unseen))[np.newaxis],
         np.array([len(train)], dtype=np.intp),
         np.array([fit_seconds]),
+        tie_order,
     )

@@ -1,4 +1,4 @@
-"""Tables from and to other libraries: pandas, NumPy, liac-arff and python-weka-wrapper3."""
+"""Tables from and to other libraries: frames, NumPy, liac-arff and python-weka-wrapper3."""
 
 import os
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +11,13 @@ from wekaseco.data import Attribute, Header, Table
 from wekaseco.data.choosing import column_named
 from wekaseco.data.identifiers import warn_of_identifiers
 from wekaseco.data.labels import Column, looked_up
-from wekaseco.exchange.frame_columns import column_of, warn_of_dates_as_text, warn_of_numbers_as_text
+from wekaseco.exchange.frame_columns import (
+    column_of,
+    warn_of_dates_as_text,
+    warn_of_numbers_as_text,
+    warn_of_rounding,
+)
+from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.support.errors import DataError, suggestion, warn
@@ -33,16 +39,15 @@ def as_table(
     if y is not None and class_attribute is not None:
         raise DataError("give the class either as y or as class_attribute, not both")
     if isinstance(data, str | os.PathLike):
-        table = read_table(
-            data, ReadOptions(class_attribute=class_attribute or "last", nominal=tuple(nominal))
-        )
+        which = "last" if class_attribute is None else class_attribute
+        table = read_table(data, ReadOptions(class_attribute=which, nominal=_names(nominal)))
     elif (typed := typed_table(data)) is not None:
         if nominal:
             raise DataError(f"{typed.source} declares its own types, so `nominal` does not apply")
         typed.check()
         table = typed if class_attribute is None else typed.with_class(class_attribute)
     else:
-        table = _from_cells(named_cells(data), y, class_attribute or "last", nominal)
+        table = _from_cells(named_cells(data), as_pandas(y), class_attribute, _names(nominal))
         y = None
     if y is not None:
         raise DataError(f"{table.source} has its own class column; leave out y")
@@ -62,13 +67,19 @@ def typed_table(data: Any) -> Table | None:
     return None
 
 
-def is_frame(data: Any) -> bool:
-    return hasattr(data, "iloc") and hasattr(data, "columns")
+def array_names(count: int) -> list[str]:
+    """What we call the columns of an array."""
+    return [f"x{index}" for index in range(count)]
+
+
+def _names(given: Any) -> list[str]:
+    return [str(given)] if isinstance(given, str | int) else list(map(str, given))
 
 
 def named_cells(data: Any, names: Sequence[str] | None = None) -> dict[str, Any]:
     """The columns of a frame, a mapping or a 2-D array. An array's are called `names`, or x0, x1, …"""
     if is_frame(data) or isinstance(data, Mapping):
+        data = as_pandas(data)
         cells = {str(name): c if hasattr(c, "iloc") else _array(c, least=1) for name, c in data.items()}
         if len(cells) != len(data.keys()):
             raise DataError("two columns have the same name; rename one")
@@ -82,7 +93,7 @@ def named_cells(data: Any, names: Sequence[str] | None = None) -> dict[str, Any]
         raise DataError(f"the data must be a frame or a 2-D array of rows, not of shape {array.shape}")
     if names is not None and array.shape[1] != len(names):
         raise DataError(f"the data has {array.shape[1]} columns, but the model was learned from {len(names)}")
-    return dict(zip(names or (f"x{index}" for index in range(array.shape[1])), array.T, strict=True))
+    return dict(zip(names or array_names(array.shape[1]), array.T, strict=True))
 
 
 def _array(cells: Any, least: int = 0) -> np.ndarray:
@@ -93,8 +104,10 @@ def _array(cells: Any, least: int = 0) -> np.ndarray:
     return array.reshape(1) if array.ndim < least else array
 
 
-def _from_cells(cells: dict[str, Any], y: Any, class_attribute: int | str, nominal: Collection[str]) -> Table:
-    for name in [nominal] if isinstance(nominal, str) else nominal:
+def _from_cells(
+    cells: dict[str, Any], y: Any, class_attribute: int | str | None, nominal: list[str]
+) -> Table:
+    for name in nominal:
         if name not in cells:
             raise DataError(f"there is no column {name!r}{suggestion(str(name), cells)} to make nominal")
     if y is not None:
@@ -102,15 +115,14 @@ def _from_cells(cells: dict[str, Any], y: Any, class_attribute: int | str, nomin
         while name in cells:
             name += "_"
         cells = cells | {name: y if hasattr(y, "iloc") else _array(y)}
-        class_attribute = "last"
         if len({np.shape(column) for column in cells.values()}) > 1:
             raise DataError(f"y must have one label for each row, but has the shape {np.shape(y)}")
     if not cells:
         raise DataError("the data has no columns")
-    target = column_named(class_attribute, list(cells), "data")
+    target = len(cells) - 1 if class_attribute is None else column_named(class_attribute, list(cells), "data")
     columns = []
     for position, (name, column) in enumerate(cells.items()):
-        as_labels = name == nominal if isinstance(nominal, str) else name in nominal
+        as_labels = name in nominal
         if position == target and not as_labels:
             plain = column_of(name, column, as_labels=y is not None)
             as_labels = plain.attribute.kind != "numeric" or not (plain.values > np.floor(plain.values)).any()
@@ -118,6 +130,7 @@ def _from_cells(cells: dict[str, Any], y: Any, class_attribute: int | str, nomin
         if not as_labels and str(column.dtype) != "category":
             warn_of_numbers_as_text(columns[-1], "data")
             warn_of_dates_as_text(columns[-1], "data")
+            warn_of_rounding(name, column, "data")
     table = table_of(columns, target)
     warn_of_identifiers(table, remedy="drop that column")
     return table

@@ -14,6 +14,7 @@ from wekaseco.support.errors import DataError, warn
 from wekaseco.support.options import number_in
 
 _NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
+_EXACT_WHOLE_NUMBERS = 2**53
 
 
 class CellTypeError(DataError, TypeError):
@@ -26,7 +27,9 @@ def column_of(name: str, cells: Any, as_labels: bool = False) -> Column:
         return Column(Attribute(name), cells.astype(np.float64, copy=False))
     import pandas as pd
 
-    series = pd.Series(cells.astype(str) if cells.dtype.kind == "S" else cells, copy=False)
+    series = pd.Series(cells, copy=False)
+    if isinstance(series.dtype, pd.ArrowDtype):
+        series = series.array.__arrow_array__().to_pandas()
     if isinstance(series.dtype, pd.CategoricalDtype):
         return _nominal(name, series.cat.codes.to_numpy(), list(series.cat.categories))
     kind = pd.api.types.infer_dtype(series, skipna=True)
@@ -34,7 +37,7 @@ def column_of(name: str, cells: Any, as_labels: bool = False) -> Column:
         kind = _mixed_kind(name, series.dropna(), as_labels)
     if kind == "boolean":
         return Column(Attribute(name, "nominal", ("False", "True")), _floats(series))
-    if kind == "string" or as_labels:
+    if kind in ("string", "bytes") or as_labels:
         codes, distinct = pd.factorize(series)
         return _by_value_if_numbers(_nominal(name, codes, list(distinct)))
     if kind in _NUMBER_TYPES:
@@ -48,6 +51,11 @@ def column_of(name: str, cells: Any, as_labels: bool = False) -> Column:
     if kind.startswith("timedelta"):
         return Column(Attribute(name), _floats(pd.to_timedelta(series).dt.total_seconds()))
     raise CellTypeError(f"the column {name!r} holds {kind} values; convert them to numbers, text or dates")
+
+
+def is_scipys_missing(cell: Any) -> bool:
+    """`scipy.io.arff` gives labels as bytes, and leaves the ? of a missing one among them."""
+    return isinstance(cell, bytes) and cell == b"?"
 
 
 def warn_of_numbers_as_text(column: Column, source: str) -> None:
@@ -72,6 +80,19 @@ def warn_of_dates_as_text(column: Column, source: str) -> None:
         )
 
 
+def warn_of_rounding(name: str, cells: Any, source: str) -> None:
+    """Long identifiers are whole numbers that a float cannot hold."""
+    if cells.dtype.kind not in "iu":
+        return
+    whole = np.asarray(cells.dropna() if hasattr(cells, "dropna") else cells)
+    long = whole[(whole > _EXACT_WHOLE_NUMBERS) | (whole < -_EXACT_WHOLE_NUMBERS)].tolist()
+    if rounded := next((number for number in long if float(number) != number), None):
+        warn(
+            f"{source}: {rounded} in {name!r} has more digits than a number keeps, so it is rounded; "
+            "if these are codes, convert them to text"
+        )
+
+
 def _floats(series: Any) -> Floats:
     if series.dtype == object:
         series = series.where(series.notna(), np.nan)
@@ -80,7 +101,7 @@ def _floats(series: Any) -> Floats:
 
 def _mixed_kind(name: str, known: Any, as_labels: bool) -> str:
     for cell in known:
-        if not isinstance(cell, str | Number | date | np.bool_):
+        if not isinstance(cell, str | bytes | Number | date | np.bool_):
             raise CellTypeError(
                 f"the column {name!r} holds a {type(cell).__name__}: each argument must be a string, a date or a number"
             )
@@ -95,7 +116,10 @@ def _mixed_kind(name: str, known: Any, as_labels: bool) -> str:
 
 def _nominal(name: str, codes: Any, distinct: list[Any]) -> Column:
     positions: dict[str, int] = {}
-    recoded = [positions.setdefault(label_text(value), len(positions)) for value in distinct]
+    recoded = [
+        np.nan if is_scipys_missing(v) else positions.setdefault(label_text(v), len(positions))
+        for v in distinct
+    ]
     return Column(Attribute(name, "nominal", tuple(positions)), np.array([*recoded, np.nan])[codes])
 
 

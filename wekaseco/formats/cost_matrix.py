@@ -1,14 +1,14 @@
-"""Weka's cost-matrix files. Rows are actual classes and columns predicted ones."""
+"""Cost matrices, by label or in Weka's forms. Rows are actual classes and columns predicted ones."""
 
-import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Floats
+from wekaseco.formats.labelled_costs import cost_of, labelled_costs
 from wekaseco.support.errors import file_error
 from wekaseco.support.files import FilePath, read_text
-from wekaseco.support.options import number_in
 
 
 class _Line(NamedTuple):
@@ -16,12 +16,24 @@ class _Line(NamedTuple):
     values: list[float]
 
 
-def read_cost_matrix(path: FilePath, classes: int) -> Floats:
+class Costs(NamedTuple):
+    matrix: Floats
+    are_by_label: bool
+
+
+def read_cost_matrix(path: FilePath, classes: Sequence[str]) -> Costs:
+    text = read_text(path)
+    if (matrix := labelled_costs(text, classes, path)) is not None:
+        return Costs(matrix, are_by_label=True)
+    return Costs(_by_position(text, len(classes), path), are_by_label=False)
+
+
+def _by_position(content: str, classes: int, path: FilePath) -> Floats:
     """Read a size and then the rows; `[0 1; 5 0]`; or lines of `actual predicted cost`, counted from 0."""
-    texts = [text.partition("%")[0].strip() for text in read_text(path).splitlines()]
+    texts = [text.partition("%")[0].strip() for text in content.splitlines()]
     bracketed = "".join(texts).startswith("[")
     lines = [
-        _Line(number, [_cost(word, path, number) for word in words])
+        _Line(number, [cost_of(word, path, number) for word in words])
         for number, text in enumerate(texts, 1)
         for row in (text.strip("[]").split(";") if bracketed else [text])
         if (words := row.replace(",", " ").split())
@@ -39,13 +51,6 @@ def read_cost_matrix(path: FilePath, classes: int) -> Floats:
         cause = f"the data has {classes} classes, so the cost matrix must begin with '{classes} {classes}'"
         raise file_error(path, lines[0].number, cause)
     return _from_rows(lines[1:], classes, path)
-
-
-def _cost(word: str, path: FilePath, line: int) -> float:
-    value = number_in(word)
-    if value is None or not math.isfinite(value):
-        raise file_error(path, line, f"{word[:40]!r} is not a finite number; write each cost as a number")
-    return value
 
 
 def _from_rows(lines: list[_Line], classes: int, path: FilePath) -> Floats:

@@ -58,7 +58,8 @@ class RuleLearner(Learner):
 
     def fit(self, table: Table) -> Model:
         with while_learning(len(table)):
-            return Model(self.learn(table.for_learning()), self.text)
+            table = table.for_learning()
+            return Model(self.learn(table).profiled(table), self.text)
 
     @abstractmethod
     def learn(self, table: Table) -> RuleSet:

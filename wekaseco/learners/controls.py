@@ -7,7 +7,7 @@ from typing import Any, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
-from wekaseco.data.labels import label_text
+from wekaseco.data.labels import label_for
 from wekaseco.learners.base import ConditionLearner
 from wekaseco.rules import Average, Body, FirstHit, RuleSet
 from wekaseco.rules.forms import by_confidence
@@ -37,7 +37,7 @@ class Controlled(ConditionLearner):
         if self.min_support is not None:
             check_range("--min-support", self.min_support, 0)
         if self.class_weight != "balanced":
-            _weights_by_label(self.class_weight)
+            weights_by_label(self.class_weight)
 
     def learn(self, table: Table) -> RuleSet:
         weighted = table
@@ -47,7 +47,7 @@ class Controlled(ConditionLearner):
         support = self._support(table)
         # The search is told the support in its own, reweighted rows, for the class that is weighted least.
         searcher = replace(self, min_support=support * self._class_factors(table).min()) if support else self
-        target = None if self.target is None else table.header.class_code(label_text(self.target), "--target")
+        target = None if self.target is None else _class_code(table, self.target, "--target")
         bodies = (
             searcher.find_all(weighted) if target is None else searcher.find_target_rules(weighted, target)
         )
@@ -78,12 +78,16 @@ class Controlled(ConditionLearner):
         if self.class_weight == "balanced":
             factors[weights > 0] = weights.sum() / np.count_nonzero(weights) / weights[weights > 0]
         else:
-            for label, factor in _weights_by_label(self.class_weight).items():
-                factors[table.header.class_code(label_text(label), "--class-weight")] = factor
+            for label, factor in weights_by_label(self.class_weight).items():
+                factors[_class_code(table, label, "--class-weight")] = factor
         return factors
 
 
-def _weights_by_label(given: Any) -> dict[Any, float]:
+def _class_code(table: Table, value: Any, option: str) -> int:
+    return table.header.class_code(label_for(value, table.header.class_attribute), option)
+
+
+def weights_by_label(given: Any) -> dict[Any, float]:
     if isinstance(given, str):
         pairs = [part.rpartition("=") for part in given.split(",")]
         if not all(equals for _, equals, _ in pairs):
@@ -152,6 +156,6 @@ def _precedence(rule_set: RuleSet) -> tuple[int, ...]:
         case FirstHit(order):
             return order
         case Average():
-            return by_confidence(rule_set.distributions[:-1], rule_set.class_counts)
+            return by_confidence(rule_set.distributions[:-1], rule_set.heads[:-1], rule_set.class_counts)
         case unhandled:
             assert_never(unhandled)

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from wekaseco.data import Table
+from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.base import Learner, RuleLearner
 from wekaseco.model import Model
@@ -267,8 +268,11 @@ def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
     and any of its settings by keyword."""
     from wekaseco.exchange.foreign import as_table
 
-    # Fitting checks a table, so `as_table` need not.
-    return make_learner(learner, **settings).fit(data if isinstance(data, Table) else as_table(data))
+    chosen = make_learner(learner, **settings)
+    table = data if isinstance(data, Table) else as_table(data)  # fitting checks it, so `as_table` need not
+    model = chosen.fit(table)
+    warn_of_unlabelled(table, "learning")
+    return model
 
 
 def parse_rules(text: str, data: Any, **settings: Any) -> Model:
@@ -276,4 +280,6 @@ def parse_rules(text: str, data: Any, **settings: Any) -> Model:
     from wekaseco.exchange.foreign import as_table
     from wekaseco.learners.written import WrittenRules
 
-    return WrittenRules(source="the rules", rules_text=text, **settings).fit(as_table(data))
+    table = as_table(data)
+    warn_of_unlabelled(table, "the counts")
+    return WrittenRules(source="the rules", rules_text=text, **settings).fit(table)

@@ -1,19 +1,36 @@
 """A user's scikit-learn classifier, as a learner."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Header, Table
-from wekaseco.learners.base import Learner
+from wekaseco.exchange.foreign import to_frame
+from wekaseco.learners.base import Fitted, Learner
+from wekaseco.model import Model
 from wekaseco.support.errors import DataError, OptionError
+
+
+class OwnClassifier(ABC):
+    """One of our estimators, which take labels as they are."""
+
+    model_: Any
+
+    @abstractmethod
+    def _learner(self, header: Header | None = None) -> Learner:
+        """The learner of these parameters. Given a `header`, it has weights only for the classes in that."""
+
+    @abstractmethod
+    def _is_only_its_learner(self) -> bool:
+        """Whether `fit` and `predict_proba` add nothing to that."""
 
 
 @dataclass(frozen=True)
 class ScikitLearner(Learner):
-    """Each fit is of a fresh clone. It gets numbers as they are, a 0/1 column for each label, and NaN for a
-    missing number."""
+    """Each fit is of a fresh clone. Other estimators than ours get numbers as they are, a 0/1 column for each
+    label, and NaN for a missing number."""
 
     estimator: Any
 
@@ -27,16 +44,24 @@ class ScikitLearner(Learner):
     def fingerprint(self) -> None:
         return None
 
-    def fit(self, table: Table) -> "FittedEstimator":
-        from sklearn.base import clone
+    def warm_up(self) -> None:
+        if isinstance(self.estimator, OwnClassifier):
+            self._fresh()._learner().warm_up()
 
+    def fit(self, table: Table) -> Fitted:
+        estimator = self._fresh()
+        if isinstance(estimator, OwnClassifier) and estimator._is_only_its_learner():
+            return estimator._learner(table.header).fit(table)
         table = table.for_learning()
         table = table.take(np.flatnonzero(table.class_codes >= 0))
         weights = {} if (table.weights == 1).all() else {self._weight_parameter(table): table.weights}
-        labels = np.array(table.header.classes, dtype=object)[table.class_codes]
-        return FittedEstimator(
-            clone(self.estimator).fit(feature_matrix(table), labels, **weights), table.header
-        )
+        estimator.fit(*_features_and_labels(estimator, table), **weights)
+        return FittedEstimator(estimator, table.header)
+
+    def _fresh(self) -> Any:
+        from sklearn.base import clone
+
+        return clone(self.estimator)
 
     def _weight_parameter(self, table: Table) -> str:
         from sklearn.utils.validation import has_fit_parameter
@@ -55,22 +80,49 @@ class ScikitLearner(Learner):
 class FittedEstimator:
     estimator: Any
     header: Header
-    size: None = None
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        return None if self._model is None else self._model.size
+
+    @property
+    def _model(self) -> Model | None:
+        return getattr(_own_classifier(self.estimator), "model_", None)
 
     def predict_proba(self, table: Table) -> Floats:
         """An estimator that gives no probabilities is certain of its prediction."""
         codes = self.header.class_attribute.codes
+        features, _ = _features_and_labels(self.estimator, table)
         distributions = np.zeros((len(table), len(codes)))
         if hasattr(self.estimator, "predict_proba"):
             columns = [codes[label] for label in self.estimator.classes_]
-            distributions[:, columns] = self.estimator.predict_proba(feature_matrix(table))
+            distributions[:, columns] = self.estimator.predict_proba(features)
         else:
-            predicted = [codes[label] for label in self.estimator.predict(feature_matrix(table))]
+            predicted = [codes[label] for label in self.estimator.predict(features)]
             distributions[np.arange(len(table)), predicted] = 1
         return distributions
 
     def __str__(self) -> str:
-        return repr(self.estimator)
+        return repr(self.estimator) if self._model is None else str(self._model)
+
+
+def _own_classifier(estimator: Any) -> OwnClassifier | None:
+    """Ours, if the data reaches it unchanged: alone, within a search, or as the only step of a pipeline."""
+    from sklearn.model_selection._search import BaseSearchCV
+    from sklearn.pipeline import Pipeline
+
+    if isinstance(estimator, BaseSearchCV):
+        return _own_classifier(getattr(estimator, "best_estimator_", estimator.estimator))
+    if isinstance(estimator, Pipeline):
+        return _own_classifier(estimator.steps[0][1])
+    return estimator if isinstance(estimator, OwnClassifier) else None
+
+
+def _features_and_labels(estimator: Any, table: Table) -> tuple[Any, Any]:
+    if _own_classifier(estimator) is None:
+        return feature_matrix(table), np.array(table.header.classes, dtype=object)[table.class_codes]
+    frame = to_frame(table)
+    return frame, frame.pop(table.header.class_attribute.name)
 
 
 def feature_matrix(table: Table) -> Floats:

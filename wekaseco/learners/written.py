@@ -48,7 +48,7 @@ class WrittenRules(Learner):
             rest = surprises[_MOST_SURPRISES_SHOWN:]
             more = f"; and {len(rest)} more" if rest else ""
             warn(f"{self.source}: a rule predicts by the rows it covers, so {'; '.join(shown)}{more}")
-        return Model(rule_set)
+        return Model(rule_set.profiled(learnable))
 
     def _vote(self, written: Written) -> Vote:
         vote = self.vote or written.vote or LIST_VOTE

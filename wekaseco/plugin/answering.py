@@ -12,8 +12,10 @@ from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.plugin.protocol import CHECK, COUNT, DONE, FAILED, Reader, doubles, integer, listed, text
-from wekaseco.rules import Average, Body, Condition, FirstHit, Form, Operator, RuleSet
+from wekaseco.rules import PRESENCE_OPERATORS, Average, Body, Condition, FirstHit, Form, Operator, RuleSet
 from wekaseco.support.errors import OptionError, collected_warnings, describe_error
+
+_OR_MISSING = " or missing"
 
 
 def answer(request: bytes) -> bytes:
@@ -70,14 +72,19 @@ def _read_body(request: Reader, header: Header) -> Body:
     conditions = []
     for _ in range(request.integer()):
         attribute = header.attributes[request.integer()]
-        operator = cast(Operator, request.text())
-        operands = request.doubles()
-        if attribute.is_ordered:
-            conditions.append(Condition(attribute.name, operator, operands[0]))
-        else:
-            labels = tuple(attribute.labels[int(code)] for code in operands)
-            conditions.append(Condition(attribute.name, operator, labels if operator == "in" else labels[0]))
+        conditions.append(_decode_condition(attribute, request.text(), request.doubles()))
     return tuple(conditions)
+
+
+def _decode_condition(attribute: Attribute, test: str, operands: tuple[float, ...]) -> Condition:
+    operator = cast(Operator, test.removesuffix(_OR_MISSING))
+    or_missing = test.endswith(_OR_MISSING)
+    if operator in PRESENCE_OPERATORS:
+        return Condition(attribute.name, operator)
+    if attribute.is_ordered:
+        return Condition(attribute.name, operator, operands[0], or_missing)
+    labels = tuple(attribute.labels[int(code)] for code in operands)
+    return Condition(attribute.name, operator, labels if operator == "in" else labels[0], or_missing)
 
 
 def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
@@ -104,15 +111,17 @@ def _encode_form(form: Form) -> bytes:
 def _encode_condition(condition: Condition, header: Header) -> bytes:
     attribute = header[condition.attribute]
     codes = [attribute.codes[label] for label in condition.labels]
-    operands = doubles([condition.threshold] if attribute.is_ordered else codes)
-    return integer(header.positions[attribute.name]) + text(condition.operator) + operands
+    has_threshold = attribute.is_ordered and condition.operator not in PRESENCE_OPERATORS
+    operands = doubles([condition.threshold] if has_threshold else codes)
+    test = condition.operator + _OR_MISSING * condition.or_missing
+    return integer(header.positions[attribute.name]) + text(test) + operands
 
 
 def _in_local_time(rule_set: RuleSet, table: Table, offsets: dict[str, Floats]) -> RuleSet:
     """For printing only. Weka reads dates in its time zone and we print in UTC, which would move them."""
 
     def moved(condition: Condition) -> Condition:
-        if condition.attribute not in offsets:
+        if condition.attribute not in offsets or condition.operator in PRESENCE_OPERATORS:
             return condition
         column = table.values[:, table.header.positions[condition.attribute]]
         nearest = np.nanargmin(np.abs(column - condition.threshold))

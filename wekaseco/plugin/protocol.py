@@ -11,7 +11,8 @@ The worker speaks first, then answers each request with one reply. It exits as s
     table     text relation, int class index, list of (text name, text kind, texts labels, text date pattern),
               int rows, doubles by column, a double weight a row, a sparse byte a row, and for each date
               column a double a row: the milliseconds that Weka adds to show it in local time
-    body      list of (int attribute index, text operator, list of doubles: a threshold, or labels' codes)
+    body      list of (int attribute index, text operator, list of doubles: a threshold, or labels' codes);
+              an operator that missing values also pass ends in " or missing"
     reply     int FAILED, text message; or int DONE, texts warnings and, unless CHECK, a model
     model     list of bodies, list of lists of doubles (distributions, the default rule's last), text vote,
               list of ints (the order, of a first hit), list of doubles (the weights, of an average),

@@ -3,7 +3,7 @@
 Stored pickles look for `Condition` here.
 """
 
-from wekaseco.rules.conditions import Body, Condition, Operator, body_size, tightest
+from wekaseco.rules.conditions import PRESENCE_OPERATORS, Body, Condition, Operator, body_size, tightest
 from wekaseco.rules.forms import LIST_VOTE, Average, FirstHit, Form, Vote, checked_vote
 from wekaseco.rules.probability import NAIVE, Estimate
 from wekaseco.rules.rule import Rule
@@ -12,6 +12,7 @@ from wekaseco.rules.rule_set import RuleSet
 __all__ = [
     "LIST_VOTE",
     "NAIVE",
+    "PRESENCE_OPERATORS",
     "Average",
     "Body",
     "Condition",

@@ -10,7 +10,7 @@ from typing import Literal, assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats
+from wekaseco.data import Floats, Indexes
 from wekaseco.rules.rule import ClassCounts, Rule
 from wekaseco.support.errors import OptionError
 
@@ -44,13 +44,15 @@ def checked_vote(vote: Vote) -> Vote:
     return vote
 
 
-def scoring_form(vote: Vote, rules: Sequence[Rule], distributions: Floats, class_counts: ClassCounts) -> Form:
-    """`rules` and their `distributions` leave out the default rule."""
+def scoring_form(
+    vote: Vote, rules: Sequence[Rule], distributions: Floats, heads: Indexes, class_counts: ClassCounts
+) -> Form:
+    """`rules`, their `distributions` and their `heads` leave out the default rule."""
     match vote:
         case "first":
             return FirstHit(tuple(range(len(rules))))
         case "best":
-            return FirstHit(by_confidence(distributions, class_counts))
+            return FirstHit(by_confidence(distributions, heads, class_counts))
         case "mean":
             return Average((1.0,) * len(rules))
         case "sum":
@@ -59,8 +61,8 @@ def scoring_form(vote: Vote, rules: Sequence[Rule], distributions: Floats, class
             assert_never(vote)
 
 
-def by_confidence(distributions: Floats, class_counts: ClassCounts) -> tuple[int, ...]:
+def by_confidence(distributions: Floats, heads: Indexes, class_counts: ClassCounts) -> tuple[int, ...]:
     """The most confident rule first. Of equals, that of the more frequent class, and then the earlier."""
     confidence = distributions.max(axis=1)
-    frequency = np.array(class_counts)[distributions.argmax(axis=1)]
+    frequency = np.array(class_counts)[heads]
     return tuple(np.lexsort((-frequency, -confidence)).tolist())

@@ -4,7 +4,7 @@ from typing import assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.data import Attribute, Floats, Indexes, Mask, Table
 from wekaseco.rules.conditions import Body, Condition
 from wekaseco.rules.forms import Average, FirstHit
 from wekaseco.rules.rule_set import RuleSet
@@ -15,15 +15,27 @@ _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">=": np.greater_equal}
 def satisfies(table: Table, condition: Condition) -> Mask:
     position = table.header.positions[condition.attribute]
     column = table.values[:, position]
-    if condition.operator in _COMPARISONS:
-        return _COMPARISONS[condition.operator](column, condition.threshold)
-    codes = table.attributes[position].codes
-    wanted = [codes.get(label, -1) for label in condition.labels]
-    if condition.operator == "in":
-        return np.isin(column, wanted)
-    if condition.operator == "=":
-        return column == wanted[0]
-    return (column != wanted[0]) & ~np.isnan(column)
+    passing = _known_values_that_pass(column, table.attributes[position], condition)
+    return passing | np.isnan(column) if condition.passes_missing else passing
+
+
+def _known_values_that_pass(column: Floats, attribute: Attribute, condition: Condition) -> Mask:
+    wanted = [attribute.codes.get(label, -1) for label in condition.labels]
+    match condition.operator:
+        case "<" | "<=" | ">=":
+            return _COMPARISONS[condition.operator](column, condition.threshold)
+        case "in":
+            return np.isin(column, wanted)
+        case "=":
+            return column == wanted[0]
+        case "!=":
+            return (column != wanted[0]) & ~np.isnan(column)
+        case "is missing":
+            return np.zeros(len(column), dtype=bool)
+        case "is not missing":
+            return ~np.isnan(column)
+        case unhandled:
+            assert_never(unhandled)
 
 
 def fires(table: Table, body: Body) -> Mask:
@@ -53,7 +65,7 @@ def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
         case FirstHit(order):
             return _first_hits(rule_set, order, table)
         case Average(weights):
-            predicted = _averages(rule_set, weights, table).argmax(axis=1)
+            predicted = rule_set.decide(_averages(rule_set, weights, table))
             return _strongest_for(rule_set, predicted, table)
         case unhandled:
             assert_never(unhandled)

@@ -40,10 +40,12 @@ def estimate_name(estimate: Estimate) -> str:
     return f"m:{estimate.m!r}".removesuffix(".0") if estimate.name == "m" else estimate.name
 
 
-def rule_distributions(rules: Sequence[Rule], class_counts: ClassCounts, estimate: Estimate) -> Floats:
-    """Rules × classes: the probabilities that each rule gives."""
-    smoothing = _Smoothing(estimate, np.array(class_counts))
-    prefixes = np.concatenate([rule.prefix_counts for rule in rules])
+def rule_distributions(
+    rules: Sequence[Rule], class_counts: ClassCounts, estimate: Estimate, order: Sequence[int]
+) -> Floats:
+    """The probabilities that each rule gives to the classes with the codes in `order`."""
+    smoothing = _Smoothing(estimate, np.take(class_counts, order))
+    prefixes = np.concatenate([rule.prefix_counts for rule in rules]).take(order, axis=1)
     lengths = np.array([len(rule.prefix_counts) for rule in rules])
     ends = lengths.cumsum()
     counts = prefixes[ends - 1]

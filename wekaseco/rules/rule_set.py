@@ -1,12 +1,16 @@
 """Rules, with how they give probabilities together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from wekaseco.data import Floats, Header, Indexes
+import numpy as np
+
+from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.rules.conditions import Body, body_size
+from wekaseco.rules.decision import TieOrder, likeliest
 from wekaseco.rules.forms import LIST_VOTE, Form, Vote, checked_vote, scoring_form
 from wekaseco.rules.probability import NAIVE, Estimate, rule_distributions
+from wekaseco.rules.profile import Profile, profile_of
 from wekaseco.rules.rule import ClassCounts, Rule
 
 
@@ -14,7 +18,8 @@ from wekaseco.rules.rule import ClassCounts, Rule
 class RuleSet:
     """Rules, of which the last is the default: it has no conditions, and applies where no other fires.
 
-    `class_counts` are the training weights of the classes, and so the priors.
+    `class_counts` are the training weights of the classes, and so the priors. `profile` describes the tested
+    columns of the training rows.
     """
 
     header: Header
@@ -22,10 +27,27 @@ class RuleSet:
     class_counts: ClassCounts
     estimate: Estimate = NAIVE
     vote: Vote = LIST_VOTE
+    tie_order: TieOrder = ()
+    profile: Profile = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         if not self.is_list:
             checked_vote(self.vote)
+        if self.tie_order == tuple(range(len(self.class_counts))):
+            object.__setattr__(self, "tie_order", ())  # so that equal rule sets compare equal
+
+    def profiled(self, table: Table) -> "RuleSet":
+        """The same rules, with the profile of these training rows."""
+        return replace(self, profile=profile_of(table, self.tested_attributes))
+
+    @property
+    def classes_by_precedence(self) -> tuple[int, ...]:
+        """The code of every class, the winner of a tie first."""
+        return self.tie_order or tuple(range(len(self.class_counts)))
+
+    def decide(self, distributions: Floats) -> Indexes:
+        """The code of the class that is predicted from each row of probabilities."""
+        return likeliest(distributions, self.tie_order)
 
     @property
     def is_list(self) -> bool:
@@ -35,18 +57,23 @@ class RuleSet:
     @cached_property
     def distributions(self) -> Floats:
         """Rules × classes: the probabilities that each rule gives. Read-only."""
-        distributions = rule_distributions(self.rules, self.class_counts, self.estimate)
+        # Sums depend on their order in the last bit, so they keep the one in which the classes were learned.
+        order = self.classes_by_precedence
+        distributions = rule_distributions(self.rules, self.class_counts, self.estimate, order)
+        distributions = distributions.take(np.argsort(order), axis=1)
         distributions.flags.writeable = False
         return distributions
 
     @property
     def heads(self) -> Indexes:
         """The code of each rule's most probable class."""
-        return self.distributions.argmax(axis=1)
+        return self.decide(self.distributions)
 
     @cached_property
     def form(self) -> Form:
-        return scoring_form(self.vote, self.rules[:-1], self.distributions[:-1], self.class_counts)
+        return scoring_form(
+            self.vote, self.rules[:-1], self.distributions[:-1], self.heads[:-1], self.class_counts
+        )
 
     @property
     def bodies(self) -> list[Body]:

@@ -1,5 +1,6 @@
 """Counting finished rules on a table, whoever found them."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated, Any
@@ -24,8 +25,17 @@ from wekaseco.support.native import (
 
 KERNELS = Kernels("rule-counts")
 
-_EQUAL, _NOT_EQUAL, _BELOW, _AT_MOST, _AT_LEAST, _IN = range(6)
-_OPERATORS = {"=": _EQUAL, "!=": _NOT_EQUAL, "<": _BELOW, "<=": _AT_MOST, ">=": _AT_LEAST, "in": _IN}
+_EQUAL, _NOT_EQUAL, _BELOW, _AT_MOST, _AT_LEAST, _IN, _NO_VALUE, _ANY_VALUE = range(8)
+_OPERATORS = {
+    "=": _EQUAL,
+    "!=": _NOT_EQUAL,
+    "<": _BELOW,
+    "<=": _AT_MOST,
+    ">=": _AT_LEAST,
+    "in": _IN,
+    "is missing": _NO_VALUE,
+    "is not missing": _ANY_VALUE,
+}
 _UNSEEN = -1  # the code of a label that the table lacks
 _EXACT_WHOLE_NUMBERS = 2**53  # a double holds each one below this
 
@@ -34,6 +44,7 @@ class _Test(Record):
     column: int
     operator: int
     operand: float  # a threshold, a label's code, or where a set's labels begin in `members`
+    passes_missing: int
 
 
 class _Counting(Struct):
@@ -107,14 +118,14 @@ def _coded(bodies: Sequence[Body], table: Table) -> tuple[np.ndarray, Mask]:
     for body in bodies:
         for condition in body:
             column = positions[condition.attribute]
-            operand = condition.value
+            operand = 0 if condition.value is None else condition.value
             if isinstance(operand, str):
                 operand = attributes[column].codes.get(operand, _UNSEEN)
             elif isinstance(operand, tuple):
                 chosen = set(operand)
                 operand = len(members)
                 members += [label in chosen for label in attributes[column].labels]
-            tests.append((column, _OPERATORS[condition.operator], operand))
+            tests.append((column, _OPERATORS[condition.operator], operand, condition.passes_missing))
     return np.array(tests, dtype=_Test.dtype), np.array(members, dtype=bool)
 
 
@@ -166,7 +177,10 @@ def _keep_passing(counting: _Counting, index: int, source: Int32s, size: int) ->
     for at in range(size):
         row = source[at]
         counting.covered[kept] = row
-        kept += _passes(column[row], test.operator, test.operand, counting.members)
+        if test.passes_missing and math.isnan(column[row]):
+            kept += 1
+        else:
+            kept += _passes(column[row], test.operator, test.operand, counting.members)
     return kept
 
 
@@ -183,7 +197,9 @@ def _passes(value: float, operator: int, operand: float, members: Bools) -> bool
         return value <= operand
     if operator == _NOT_EQUAL:
         return value < operand or value > operand
-    return value >= 0 and members[int(operand + value)]
+    if operator == _IN:
+        return value >= 0 and members[int(operand + value)]
+    return operator == _ANY_VALUE and not math.isnan(value)
 
 
 @kernel

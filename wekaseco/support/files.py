@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 from wekaseco.support.memory import MemoryLimit
+from wekaseco.support.output_guards import FilePath as FilePath
+from wekaseco.support.output_guards import check_is_no_input, check_name_for_text, note_input
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
-FilePath = str | os.PathLike[str]
 Content = str | bytes | Iterable[str]
 
 _CHUNK = 2**22
@@ -52,6 +53,7 @@ def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None
             raise
         cause = "this is a folder; name a file in it" if os.path.isdir(path) else _reason("read", error)
         raise file_error(path, None, cause) from None
+    note_input(path)
     for magic, name in _OTHER_FORMATS.items():
         if data.startswith(magic):
             raise file_error(path, None, f"this is {name}, not text; unpack it or save it as text")
@@ -131,6 +133,7 @@ def cache_folder() -> Path:
 
 def check_writable(path: FilePath) -> None:
     """Raise now the error that `write_whole` would raise after a long run. Creates nothing."""
+    check_is_no_input(path)
     target = os.path.realpath(path)
     folder = os.path.dirname(target)
     if os.path.isdir(target) or os.fspath(path).endswith(("/", os.sep)):
@@ -151,6 +154,8 @@ def check_writable(path: FilePath) -> None:
 def write_whole(path: FilePath, content: Content) -> None:
     """Write text as UTF-8, gzipped if the name ends in .gz. On failure an older file stays as it was."""
     check_writable(path)
+    if not isinstance(content, bytes):
+        check_name_for_text(path)
     zipped = os.fspath(path).lower().endswith(".gz")
     try:
         if _is_stream(path):

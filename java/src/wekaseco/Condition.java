@@ -9,8 +9,10 @@ import weka.core.Instance;
 /** A test of one attribute. Saved models hold these fields, so their names and types are fixed. */
 final class Condition implements Serializable {
   private static final long serialVersionUID = 1L;
+  private static final String OR_MISSING = " or missing";
 
   private final int attribute;
+  /** With OR_MISSING at its end, missing values pass too. Older releases refuse that as unknown. */
   private final String operator;
   /** A threshold, or the codes of labels. */
   private final double[] operands;
@@ -36,7 +38,18 @@ final class Condition implements Serializable {
 
   boolean holdsFor(Instance row) {
     double value = row.value(attribute);
-    switch (operator) {
+    if (operator.endsWith(OR_MISSING)) {
+      return Double.isNaN(value) || passes(value, operator.substring(0, operator.length() - OR_MISSING.length()));
+    }
+    return passes(value, operator);
+  }
+
+  private boolean passes(double value, String test) {
+    switch (test) {
+      case "is missing":
+        return Double.isNaN(value);
+      case "is not missing":
+        return !Double.isNaN(value);
       case "<":
         return value < operands[0];
       case "<=":

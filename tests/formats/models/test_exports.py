@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import sqlite3
 import subprocess
 import sys
@@ -11,7 +12,8 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 import pytest
-from helpers import EXAMPLES, public_set, run_cli
+from helpers import EXAMPLES, public_set, random_table, run_cli
+from helpers.small_models import AWKWARD, DAY, cells, one_column, one_rule, random_bodies
 
 from wekaseco import learn, read_arff
 from wekaseco.data import Attribute, Header, Table
@@ -36,17 +38,7 @@ SETS = [
     "tuning/breast-cancer",
     "validation/heart-c",
 ]
-AWKWARD = ("it's", 'say "hi"', "two\nlines\r\t", "a<b&c", "-- */", "日本語 😀", "back\\", "`; '''", " pad ")
-DAY = 1706659200000.0  # 2024-01-31
 NUMBERS = (-math.inf, -1e300, 0.0, 5e-324, 0.3, 0.1 + 0.2, 1 / 3, sys.float_info.max, math.inf)
-CLASS = Attribute("class", "nominal", ("no", "yes"))
-
-
-def cells(table):
-    def cell(attribute, value):
-        return None if math.isnan(value) else value if attribute.is_ordered else attribute.labels[int(value)]
-
-    return [list(map(cell, table.attributes, row)) for row in table.values.tolist()]
 
 
 def in_sqlite(expression, table, rows=None):
@@ -92,15 +84,6 @@ def check_exports(rule_set, table):
         assert scored.argmax(axis=1).tolist() == expected.argmax(axis=1).tolist()
 
 
-def one_column(attribute, values):
-    rows = [[value, position % 2] for position, value in enumerate(values)]
-    return Table.build(Header((attribute, CLASS), 1), rows, weights=np.arange(len(rows)) + 1)
-
-
-def one_rule(attribute, operator, value, values=(0, 0)):
-    return count_rules([(Condition(attribute.name, operator, value),)], one_column(attribute, values))
-
-
 @pytest.mark.parametrize("position", range(len(SETS)), ids=SETS)
 def test_public_sets(position):
     table = read_arff(public_set(SETS[position]))
@@ -121,6 +104,13 @@ def test_awkward_names_and_labels(vote):
     check_exports(count_rules(bodies, table, vote, Estimate("laplace", shrinkage=True)), table)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_conditions_that_missing_values_pass(seed):
+    table = random_table(seed, rows=80, missing=True)
+    bodies = random_bodies(table, random.Random(seed), 5)
+    check_exports(count_rules(bodies, table, ("first", "best", "mean", "sum")[seed % 4]), table)
+
+
 @pytest.mark.parametrize("operator", ["<", "<=", ">="])
 @pytest.mark.parametrize("threshold", [-math.inf, 5e-324, 0.1 + 0.2, math.inf])
 def test_thresholds(operator, threshold):
@@ -129,11 +119,11 @@ def test_thresholds(operator, threshold):
 
 
 def test_sqlite_reads_every_number_exactly():
-    random = np.random.default_rng(0)
-    values = [*np.frombuffer(random.bytes(8000)), *random.random(2000), *random.random(20000).round(9)]
+    draw = np.random.default_rng(0)
+    values = [*np.frombuffer(draw.bytes(8000)), *draw.random(2000), *draw.random(20000).round(9)]
     with closing(sqlite3.connect(":memory:")) as database:
         for value in filter(math.isfinite, map(float, values)):
-            assert database.execute(f"SELECT {number(value)}").fetchone() == (value,)
+            assert database.execute(f"SELECT {number(value, 'standard')}").fetchone() == (value,)
 
 
 @pytest.mark.parametrize("test", [("=", "a"), ("!=", "a"), ("!=", "z"), ("in", ("a", "b")), ("in", ())])
@@ -156,7 +146,6 @@ def test_dates():
     texts = ["2024-01-30T23:59:59.999", "2024-01-31", "2024-01-31 00:00:00.001", None]
     expression = export(rule_set, "sql", dates="text", rule_number=True)
     assert in_sqlite(expression, table, [[text, "no"] for text in texts]) == [1, 1, 2, 2]
-    assert "\"when\" <= TIMESTAMP '2024-01-31 00:00:00'" in export(rule_set, "sql", dates="timestamp")
     predict = predictor(rule_set)
     later = datetime(2024, 1, 31) + timedelta(milliseconds=1)
     given = [*texts, date(2024, 1, 31), later, "2024-01-31T01:00:00+01:00"]
@@ -204,6 +193,9 @@ def test_sqlite_reports_an_absent_column(options):
         ("sql", "first", {"dialect": "mysql"}, "dialect is one of"),
         ("sql", "first", {"dates": "days"}, "stored as one of"),
         ("sql", "first", {}, "say which with --dates"),
+        ("sql", "first", {"dialect": "sqlite", "dates": "timestamp"}, "does not take --dates timestamp"),
+        ("sql", "first", {"dialect": "postgresql", "dates": "text"}, "does not take --dates text"),
+        ("sql", "first", {"dialect": "duckdb", "dates": "text"}, "does not take --dates text"),
         ("sql", "first", {"probability_of": "Yes"}, "did you mean 'yes'"),
         ("sql", "first", {"probability_of": "yes", "rule_number": True}, "once for each"),
     ],

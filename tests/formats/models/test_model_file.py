@@ -10,14 +10,16 @@ from helpers import FILES
 from helpers.awkward_models import awkward_model
 
 from wekaseco.data import Table
+from wekaseco.data.notation import Notation
 from wekaseco.formats.models.model_file import model_from_json, model_to_json
 from wekaseco.formats.models.printer import format_rules
-from wekaseco.rules.prediction import distributions
+from wekaseco.rules.prediction import deciding_rules, distributions
 from wekaseco.support.errors import DataError
 
 # Never edit these files: they stand for the models that users have saved.
 LIST = (FILES / "models" / "v1-list.json").read_text(encoding="utf-8")
 UNORDERED = (FILES / "models" / "v1-unordered.json").read_text(encoding="utf-8")
+SECOND = (FILES / "models" / "v2-list.json").read_text(encoding="utf-8")
 
 
 def test_a_reloaded_model_is_the_same_to_the_bit():
@@ -54,7 +56,38 @@ def test_unordered_rules_of_version_1_still_open():
 
 def test_the_layout_has_a_rule_a_line():
     written = model_to_json(*model_from_json(LIST, "m.json"))
-    assert re.sub(r'"wekaseco [^"]+"', '"wekaseco 0.1.0"', written) == LIST
+    assert written.partition('"rules": [')[2] == LIST.partition('"rules": [')[2]
+
+
+def test_version_2_keeps_how_the_data_was_read():
+    rule_set, _ = model_from_json(SECOND, "m.json")
+    assert rule_set.header["size"].notation == Notation(("-999",), ",")
+    assert rule_set.header["sent"].notation == Notation(date_pattern="dd/MM/yyyy")
+    assert rule_set.profile["size"] == (24, 4, (0.5, 2500.0))
+    rows = [[nan, nan, 0], [1, nan, 0], [3, 0, 0], [3, nan, 0]]
+    table = Table.build(rule_set.header, rows)
+    assert deciding_rules(rule_set, table).tolist() == [0, 0, 2, 1]
+    assert rule_set.decide(distributions(rule_set, table)).tolist() == [1, 1, 0, 1]  # the last is a tie
+    written = model_to_json(rule_set, "rules orders.rules")
+    assert written.partition('"learner"')[2] == SECOND.partition('"learner"')[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 2', '"version": 1', "unknown field"),
+        ('"decimal": ","', '"decimal": ";"', "not a decimal mark"),
+        ('"dd/MM/yyyy"', '"dd/MM/qq"', "is no date pattern"),
+        ('["yes", "no"],\n', '["yes", "yes"],\n', "holds a class twice"),
+        ('"missing": 4', '"missing": 25', "from 0 to 24"),
+        ("[0.5, 2500.0]", "[2500.0, 0.5]", "the least value first"),
+        ('"is missing", null', '"is missing", 1', "must end with null"),
+        ('"or missing"', '"or not"', "'or missing'"),
+    ],
+)
+def test_refusals_of_version_2(old, new, cause):
+    with pytest.raises(DataError, match=rf"^m\.json.*{re.escape(cause)}"):
+        model_from_json(SECOND.replace(old, new, 1), "m.json")
 
 
 def test_what_json_would_alter_is_not_saved():
@@ -70,7 +103,7 @@ def test_what_json_would_alter_is_not_saved():
         (LIST, "\xac\xed\x00\x05sr", "a Weka model"),
         (LIST, LIST[:200], "line 6: the model is damaged or cut short"),
         ("wekaseco-model", "other", "not a wekaseco model"),
-        ('"version": 1', '"version": 2, "new": 0', "pip install --upgrade"),
+        ('"version": 1', '"version": 3, "new": 0', "pip install --upgrade"),
         ('"version": 1', '"version": true', "version must be a whole number"),
         ('"first"', '"first", "vote": "sum"', "'vote' is given twice"),
         ('"first"', '"first", "x": 1', "unknown field 'x'"),
@@ -111,7 +144,7 @@ def test_a_mutated_file_is_refused_or_works():
     draw, loaded = random.Random(1), 0
     values = ["0", "1", "1e308", "5e-324", "-1", "null", "[]", "{}", '"inf"', '"sum"', "true", '""']
     for _ in range(1500):
-        text = draw.choice([LIST, UNORDERED, UNORDERED.replace("mean", "sum")])
+        text = draw.choice([LIST, SECOND, UNORDERED, UNORDERED.replace("mean", "sum")])
         for _ in range(draw.randint(1, 2)):
             tokens = re.finditer(r'"[^"]*":?|[\d.]+', text)
             spot = draw.choice([token for token in tokens if not token[0].endswith(":")])

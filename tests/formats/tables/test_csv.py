@@ -16,7 +16,7 @@ from wekaseco.data import Attribute, Header, Table
 from wekaseco.evaluation.compare import compare
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.csv import reader as csv_reader
-from wekaseco.formats.tables.csv.reader import parse_csv, read_csv
+from wekaseco.formats.tables.csv.reader import CsvFile, read_csv
 from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.registry import make_learner
@@ -31,6 +31,10 @@ def columns(table):
 
     pairs = zip(table.attributes, table.values.T.tolist(), strict=True)
     return {attribute.name: [cell(attribute, value) for value in values] for attribute, values in pairs}
+
+
+def parse_csv(text, source, options, like=None, max_bytes=None):
+    return CsvFile(text, source, options, like, max_bytes).table()
 
 
 def moment(*parts):
@@ -201,7 +205,7 @@ def test_the_short_cut_for_plain_numbers_changes_nothing(monkeypatch):
                 table = parse_csv(text, "t.csv", options, like)
             except DataError as error:
                 return str(error)
-        return table.header, table.values.tobytes(), messages
+        return table.header, [a.notation for a in table.attributes], table.values.tobytes(), messages
 
     chance = random.Random(1)
     usual = [

@@ -149,7 +149,7 @@ def _as_text(trial: Session) -> str:
         if request.load_path is None:
             sections.append(layout.time_taken("build model", seconds))
     if trial.costs is not None:
-        sections.append(layout.cost_matrix(trial.costs))
+        sections.append(layout.cost_matrix(trial.costs, trial.test.header.classes))
     if not request.hide_training and request.load_path is None:
         fitted, _ = trial.full_fit
         start = perf_counter()

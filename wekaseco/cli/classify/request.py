@@ -34,7 +34,12 @@ OPTIONS = (
         '"OUTPUT"',
         Listing.parse,
     ),
-    Option("-m", "cost_path", "Cost matrix for the statistics. Learning ignores it.", "FILE"),
+    Option(
+        "-m",
+        "cost_path",
+        "Costs for the statistics, by label or in Weka's forms. Learning ignores it.",
+        "FILE",
+    ),
     Option("-threshold-file", "curve_path", "Write one class's ROC points, as ARFF or .csv.", "FILE"),
     Option("-threshold-label", "curve_label", "That class (default: the first).", "LABEL"),
     Option("--json", "json", "Print one result as JSON, and nothing else."),

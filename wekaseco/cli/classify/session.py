@@ -7,17 +7,19 @@ from time import perf_counter
 import numpy as np
 
 from wekaseco.cli.classify.request import Request
-from wekaseco.data import Table
+from wekaseco.data import Floats, Table
 from wekaseco.data.folds import Split, percentage_split, stratified_folds
+from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.exchange.matching import matched
 from wekaseco.formats.cost_matrix import read_cost_matrix
-from wekaseco.formats.tables.by_name import read_table
+from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_table
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
-from wekaseco.support.errors import DataError
+from wekaseco.rules.profile import warn_of_broken_columns
+from wekaseco.support.errors import DataError, warn
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Session:
             # The table as read keeps the string attributes, which -p can show.
             self.tested_as_read = read_table(request.train_path or "", reading)
             self.train = self.tested_as_read.for_learning()
+            warn_of_unlabelled(self.train)
             needed = set(self.train.header.positions)
         self.test = self.train
         self.splits: list[Split] = []
@@ -66,8 +69,7 @@ class Session:
         else:
             self.splits = stratified_folds(self.train, request.fold_count, request.split_seed)
             self.scope = "cross-validation"
-        classes = self.test.header.classes
-        self.costs = None if request.cost_path is None else read_cost_matrix(request.cost_path, len(classes))
+        self.costs = None if request.cost_path is None else self._read_costs(request.cost_path)
         self.curve_class = 0
         if request.curve_label is not None:
             self.curve_class = self.train.header.class_code(request.curve_label, "-threshold-label")
@@ -92,6 +94,8 @@ class Session:
             training = predictions.fit_seconds[0] if len(self.splits) == 1 else 0.0
             return predictions, perf_counter() - start - training
         fitted, seconds = self.full_fit
+        if isinstance(fitted, Model) and self.request.test_path is not None:
+            warn_of_broken_columns(self.test, fitted.rule_set.tested_attributes, fitted.rule_set.profile)
         start = perf_counter()
         return predict_fold(fitted, self.train, self.test, fit_seconds=seconds), perf_counter() - start
 
@@ -106,6 +110,18 @@ class Session:
             raise DataError(f"{path}: there are no rows to test on")
         self.test = matched(as_read, header, needed, with_class=True)
         self.tested_as_read = as_read
+        if not self.request.listing:
+            warn_of_unlabelled(self.test, "evaluation")
+
+    def _read_costs(self, path: str) -> Floats:
+        classes = self.test.header.classes
+        matrix, are_by_label = read_cost_matrix(path, classes)
+        is_declared = self.train.source.lower().endswith(ARFF_EXTENSIONS)
+        # Without --json, the matrix is printed with its labels.
+        if self.request.json and not (are_by_label or is_declared):
+            order = ", ".join(map(repr, classes))
+            warn(f"{path}: took the classes in the order {order}; to be sure, give the costs by label")
+        return matrix
 
     def _check_scorable(self) -> None:
         tested = self.test.take(self.splits[0].test) if len(self.splits) == 1 else self.test

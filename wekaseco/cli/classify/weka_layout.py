@@ -1,7 +1,7 @@
 """Statistics, laid out as Weka's command line lays them out."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
@@ -50,11 +50,14 @@ def statistics(title: str, metrics: Metrics, costs: Floats | None, per_class: bo
     return "\n\n\n".join(f"{heading(name)}\n\n{body}" for name, body in parts)
 
 
-def cost_matrix(costs: Floats) -> str:
+def cost_matrix(costs: Floats, classes: Sequence[str]) -> str:
+    """With the labels of the confusion matrix, which Weka leaves out."""
     cells = [[rounded(cost, 6) for cost in row] for row in costs.tolist()]
-    width = max(len(cell) for row in cells for cell in row) + 1
-    rows = "\n".join("".join(cell.rjust(width) for cell in row) for row in cells)
-    return f"{heading('Evaluation Cost Matrix')}\n\n{rows}"
+    names = [_letters(index) for index in range(len(classes))]
+    width = max(len(cell) for row in [names, *cells] for cell in row) + 1
+    top, *rows = ("".join(cell.rjust(width) for cell in row) for row in [names, *cells])
+    lines = [f"{row} | {name} = {label}" for row, name, label in zip(rows, names, classes, strict=True)]
+    return "\n".join([heading("Evaluation Cost Matrix"), "", f"{top}   <-- classified as", *lines])
 
 
 def _fixed(value: Decimal, decimals: int) -> str:

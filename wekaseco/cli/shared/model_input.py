@@ -1,8 +1,6 @@
 """The operands of commands that apply a saved model to a file."""
 
-from wekaseco.cli.shared.reading_options import READING, read_options
-from wekaseco.data import Table
-from wekaseco.formats.tables.by_name import read_table
+from wekaseco.cli.shared.reading_options import READING
 from wekaseco.model import Model, load_model
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Parsed
@@ -13,9 +11,8 @@ NEW_DATA = tuple(
 )
 
 
-def model_and_table(parsed: Parsed, command: str) -> tuple[Model, Table]:
+def model_and_path(parsed: Parsed, command: str) -> tuple[Model, str]:
     paths = parsed.positional + parsed.rest
     if len(paths) != 2:
         raise OptionError(f"{command} takes a saved model and a data file: wekaseco {command} MODEL FILE")
-    model = load_model(paths[0])
-    return model, read_table(paths[1], read_options(parsed), like=model.rule_set.header)
+    return load_model(paths[0]), paths[1]

@@ -8,7 +8,7 @@ READING = (
     Option("--ignore", "ignore", "Leave out columns, as in id,name or 1-3.", "COLUMNS", repeats=True),
     Option("--nominal", "nominal", "Read these columns as labels.", "COLUMNS", repeats=True),
     Option("--numeric", "numeric", "CSV: read these columns as numbers.", "COLUMNS", repeats=True),
-    Option("--missing", "missing", "CSV: one more spelling of a missing value.", "TEXT", repeats=True),
+    Option("--missing", "missing", "One more code for a missing value, such as -999.", "TEXT", repeats=True),
     Option("--separator", "separator", "CSV: a character, or tab (default: detected).", "CHARACTER"),
     Option("--decimal", "decimal", "CSV: the decimal mark, point or comma (default: detected).", "MARK"),
     Option("--date-format", "date_format", "CSV: the pattern of dates, such as dd/MM/yyyy.", "PATTERN"),

@@ -27,8 +27,9 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> str:
 
 def _outcome(rule_set: RuleSet, row: Table) -> str:
     header = rule_set.header
-    (shares,) = prediction.distributions(rule_set, row)
-    predicted = f"{quote(header.class_attribute.name)} = {quote(header.classes[shares.argmax()])}"
+    shares = prediction.distributions(rule_set, row)
+    (decided,) = rule_set.decide(shares)
+    predicted = f"{quote(header.class_attribute.name)} = {quote(header.classes[decided])}"
     (code,) = row.class_codes
     actual = f" Its actual class is {quote(row.header.classes[code])}." if code >= 0 else ""
     return f"{predicted}, with probability {shares.max():.3f}.{actual}"
@@ -54,6 +55,6 @@ def _rule_beside_row(rule_set: RuleSet, index: int, role: str, row: Table) -> Te
         column = row.header.positions[condition.attribute]
         value = format_value(row.values[0, column], row.attributes[column])
         lines.append([format_condition(condition, rule_set.header), value])
-    counts = format_counts(rule, rule_set.distributions[index], rule_set.header)
+    counts = format_counts(rule_set, index)
     note = f"Training rows (probability): {counts}"
     return TextTable(f"Rule {index + 1} {role}", ["condition", "this row"], lines, 2, note)

@@ -1,8 +1,8 @@
-"""Reading rules in the syntax that `rule_printer` prints, as people write and edit it."""
+"""Reading rules in the syntax that `printer` prints, as people write and edit it."""
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, cast
 
@@ -149,7 +149,8 @@ class _RuleReader:
         if self.left[-1][0] != "end" and not (self.sees("then") or self.sees("[")):
             raise self.expected(
                 "'and' or 'then'",
-                "quote text with spaces, write decimals with a point, and two rules for 'or'",
+                "quote text with spaces, and write decimals with a point, '(or missing)' with its brackets, "
+                "and two rules for any other 'or'",
             )
         return tuple(conditions)
 
@@ -166,10 +167,23 @@ class _RuleReader:
 
     def condition(self) -> Condition:
         attribute = self.attribute()
+        if self.skip("is"):
+            operator: Operator = "is not missing" if self.skip("not") else "is missing"
+            if not self.skip("missing"):
+                raise self.expected("'missing'", "write 'is missing' or 'is not missing', and = for a label")
+            return Condition(attribute.name, operator)
+        condition = self.test_of_value(attribute)
+        if not self.skip("(or"):
+            return condition
+        if not self.skip("missing)"):
+            raise self.expected("'(or missing)'", "write two rules for any other 'or'")
+        return replace(condition, or_missing=True)
+
+    def test_of_value(self, attribute: Attribute) -> Condition:
         name = attribute.name
         sign = next((s for s in ("=", "==", "!=", "<", "<=", ">", ">=", "in") if self.skip(s)), None)
         if sign is None:
-            raise self.expected(f"an operator after {name!r}", "use =, !=, <, <=, >, >= or in")
+            raise self.expected(f"an operator after {name!r}", "use =, !=, <, <=, >, >=, in or 'is missing'")
         if attribute.is_ordered != (sign in ("<", "<=", ">", ">=")):
             fitting = "<, <=, > or >=" if attribute.is_ordered else "=, != or in"
             raise _Mistake(f"{sign!r} does not fit the {attribute.kind} attribute {name!r}; use {fitting}")
@@ -200,7 +214,7 @@ class _RuleReader:
 
     def label(self, attribute: Attribute) -> str:
         if self.sees("?"):
-            raise _Mistake("a missing value fails every condition; if ? is a label, put it in quotes")
+            raise _Mistake("write 'is missing' to test for no value; if ? is a label, put it in quotes")
         if (label := self.text("a label")) not in attribute.codes:
             choices = ", ".join(map(quote, attribute.labels[:8])) + ", ..." * (len(attribute.labels) > 8)
             raise _Mistake(

@@ -5,10 +5,8 @@ import re
 from datetime import datetime, timedelta
 from typing import assert_never
 
-import numpy as np
-
-from wekaseco.data import Attribute, Floats, Header
-from wekaseco.rules import Average, Body, Condition, FirstHit, Rule, RuleSet, Vote, tightest
+from wekaseco.data import Attribute, Header
+from wekaseco.rules import PRESENCE_OPERATORS, Average, Body, Condition, FirstHit, RuleSet, Vote, tightest
 from wekaseco.rules.probability import estimate_name
 
 KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
@@ -38,9 +36,9 @@ def _lines_with_probabilities(rule_set: RuleSet) -> list[str]:
     header = rule_set.header
     starts = [*(f"if {format_body(body, header)} then" for body in rule_set.bodies), "else"]
     lines = []
-    for index, (rule, shares) in enumerate(zip(rule_set.rules, rule_set.distributions, strict=True)):
-        head = f"{quote(header.class_attribute.name)} = {quote(header.classes[shares.argmax()])}"
-        lines.append(f"{index + 1}. {starts[index]} {head}  [{format_counts(rule, shares, header)}]")
+    for index, code in enumerate(rule_set.heads):
+        head = f"{quote(header.class_attribute.name)} = {quote(header.classes[code])}"
+        lines.append(f"{index + 1}. {starts[index]} {head}  [{format_counts(rule_set, index)}]")
     return lines
 
 
@@ -49,19 +47,24 @@ def format_body(body: Body, header: Header) -> str:
 
 
 def format_condition(condition: Condition, header: Header) -> str:
+    test = f"{quote(condition.attribute)} {condition.operator}"
+    if condition.operator in PRESENCE_OPERATORS:
+        return test
     if condition.operator == "in":
         value = "{" + ", ".join(map(quote, condition.labels)) + "}"
     elif condition.labels:
         value = quote(condition.labels[0])
     else:
         value = format_value(condition.threshold, header[condition.attribute])
-    return f"{quote(condition.attribute)} {condition.operator} {value}"
+    return f"{test} {value} (or missing)" if condition.or_missing else f"{test} {value}"
 
 
-def format_counts(rule: Rule, shares: Floats, header: Header) -> str:
-    """The predicted class, then the other classes that the rule covers, by falling probability."""
-    ranked = np.argsort(-shares, kind="stable").tolist()
-    counts = rule.counts
+def format_counts(rule_set: RuleSet, index: int) -> str:
+    """A rule's predicted class, then the other classes that it covers, by falling probability."""
+    header = rule_set.header
+    shares = rule_set.distributions[index]
+    ranked = sorted(rule_set.classes_by_precedence, key=shares.tolist().__getitem__, reverse=True)
+    counts = rule_set.rules[index].counts
     shown = ranked[:1] + [code for code in ranked[1:] if counts[code] > 0]
     parts = [
         f"{quote(header.classes[code])}: {format_weight(counts[code])} ({shares[code]:.3f})"
@@ -108,9 +111,11 @@ def _legend(rule_set: RuleSet) -> list[str]:
     is_list = rule_set.is_list
     counted = "reach a rule and fit it" if is_list else "fit a rule (for 'else', that fit none)"
     method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
+    missing_can_pass = any(condition.passes_missing for body in rule_set.bodies for condition in body)
+    exception = " but 'is missing' and those marked '(or missing)'" if missing_can_pass else ""
     return [
         f"{HEADINGS[rule_set.vote]}. If none {'does' if is_list else 'fires'}, the 'else' rule decides.",
-        "A missing value fails every condition.",
+        f"A missing value fails every condition{exception}.",
         f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
         f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",
     ]

@@ -1,11 +1,15 @@
 """A rule set as a PMML 4.4 RuleSetModel."""
 
+import math
 import re
+from dataclasses import replace
 from typing import assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from wekaseco.data import Attribute
+from wekaseco.data import Attribute, Header
+from wekaseco.formats.models.exports.pmml_outputs import output_element
 from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
+from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.rules import Average, Body, Condition, FirstHit, RuleSet, tightest
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.version import __version__
@@ -33,7 +37,7 @@ def _document(rule_set: RuleSet, order: tuple[int, ...]) -> str:
     root = Element("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4")
     SubElement(SubElement(root, "Header"), "Application", name="wekaseco", version=__version__)
     dictionary = SubElement(root, "DataDictionary", numberOfFields=str(len(inputs) + 1))
-    dictionary.extend([_data_field(attribute) for attribute in [*inputs, target]])
+    dictionary.extend([*map(_input_field, inputs), _data_field(target)])
     model = SubElement(root, "RuleSetModel", functionName="classification")
     schema = SubElement(model, "MiningSchema")
     for attribute in inputs:
@@ -41,9 +45,25 @@ def _document(rule_set: RuleSet, order: tuple[int, ...]) -> str:
         SubElement(schema, "MiningField", name=attribute.name, invalidValueTreatment="asIs")
     # Weka does not know the newer word, "target".
     SubElement(schema, "MiningField", name=target.name, usageType="predicted")
+    model.append(output_element(rule_set))
     model.append(_rules(rule_set, order))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _input_field(attribute: Attribute) -> Element:
+    labels = () if attribute.is_ordered else (*attribute.labels, *_codes(attribute))
+    field = _data_field(replace(attribute, labels=labels))
+    if attribute.is_boolean:
+        field.set("dataType", "boolean")
+    return field
+
+
+def _codes(attribute: Attribute) -> tuple[str, ...]:
+    """The values that mean no value. Weka's scorer ignores it if they are declared so, hence predicates name them."""
+    if attribute.is_ordered:
+        return tuple(map(repr, filter(math.isfinite, missing_values(attribute))))
+    return () if attribute.is_boolean else attribute.notation.missing
 
 
 def _data_field(attribute: Attribute) -> Element:
@@ -66,12 +86,13 @@ def _data_field(attribute: Attribute) -> Element:
 
 def _rules(rule_set: RuleSet, order: tuple[int, ...]) -> Element:
     classes = rule_set.header.classes
+    heads = rule_set.heads.tolist()
     rules = Element("RuleSet")
     SubElement(rules, "RuleSelectionMethod", criterion="firstHit")
     for index in [*order, len(order)]:
         rule = rule_set.rules[index]
         shares = rule_set.distributions[index].tolist()
-        predicted = shares.index(max(shares))
+        predicted = heads[index]
         element = SubElement(
             rules,
             "SimpleRule",
@@ -81,7 +102,7 @@ def _rules(rule_set: RuleSet, order: tuple[int, ...]) -> Element:
             nbCorrect=repr(rule.counts[predicted]),
             confidence=repr(shares[predicted]),
         )
-        element.append(_body(rule.conditions))
+        element.append(_body(rule.conditions, rule_set.header))
         for label, count, share in zip(classes, rule.counts, map(repr, shares), strict=True):
             # Weka reads the confidence, and the standard defines the probability.
             fields = {"value": label, "recordCount": repr(count), "confidence": share, "probability": share}
@@ -89,19 +110,42 @@ def _rules(rule_set: RuleSet, order: tuple[int, ...]) -> Element:
     return rules
 
 
-def _body(body: Body) -> Element:
-    return _joined("and", [_predicate(condition) for condition in tightest(body)])
+def _body(body: Body, header: Header) -> Element:
+    return _joined(
+        "and", [_predicate(condition, header[condition.attribute]) for condition in tightest(body)]
+    )
 
 
-def _predicate(condition: Condition) -> Element:
+def _predicate(condition: Condition, attribute: Attribute) -> Element:
+    field = attribute.name
+    codes = _codes(attribute)
+    missing = [Element("SimplePredicate", field=field, operator="isMissing"), *_tests(field, "equal", codes)]
+    no_codes = _tests(field, "notEqual", codes)
+    match condition.operator:
+        case "is missing":
+            return _joined("or", missing)
+        case "is not missing":
+            test = _joined(
+                "and", [Element("SimplePredicate", field=field, operator="isNotMissing"), *no_codes]
+            )
+        case "!=":
+            test = _joined("and", [*_tests(field, "notEqual", condition.labels), *no_codes])
+        case "=" | "in":
+            # A set becomes alternatives, because scorers differ on the quoting inside an Array.
+            test = _joined("or", _tests(field, "equal", condition.labels))
+        case "<" | "<=" | ">=":
+            test = _joined("and", [_comparison(condition), *no_codes])
+        case unhandled:
+            assert_never(unhandled)
+    return _joined("or", [*missing, test]) if condition.or_missing else test
+
+
+def _tests(field: str, operator: str, values: tuple[str, ...]) -> list[Element]:
+    return [Element("SimplePredicate", field=field, operator=operator, value=value) for value in values]
+
+
+def _comparison(condition: Condition) -> Element:
     field = condition.attribute
-    if condition.operator in ("=", "!=", "in"):
-        # A set becomes alternatives, because scorers differ on the quoting inside an Array.
-        operator = "notEqual" if condition.operator == "!=" else "equal"
-        tests = [
-            Element("SimplePredicate", field=field, operator=operator, value=v) for v in condition.labels
-        ]
-        return _joined("or", tests)
     operator, threshold = finite_comparison(condition)
     if operator == "never":
         return Element("False")

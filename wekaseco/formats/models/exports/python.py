@@ -1,11 +1,16 @@
 """A rule set as a Python module: the text of `python_scorer`, with the model filled in."""
 
 import math
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import assert_never
 
+from wekaseco.data import Attribute
+from wekaseco.data.labels import MISSING_AMONG_VALUES, MISSING_SPELLINGS
+from wekaseco.formats.models.exports.python_dates import date_forms
 from wekaseco.formats.models.exports.shared import tested_attributes
-from wekaseco.rules import Average, Condition, FirstHit, RuleSet, tightest
+from wekaseco.formats.tables.text.missing import missing_values
+from wekaseco.rules import PRESENCE_OPERATORS, Average, Condition, FirstHit, RuleSet, tightest
 
 
 def render(rule_set: RuleSet) -> str:
@@ -26,13 +31,22 @@ def _model(rule_set: RuleSet) -> str:
         case unhandled:
             assert_never(unhandled)
     shares = rule_set.distributions.tolist()
-    lines = [f"CLASSES = {_texts(rule_set.header.classes)}", "", "# Each column's kind, or its labels."]
-    lines.append("COLUMNS = {")
-    for attribute in tested_attributes(rule_set):
-        kind = repr(attribute.kind) if attribute.is_ordered else _texts(attribute.labels)
-        lines.append(f"    {str(attribute.name)!r}: {kind},")
-    lines += [
-        "}",
+    header = rule_set.header
+    tested = tested_attributes(rule_set)
+    lines = [
+        f"CLASSES = {_texts(header.classes)}",
+        f"TIE_ORDER = {_texts(header.classes[code] for code in rule_set.classes_by_precedence)}",
+        "",
+        "# Each column's kind, or its labels.",
+        *_by_column("COLUMNS", {a.name: repr(a.kind) if a.is_ordered else _texts(a.labels) for a in tested}),
+        "",
+        "# How the training file wrote its values.",
+        *_by_column("MISSING_CODES", {a.name: _codes(a) for a in tested if a.notation.missing}),
+        *_by_column(
+            "DECIMAL_MARKS",
+            {a.name: repr(a.notation.decimal) for a in tested if a.kind == "numeric" and a.notation.decimal},
+        ),
+        *_by_column("DATE_FORMS", {a.name: _one_a_line(date_forms(a)) for a in tested if a.kind == "date"}),
         "",
         "# Whether the rules that fire are averaged by weight. Otherwise the first decides.",
         f"AVERAGES = {averages}",
@@ -43,19 +57,41 @@ def _model(rule_set: RuleSet) -> str:
     for index, weight in weights.items():
         conditions = ", ".join(map(_condition, tightest(rule_set.rules[index].conditions)))
         lines.append(f"    ([{conditions}], {tuple(shares[index])}, {weight}),  # rule {index + 1}")
-    return "\n".join([*lines, "]", f"DEFAULT = {tuple(shares[-1])}", ""])
+    missing = _texts(sorted(MISSING_SPELLINGS | MISSING_AMONG_VALUES))
+    return "\n".join([*lines, "]", f"DEFAULT = {tuple(shares[-1])}", "", f"_MISSING = {missing}", ""])
+
+
+def _by_column(name: str, entries: dict[str, str]) -> list[str]:
+    lines = [f"    {str(column)!r}: {entry}," for column, entry in entries.items()]
+    return [f"{name} = {{", *lines, "}"] if lines else [f"{name} = {{}}"]
+
+
+def _codes(attribute: Attribute) -> str:
+    """As text, and as the numbers or dates that they spell."""
+    codes = [*map(repr, attribute.notation.missing), *map(_number, missing_values(attribute))]
+    return f"[{', '.join(codes)}]"
+
+
+def _one_a_line(texts: Iterable[str]) -> str:
+    return "(\n" + "".join(f"        {text!r},\n" for text in texts) + "    )"
 
 
 def _condition(condition: Condition) -> str:
+    items = [repr(str(condition.attribute)), repr(condition.operator)]
     if condition.operator == "in":
-        value = _texts(condition.labels)
+        items.append(_texts(condition.labels))
     elif condition.labels:
-        value = repr(str(condition.labels[0]))
-    else:
-        threshold = float(condition.threshold)
-        value = repr(threshold) if math.isfinite(threshold) else f"float('{threshold}')"
-    return f"({str(condition.attribute)!r}, {condition.operator!r}, {value})"
+        items.append(repr(str(condition.labels[0])))
+    elif condition.operator not in PRESENCE_OPERATORS:
+        items.append(_number(float(condition.threshold)))
+    if condition.or_missing:
+        items.append(repr("or missing"))
+    return f"({', '.join(items)})"
 
 
-def _texts(labels: tuple[str, ...]) -> str:
+def _number(value: float) -> str:
+    return repr(value) if math.isfinite(value) else f"float('{value}')"
+
+
+def _texts(labels: Iterable[str]) -> str:
     return repr(tuple(map(str, labels)))  # NumPy's strings have a repr that needs NumPy

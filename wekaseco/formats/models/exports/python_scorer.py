@@ -1,7 +1,8 @@
 """If-then rules exported by wekaseco. Call predict(row) or predict_proba(row).
 
-A row maps column names to values. None and NaN are missing, and so are "" and "?" unless they are labels.
-A missing value fails every test. A date without a time zone is in UTC.
+A row maps column names to values. Text is read as the training file's was. None and NaN are missing, and so are
+the training file's codes for that, and the words in _MISSING unless they are labels. A date without a time zone is
+in UTC.
 """
 
 from __future__ import annotations
@@ -16,28 +17,45 @@ from typing import Any
 
 # The model begins.
 CLASSES: tuple[str, ...] = ()
+TIE_ORDER: tuple[str, ...] = ()
 COLUMNS: dict[str, Any] = {}
+MISSING_CODES: dict[str, Any] = {}
+DECIMAL_MARKS: dict[str, str] = {}
+DATE_FORMS: dict[str, Any] = {}
 AVERAGES = False
 RULES: list[Any] = []
 DEFAULT: tuple[float, ...] = ()
+_MISSING: tuple[str, ...] = ()
 # The model ends.
 
-_TESTS: dict[str, Any] = {"=": eq, "!=": ne, "<": lt, "<=": le, ">=": ge, "in": lambda x, among: x in among}
+_TESTS: dict[str, Any] = {
+    "=": eq,
+    "!=": ne,
+    "<": lt,
+    "<=": le,
+    ">=": ge,
+    "in": lambda value, labels: value in labels,
+    "is missing": lambda value, _: False,
+    "is not missing": lambda value, _: True,
+}
+_TRUTHS = ({"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"})
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # noqa: UP017
 
 
 def predict(row: Mapping[str, Any]) -> str:
-    """The most probable class; of equals, the first in CLASSES."""
+    """The most probable class; of equals, the first in TIE_ORDER."""
     probabilities = predict_proba(row)
-    return max(CLASSES, key=probabilities.__getitem__)
+    return max(TIE_ORDER, key=probabilities.__getitem__)
 
 
 def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
     """Each class's probability, by label."""
-    values = {name: _read(row, name) for name in COLUMNS}
-    sums, total = [0.0] * len(CLASSES), 0.0
+    values = {name: _read(_cell(row, name), name) for name in COLUMNS}
+    sums = [0.0] * len(CLASSES)
+    total = 0.0
     for conditions, shares, weight in RULES:
-        if all(values[name] is not None and _TESTS[test](values[name], to) for name, test, to in conditions):
+        if all(_passes(values[name], *test) for name, *test in conditions):
             if not AVERAGES:
                 return {label: shares[code] for code, label in enumerate(CLASSES)}
             sums = [sums[code] + weight * share for code, share in enumerate(shares)]
@@ -45,55 +63,119 @@ def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
     return {label: sums[code] / total if total else DEFAULT[code] for code, label in enumerate(CLASSES)}
 
 
-def _read(row: Mapping[str, Any], name: str) -> float | str | None:
-    if name not in row:
+def _passes(value: Any, operator: str, operand: Any = None, or_missing: str = "") -> bool:
+    if value is None:
+        return operator == "is missing" or bool(or_missing)
+    return bool(_TESTS[operator](value, operand))
+
+
+def _cell(row: Mapping[str, Any], name: str) -> Any:
+    if name in row:
+        return row[name]
+    twins = [key for key in row.keys() if str(key).strip("\ufeff \t") == name.strip()]  # noqa: SIM118
+    if len(twins) != 1:
         raise KeyError(f"the row has no column {name!r}, which a rule tests; give None if it is unknown")
-    value, kind = row[name], COLUMNS[name]
-    if value is None or type(value).__name__ == "NAType" or value != value:
+    return row[twins[0]]
+
+
+def _read(cell: Any, name: str) -> float | str | None:
+    kind = COLUMNS[name]
+    codes = MISSING_CODES.get(name, ())
+    if cell is None or type(cell).__name__ == "NAType" or cell != cell:
         return None
-    if isinstance(value, str) and value.strip() in ("", "?"):
-        return value if isinstance(kind, tuple) and value in kind else None
+    if isinstance(cell, str):
+        if isinstance(kind, tuple) and (label := _padded_label(cell, kind)) is not None:
+            return label
+        cell = cell.strip()
+        if cell in codes or cell.casefold() in _MISSING:
+            return None
     try:
         if isinstance(kind, tuple):
-            return _label(value, kind)
-        number = _milliseconds(value) if kind == "date" else _number(value)
+            value: float | str = _label(cell, kind, [code for code in codes if isinstance(code, str)])
+        elif kind == "date":
+            value = _milliseconds(cell, DATE_FORMS.get(name, ()))
+        else:
+            value = _number(cell, DECIMAL_MARKS.get(name))
     except ValueError as error:
-        raise ValueError(f"column {name!r} holds {value!r}: {error}") from None
-    return number if number == number else None
+        raise ValueError(f"column {name!r} holds {cell!r}: {error}") from None
+    return None if value in codes or value != value else value
 
 
-def _label(value: Any, labels: tuple[str, ...]) -> str:
-    """Text is itself. A number or a truth value must stand for just one label, as 1.0 does for "1"."""
-    if isinstance(value, str):
-        return value
-    if str(value) in ("True", "False"):
-        matches = [label for label in labels if label.lower() == str(value).lower()]
-    else:
-        matches = [label for label in labels if _spells(label, value)]
-    if len(matches) != 1:
-        raise ValueError("give the label as text")
-    return matches[0]
+def _padded_label(text: str, labels: tuple[str, ...]) -> str | None:
+    if text in labels:
+        return text
+    twins = [label for label in labels if label.strip() == text.strip()]
+    return twins[0] if len(twins) == 1 else None
 
 
-def _spells(label: str, value: Any) -> bool:
+def _label(cell: Any, labels: tuple[str, ...], codes: list[str]) -> str:
+    """A number or a truth value must stand for just one label, as 1.0 does for "1". Other text is itself."""
+    text = str(cell).lower()
+    words = [label.strip().lower() for label in labels]
+    is_whole = re.fullmatch(r"-?(0|[1-9]\d{0,14})([.,]00?)?", text)
+    if is_whole:
+        text = re.sub("[.,].*", "", text)
+    matches = []
+    if text in ("true", "false") or set(words) <= {"true", "false"}:
+        matches = [
+            labels[at] for at, word in enumerate(words) if any({text, word} <= truth for truth in _TRUTHS)
+        ]
+    elif is_whole or not isinstance(cell, str):
+        matches = [label for label in (*labels, *codes) if _spells(label, int(text) if is_whole else cell)]
+    if len(matches) == 1:
+        return matches[0]
+    if matches or not isinstance(cell, str):
+        raise ValueError("give the label as text, spelled as in training")
+    return cell
+
+
+def _spells(label: str, number: Any) -> bool:
     try:
-        return bool((int(label) if label.lstrip("-").isdecimal() else float(label)) == value)
+        return bool((int(label) if label.lstrip("-").isdecimal() else float(label)) == number)
     except ValueError:
         return False
 
 
-def _number(value: Any) -> float:
-    if isinstance(value, (str, Real, Decimal)):
-        return float(value)
-    raise ValueError("give a number")
+def _number(cell: Any, mark: str | None) -> float:
+    if not isinstance(cell, (str, Real, Decimal)):
+        raise ValueError("give a number")
+    if not isinstance(cell, str) or mark is None:
+        return float(cell)
+    text = re.sub(r"^\((.*)\)$", r"-\1", cell.replace("\u2212", "-"))
+    text = re.sub(r"^(-?)[$€£¥\s]+|[$€£¥%\s]+$", r"\1", text)
+    between_thousands = "[.'\u2019\\s]" if mark == "," else "[,'\u2019\\s]"
+    groups = rf"[-+]?[1-9]\d{{0,2}}({between_thousands})(\d{{2,3}}\1)*\d{{3}}([{mark}]\d*)?"
+    if grouped := re.fullmatch(groups, text):
+        text = text.replace(grouped[1], "")
+    return float(text.replace(mark, "."))
 
 
-def _milliseconds(value: Any) -> float:
-    if isinstance(value, str) and re.match(r"\s*\d{4}-\d\d-\d\d", value):
-        value = datetime.fromisoformat(value.strip().replace("Z", "+00:00"))
-    if isinstance(value, Real):
-        return float(value)
-    if not isinstance(value, date):
+def _milliseconds(cell: Any, forms: tuple[str, ...]) -> float:
+    """A whole number can be a date such as 20240131."""
+    if isinstance(cell, (str, Real)):
+        text = cell if isinstance(cell, str) else str(cell).removesuffix(".0")
+        for form in forms:
+            if match := re.fullmatch(form, text, re.IGNORECASE):
+                return _milliseconds(_moment(match.groupdict()), ())
+    if isinstance(cell, str) and re.match(r"\d{4}-\d\d-\d\d", cell):
+        cell = datetime.fromisoformat(cell.replace("Z", "+00:00").removesuffix(" UTC"))
+    if isinstance(cell, Real):
+        return float(cell)
+    if not isinstance(cell, date):
         raise ValueError("give a date, ISO text such as 2024-01-31, or a number of milliseconds since 1970")
-    moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
+    moment = cell if isinstance(cell, datetime) else datetime(cell.year, cell.month, cell.day)
     return (moment.replace(tzinfo=moment.tzinfo or _EPOCH.tzinfo) - _EPOCH) / timedelta(milliseconds=1)
+
+
+def _moment(fields: dict[str, str | None]) -> datetime:
+    given = {letter: text for letter, text in fields.items() if text}
+    year = int(given.get("y", 1970))
+    if len(given.get("y", "")) == 2:
+        earliest = date.today().year - 80
+        year = earliest + (year - earliest) % 100
+    name = given.get("M", "1")
+    month = int(name) if name.isdecimal() else _MONTHS.index(name[:3].lower()) + 1
+    hour, minute, second, millisecond = (int(given.get(letter, 0)) for letter in "HmsS")
+    if "a" in given:
+        hour = hour % 12 + 12 * (given["a"].upper() == "PM")
+    return datetime(year, month, int(given.get("d", 1)), hour, minute, second, 1000 * millisecond)

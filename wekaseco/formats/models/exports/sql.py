@@ -1,21 +1,25 @@
 """A rule set as one SQL expression."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from fractions import Fraction
 from typing import assert_never
 
-from wekaseco.data import Header
-from wekaseco.formats.models.exports.shared import finite_comparison
-from wekaseco.formats.models.exports.sql_literals import double, number, quoted
-from wekaseco.rules import Average, Body, Condition, FirstHit, RuleSet, tightest
-from wekaseco.support.errors import DataError, OptionError
+from wekaseco.data.labels import label_for
+from wekaseco.formats.models.exports.shared import tested_attributes
+from wekaseco.formats.models.exports.sql_conditions import ConditionWriter, folded
+from wekaseco.formats.models.exports.sql_literals import SQLITE_DIALECTS, decimal, double, number, quoted
+from wekaseco.rules import Average, FirstHit, RuleSet
+from wekaseco.support.errors import OptionError
 
-DIALECTS = ("standard", "sqlite", "postgresql")
-DATE_STORAGES = ("timestamp", "text", "milliseconds")
+DIALECTS = ("standard", "sqlite", "postgresql", "duckdb")
+# Each way to store dates, and the dialects that have it.
+DATE_STORAGES = {
+    "timestamp": ("standard", "postgresql", "duckdb"),
+    "text": SQLITE_DIALECTS,
+    "milliseconds": DIALECTS,
+}
 
-_TERMS_PER_SUM = 900  # SQLite nests an expression 1,000 deep at most
+_MOST_TERMS = 900  # SQLite and DuckDB nest an expression 1,000 deep at most
+_MOST_VOTED_CLASSES = 400  # SQLite joins 500 SELECTs at most, and DuckDB nests them
 
 
 def render(
@@ -28,139 +32,126 @@ def render(
     dates: str | None = None,
 ) -> str:
     """The predicted label, or else one class's probability or the deciding rule's number."""
-    if dialect not in DIALECTS:
-        raise OptionError(f"the SQL dialect is one of {', '.join(DIALECTS)}, not {dialect!r}")
-    if dates is not None and dates not in DATE_STORAGES:
-        raise OptionError(f"dates are stored as one of {', '.join(DATE_STORAGES)}, not {dates!r}")
+    _check_options(dialect, table, dates)
     if probability_of is not None and rule_number:
         raise OptionError("an expression gives a probability or a rule number; export once for each")
-    wanted = (
-        None if probability_of is None else rule_set.header.class_code(probability_of, "--probability-of")
-    )
-    writer = _TestWriter(rule_set.header, dialect, table, dates)
-    results = _results(rule_set, wanted, rule_number)
+    wanted = None
+    if probability_of is not None:
+        label = label_for(probability_of, rule_set.header.class_attribute)
+        wanted = rule_set.header.class_code(label, "--probability-of")
+    writer = ConditionWriter(rule_set.header, dialect, table, dates)
+    results = _results(rule_set, wanted, rule_number, dialect)
     match rule_set.form:
         case FirstHit(order):
-            tests = [writer.body(body) for body in rule_set.bodies]
-            branches = [(tests[index], results[index]) for index in order]
+            branches = [(writer.body(rule_set.rules[index].conditions), results[index]) for index in order]
         case Average(weights):
             if rule_number:
                 raise OptionError(
                     f"no single rule decides under the vote {rule_set.vote!r}; "
                     "use the vote 'best', or export the label or a probability"
                 )
-            tests = [writer.body(body) for body in rule_set.bodies]
-            branches = _averaging_branches(rule_set, weights, tests, wanted)
+            branches = _averaging_branches(rule_set, weights, writer, wanted)
         case unhandled:
             assert_never(unhandled)
+    notes = [f"  /* {note} */" for note in _notes(rule_set, dialect, dates)]
     # A CASE must have a WHEN.
     lines = [f"  WHEN {test} THEN {result}" for test, result in branches or [("1 = 0", results[-1])]]
-    return "\n".join(["CASE", *lines, f"  ELSE {results[-1]}", "END", ""])
+    default = results[-1] if wanted is None else double(results[-1])  # which makes the whole a double
+    return "\n".join(["CASE", *notes, *lines, f"  ELSE {default}", "END", ""])
 
 
-def _results(rule_set: RuleSet, wanted: int | None, rule_number: bool) -> list[str]:
+def _check_options(dialect: str, table: str | None, dates: str | None) -> None:
+    if dialect not in DIALECTS:
+        raise OptionError(f"the SQL dialect is one of {', '.join(DIALECTS)}, not {dialect!r}")
+    if table == "":
+        raise OptionError("--table needs a name")
+    if dates is None:
+        return
+    if dates not in DATE_STORAGES:
+        raise OptionError(f"dates are stored as one of {', '.join(DATE_STORAGES)}, not {dates!r}")
+    if dialect not in DATE_STORAGES[dates]:
+        fitting = " or ".join(storage for storage, dialects in DATE_STORAGES.items() if dialect in dialects)
+        raise OptionError(f"the dialect {dialect} does not take --dates {dates}; choose {fitting}")
+
+
+def _notes(rule_set: RuleSet, dialect: str, dates: str | None) -> list[str]:
+    """What the expression cannot check. These travel with it, and hold none of the user's text."""
+    kinds = {attribute.kind for attribute in tested_attributes(rule_set)}
+    notes = []
+    if "numeric" in kinds:
+        notes.append("Numbers must be stored as numbers, with NULL for an empty cell or NaN.")
+    if "numeric" in kinds and dialect != "sqlite":
+        notes.append("Use double precision, not real: a real holds 0.3 as 0.30000001, which fails <= 0.3.")
+    if "date" in kinds and dates == "text":
+        notes.append(
+            "Dates must be ISO 8601 text, such as 2024-01-31. Any other text fails every comparison."
+        )
+    if "date" in kinds and dates == "timestamp":
+        notes.append("A timestamp without a time zone is in UTC.")
+    return notes
+
+
+def _results(rule_set: RuleSet, wanted: int | None, rule_number: bool, dialect: str) -> list[str]:
     """What each rule gives where it alone decides."""
     if rule_number:
         return [str(index + 1) for index in range(len(rule_set.rules))]
     if wanted is None:
         return [quoted(rule_set.header.classes[code]) for code in rule_set.heads]
-    return [number(share) for share in rule_set.distributions[:, wanted].tolist()]
+    return [decimal(share, dialect) for share in rule_set.distributions[:, wanted].tolist()]
 
 
 def _averaging_branches(
-    rule_set: RuleSet, weights: Sequence[float], tests: list[str], wanted: int | None
+    rule_set: RuleSet, weights: Sequence[float], writer: ConditionWriter, wanted: int | None
 ) -> list[tuple[str, str]]:
     """An average, with the model's own order of arithmetic, so that ties fall the same way."""
-    if not tests:
+    tests = [writer.body(body) for body in rule_set.bodies]
+    if not any(weights):
         return []
-    if len(tests) > _TERMS_PER_SUM:
-        raise OptionError(
-            f"a vote of {len(tests)} rules is too long a sum for SQL, which takes {_TERMS_PER_SUM}; "
-            "use the vote 'best', or export to python"
-        )
-    shares = rule_set.distributions[:-1]
+    _check_size(len(tests), _MOST_TERMS, "rules")
 
     def added(amounts: Sequence[float]) -> str:
         terms = [
-            f"CASE WHEN {test} THEN {double(number(amount))} ELSE 0 END"
+            f"CASE WHEN {test} THEN {double(number(amount, writer.dialect))} ELSE 0 END"
             for test, amount in zip(tests, amounts, strict=True)
             if amount
         ]
         return "(" + ("\n      + ".join(terms) or "0") + ")"
 
-    total = added(weights)
-    averages = [f"{added((column * weights).tolist())}\n      / NULLIF({total}, 0)" for column in shares.T]
-    if wanted is not None:
-        return [(f"{total} > 0", averages[wanted])]
-    candidates = "\n    UNION ALL ".join(
-        f"SELECT {code} AS place, {quoted(label)} AS label, {averages[code]} AS share"
-        for code, label in enumerate(rule_set.header.classes)
+    def average(code: int) -> str:
+        amounts = (rule_set.distributions[:-1, code] * weights).tolist()
+        return f"{added(amounts)}\n      / NULLIF({added(weights)}, 0)"
+
+    # Not a sum, whose depth SQLite would add to that of the sums in the subquery.
+    voters = "".join(
+        f"\n      WHEN {test} THEN 1" for test, weight in zip(tests, weights, strict=True) if weight
     )
-    winner = f"(SELECT label FROM (\n    {candidates}\n  ) AS votes ORDER BY share DESC, place LIMIT 1)"
-    return [(f"{total} > 0", winner)]
+    any_votes = f"CASE{voters}\n    END = 1"
+    if wanted is not None:
+        return [(any_votes, average(wanted))]
+    classes = rule_set.header.classes
+    _check_size(len(classes), _MOST_VOTED_CLASSES, "classes")
+    place, label, share, votes = (_alias(word, writer) for word in ("place", "label", "share", "votes"))
+    candidates = "\n    UNION ALL ".join(
+        f"SELECT {rank} AS {place}, {quoted(classes[code])} AS {label}, {average(code)} AS {share}"
+        for rank, code in enumerate(rule_set.classes_by_precedence)
+    )
+    winner = (
+        f"(SELECT {label} FROM (\n    {candidates}\n  ) AS {votes} ORDER BY {share} DESC, {place} LIMIT 1)"
+    )
+    return [(any_votes, winner)]
 
 
-@dataclass(frozen=True)
-class _TestWriter:
-    """Conditions as SQL. No test is negated, so a NULL fails each."""
-
-    header: Header
-    dialect: str
-    table: str | None
-    dates: str | None
-
-    def body(self, body: Body) -> str:
-        return " AND ".join(map(self._condition, tightest(body))) or "1 = 1"
-
-    def _condition(self, condition: Condition) -> str:
-        column = self._column(condition.attribute)
-        labels = ", ".join(map(quoted, condition.labels))
-        if condition.operator == "in":
-            return f"{column} IN ({labels})" if labels else "1 = 0"
-        if condition.operator in ("=", "!="):
-            return f"{column} {'=' if condition.operator == '=' else '<>'} {labels}"
-        operator, threshold = finite_comparison(condition)
-        if operator == "never":
-            return "1 = 0"
-        if operator == "present":
-            return f"{column} IS NOT NULL"
-        if self.header[condition.attribute].kind != "date" or self.dates == "milliseconds":
-            return f"{column} {operator} {number(threshold)}"
-        if self.dates == "text":
-            return f"ROUND((julianday({column}) - 2440587.5) * 86400000) {operator} {number(threshold)}"
-        if self.dates == "timestamp":
-            return f"{column} {operator} {_timestamp(threshold, condition.attribute)}"
+def _check_size(count: int, most: int, things: str) -> None:
+    if count > most:
         raise OptionError(
-            f"a rule tests the date {condition.attribute!r}, and databases store dates in several ways; "
-            "say which with --dates (dates= in Python): timestamp, text (ISO 8601 in SQLite) or milliseconds"
+            f"a vote of {count} {things} is too long a sum for SQL, which takes {most}; "
+            "use the vote 'best', or export to python"
         )
 
-    def _column(self, name: str) -> str:
-        # SQLite takes an unknown "name" for a string, but never an unknown `name`.
-        mark = "`" if self.dialect == "sqlite" else '"'
-        column = quoted(name, mark)
-        if self.dialect != "postgresql":
-            for other in self.header.positions:
-                if other != name and _folded(other) == _folded(name):
-                    raise DataError(
-                        f"SQLite cannot tell the columns {name!r} and {other!r} apart; "
-                        "rename one and learn again, or choose the dialect postgresql"
-                    )
-        return column if self.table is None else f"{quoted(self.table, mark)}.{column}"
 
-
-def _folded(name: str) -> bytes:
-    """SQLite ignores the case of ASCII letters only."""
-    return name.encode("utf-8", "surrogatepass").lower()
-
-
-def _timestamp(milliseconds: float, name: str) -> str:
-    microseconds = Fraction(milliseconds) * 1000
-    earliest = -62135596800 * 10**6
-    latest = 253402300800 * 10**6  # the years 1 to 9999
-    if microseconds.denominator != 1 or not earliest <= microseconds < latest:
-        raise DataError(
-            f"no timestamp equals the threshold of {name!r}, {milliseconds!r} milliseconds since 1970; "
-            "store the dates as milliseconds, or export to python"
-        )
-    return f"TIMESTAMP '{datetime(1970, 1, 1) + timedelta(microseconds=int(microseconds))}'"
+def _alias(word: str, writer: ConditionWriter) -> str:
+    """A name that no column has, since in DuckDB an alias hides a column."""
+    taken = {folded(name) for name in (*writer.header.positions, writer.table or "")}
+    while folded(word) in taken:
+        word += "_"
+    return word

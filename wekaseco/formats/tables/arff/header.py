@@ -1,15 +1,18 @@
 """The declarations at the top of an ARFF file."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from wekaseco.data import Attribute, Header
 from wekaseco.data.java_dates import check_pattern
-from wekaseco.formats.tables.arff.tokens import parse_weight, shown, split_tokens, unquote
+from wekaseco.formats.tables.arff.cells import written_cells
+from wekaseco.formats.tables.arff.tokens import parse_weight, quote_losslessly, shown, split_tokens, unquote
 from wekaseco.support.errors import DataError, file_error, suggestion
 
 _TYPES = ("numeric", "real", "integer", "string", "date")
 _KEYWORDS = ("@relation", "@attribute", "@data")
+_MOST_LABELS_ADVISED = 30
 
 
 def parse_header(text: str, source: str) -> tuple[Header, int]:
@@ -25,7 +28,7 @@ def parse_header(text: str, source: str) -> tuple[Header, int]:
             if relation is None:
                 relation = _relation(tokens)
             elif keyword == "@attribute":
-                attribute = _attribute(tokens[1:])
+                attribute = _attribute(tokens[1:], written_cells(text, len(attributes), omitted=""))
                 if (first := declared_on.setdefault(attribute.name, number)) != number:
                     raise DataError(
                         f"the name {shown(attribute.name)} is already declared on line {first}; rename one"
@@ -62,7 +65,8 @@ def _misplaced(word: str) -> str:
     return "a row appears before any @data line; put @data above the rows, and % before a comment"
 
 
-def _attribute(tokens: list[str]) -> Attribute:
+def _attribute(tokens: list[str], cells: Iterator[str]) -> Attribute:
+    """`cells` are the column's values, which are only read for advice."""
     if len(tokens) < 2:
         if tokens:
             unquote(tokens[0])  # an unclosed quote is the likelier cause
@@ -91,6 +95,8 @@ def _attribute(tokens: list[str]) -> Attribute:
             f"{shown(name)} is a relational attribute, and those are not supported; "
             "flatten the file first, for example with Weka's MultiInstanceToPropositional filter"
         )
+    elif not rest and not suggestion(kind, _TYPES):
+        raise DataError(f"{shown(tokens[1])} is not a type; {_type_advice(cells)}")
     else:
         raise DataError(
             f"{shown(tokens[1])} is not a type{suggestion(kind, _TYPES)}; use numeric, string, date or "
@@ -98,6 +104,13 @@ def _attribute(tokens: list[str]) -> Attribute:
         )
     # Weka ignores other words after the type, such as a range.
     return replace(attribute, weight=parse_weight(rest[rest.index("{") :])) if "{" in rest else attribute
+
+
+def _type_advice(cells: Iterator[str]) -> str:
+    labels = [label for label in dict.fromkeys(cells) if label]
+    if not 0 < len(labels) <= _MOST_LABELS_ADVISED:
+        return "use numeric, string, date or {labels}"
+    return f"for labels, write {{{','.join(map(quote_losslessly, labels))}}}, or else numeric, string or date"
 
 
 def _labels(name: str, tokens: list[str]) -> tuple[str, ...]:

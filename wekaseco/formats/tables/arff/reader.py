@@ -8,7 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
+from wekaseco.data.java_dates import format_date
 from wekaseco.formats.tables.arff.bulk import BulkReader
+from wekaseco.formats.tables.arff.cells import written_cells
 from wekaseco.formats.tables.arff.header import parse_header
 from wekaseco.formats.tables.arff.rows import Column, read_dense_row, read_sparse_row
 from wekaseco.formats.tables.arff.tokens import shown, split_tokens
@@ -33,7 +35,8 @@ def read_arff(
     `max_bytes` takes the place of the memory limit in WEKASECO_MAX_MEMORY.
     """
     text = read_text(path, encoding, max_bytes)
-    return parse_arff(text, os.fspath(path), max_bytes).with_class(class_attribute)
+    table = parse_arff(text, os.fspath(path), max_bytes)
+    return table if class_attribute == "last" else table.with_class(class_attribute)
 
 
 def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:
@@ -52,6 +55,15 @@ def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:
     for block in _blocks(text, start):
         builder.add_block(block)
     return builder.finish()
+
+
+def written_column(text: str, table: Table, position: int) -> list[str]:
+    """The cells of one column of the `table` that was parsed from `text`, as they were written."""
+    attribute = table.attributes[position]
+    if not attribute.is_ordered:
+        return ["" if np.isnan(code) else attribute.labels[int(code)] for code in table.values[:, position]]
+    zero = format_date(0, attribute.date_pattern) if attribute.kind == "date" else "0"
+    return list(written_cells(text, position, omitted=zero))
 
 
 def _blocks(text: str, start: int) -> Iterator[str]:

@@ -1,63 +1,81 @@
 """Finding the table in a CSV file: its separator, its header and its rows."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
+from wekaseco.data import Header
+from wekaseco.data.labels import essence
+from wekaseco.formats.tables.csv.records import Records, Row
+from wekaseco.formats.tables.csv.shapes import (
+    agreement,
+    extent,
+    have_row_names,
+    header_position,
+    is_spaced,
+    looks_like_data,
+)
 from wekaseco.formats.tables.csv.writer import unguarded
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.support.errors import DataError, file_error, warn
 
-Row = tuple[int, list[str]]  # its first line, and its cells
-
 _SEPARATORS = "\t;|,"  # a comma is last, as it also turns up within numbers and names
 _SAMPLE_ROWS = 200
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*+(?=[\r\n])', re.IGNORECASE)
-_VALUE = re.compile(r"[-+]?[.,]?[0-9][-0-9.,:/]*+")
-_FOOTER = re.compile(r"(?:grand |sub)?totals?:?|sum:?|summe|gesamt", re.IGNORECASE)
 
 
 class Layout:
-    """The names of a file's columns, and the rows under them."""
+    """The names of a file's columns, and the rows under them.
 
-    def __init__(self, text: str, source: str, options: ReadOptions) -> None:
+    With `like`, the file is new data for a model with that header: the model's names show where the file's are,
+    however few rows follow, and a record whose cells are all empty is still a row.
+    """
+
+    def __init__(
+        self, text: str, source: str, options: ReadOptions, like: Header | None, keeps_padding: bool
+    ) -> None:
         self.source = source
-        self.text = text
         self.options = options
+        self.keeps_empty_rows = like is not None
+        self.known_names = set(map(essence, like.positions)) if like and not options.no_header else set()
+        trained_texts = [text for a in like.attributes for text in (a.name, *a.labels)] if like else []
         declared = _DECLARED.match(text)
-        self.first_line = options.header_line or (2 if declared else 1)
-        self.separator = options.separator or (declared[1] if declared else self._detect_separator())
-        sample = list(islice(self._records(self.separator), _SAMPLE_ROWS))
-        if not sample:
-            raise file_error(source, None, "there is no table here; it needs a line of names, and then rows")
-        start = 0 if options.header_line or options.no_header else self._header_position(sample)
-        self.header_line, self.header = sample[start]
-        if start:
-            warn(f"{source}: took line {self.header_line} as the header; if it is not, give --header-line")
-        if not (options.header_line or options.no_header):
-            self._check_is_header(sample[start + 1 :])
+        records = Records(
+            text,
+            source,
+            options.separator or (declared[1] if declared else ","),
+            first_line=options.header_line or (2 if declared else 1),
+            keeps_padding=keeps_padding or any(text.startswith(" ") for text in trained_texts),
+            may_be_wekas=not any(text.startswith("'") and text.endswith("'") for text in trained_texts),
+        )
+        self.records = records if options.separator or declared else self._with_detected_separator(records)
+        self.separator = self.records.separator
+        self._find_header()
         self.given_names = ["" if options.no_header else unguarded(cell.strip()) for cell in self.header]
 
     def rows(self) -> Iterator[Row]:
         """The rows of data, each as wide as the header."""
         width = len(self.header)
-        last = None
-        for line, cells in self._records(self.separator):
-            if line < self.header_line + (not self.options.no_header):
-                continue
+        short: list[Row] = []
+        line = self.header_line
+        for line, cells in self._records_of_data():
             if len(cells) != width:
-                if len(cells) < _extent(self.header) or _extent(cells) > width:
+                if extent(cells) > width:
                     raise self._ragged(line, cells)
+                if 0 < len(cells) < extent(self.header) and extent(cells):
+                    if len(cells) == 1 and width > 2:  # more likely a note than a row
+                        raise self._ragged(line, cells)
+                    short.append((line, cells if not short else []))
                 cells = (cells + [""] * width)[:width]
             if cells == self.header and width > 1 and not self.options.no_header:
-                warn(f"{self.source}, line {line}: skipped a repeat of the header")
+                remedy = "if the file has no names, give --no-header"
+                warn(f"{self.source}, line {line}: skipped a repeat of the header; {remedy}")
                 continue
-            yield (last := (line, cells))
-        if last and _FOOTER.fullmatch(last[1][0].strip()) and not all(map(str.strip, last[1])):
-            raise file_error(self.source, last[0], f"{last[1][0]!r} begins a row of totals; delete that row")
+            yield line, cells
+        if short:
+            self._report_short_rows(short[0], len(short), last_line=line)
 
     def names(self, kept: list[int]) -> list[str]:
         """A name of its own for each of these columns."""
@@ -75,58 +93,81 @@ class Layout:
             names.append(name)
         return names
 
-    def _records(self, separator: str, strict: bool = True) -> Iterator[Row]:
-        lines = (match[0] for match in islice(_LINE.finditer(self.text), self.first_line - 1, None))
-        # Strictness finds a quote left open, but would also refuse padding after a closing one.
-        padding = re.compile(f'" ++(?=[{re.escape(separator)}\r\n]|$)')
-        if separator != " " and '" ' in self.text:
-            lines = (_unpadded(line, padding) for line in lines)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-        line = self.first_line
-        try:
-            for cells in reader:
-                if any(map(str.strip, cells)):
-                    yield line, cells
-                line = self.first_line + reader.line_num
-        except csv.Error:
-            if strict:
-                cause = "a quote is left open or followed by text, or a cell is too long"
-                raise file_error(self.source, line, f'{cause}; write a quote within quotes as ""') from None
+    def _records_of_data(self) -> Iterator[Row]:
+        records = self._with_empty_rows() if self.keeps_empty_rows else self.records.filled()
+        first = self.header_line + (not self.options.no_header)
+        return (record for record in records if record[0] >= first)
 
-    def _detect_separator(self) -> str:
-        def agreement(separator: str) -> float:
-            rows = [cells for _, cells in islice(self._records(separator, strict=False), _SAMPLE_ROWS)]
-            widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-            if not widths or widths.total() * 4 < len(rows):
-                return 0
-            return max(widths.values()) / len(rows)
+    def _with_empty_rows(self) -> Iterator[Row]:
+        """A blank line is a record only in a file of one column, and then not after the last value."""
+        blanks: list[Row] = []
+        for line, cells in self.records.read():
+            if len(cells) > 1 or any(map(str.strip, cells)) or (cells == [""] and len(self.header) == 1):
+                yield from blanks
+                blanks.clear()
+                yield line, cells
+            elif len(self.header) == 1:
+                blanks.append((line, cells))
 
-        best = max(_SEPARATORS, key=agreement)
-        return best if agreement(best) else ","
+    def _report_short_rows(self, first: Row, count: int, last_line: int) -> None:
+        line, cells = first
+        if line == last_line:  # the file is cut short, or ends in a note
+            raise self._ragged(line, cells)
+        rows = "this row has" if count == 1 else f"this row and {count - 1:,} more have"
+        warn(
+            f"{self.source}, line {line}: {rows} fewer than the {len(self.header)} cells of line {self.header_line}, "
+            "so the last ones are read as missing; if others were left out, mend the file"
+        )
 
-    def _header_position(self, sample: list[Row]) -> int:
-        """Titles and notes are narrower than the table, even where a spreadsheet has padded them."""
-        usual = Counter(_extent(cells) for _, cells in sample[len(sample) // 2 :]).most_common(1)[0][0]
-        for position, (_, cells) in enumerate(sample[:-1]):
-            filled = sum(bool(cell.strip()) for cell in cells)
-            is_comment = cells[0].startswith("#") and len(cells) != len(sample[-1][1])
-            if not is_comment and len(cells) >= usual and filled >= min(usual, usual // 2 + 1):
-                # What looks like a title above a row of values is a header with too few names.
-                return 0 if any(_VALUE.fullmatch(cell.strip()) for cell in cells) else position
-        return 0
+    def _with_detected_separator(self, records: Records) -> Records:
+        candidates = [replace(records, separator=separator) for separator in _SEPARATORS + " "]
+        samples = {each.separator: _sample(each) for each in candidates}
+        known = {separator: max(map(self._known_in, rows), default=0) for separator, rows in samples.items()}
+        *usual, spaced = candidates
+        if known[" "] <= max(known[each.separator] for each in usual) and not is_spaced(
+            spaced.text, samples[" "]
+        ):
+            candidates = usual
+        candidates = [each for each in candidates if known[each.separator] == max(known.values())]
+        if len(candidates) > 1 and self._is_one_known_name(samples[candidates[0].separator]):
+            return min(candidates, key=lambda each: max(map(len, samples[each.separator])))
+        best = max(candidates, key=lambda each: agreement(samples[each.separator]))
+        return best if len(candidates) == 1 or agreement(samples[best.separator]) else records
 
-    def _check_is_header(self, below: list[Row]) -> None:
-        if not below or len(self.header) != len(below[0][1]):
-            return
-        pairs = [(name.strip(), cell.strip()) for name, cell in zip(self.header, below[0][1], strict=True)]
-        above_values = [
-            bool(_VALUE.fullmatch(name)) for name, cell in pairs if name and _VALUE.fullmatch(cell)
-        ]
-        repeated = {
-            i for _, row in below for i, cell in enumerate(row[: len(pairs)]) if cell == self.header[i]
-        }
-        is_repeat = any(cells == self.header for _, cells in below)
-        if all(above_values) and (above_values or (len(repeated) * 2 > len(pairs) and not is_repeat)):
+    def _known_in(self, cells: list[str]) -> int:
+        return len(self.known_names.intersection(map(essence, cells))) if self.known_names else 0
+
+    def _is_one_known_name(self, rows: list[list[str]]) -> bool:
+        """Then the comma of 12,50 separates nothing."""
+        return (
+            bool(rows)
+            and len(rows[0]) == 1
+            and max(map(self._known_in, rows)) == self._known_in(rows[0]) == 1
+        )
+
+    def _find_header(self) -> None:
+        sample = list(islice(self.records.filled(), _SAMPLE_ROWS))
+        if not sample:
+            raise file_error(
+                self.source, None, "there is no table here; it needs a line of names, and then rows"
+            )
+        rows = [cells for _, cells in sample]
+        known = list(map(self._known_in, rows))
+        is_told = self.options.header_line or self.options.no_header
+        start = 0
+        if not is_told:
+            start = known.index(max(known)) if any(known) else header_position(rows)
+        self.header_line, self.header = sample[start]
+        below = rows[start + 1 :]
+        if start:
+            warn(
+                f"{self.source}: took line {self.header_line} as the header; if it is not, give --header-line"
+            )
+        if not self.options.no_header and have_row_names(self.header, below):
+            cause = "there is a name too few, so the first column is taken for row names, as R writes them"
+            warn(f"{self.source}, line {self.header_line}: {cause}; if it is not, mend that line")
+            self.header = ["", *self.header]
+        elif not is_told and not any(known) and looks_like_data(self.header, below):
             cause = "this looks like a row of data, not the columns' names"
             remedy = f"give --no-header, or --header-line {self.header_line} if these are the names"
             raise file_error(self.source, self.header_line, f"{cause}; {remedy}")
@@ -141,18 +182,5 @@ class Layout:
         )
 
 
-def _unpadded(line: str, padding: re.Pattern[str]) -> str:
-    """Drop the spaces after closing quotes, which are every second quote on a line."""
-    parts = []
-    start = 0
-    quotes = 0
-    for match in padding.finditer(line):
-        quotes += line.count('"', start, match.end())
-        parts.append(line[start : match.end() if quotes % 2 else match.start() + 1])
-        start = match.end()
-    return "".join(parts) + line[start:]
-
-
-def _extent(cells: list[str]) -> int:
-    """The number of cells, less the empty ones at the end."""
-    return next((index + 1 for index in reversed(range(len(cells))) if cells[index].strip()), 0)
+def _sample(records: Records) -> list[list[str]]:
+    return [cells for _, cells in islice(records.filled(strict=False), _SAMPLE_ROWS)]

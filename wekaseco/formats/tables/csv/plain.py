@@ -12,6 +12,8 @@ from wekaseco.data import Floats
 Run = str | tuple[str, ...]
 
 _NUMBER_BYTES = b"0123456789+-.eE\n"
+_MISSING = ("?", "NA")
+_MAY_LOSE_DIGITS = 1e15
 _LEADING_ZERO = re.compile(r"\n0[0-9]++\n")
 _SURELY_DECIMAL = re.compile(r"\n[-+]?0\.|\.(?![0-9]{3}\n)")  # 1.234 may be a thousand and more
 
@@ -19,6 +21,7 @@ _SURELY_DECIMAL = re.compile(r"\n[-+]?0\.|\.(?![0-9]{3}\n)")  # 1.234 may be a t
 class PlainColumn(NamedTuple):
     numbers: Floats
     possible_marks: set[str]
+    missing: tuple[str, ...]  # the spellings met
 
 
 def packed(cells: tuple[str, ...]) -> Run:
@@ -35,10 +38,15 @@ def plain_column(runs: list[Run]) -> PlainColumn | None:
     parts = []
     has_point = False
     is_decimal = False
+    missing: set[str] = set()
     for run in runs:
         if not isinstance(run, str) or not run.isascii():
             return None
-        text = _with_gaps(_with_gaps(f"\n{run}\n", "?", ""), "NA", "")
+        text = f"\n{run}\n"
+        for spelling in _MISSING:
+            if f"\n{spelling}\n" in text:
+                missing.add(spelling)
+                text = _with_gaps(text, spelling, "")
         if text.encode().translate(None, _NUMBER_BYTES) or _LEADING_ZERO.search(text):
             return None
         try:
@@ -49,7 +57,10 @@ def plain_column(runs: list[Run]) -> PlainColumn | None:
         is_decimal = is_decimal or bool(_SURELY_DECIMAL.search(text))
     if has_point != is_decimal or all(np.isnan(part).all() for part in parts):
         return None
-    return PlainColumn(np.concatenate(parts), {"."} if has_point else {".", ","})
+    numbers = np.concatenate(parts)
+    if (np.abs(numbers) >= _MAY_LOSE_DIGITS).any():
+        return None
+    return PlainColumn(numbers, {"."} if has_point else {".", ","}, tuple(sorted(missing)))
 
 
 def _with_gaps(text: str, old: str, new: str) -> str:

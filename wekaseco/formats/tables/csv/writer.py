@@ -1,4 +1,4 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""CSV that is safe to open in a spreadsheet, and that Weka reads."""
 
 import math
 import os
@@ -15,8 +15,10 @@ from wekaseco.support.errors import warn
 from wekaseco.support.files import FilePath, write_whole
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_PLAIN_NUMBER = re.compile(r"[+-](?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+_PLAIN_NUMBER = re.compile(r"[+-][.,]?[0-9][0-9.,]*+(?:[eE][+-]?[0-9]++)?%?")
+# Any usual separator, so that no reader takes it for the file's own, and what Weka takes for a quote or a comment.
+_NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n'%]|^#""")
+_BEYOND_WEKA = re.compile(r'["\r\n]')
 _GUARDED = re.compile(r"'+[-=+@\t\r]")
 _BLOCK_ROWS = 10_000
 
@@ -25,9 +27,9 @@ class Verbatim(str):
     """Text of our own that needs no guarding, such as the + that marks an error."""
 
 
-def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+def csv_text(header: Iterable[str], rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     """Floats are exact, None and NaN are empty, and text that looks like a formula follows an apostrophe."""
-    return "".join((",".join(map(_cell, row)) or '""') + "\n" for row in chain([header], rows))
+    return "".join((separator.join(map(_cell, row)) or '""') + "\n" for row in chain([header], rows))
 
 
 def _cell(value: object) -> str:
@@ -35,8 +37,7 @@ def _cell(value: object) -> str:
         return ""
     if isinstance(value, float):
         return "" if math.isnan(value) else repr(float(value))
-    text = value if isinstance(value, Verbatim) else _guarded(str(value))
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return value if isinstance(value, Verbatim) else _text_cell(str(value))
 
 
 def _guarded(text: str) -> str:
@@ -49,10 +50,13 @@ def unguarded(text: str) -> str:
     return text[1:] if text[:1] == "'" and _GUARDED.match(text) else text
 
 
+def separator_for(path: FilePath) -> str:
+    return "\t" if os.fspath(path).lower().endswith((".tsv", ".tsv.gz")) else ","
+
+
 def write_csv(table: Table, path: FilePath) -> None:
     """Write CSV, or TSV if the name ends in .tsv. Numbers are exact, and dates are ISO, in UTC."""
-    separator = "\t" if os.fspath(path).lower().endswith((".tsv", ".tsv.gz")) else ","
-    write_whole(path, _table_lines(table, separator))
+    write_whole(path, _table_lines(table, separator_for(path)))
     if (table.weights != 1).any() or any(attribute.weight != 1 for attribute in table.attributes):
         warn(f"{path}: CSV holds no weights, so they are lost; write ARFF to keep them")
     if table.sparse.any():
@@ -62,6 +66,14 @@ def write_csv(table: Table, path: FilePath) -> None:
             if label != label.strip() or label.casefold() in MISSING_SPELLINGS:
                 warn(f"{path}: the label {label!r} of {attribute.name!r} may not read back; ARFF keeps it")
                 break
+    texts = (text for attribute in table.attributes for text in (attribute.name, *attribute.labels))
+    if awkward := next(filter(_is_beyond_weka, texts), None):
+        warn(f"{path}: Weka cannot read {awkward[:60]!r} from CSV as other programs do; write ARFF for Weka")
+
+
+def _is_beyond_weka(text: str) -> bool:
+    """Within quotes it takes a backslash for an escape, and it knows no doubled quotes and no line ends."""
+    return bool(_BEYOND_WEKA.search(text) or ("\\" in text and _NEEDS_QUOTES.search(_guarded(text))))
 
 
 def _table_lines(table: Table, separator: str) -> Iterable[str]:
@@ -89,6 +101,5 @@ def _column_cells(attribute: Attribute, column: Floats) -> tuple[list[str], list
 
 
 def _text_cell(text: str) -> str:
-    """Quoted if it holds any usual separator, so that a reader cannot take that for the file's own."""
     text = _guarded(text)
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]|^#', text) else text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -21,8 +21,11 @@ _SIGNS = "$€£¥%"
 _SPACES = " \u00a0\u202f"
 _ISO = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[T ]([0-9]{1,2}:.{2,40}))?")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4}|[0-9]{2})(?:,? ([0-9]{1,2}:.{2,40}))?")
-_MONTH_NAME = re.compile(r"(?:[0-9]{1,2}[- ][a-z]{3,9}[- ]|[a-z]{3,9} [0-9]{1,2}, )[0-9]{2,4}", re.I)
-_NAMED_PATTERNS = ("d MMM yy", "d-MMM-yy", "MMM d, yy")
+_NAMED_DAY = "(?:[0-9]{1,2}[- ][a-z]{3,9}[- ]|[0-9]{2}[a-z]{3}|[a-z]{3,9} [0-9]{1,2}, )[0-9]{2,4}"
+_MONTH_NAME = re.compile(f"({_NAMED_DAY})" + r"(?:(?:,? |:)([0-9]{1,2}:.{2,40}))?", re.I)
+_NAMED_PATTERNS = ("d MMM yy", "d-MMM-yy", "MMM d, yy", "ddMMMyy")
+_ORDER_OF_PATTERN = re.compile(r"(?:(d+)\W(?:MM?)|MM?\Wd+)\Wy")
+LEADING_ZERO = re.compile("0[0-9]+")
 
 
 def to_number(text: str, mark: str) -> float | None:
@@ -53,29 +56,45 @@ def looks_like_date(text: str) -> bool:
     return bool(match or _ISO.fullmatch(text) or (_MONTH_NAME.fullmatch(text) and to_date(text) is not None))
 
 
-def to_date(text: str, patterns: Sequence[str] = (), day_first: bool | None = None) -> float | None:
+def is_day_first(pattern: str | None) -> bool | None:
+    """The order of a pattern such as dd/MM/yyyy, or None if it is of another form."""
+    match = _ORDER_OF_PATTERN.match(pattern or "")
+    return bool(match[1]) if match else None
+
+
+def year_last_pattern(text: str, day_first: bool) -> str:
+    """The pattern of a date such as 01/02/2024, in this order."""
+    mark = re.sub("[0-9]", "", text)[0]
+    year = "yyyy" if re.search("[0-9]{4}", text) else "yy"
+    time = ("", " HH:mm", " HH:mm:ss")[min(text.count(":"), 2)]
+    return mark.join(("dd", "MM", year) if day_first else ("MM", "dd", year)) + time
+
+
+def to_date(text: str, pattern: str | None = None, day_first: bool | None = None) -> float | None:
     """Milliseconds since 1970. A date such as 01/02/2024 needs a pattern or `day_first`."""
-    for pattern in (*patterns, *(_NAMED_PATTERNS if _MONTH_NAME.fullmatch(text) else ())):
-        if "yyy" not in pattern or re.search("[0-9]{4}", text):  # or else 24 would be the year 24
-            with suppress(DataError):
-                return parse_date(text, pattern)
+    if pattern and ("yyy" not in pattern or re.search("[0-9]{4}", text)):  # or else 24 would be the year 24
+        with suppress(DataError):
+            return parse_date(text, pattern)
+    if match := _MONTH_NAME.fullmatch(text):
+        return _moment(match[1], _NAMED_PATTERNS, match[2])
     if match := _ISO.fullmatch(text):
-        return _moment(*match.groups())
+        return _moment("-".join(match.groups()[:3]), ["yy-M-d"], match[4])
     if day_first is not None and (match := _YEAR_LAST.fullmatch(text)):
         first, _, second, year, time = match.groups()
-        return _moment(year, second, first, time) if day_first else _moment(year, first, second, time)
+        return _moment(f"{first}-{second}-{year}", ["d-M-yy" if day_first else "M-d-yy"], time)
     return None
 
 
-def _moment(year: str, month: str, day: str, time: str | None) -> float | None:
-    try:
-        midnight = parse_date(f"{year}-{month}-{day}", "yy-M-d")
-        if time is None:
-            return midnight
-        if time.upper().endswith(("AM", "PM")):
-            return midnight + parse_date(time, "h:mm:ss a" if time.count(":") > 1 else "h:mm a")
-        time = "0" * (time[1] == ":") + time.removesuffix(" UTC")
-        clock = datetime.fromisoformat(f"1970-01-01T{time}")
-        return midnight + round(clock.replace(tzinfo=clock.tzinfo or UTC).timestamp() * 1000)
-    except ValueError:
-        return None
+def _moment(day: str, patterns: Sequence[str], time: str | None) -> float | None:
+    for pattern in patterns:
+        with suppress(ValueError):
+            return parse_date(day, pattern) + (_since_midnight(time) if time else 0)
+    return None
+
+
+def _since_midnight(time: str) -> float:
+    if time.upper().endswith(("AM", "PM")):
+        return parse_date(time, "h:mm:ss a" if time.count(":") > 1 else "h:mm a")
+    time = "0" * (time[1] == ":") + time.removesuffix(" UTC")
+    clock = datetime.fromisoformat(f"1970-01-01T{time}")
+    return round(clock.replace(tzinfo=clock.tzinfo or UTC).timestamp() * 1000)

@@ -1,0 +1,84 @@
+"""Real databases, each with one way to run an expression over some rows."""
+
+import glob
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+from contextlib import closing, contextmanager
+
+import pytest
+
+ZONES = ("UTC", "America/Los_Angeles")
+
+
+def quoted(name):
+    return '"' + name.replace('"', '""') + '"'
+
+
+class Database:
+    def __init__(self, dialect, connection, mark="?"):
+        self.dialect = dialect
+        self.connection = connection
+        self.mark = mark
+
+    def load(self, types, rows):
+        """Fill the table t. `types` has each column's SQL type by its name."""
+        columns = ", ".join(f"{quoted(name)} {kind}" for name, kind in types.items())
+        self.connection.execute("DROP TABLE IF EXISTS t")
+        self.connection.execute(f"CREATE TABLE t (row_of_t INTEGER, {columns})")
+        marks = "(" + ", ".join([self.mark] * (len(types) + 1)) + ")"
+        cells = [cell for number, row in enumerate(rows) for cell in (number, *row)]
+        self.connection.execute(f"INSERT INTO t VALUES {', '.join([marks] * len(rows))}", cells)
+
+    def select(self, expression):
+        found = self.connection.execute(f"SELECT {expression} FROM t ORDER BY row_of_t")
+        return [row[0] for row in found.fetchall()]
+
+    def set_zone(self, zone):
+        """SQLite has none."""
+        if self.dialect != "sqlite":
+            self.connection.execute(f"SET TIME ZONE '{zone}'")
+
+
+@contextmanager
+def sqlite():
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as connection:
+        yield Database("sqlite", connection)
+
+
+@contextmanager
+def duckdb():
+    import duckdb
+
+    with duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1}) as connection:
+        yield Database("duckdb", connection)
+
+
+@contextmanager
+def postgresql():
+    """A server of our own, on a socket in its own folder and on no port."""
+    import psycopg
+
+    folders = os.pathsep.join([*glob.glob("/usr/lib/postgresql/*/bin"), os.environ["PATH"]])
+    if (pg_ctl := shutil.which("pg_ctl", path=folders)) is None:
+        pytest.skip("PostgreSQL is not installed")
+    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def control(*words):
+            command = [pg_ctl, *words, "--pgdata", f"{folder}/data", "--silent"]
+            subprocess.run(command, user=user, cwd=folder, check=True, timeout=120)
+
+        control("initdb", "-o", "--username=tester --auth=trust --encoding=UTF8 --locale=C --no-sync")
+        control("start", "--log", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses= -c fsync=off")
+        try:
+            with psycopg.connect(
+                host=folder, user="tester", dbname="postgres", autocommit=True
+            ) as connection:
+                yield Database("postgresql", connection, mark="%s")
+        finally:
+            control("stop", "--mode=immediate")

@@ -1,0 +1,106 @@
+"""Deciding what a column of text holds: numbers, dates or labels."""
+
+import re
+import shlex
+from decimal import Decimal
+
+import numpy as np
+
+from wekaseco.data import Attribute
+from wekaseco.data.labels import Column
+from wekaseco.data.table import are_class_numbers
+from wekaseco.formats.tables.text.column import TextColumn
+from wekaseco.formats.tables.text.dates import read_dates
+from wekaseco.formats.tables.text.labels import read_labels
+from wekaseco.formats.tables.text.numbers import read_numbers
+from wekaseco.formats.tables.text.values import LEADING_ZERO, looks_like_date, to_date
+from wekaseco.support.errors import warn
+
+_OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
+_IP_ADDRESS = re.compile(rf"{_OCTET}(?:\.{_OCTET}){{3}}")
+_IN_GROUPS = re.compile(r"[0-9]+(?:[. ][0-9]+){2,}")
+_LONG_WHOLE = re.compile("[-+]?[0-9]{16,300}")
+
+
+def read_as_trained(column: TextColumn, mark: str | None) -> Column:
+    """A column that the model does not know is kept as text."""
+    if column.trained is None or column.trained.kind == "string":
+        attribute = Attribute(column.name, "string", tuple(column.texts))
+        return column.typed(attribute, attribute.codes)
+    if column.trained.kind == "date":
+        return read_dates(column)
+    return read_numbers(column, mark) if column.trained.kind == "numeric" else read_labels(column, mark)
+
+
+def read_as_detected(column: TextColumn, mark: str | None, is_class: bool, keeps_digits: bool) -> Column:
+    """`mark` is the decimal mark that the rest of the file points to. With `keeps_digits`, whole numbers that a
+    float would round are labels."""
+    pattern = column.options.date_format
+    if pattern and _mostly(column, {text for text in column.values if to_date(text, pattern) is not None}):
+        return read_dates(column)
+    if holds_addresses(column):
+        return read_labels(column, mark)
+    if column.values and column.possible_marks:
+        return _numbers_or_codes(column, mark, is_class, keeps_digits)
+    numeric = {text for numbers in column.readings.values() for text in numbers}
+    if _mostly(column, numeric):
+        return read_numbers(column, mark)
+    if _mostly(column, set(filter(looks_like_date, column.values))):
+        return read_dates(column)
+    if numeric and len(numeric) * 2 >= len(column.values) and not is_class:
+        word = next(text for text in column.values if text not in numeric)
+        warn(str(column.fault(word, "is not a number, so the column is read as labels", column.remedy(word))))
+    return read_labels(column, mark)
+
+
+def holds_addresses(column: TextColumn) -> bool:
+    """192.168.100.200 would pass for a number with points between its thousands."""
+    return bool(column.values) and all(map(_IP_ADDRESS.fullmatch, column.values))
+
+
+def _numbers_or_codes(column: TextColumn, mark: str | None, is_class: bool, keeps_digits: bool) -> Column:
+    """Every cell is a number, but they may only name things."""
+    name = shlex.quote(column.name)
+    rounded = _rounded_numbers(column)
+    reason = None
+    if padded := next(filter(LEADING_ZERO.fullmatch, column.values), None):
+        reason = f"{padded!r} has a leading zero"
+    elif rounded and (keeps_digits or is_class or _any_merge(column)):
+        reason = f"{rounded[0][:60]!r} has more digits than a number keeps"
+    if reason:
+        if not is_class:
+            warn(
+                f"{column.source}: read {column.name!r} as labels, as {reason}; for numbers, give --numeric {name}"
+            )
+        return read_labels(column, mark)
+    numbers = read_numbers(column, mark)
+    if is_class and are_class_numbers(numbers.values):
+        return read_labels(column, mark)
+    remedy = f"if these are codes, give --nominal {name}"
+    if rounded:
+        warn(str(column.fault(rounded[0], "has more digits than a number keeps, so it is rounded", remedy)))
+    elif all(map(_IN_GROUPS.fullmatch, column.values)) and len(set(map(len, column.values))) == 1:
+        warn(str(column.fault(column.values[0], "is read as one number, in groups of thousands", remedy)))
+    return numbers
+
+
+def _rounded_numbers(column: TextColumn) -> list[str]:
+    long = filter(_LONG_WHOLE.fullmatch, column.values)
+    return [text for text in long if Decimal(repr(float(text))) != Decimal(text)]
+
+
+def _any_merge(column: TextColumn) -> bool:
+    """Whether two long whole numbers are rounded to the same."""
+    long = set(map(int, filter(_LONG_WHOLE.fullmatch, column.values)))
+    return len(set(map(float, long))) < len(long)
+
+
+def _mostly(column: TextColumn, texts: set[str]) -> bool:
+    """Whether the other cells are strays: few rows, or few spellings beside many values."""
+    if not texts:
+        return False
+    counts = np.bincount(column.codes, minlength=len(column.cells)).tolist()
+    others = set(column.values) - texts
+    fitting = sum(count for cell, count in zip(column.cells, counts, strict=True) if cell in texts)
+    strays = sum(count for cell, count in zip(column.cells, counts, strict=True) if cell in others)
+    return fitting >= 4 * strays or (len(texts) >= 10 * len(others))

@@ -1,0 +1,92 @@
+"""Reading a column of text as labels."""
+
+import re
+
+from wekaseco.data import Attribute
+from wekaseco.data.labels import MISSING_AMONG_VALUES, Column, essence, normalized, number_labels, truth_label
+from wekaseco.data.notation import Notation
+from wekaseco.formats.tables.text.column import TextColumn
+from wekaseco.support.errors import warn
+
+_DOUBTFUL_AMONG_WORDS = ("NA", "-", "--", ".")
+_DOUBTFUL_AMONG_NUMBERS = ("none", "nil")  # as in None, 1, 2
+# Codes such as 007, 1.10 beside 1.1, or more digits than a float holds keep their spelling.
+_WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,]0{1,2})?")
+
+
+def read_labels(column: TextColumn, mark: str | None) -> Column:
+    if column.trained:
+        spelled = _as_trained(column, column.trained, mark)
+    elif column.values and column.possible_marks:
+        spelled = _of_numbers(column, mark)
+    else:
+        spelled = _of_words(column)
+    spelled = {text: label for text, label in spelled.items() if label not in column.missing_codes}
+    codes = {label: code for code, label in enumerate(dict.fromkeys(spelled.values()))}
+    attribute = Attribute(
+        column.name, "nominal", tuple(codes), notation=Notation(decimal=mark if mark == "," else None)
+    )
+    return column.typed(attribute, {text: codes[label] for text, label in spelled.items()})
+
+
+def _numbers(column: TextColumn, mark: str | None) -> dict[str, float]:
+    marks = column.possible_marks
+    return column.readings[mark if mark in marks else max(marks or column.readings)]
+
+
+def _whole_number_labels(column: TextColumn, numbers: dict[str, float]) -> dict[str, str]:
+    whole = [text for text in numbers if _WHOLE.fullmatch(text) and text not in column.declared]
+    labels = number_labels(map(numbers.__getitem__, whole), column.trained, column.source)
+    return dict(zip(whole, labels, strict=True))
+
+
+def _of_numbers(column: TextColumn, mark: str | None) -> dict[str, str]:
+    """Each cell's label, in the order of their values."""
+    numbers = _numbers(column, mark)
+    words = [text for text in column.texts if text.casefold() in _DOUBTFUL_AMONG_NUMBERS]
+    if words:
+        _warn_of_doubtful(column, words[0])
+    spelled = {text: text for text in [*words, *sorted(numbers, key=numbers.__getitem__)]}
+    return spelled | _whole_number_labels(column, numbers)
+
+
+def _of_words(column: TextColumn) -> dict[str, str]:
+    """Two encodings of one accent make one label. Labels that only look alike stay apart."""
+    if doubtful := next((text for text in column.texts if text in _DOUBTFUL_AMONG_WORDS), None):
+        _warn_of_doubtful(column, doubtful)
+    firsts: dict[str, str] = {}
+    spelled = {text: firsts.setdefault(essence(text), text) for text in column.texts}
+    folded: dict[str, str] = {}
+    for label in firsts.values():
+        twin = folded.setdefault(normalized("NFKC", label).casefold().rstrip("."), label)
+        if twin != label:
+            remedy = "if they mean the same, spell them alike"
+            warn(f"{column.source}: {twin!r} and {label!r} in {column.name!r} are two labels; {remedy}")
+            break
+    return spelled
+
+
+def _warn_of_doubtful(column: TextColumn, word: str) -> None:
+    warn(
+        f"{column.source}: kept {word!r} in {column.name!r} as a label; if it means no value, give --missing {word}"
+    )
+
+
+def _as_trained(column: TextColumn, trained: Attribute, mark: str | None) -> dict[str, str]:
+    """Each cell's label in training, or else its own text. Words such as NA are missing unless they were labels."""
+    if all(text in trained.codes for text in column.texts):
+        return {text: text for text in column.texts}
+    twins: dict[str, list[str]] = {}
+    for label in trained.labels:
+        twins.setdefault(essence(label), []).append(label)
+    spelled = {}
+    others = []
+    for text in column.texts:
+        found = [text] if text in trained.codes else twins.get(essence(text), [])
+        if len(found) == 1:
+            spelled[text] = found[0]
+        elif text.casefold() not in MISSING_AMONG_VALUES:
+            spelled[text] = truth_label(text, trained) or text
+            others.append(text)
+    numbers = _numbers(column, mark)
+    return spelled | _whole_number_labels(column, {text: numbers[text] for text in others if text in numbers})

@@ -1,0 +1,30 @@
+"""Listing a rule set's classes in another order, which changes no rule and no prediction."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wekaseco.rules.rule import Rule
+from wekaseco.rules.rule_set import RuleSet
+
+
+def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
+    """`labels` may leave out classes that have no training rows."""
+    header = rule_set.header
+    old_codes = [header.class_attribute.codes[label] for label in labels]
+    new_codes = {old: new for new, old in enumerate(old_codes)}
+    tie_order = tuple(new_codes[old] for old in rule_set.classes_by_precedence if old in new_codes)
+    attributes = list(header.attributes)
+    attributes[header.class_index] = replace(header.class_attribute, labels=tuple(labels))
+    return replace(
+        rule_set,
+        header=replace(header, attributes=tuple(attributes)),
+        rules=tuple(_with_columns(rule, old_codes) for rule in rule_set.rules),
+        class_counts=tuple(rule_set.class_counts[old] for old in old_codes),
+        tie_order=tie_order,
+    )
+
+
+def _with_columns(rule: Rule, codes: list[int]) -> Rule:
+    counts = rule.prefix_counts.take(codes, axis=1)
+    counts.flags.writeable = False
+    return Rule(rule.conditions, counts)

@@ -1,0 +1,103 @@
+"""What the tested columns looked like in training, and noticing new data that is nothing like it."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Table
+from wekaseco.data.java_dates import format_date
+from wekaseco.support.errors import warn
+
+_LEAST_ROWS = 3  # one or two odd rows are a query about them, not a broken file
+_LEAST_RISE = 0.1  # in the share of missing values
+_LEAST_ODDS_RATIO = 3
+_FALSE_ALARMS = 0.001  # how often so many values may be missing by chance
+_PRINTABLE_DATES = 1e14  # milliseconds from 1970, about 3,000 years
+
+
+class ColumnProfile(NamedTuple):
+    """`span` has the least and the greatest value of an ordered column, if it had any."""
+
+    rows: int
+    missing: int
+    span: tuple[float, float] | None
+
+
+Profile = Mapping[str, ColumnProfile]
+
+
+def profile_of(table: Table, names: Collection[str]) -> Profile:
+    profile = {}
+    for position in sorted(table.header.positions[name] for name in names):
+        attribute = table.attributes[position]
+        column = table.values[:, position]
+        missing = _missing_count(column)
+        has_span = attribute.is_ordered and missing < len(column)
+        profile[attribute.name] = ColumnProfile(len(column), missing, _span(column) if has_span else None)
+    return profile
+
+
+def warn_of_broken_columns(table: Table, names: Collection[str], profile: Profile) -> None:
+    """`names` are the tested columns. Models of format 1 have no profile, so only an empty column stands out."""
+    for position in sorted(table.header.positions[name] for name in names):
+        attribute = table.attributes[position]
+        column = table.values[:, position]
+        trained = profile.get(attribute.name)
+        missing = _missing_count(column)
+        place = f"{table.source}: {attribute.name!r}, which the rules test,"
+        if trained is None:
+            if missing == len(column) >= _LEAST_ROWS:
+                warn(f"{place} is missing in all {missing:,} rows; check that the column is whole")
+            continue
+        if _is_missing_too_often(missing, len(column), trained):
+            warn(
+                f"{place} is missing in {missing:,} of {len(column):,} rows, against "
+                f"{trained.missing / trained.rows:.0%} in training; check that the column is whole"
+            )
+        if trained.span and _lies_outside(column, len(column) - missing, trained.span):
+            warn(
+                f"{place} lies wholly outside its training range: {_shown(_span(column), attribute)}, against "
+                f"{_shown(trained.span, attribute)}; check its unit"
+            )
+
+
+def _missing_count(column: Floats) -> int:
+    return int(np.count_nonzero(np.isnan(column)))
+
+
+def _span(column: Floats) -> tuple[float, float]:
+    return float(np.fmin.reduce(column)), float(np.fmax.reduce(column))
+
+
+def _is_missing_too_often(missing: int, rows: int, trained: ColumnProfile) -> bool:
+    if missing < _LEAST_ROWS:
+        return False
+    share = missing / rows
+    expected = (trained.missing + 1) / (trained.rows + 2)  # Laplace's estimate, which is never 0 or 1
+    is_far = share * (1 - expected) >= _LEAST_ODDS_RATIO * expected * (1 - share)
+    if not is_far or share < min(expected + _LEAST_RISE, 1):
+        return False
+    return _chernoff_bound(share, expected, rows) < _FALSE_ALARMS
+
+
+def _chernoff_bound(share: float, expected: float, rows: int) -> float:
+    """At most the chance of this share of the rows or more, if each has the `expected` chance."""
+    pairs = ((share, expected), (1 - share, 1 - expected))
+    return math.exp(-rows * sum(p * math.log(p / q) for p, q in pairs if p))
+
+
+def _lies_outside(column: Floats, known: int, trained: tuple[float, float]) -> bool:
+    """Very few values must also be further from the range than it is wide."""
+    least, most = trained
+    if not known or least <= column[0] <= most:
+        return False
+    margin = 0.0 if known >= _LEAST_ROWS else most - least
+    return not ((column >= least - margin) & (column <= most + margin)).any()
+
+
+def _shown(span: tuple[float, float], attribute: Attribute) -> str:
+    if attribute.kind == "date" and max(map(abs, span)) < _PRINTABLE_DATES:
+        return " to ".join(format_date(moment, "yyyy-MM-dd") for moment in span)
+    return "{:g} to {:g}".format(*span)
