@@ -107,6 +107,7 @@ def test_values(read, cells, options, expected):
         (one_column("5|1,234"), "line 3: '1,234'.*--decimal"),
         (one_column("01/02/2024"), "line 2: '01/02/2024'.*--date-format dd/MM/yyyy"),
         (one_column("2024-02-28|2024-02-30"), "line 3: '2024-02-30'.*not a date"),
+        (PLAIN + "Total,,\n", "line 5: 'Total' begins a row of totals"),
         (PLAIN + "3 rows\n", "line 5: .*has 1 cell,"),
         (PLAIN + '1,"Ulm,no\n', "line 5: a quote"),
         ("1,2,a\n3,4,b\n", "line 1: .*--no-header"),

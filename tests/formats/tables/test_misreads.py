@@ -81,6 +81,7 @@ def test_apostrophes_that_are_not_wekas_stay(tmp_path):
         ("numbered-columns.csv -c 3", 0, "took 3 as a position, which is that of '2'.*give its position, 4"),
         ("total-row.csv", 1, "line 42: 'Total' begins a row of totals"),
         ("short-rows.csv -c y", 0, "line 2: this row and 1 more have fewer than the 3 cells"),
+        ("short-rows.csv", 0, "the class 'note' has one value only.*give -c"),
         ("class-none.csv --missing None", 0, "30 of 90 rows have no value for the class"),
         ("bad-type.arff", 1, r"line 3: .*write \{wren,owl\}"),
         ("numeric-class.arff", 1, "give --nominal sprouted"),

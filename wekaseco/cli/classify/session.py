@@ -54,6 +54,7 @@ class Session:
             self.tested_as_read = read_table(request.train_path or "", reading)
             self.train = self.tested_as_read.for_learning()
             warn_of_unlabelled(self.train)
+            _warn_if_one_class(self.train)
             needed = set(self.train.header.positions)
         self.test = self.train
         self.splits: list[Split] = []
@@ -130,3 +131,12 @@ class Session:
                 f"{tested.source}: no row of the {self.scope} has both a class and a weight above zero, "
                 "so there is nothing to score; use -p 0 or wekaseco predict to list the predictions"
             )
+
+
+def _warn_if_one_class(table: Table) -> None:
+    """A column of remarks at the end of a file is taken for the class, and would be predicted perfectly."""
+    if np.count_nonzero(table.class_weights()) == 1:
+        name = table.header.class_attribute.name
+        warn(
+            f"{table.source}: the class {name!r} has one value only; if another column is the class, give -c"
+        )

@@ -15,7 +15,7 @@ from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.csv.decimal_marks import detected_mark, trained_marks
 from wekaseco.formats.tables.csv.layout import Layout
 from wekaseco.formats.tables.csv.plain import PlainColumn, Run, packed, plain_column, unpacked
-from wekaseco.formats.tables.csv.totals import TOTAL, Total, check_totals
+from wekaseco.formats.tables.csv.totals import TOTAL, Total, check_last_row, check_sums
 from wekaseco.formats.tables.csv.writer import unguarded
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.formats.tables.text.column import Origin, TextColumn
@@ -78,13 +78,14 @@ class CsvFile:
 
     def table(self, keeps_digits: bool = False) -> Table:
         """With `keeps_digits`, whole numbers that a float would round are labels."""
+        check_last_row(self.totals, len(self.lines), self.source)
         choice = ColumnChoice.of(ReadOptions() if self.like else self.options, self.names, self.source)
         columns = self._as_trained(self.like) if self.like else self._as_detected(choice, keeps_digits)
         attributes, values = zip(*columns.values(), strict=True)
         relation = Path(Path(self.source).name.removesuffix(".gz")).stem
         header = Header(attributes, list(columns).index(self.names[choice.target]), relation)
         table = Table.build(header, np.array(values).T, source=self.source)
-        check_totals(table, self.totals)
+        check_sums(table, self.totals)
         self._warn_of_empty_rows(table)
         if self.like is None:
             warn_of_identifiers(table, unnamed=self.unnamed)

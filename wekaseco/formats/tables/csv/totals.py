@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.support.errors import file_error, warn
+from wekaseco.support.errors import DataError, file_error, warn
 
 TOTAL = re.compile(
     r"\s*(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|gesamtsumme|totale|totaal):?\s*", re.IGNORECASE
@@ -25,23 +25,26 @@ class Total(NamedTuple):
     has_gaps: bool
 
 
-def check_totals(table: Table, totals: list[Total]) -> None:
+def check_last_row(totals: list[Total], rows: int, source: str) -> None:
+    """This needs no values, and so comes before its word is refused as a number or a date."""
+    if totals and totals[-1].row == rows - 1 and totals[-1].has_gaps:
+        raise _refusal(totals[-1:], source)
+
+
+def check_sums(table: Table, totals: list[Total]) -> None:
     if not totals:
         return
-    last = totals[-1]
-    ends_file = last.row == len(table) - 1
-    if ends_file and last.has_gaps:
-        raise file_error(table.source, last.line, f"{last.word!r} begins a row of totals; delete that row")
     if _are_sums(table, [total.row for total in totals]):
-        more = f", and the {len(totals) - 1} like it" * (len(totals) > 1)
-        first = totals[0]
-        raise file_error(
-            table.source, first.line, f"{first.word!r} begins a row of totals; delete that row{more}"
-        )
-    if ends_file and len(totals) == 1:
-        warn(
-            f"{table.source}, line {last.line}: the last row begins with {last.word!r}; if it holds totals, delete it"
-        )
+        raise _refusal(totals, table.source)
+    if len(totals) == 1 and totals[0].row == len(table) - 1:
+        _, line, word, _ = totals[0]
+        warn(f"{table.source}, line {line}: the last row begins with {word!r}; if it holds totals, delete it")
+
+
+def _refusal(totals: list[Total], source: str) -> DataError:
+    first, *others = totals
+    more = f", and the {len(others)} like it" if others else ""
+    return file_error(source, first.line, f"{first.word!r} begins a row of totals; delete that row{more}")
 
 
 def _are_sums(table: Table, rows: list[int]) -> bool:
