@@ -44,6 +44,15 @@ def test_a_file_that_shows_another_decimal_mark_is_read_by_that(cli, tmp_path):
     assert column(done) == ["small", "big", "small"]
 
 
+def test_a_frames_text_settles_its_decimal_mark_across_columns(tmp_path):
+    (tmp_path / "t.csv").write_text("a;b;y\n0,5;1,5;low\n0,5;2000;high\n")
+    model = parse_rules("if a >= 0 and b >= 100", tmp_path / "t.csv")
+    assert model.predict({"a": ["0,5"], "b": ["1.047"]}).tolist() == ["high"]
+    with pytest.warns(UserWarning, match="'1.047' in 'b' is read as 1.047, with a decimal point") as caught:
+        assert model.predict({"a": ["0.5"], "b": ["1.047"]}).tolist() == ["low"]
+    assert caught[0].filename == __file__
+
+
 def test_codes_for_no_value_are_remembered(cli, tmp_path):
     model = train(cli, "sentinel.csv --missing -999")
     (tmp_path / "new.arff").write_text("@relation r\n@attribute temp numeric\n@data\n-999\n")
@@ -85,7 +94,7 @@ def test_kept_cells_are_copied_exactly(cli, tmp_path):
     assert column(cli("predict m.json long-ids.csv --keep tweet"), "tweet") == ids
     notes = ["007", "1.50", "NA", " padded ", "01/02/2024", "1,5", "two\nlines", ids[1]]
     pd.DataFrame({"x": ["1.0"] * 8, "note": notes}).to_csv("new.csv", index=False)
-    done = cli("predict m.json new.csv --keep note --keep x")
+    done = cli("predict m.json new.csv --keep note,x")
     assert (column(done, "note"), column(done, "x")) == (notes, ["1.0"] * 8)
     (tmp_path / "new.arff").write_text(
         f"@relation r\n@attribute id real\n@attribute x real\n@data\n{ids[1]},1\n"
@@ -111,6 +120,7 @@ def warnings_on(frame, model=None):
     ("change", "message"),
     [
         ({"debt_ratio": np.nan}, "'debt_ratio', which the rules test, is missing in 600 of 600 rows"),
+        ({"debt_ratio": LOANS["debt_ratio"].where(LOANS.index >= 60, -9999)}, "lies with 60 of 5"),
         ({"housing": None}, "'housing', which the rules test, is missing in 600 of 600 rows"),
         (
             {"debt_ratio": LOANS["debt_ratio"].where(LOANS.index < 300)},

@@ -52,6 +52,7 @@ def test_an_input_is_never_overwritten(cli, line):
     [
         "predict m.json sentinel.csv -o scores.xlsx",
         "predict m.json sentinel.csv -o scores.parquet",
+        "predict m.json sentinel.csv -o scores.arff",
         "export m.json --to sql -o rules.db",
         "seco -t sentinel.csv -d model.zip",
         "seco -t sentinel.csv -d model.XLSX",

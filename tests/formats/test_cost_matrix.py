@@ -13,6 +13,7 @@ from wekaseco.support.errors import DataError
         ("[0 1_0; 5 0]", "line 1: '1_0' is not a finite number"),
         ("0 1 2\n1 0 4\n0 1 3", "line 3: line 1 gives these two classes another cost"),
         ("yes no 2\nYes no 3", "line 2: 'Yes' is neither a cost nor a class .did you mean 'yes'"),
+        (";yes;no\nyes;0;1.500\nno;1;0", "line 2: '1.500' may be in thousands"),
         (",yes,no\nyes,0,5", "line 2: there is no row for the class 'no'"),
     ],
 )
@@ -33,6 +34,7 @@ def test_a_cell_may_repeat_its_cost(tmp_path):
         "yes no 5",
         "% a miss\n'yes' no 5\nno yes 1\n",
         "yes,no,5\n",
+        "yes;no;5,0\n",
         ",no,yes\nyes,5,0\nno,0,1\n",
         "actual;yes;no\r\nno;1;0\r\nyes;0;5\r\n",
         "    yes no\nyes   0  5\nno    1  0\n",

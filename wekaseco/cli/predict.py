@@ -4,10 +4,11 @@ from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path
 from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
-from wekaseco.formats.tables.by_name import read_with_copies
+from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_with_copies
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
 from wekaseco.model import match
 from wekaseco.rules import prediction
+from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option
 
 COMMAND = Command(
@@ -19,8 +20,8 @@ COMMAND = Command(
         Option(
             "--keep",
             "keep",
-            "Copy this column, such as an identifier. Give any number.",
-            "COLUMN",
+            "Copy these columns, such as an identifier.",
+            "COLUMNS",
             repeats=True,
         ),
         *NEW_DATA,
@@ -33,6 +34,10 @@ def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     out = parsed.values.get("out")
     check_outputs({"-o": out}, parsed.positional + parsed.rest)
+    if out and out.lower().endswith(ARFF_EXTENSIONS):
+        raise OptionError(
+            f"-o {out} promises ARFF, but this would be text of another form; end it in .csv or .tsv"
+        )
     model, path = model_and_path(parsed, "predict")
     rule_set = model.rule_set
     as_read, copies = read_with_copies(

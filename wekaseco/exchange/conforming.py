@@ -1,6 +1,7 @@
-"""One column of new data, as the kind and with the labels that it had in training."""
+"""The columns of new data, as the kinds and with the labels that they had in training."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from wekaseco.data import Attribute, Floats
 from wekaseco.data.labels import BOOLEANS, Column, labelled, looked_up, number_text
 from wekaseco.formats.tables.text.column import Origin, TextColumn
+from wekaseco.formats.tables.text.decimal_marks import trained_marks
 from wekaseco.formats.tables.text.kinds import read_as_trained
 from wekaseco.formats.tables.text.missing import masked
 from wekaseco.formats.tables.text.values import to_date
@@ -16,18 +18,29 @@ from wekaseco.support.errors import DataError
 _ALL_DIGITS = re.compile("(?:yy|MM(?!M)|dd|HH|mm|ss)+")
 
 
-def conformed(column: Column, trained: Attribute, source: str) -> Column:
-    """Labels that training lacked follow its own."""
-    found, values = column
-    if found.kind == "date" and trained.kind != "date" and not np.isnan(values).all():
-        raise DataError(f"{source}: {trained.name!r} holds dates, but was {trained.kind} in training")
-    if not trained.is_ordered:
-        return _as_labels(column, trained, source)
-    if not found.is_ordered:
-        values = _read_text(column, trained, source).values
-    elif found.kind == "numeric" and trained.kind == "date":
-        values = _numbers_as_dates(values, trained)
-    return Column(trained, masked(values, trained))
+def conformed(found: Sequence[Column], trained: Sequence[Attribute], source: str) -> list[Column]:
+    """Labels that training lacked follow its own. Numbers that are text settle their decimal mark together."""
+    texts = {
+        attribute.name: _as_text(column, attribute, source)
+        for column, attribute in zip(found, trained, strict=True)
+        if attribute.is_ordered and not column.attribute.is_ordered
+    }
+    marks = trained_marks(texts, None, {attribute.name: attribute for attribute in trained})
+    columns = []
+    for column, attribute in zip(found, trained, strict=True):
+        name = attribute.name
+        values = column.values
+        if column.attribute.kind == "date" and attribute.kind != "date" and not np.isnan(values).all():
+            raise DataError(f"{source}: {name!r} holds dates, but was {attribute.kind} in training")
+        if not attribute.is_ordered:
+            columns.append(_as_labels(column, attribute, source))
+            continue
+        if name in texts:
+            values = read_as_trained(texts[name], marks[name]).values
+        elif column.attribute.kind == "numeric" and attribute.kind == "date":
+            values = _numbers_as_dates(values, attribute)
+        columns.append(Column(attribute, masked(values, attribute)))
+    return columns
 
 
 def _as_labels(column: Column, trained: Attribute, source: str) -> Column:
@@ -36,27 +49,22 @@ def _as_labels(column: Column, trained: Attribute, source: str) -> Column:
     if column.attribute.labels == trained.labels:
         return Column(trained, column.values)
     if not all(label in trained.codes for label in column.attribute.labels):
-        column = _read_text(column, trained, source)
+        column = read_as_trained(_as_text(column, trained, source), trained.notation.decimal or ".")
     codes = dict(trained.codes)
     by_code = [codes.setdefault(label, len(codes)) for label in column.attribute.labels]
     return Column(replace(trained, kind="nominal", labels=tuple(codes)), looked_up(by_code, column.values))
 
 
-def _read_text(column: Column, trained: Attribute, source: str) -> Column:
-    """As the cells of a file would be read. Only labels that occur are looked at."""
+def _as_text(column: Column, trained: Attribute, source: str) -> TextColumn:
+    """As the cells of a file. Only labels that occur are looked at."""
     found, values = column
     is_missing = np.isnan(values)
     occurring = np.flatnonzero(np.bincount(values[~is_missing].astype(np.intp)))
-    if not len(occurring):
-        return Column(trained, values)
     cells = [found.labels[code] for code in occurring]
     if trained.kind == "numeric":
         cells = [number_text(BOOLEANS[cell.lower()]) if cell.lower() in BOOLEANS else cell for cell in cells]
     rows = np.where(is_missing, -1, np.searchsorted(occurring, values))
-    text = TextColumn(trained.name, cells, rows, Origin(source), trained)
-    default_mark = None if any("," in cell for cell in cells) else "."
-    attribute, values = read_as_trained(text, trained.notation.decimal or default_mark)
-    return Column(attribute, np.where(is_missing, np.nan, values))
+    return TextColumn(trained.name, cells, rows, Origin(source), trained)
 
 
 def _numbers_as_dates(numbers: Floats, trained: Attribute) -> Floats:

@@ -43,26 +43,20 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
         [a.name for a in wanted if a.name not in own_names], present - set(own_names.values()), table.source
     )
 
-    def read(trained: Attribute) -> Column:
+    def found(trained: Attribute) -> Column:
         name = own_names[trained.name]
         if name in cells:
-            found = column_of(name, cells[name])
-        else:
-            position = table.header.positions[name]
-            found = Column(table.attributes[position], table.values[:, position])
-        column = conformed(found, trained, table.source)
-        _warn_of_unseen(column, trained, table.source, is_class=trained is target)
-        return column
+            return column_of(name, cells[name])
+        position = table.header.positions[name]
+        return Column(table.attributes[position], table.values[:, position])
 
-    attributes = []
-    values = np.empty((len(table), len(wanted) + 1), order="F")
-    for index, trained in enumerate([*wanted, target]):
-        if trained is target and not (with_class and target.name in own_names):
-            attributes.append(target)
-            values[:, index] = np.nan
-        else:
-            attribute, values[:, index] = read(trained)
-            attributes.append(attribute)
+    read = [*wanted, target] if with_class and target.name in own_names else wanted
+    attributes = [*wanted, target]
+    values = np.empty((len(table), len(attributes)), order="F")
+    values[:, -1] = np.nan
+    for index, column in enumerate(conformed(list(map(found, read)), read, table.source)):
+        _warn_of_unseen(column, read[index], table.source, is_class=read[index] is target)
+        attributes[index], values[:, index] = column
     return replace(table, header=Header(tuple(attributes), len(wanted), header.relation), values=values)
 
 

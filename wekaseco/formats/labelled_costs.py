@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,10 +17,15 @@ from wekaseco.support.options import number_in
 Line = tuple[int, list[str]]
 
 _MOST_LABELS_LISTED = 8
+_MAY_BE_THOUSANDS = re.compile("-?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+def _number(word: str) -> float | None:
+    return number_in(word.replace(",", "."))
 
 
 def cost_of(word: str, path: FilePath, line: int) -> float:
-    value = number_in(word)
+    value = _number(word)
     if value is None or not math.isfinite(value):
         raise file_error(path, line, f"{word[:40]!r} is not a finite number; write each cost as a number")
     return value
@@ -35,7 +41,7 @@ def labelled_costs(text: str, classes: Sequence[str], path: FilePath) -> Floats 
     first = lines[0][1]
     count = len(classes)
     is_square = len(lines) == count + 1 and all(len(words) == count + 1 for _, words in lines[1:])
-    are_numbers = [number_in(word) is not None for word in first]
+    are_numbers = [_number(word) is not None for word in first]
     are_labels = [label_for(word, target) in target.codes for word in first]
     if all(are_numbers) and not (is_square and len(first) == count and all(are_labels)):
         return None
@@ -64,6 +70,11 @@ def _words(line: str) -> list[str]:
         ]
         is_plain_numbers = all(number_in(word) is not None for word in split_tokens(line)) and cells[0] != ""
         if len(cells) > 1 and " %" not in line and not is_plain_numbers:
+            for cell in cells:
+                if _MAY_BE_THOUSANDS.fullmatch(cell) and (separator == ";" or "," in cell):
+                    raise DataError(
+                        f"{cell!r} may be in thousands; leave out its mark if so, or else add a 0 to it"
+                    )
             return cells
     return list(map(unquote, split_tokens(line))) or [""]
 

@@ -180,9 +180,8 @@ def _column(table: Table, trained: Attribute) -> Floats:
     position = table.header.positions.get(trained.name)
     if position is None or table.attributes[position].is_ordered != trained.is_ordered:
         raise DataError(f"{table.source}: the model needs the {trained.kind} attribute {trained.name!r}")
-    codes = conformed(
-        Column(table.attributes[position], table.values[:, position]), trained, table.source
-    ).values
+    found = Column(table.attributes[position], table.values[:, position])
+    codes = conformed([found], [trained], table.source)[0].values
     if trained.is_ordered or not (is_unseen := codes >= len(trained.labels)).any():
         return codes
     warn(f"{table.source}: labels of {trained.name!r} that training did not declare count as missing")

@@ -12,9 +12,12 @@ from wekaseco.support.errors import warn
 
 _LEAST_ROWS = 3  # one or two odd rows are a query about them, not a broken file
 _LEAST_RISE = 0.1  # in the share of missing values
+_LEAST_SHARE_OUTSIDE = 0.05
 _LEAST_ODDS_RATIO = 3
-_FALSE_ALARMS = 0.001  # how often so many values may be missing by chance
+_FALSE_ALARMS = 0.001  # how often chance may give so many odd values
 _PRINTABLE_DATES = 1e14  # milliseconds from 1970, about 3,000 years
+
+Span = tuple[float, float]
 
 
 class ColumnProfile(NamedTuple):
@@ -22,7 +25,7 @@ class ColumnProfile(NamedTuple):
 
     rows: int
     missing: int
-    span: tuple[float, float] | None
+    span: Span | None
 
 
 Profile = Mapping[str, ColumnProfile]
@@ -56,10 +59,13 @@ def warn_of_broken_columns(table: Table, names: Collection[str], profile: Profil
                 f"{place} is missing in {missing:,} of {len(column):,} rows, against "
                 f"{trained.missing / trained.rows:.0%} in training; check that the column is whole"
             )
-        if trained.span and _lies_outside(column, len(column) - missing, trained.span):
+        known = len(column) - missing
+        if trained.span and (outside := _outliers(column, known, trained, trained.span)):
+            extent = "wholly" if outside == known else f"with {outside:,} of {known:,} values"
             warn(
-                f"{place} lies wholly outside its training range: {_shown(_span(column), attribute)}, against "
-                f"{_shown(trained.span, attribute)}; check its unit"
+                f"{place} lies {extent} outside its training range: {_shown(_span(column), attribute)}, against "
+                f"{_shown(trained.span, attribute)}; check its unit, decimal mark and codes, or learn again if it "
+                "has moved on"
             )
 
 
@@ -67,7 +73,7 @@ def _missing_count(column: Floats) -> int:
     return int(np.count_nonzero(np.isnan(column)))
 
 
-def _span(column: Floats) -> tuple[float, float]:
+def _span(column: Floats) -> Span:
     return float(np.fmin.reduce(column)), float(np.fmax.reduce(column))
 
 
@@ -88,16 +94,24 @@ def _chernoff_bound(share: float, expected: float, rows: int) -> float:
     return math.exp(-rows * sum(p * math.log(p / q) for p, q in pairs if p))
 
 
-def _lies_outside(column: Floats, known: int, trained: tuple[float, float]) -> bool:
-    """Very few values must also be further from the range than it is wide."""
-    least, most = trained
-    if not known or least <= column[0] <= most:
-        return False
+def _outliers(column: Floats, known: int, trained: ColumnProfile, span: Span) -> int:
+    """The values outside the training range, or 0 if chance explains them. Very few must also be further from the
+    range than it is wide."""
+    least, most = span
     margin = 0.0 if known >= _LEAST_ROWS else most - least
-    return not ((column >= least - margin) & (column <= most + margin)).any()
+    outside = int(np.count_nonzero((column < least - margin) | (column > most + margin)))
+    if outside == known:
+        return outside
+    share = outside / known
+    expected = 2 / (
+        trained.rows - trained.missing + 1
+    )  # that a new value is the least or the greatest so far
+    if outside < _LEAST_ROWS or share < max(_LEAST_SHARE_OUTSIDE, _LEAST_ODDS_RATIO * expected):
+        return 0
+    return outside if _chernoff_bound(share, expected, known) < _FALSE_ALARMS else 0
 
 
-def _shown(span: tuple[float, float], attribute: Attribute) -> str:
+def _shown(span: Span, attribute: Attribute) -> str:
     if attribute.kind == "date" and max(map(abs, span)) < _PRINTABLE_DATES:
         return " to ".join(format_date(moment, "yyyy-MM-dd") for moment in span)
     return "{:g} to {:g}".format(*span)

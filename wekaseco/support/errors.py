@@ -1,5 +1,6 @@
 """The errors and the warning that wekaseco raises on purpose. Each message stands on its own."""
 
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,9 +32,17 @@ _collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
 
 def warn(message: str) -> None:
     if (messages := _collector.get()) is None:
-        warnings.warn(message, WekasecoWarning, stacklevel=3)
+        warnings.warn(message, WekasecoWarning, stacklevel=_depth_of_caller())
     elif message not in messages:
         messages.append(message)
+
+
+def _depth_of_caller() -> int:
+    """The level of the first frame outside this package, whose line the user knows."""
+    from traceback import walk_stack
+
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1)))
+    return next((depth for depth, name in enumerate(modules, 1) if name.partition(".")[0] != "wekaseco"), 1)
 
 
 @contextmanager

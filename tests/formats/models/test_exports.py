@@ -15,8 +15,9 @@ import pytest
 from helpers import EXAMPLES, public_set, random_table, run_cli
 from helpers.small_models import AWKWARD, DAY, cells, one_column, one_rule, random_bodies
 
-from wekaseco import learn, read_arff
+from wekaseco import learn, parse_rules, read_arff, read_csv
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.data.notation import Notation
 from wekaseco.formats.models.exports import export
 from wekaseco.formats.models.exports.sql_literals import number
 from wekaseco.rules import Condition, Estimate
@@ -133,6 +134,12 @@ def test_unseen_labels(test):
     check_exports(rule_set, one_column(Attribute("x", "nominal", ("new", "b", "a")), [0, 1, 2, math.nan]))
 
 
+def test_codes_that_are_words(tmp_path):
+    (tmp_path / "t.csv").write_text("x,flag,town,y\nNA,true,a,p\n1,NA,b,q\n2,false,NA,r\n3,false,b,p\n")
+    table = read_csv(tmp_path / "t.csv", missing="NA")
+    check_exports(parse_rules("if x is missing\nif flag is missing\nif town != a", table).rule_set, table)
+
+
 @pytest.mark.parametrize("vote", ["first", "mean"])
 def test_only_the_default_rule(vote):
     table = one_column(Attribute("x"), [1, 2, 3])
@@ -170,9 +177,17 @@ def test_python_reads_text_and_numbers_or_raises():
     with pytest.raises(KeyError, match="no column 'x'"):
         predict({"X": 1})
     predict = predictor(one_rule(Attribute("x", "nominal", ("1", "2")), "!=", "2", [0, 1]))
-    assert [predict({"x": x})["no"] for x in (1, 2.0, "2", "3", "")] == [1, 0, 0, 1, 0]
+    assert [predict({"x": x})["no"] for x in (1, 2.0, "2", "3", 3.0, "")] == [1, 0, 0, 1, 1, 0]
+    predict = predictor(one_rule(Attribute("x", "nominal", ("a", "b")), "!=", "b", [0, 1]))
     with pytest.raises(ValueError, match="as text"):
         predict({"x": 3})
+
+
+def test_python_refuses_a_decimal_point_after_training_on_commas():
+    predict = predictor(one_rule(Attribute("x", notation=Notation(decimal=",")), "<", 9.5, [1, 10]))
+    assert [predict({"x": x})["no"] for x in ("0,6", "1.047", 1.047)] == [1, 0, 1]
+    with pytest.raises(ValueError, match="had a decimal comma"):
+        predict({"x": "0.6"})
 
 
 @pytest.mark.parametrize("options", [{"dialect": "sqlite"}, {"table": "t"}])

@@ -8,7 +8,7 @@ from helpers import EXAMPLES, random_table, require_javac
 from helpers.pmml_scorers import check_against_schema, scorer
 from helpers.small_models import cells, random_bodies
 
-from wekaseco import learn, parse_rules, read_arff
+from wekaseco import learn, parse_rules, read_arff, read_csv
 from wekaseco.model import Model
 from wekaseco.rules import Estimate
 from wekaseco.search.rule_counts import count_rules
@@ -54,6 +54,16 @@ def test_jpmml_takes_booleans_and_unseen_labels(jpmml):
     assert 'name="x" optype="categorical" dataType="boolean"' in model.export("pmml")
     with pytest.warns(UserWarning, match="not seen in training"):
         check(jpmml, model, pd.DataFrame(rows), rows)
+
+
+def test_jpmml_takes_a_word_for_no_value_among_numbers_and_booleans(jpmml, tmp_path):
+    (tmp_path / "t.csv").write_text("x,flag,y\nunknown,true,p\n1,unknown,q\n2,false,r\n")
+    table = read_csv(tmp_path / "t.csv", missing="unknown")
+    model = parse_rules("if x is missing\nif flag is missing", table)
+    assert model.predict(table).tolist() == ["p", "q", "r"]
+    check(
+        jpmml, model, table, pd.read_csv(tmp_path / "t.csv", dtype=str).drop(columns="y").to_dict("records")
+    )
 
 
 def test_pypmml_gives_the_probabilities_of_two_classes():

@@ -13,7 +13,7 @@ from helpers import EXAMPLES, random_table
 from helpers.databases import ZONES
 from helpers.small_models import AWKWARD, DAY, cells, one_column, one_rule, random_bodies
 
-from wekaseco import learn, read_arff
+from wekaseco import learn, read_arff, read_csv
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.data.notation import Notation
 from wekaseco.formats.models.exports import export
@@ -95,6 +95,7 @@ def test_as_many_voting_rules_as_the_manual_allows(database):
         ("INTEGER", [1, 0, None]),
         ("TEXT", ["True", "False", None]),
         ("TEXT", ["TRUE", "false", None]),
+        ("TEXT", ["yes", "No", None]),
     ],
 )
 def test_booleans_however_they_are_stored(database, sql_type, values):
@@ -146,6 +147,17 @@ def test_a_code_is_no_label(database):
         True,
         *[False] * 3,
     ]
+
+
+@pytest.mark.parametrize("layout", ["{:8}", " {}"])
+def test_labels_that_were_padded_in_training(database, tmp_path, layout):
+    values = [layout.format(label) for label in ("rent", "own", "unknown")]
+    (tmp_path / "t.csv").write_text("y,x\n" + "".join(f"a,{value}\n" for value in values))
+    attribute = read_csv(tmp_path / "t.csv", missing="unknown").header["x"]
+    assert fires(one_rule(attribute, "=", "rent"), database, "TEXT", values) == [True, False, False]
+    assert fires(one_rule(attribute, "!=", "rent"), database, "TEXT", values) == [False, True, False]
+    with pytest.warns(UserWarning, match="spaces around the labels of 'x'"):
+        export(one_rule(attribute, "=", "rent"), "pmml")
 
 
 def test_exact_decimals_meet_their_threshold(databases):

@@ -123,11 +123,12 @@ def _by_attribute(node: Node, header: Header, *keys: str) -> dict[str, dict[str,
 
 def _with_notations(node: Node, header: Header) -> Header:
     attributes = list(header.attributes)
-    for name, fields in _by_attribute(node, header, "missing", "decimal", "date_pattern").items():
+    for name, fields in _by_attribute(node, header, "missing", "decimal", "date_pattern", "padded").items():
         notation = Notation(
             missing=tuple(item.text() for item in fields["missing"].items()),
             decimal=fields["decimal"].optional(lambda mark: mark.one_of((".", ","), "a decimal mark")),
             date_pattern=fields["date_pattern"].optional(_read_pattern),
+            padded=fields["padded"].truth(),
         )
         attributes[header.positions[name]] = replace(header[name], notation=notation)
     return replace(header, attributes=tuple(attributes))

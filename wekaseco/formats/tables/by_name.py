@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wekaseco.data import Header, Table
-from wekaseco.data.choosing import column_named
+from wekaseco.data.choosing import columns_named
 from wekaseco.data.labels import as_nominal
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.support.errors import file_error
@@ -51,13 +51,15 @@ def read_with_copies(
         from wekaseco.formats.tables.arff.reader import parse_arff, written_column
 
         table = parse_arff(text, source)
-        positions = map(table.position_of, copied)
+        positions = [
+            at for which in copied for at in columns_named(which, list(table.header.positions), source)
+        ]
         copies = [(table.attributes[at].name, written_column(text, table, at)) for at in positions]
         return _as_trained(table, options, like), copies
     from wekaseco.formats.tables.csv.reader import CsvFile
 
     file = CsvFile(text, source, options, like, keeps_padding=bool(copied))
-    names = [file.names[column_named(which, file.names, source)] for which in copied]
+    names = [file.names[at] for which in copied for at in columns_named(which, file.names, source)]
     copies = [(name, file.cells(name)) for name in names]
     return file.table(), copies
 

@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.exports.pmml_outputs import output_element
 from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
-from wekaseco.formats.tables.text.missing import missing_values
+from wekaseco.formats.tables.text.missing import missing_values, value_of_code
 from wekaseco.rules import Average, Body, Condition, FirstHit, RuleSet, tightest
-from wekaseco.support.errors import DataError, OptionError
+from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.version import __version__
 
 _OPERATORS = {"<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual"}
@@ -56,6 +56,16 @@ def _input_field(attribute: Attribute) -> Element:
     field = _data_field(replace(attribute, labels=labels))
     if attribute.is_boolean:
         field.set("dataType", "boolean")
+    if attribute.is_ordered or attribute.is_boolean:
+        for word in attribute.notation.missing:
+            if (
+                value_of_code(word, attribute) is None
+            ):  # no predicate can name it, as it is not of the field's type
+                SubElement(field, "Value", value=_checked(word), property="missing")
+    if attribute.notation.padded:
+        warn(
+            f"the training file had spaces around the labels of {attribute.name!r}; trim them before a PMML scorer"
+        )
     return field
 
 
@@ -67,21 +77,25 @@ def _codes(attribute: Attribute) -> tuple[str, ...]:
 
 
 def _data_field(attribute: Attribute) -> Element:
-    for text in (attribute.name, *attribute.labels):
-        if found := _NOT_IN_XML.search(text):
-            raise DataError(
-                f"XML cannot hold the character U+{ord(found[0]):04X} in {text!r}; "
-                "rename it in the data and learn again, or export to python"
-            )
+    name = _checked(attribute.name)
     if attribute.is_ordered:
-        field = Element("DataField", name=attribute.name, optype="continuous", dataType="double")
+        field = Element("DataField", name=name, optype="continuous", dataType="double")
         if attribute.kind == "date":
             SubElement(field, "Extension", name="unit", value="milliseconds since 1970 in UTC")
         return field
-    field = Element("DataField", name=attribute.name, optype="categorical", dataType="string")
+    field = Element("DataField", name=name, optype="categorical", dataType="string")
     for label in attribute.labels:
-        SubElement(field, "Value", value=label)
+        SubElement(field, "Value", value=_checked(label))
     return field
+
+
+def _checked(text: str) -> str:
+    if found := _NOT_IN_XML.search(text):
+        raise DataError(
+            f"XML cannot hold the character U+{ord(found[0]):04X} in {text!r}; "
+            "rename it in the data and learn again, or export to python"
+        )
+    return text
 
 
 def _rules(rule_set: RuleSet, order: tuple[int, ...]) -> Element:

@@ -124,9 +124,10 @@ def _label(cell: Any, labels: tuple[str, ...], codes: list[str]) -> str:
         matches = [label for label in (*labels, *codes) if _spells(label, int(text) if is_whole else cell)]
     if len(matches) == 1:
         return matches[0]
-    if matches or not isinstance(cell, str):
+    is_new_number = is_whole and any(re.fullmatch(r"-?[\d.]+", word) for word in words)
+    if matches or not (isinstance(cell, str) or is_new_number):
         raise ValueError("give the label as text, spelled as in training")
-    return cell
+    return str(cell)
 
 
 def _spells(label: str, number: Any) -> bool:
@@ -147,6 +148,8 @@ def _number(cell: Any, mark: str | None) -> float:
     groups = rf"[-+]?[1-9]\d{{0,2}}({between_thousands})(\d{{2,3}}\1)*\d{{3}}([{mark}]\d*)?"
     if grouped := re.fullmatch(groups, text):
         text = text.replace(grouped[1], "")
+    if mark == "," and "." in text:  # or its neighbour 1.047 would silently be a thousand times too large
+        raise ValueError("the training file had a decimal comma; write one, or give numbers instead of text")
     return float(text.replace(mark, "."))
 
 

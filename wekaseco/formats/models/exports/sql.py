@@ -82,6 +82,10 @@ def _notes(rule_set: RuleSet, dialect: str, dates: str | None) -> list[str]:
         notes.append("Numbers must be stored as numbers, with NULL for an empty cell or NaN.")
     if "numeric" in kinds and dialect != "sqlite":
         notes.append("Use double precision, not real: a real holds 0.3 as 0.30000001, which fails <= 0.3.")
+    if "nominal" in kinds:
+        notes.append(
+            "A missing label must be NULL. Text such as '' or 'NA' is a label, unless it is named below."
+        )
     if "date" in kinds and dates == "text":
         notes.append(
             "Dates must be ISO 8601 text, such as 2024-01-31. Any other text fails every comparison."

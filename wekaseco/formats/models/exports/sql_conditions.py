@@ -20,7 +20,10 @@ _COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge}
 # The same test of the neighbouring double, and the way to that.
 _OF_NEIGHBOUR = {"<": ("<=", -math.inf), ">=": (">", -math.inf), "<=": ("<", math.inf), ">": (">=", math.inf)}
 # A boolean as text, whether it is stored as one, as a word, or as a number.
-_BOOLEAN_TEXTS = {"true": ("true", "t", "1", "1.0"), "false": ("false", "f", "0", "0.0")}
+_BOOLEAN_TEXTS = {
+    "true": ("true", "t", "yes", "y", "1", "1.0"),
+    "false": ("false", "f", "no", "n", "0", "0.0"),
+}
 _NEVER = "1 = 0"
 
 
@@ -39,34 +42,31 @@ class ConditionWriter:
         if condition.operator == "is missing":
             return _any(self._missing(attribute))
         if condition.operator == "is not missing":
-            tests = self._present(attribute)
-        elif attribute.is_ordered:
-            tests = self._comparison(condition, attribute)
-        else:
-            tests = self._labels(condition, attribute)
-        test = " AND ".join(tests)
-        return _any([test, *self._missing(attribute)]) if condition.or_missing else test
+            return " AND ".join(self._present(attribute))
+        write = self._comparison if attribute.is_ordered else self._labels
+        test, *without_codes = write(condition, attribute)
+        if condition.or_missing:
+            return _any([test, *self._missing(attribute)])
+        return " AND ".join([test, *without_codes])
 
     def _missing(self, attribute: Attribute) -> list[str]:
         """Tests of which one holds for no value: NULL, or one of the codes that training took for that."""
-        codes = self._among_values(attribute, missing_values(attribute), "=") + self._among_texts(
-            attribute, "="
-        )
-        return [f"{self._column(attribute)} IS NULL", *codes]
+        return [f"{self._column(attribute)} IS NULL", *self._among_codes(attribute, "=")]
 
     def _present(self, attribute: Attribute) -> list[str]:
-        codes = self._among_values(attribute, missing_values(attribute), "<>") + self._among_texts(
-            attribute, "<>"
-        )
-        return codes or [f"{self._column(attribute)} IS NOT NULL"]
+        return self._among_codes(attribute, "<>") or [f"{self._column(attribute)} IS NOT NULL"]
+
+    def _among_codes(self, attribute: Attribute, operator: str) -> list[str]:
+        values = self._among_values(attribute, missing_values(attribute), operator)
+        return values + self._among_texts(attribute, operator)
 
     def _labels(self, condition: Condition, attribute: Attribute) -> list[str]:
         if not condition.labels:
             return [_NEVER]
-        subject = self._column(attribute)
+        subject = self._text(attribute) if attribute.notation.padded else self._column(attribute)
         labels = condition.labels
         if attribute.is_boolean:
-            subject = f"LOWER({_as_text(subject)})"
+            subject = f"LOWER({self._text(attribute)})"
             labels = tuple(text for label in labels for text in _BOOLEAN_TEXTS.get(label.lower(), [label]))
         if condition.operator == "!=":
             return [_among(subject, "<>", list(map(quoted, labels))), *self._among_texts(attribute, "<>")]
@@ -104,9 +104,11 @@ class ConditionWriter:
             codes = [code for code in codes if value_of_code(code, attribute) is None]
         else:
             codes = []
-        return (
-            [_among(_as_text(self._column(attribute)), operator, list(map(quoted, codes)))] if codes else []
-        )
+        return [_among(self._text(attribute), operator, list(map(quoted, codes)))] if codes else []
+
+    def _text(self, attribute: Attribute) -> str:
+        text = f"CAST({self._column(attribute)} AS VARCHAR)"
+        return f"TRIM({text})" if attribute.notation.padded else text
 
     def _value(self, attribute: Attribute) -> str:
         """An ordered column, in the terms of `_literal`."""
@@ -159,10 +161,6 @@ def _among(subject: str, operator: str, literals: list[str]) -> str:
     if len(literals) == 1:
         return f"{subject} {operator} {literals[0]}"
     return f"{subject} {'IN' if operator == '=' else 'NOT IN'} ({', '.join(literals)})"
-
-
-def _as_text(column: str) -> str:
-    return f"CAST({column} AS VARCHAR)"
 
 
 def _are_numbers(attribute: Attribute) -> bool:

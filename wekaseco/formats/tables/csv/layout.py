@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 from wekaseco.data import Header
@@ -92,6 +93,13 @@ class Layout:
                 taken.add(name := f"{name}_{seen[name]}")
             names.append(name)
         return names
+
+    @cached_property
+    def indented_columns(self) -> set[int]:
+        """Those with spaces before a cell of the first rows. `rows` has lost such spaces."""
+        below = _sample(replace(self.records, keeps_padding=True, first_line=self.header_line))
+        below = below if self.options.no_header else below[1:]
+        return {index for cells in below for index, cell in enumerate(cells) if cell.startswith(" ")}
 
     def _records_of_data(self) -> Iterator[Row]:
         records = self._with_empty_rows() if self.keeps_empty_rows else self.records.filled()

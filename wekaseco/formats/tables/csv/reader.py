@@ -12,13 +12,13 @@ from wekaseco.data import Attribute, Header, Indexes, Table
 from wekaseco.data.identifiers import warn_of_identifiers
 from wekaseco.data.labels import Column, paired_names
 from wekaseco.data.notation import Notation
-from wekaseco.formats.tables.csv.decimal_marks import detected_mark, trained_marks
 from wekaseco.formats.tables.csv.layout import Layout
 from wekaseco.formats.tables.csv.plain import PlainColumn, Run, packed, plain_column, unpacked
 from wekaseco.formats.tables.csv.totals import TOTAL, Total, check_last_row, check_sums
 from wekaseco.formats.tables.csv.writer import unguarded
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.formats.tables.text.column import Origin, TextColumn
+from wekaseco.formats.tables.text.decimal_marks import detected_mark, trained_marks
 from wekaseco.formats.tables.text.kinds import read_as_detected, read_as_trained
 from wekaseco.formats.tables.text.labels import read_labels
 from wekaseco.formats.tables.text.numbers import read_numbers
@@ -67,7 +67,8 @@ class CsvFile:
             if name or options.no_header or any("".join(run).strip() for run in runs[index])
         ]
         self.names = self.layout.names(present)
-        self.runs = {name: runs[index] for name, index in zip(self.names, present, strict=True)}
+        self.indexes = dict(zip(self.names, present, strict=True))
+        self.runs = {name: runs[index] for name, index in self.indexes.items()}
         has_unnamed_start = present[:1] == [0] and not (self.layout.given_names[0] or options.no_header)
         self.unnamed = self.names[0] if has_unnamed_start else None
         self.distinct_texts = 0
@@ -157,8 +158,11 @@ class CsvFile:
         needed = self.distinct_texts * _BYTES_PER_TEXT
         self.limit.check(needed, self.source, f"the texts in its {len(self.lines):,} rows need")
         declared = trained.codes if trained else {}
+        is_padded = self.indexes[name] in self.layout.indented_columns or any(
+            c != c.strip(" ") for c in cells
+        )
         cells = [cell if cell in declared else unguarded(cell.strip()) for cell in cells]
-        return TextColumn(name, cells, codes, Origin(self.source, self.lines, options), trained)
+        return TextColumn(name, cells, codes, Origin(self.source, self.lines, options, is_padded), trained)
 
     def _warn_of_empty_rows(self, table: Table) -> None:
         if self.like is not None:

@@ -24,10 +24,11 @@ class Origin:
     source: str
     lines: Sequence[int] | None = None
     options: ReadOptions = ReadOptions()  # noqa: RUF009
+    was_padded: bool = False
 
 
 class TextColumn:
-    """A column's distinct `cells`, in order of first appearance, and each row's position among them.
+    """A column's distinct `cells`, in order of first appearance, and each row's position among them, or -1.
 
     `texts` are the cells that are not surely missing, and `values` those of them that never mean that.
     `trained` is the column's attribute in the model that the text is read for.
@@ -91,7 +92,7 @@ class TextColumn:
         )
         missing = tuple(dict.fromkeys([*self.options.missing, *met]))
         attribute = replace(attribute, notation=replace(attribute.notation, missing=missing))
-        by_code = np.array([by_text.get(cell, math.nan) for cell in self.cells], dtype=np.float64)
+        by_code = np.array([*(by_text.get(cell, math.nan) for cell in self.cells), math.nan])
         return Column(attribute, masked(by_code, attribute)[self.codes])
 
     def remedy(self, word: str) -> str:

@@ -23,9 +23,8 @@ def read_labels(column: TextColumn, mark: str | None) -> Column:
         spelled = _of_words(column)
     spelled = {text: label for text, label in spelled.items() if label not in column.missing_codes}
     codes = {label: code for code, label in enumerate(dict.fromkeys(spelled.values()))}
-    attribute = Attribute(
-        column.name, "nominal", tuple(codes), notation=Notation(decimal=mark if mark == "," else None)
-    )
+    notation = Notation(decimal=mark if mark == "," else None, padded=column.origin.was_padded)
+    attribute = Attribute(column.name, "nominal", tuple(codes), notation=notation)
     return column.typed(attribute, {text: codes[label] for text, label in spelled.items()})
 
 

@@ -1,20 +1,26 @@
 """Settling the decimal mark for numbers such as 2.500, which do not show it."""
 
 from collections.abc import Mapping
+from typing import Protocol
 
 from wekaseco.data import Attribute
-from wekaseco.formats.tables.csv.plain import PlainColumn
 from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.kinds import holds_addresses
 from wekaseco.formats.tables.text.numbers import MARK_NAMES, ambiguous_number
 from wekaseco.support.errors import warn
 
-Columns = Mapping[str, TextColumn | PlainColumn]
 
-_UNUSUAL_MARKS = {",": ",", ";": "."}  # by separator
+class Evidence(Protocol):
+    @property
+    def possible_marks(self) -> set[str]: ...
 
 
-def detected_mark(columns: Columns, separator: str) -> str | None:
+Columns = Mapping[str, Evidence]
+
+_UNUSUAL_MARKS: dict[str | None, str] = {",": ",", ";": "."}  # by separator
+
+
+def detected_mark(columns: Columns, separator: str | None) -> str | None:
     """The mark that unambiguous columns use, or else the one that goes with the separator."""
     texts = [column for column in columns.values() if isinstance(column, TextColumn)]
     addresses = {column.name for column in texts if holds_addresses(column)}
@@ -26,7 +32,7 @@ def detected_mark(columns: Columns, separator: str) -> str | None:
 
 
 def trained_marks(
-    columns: Columns, separator: str, trained: Mapping[str, Attribute]
+    columns: Columns, separator: str | None, trained: Mapping[str, Attribute]
 ) -> dict[str, str | None]:
     """Each column's mark in training, unless the file has numbers that cannot be read so."""
     usual = {name: mark for name in columns if name in trained and (mark := trained[name].notation.decimal)}
@@ -47,8 +53,7 @@ def trained_marks(
 
 def _warn_if_doubtful(column: TextColumn, trained: str, taken: str | None) -> None:
     if taken and (text := ambiguous_number(column)):
-        reason = (
-            "as in training" if taken == trained else "as this file's other numbers need, unlike training"
-        )
+        reason = "as in training" if taken == trained else "as other columns need, unlike training"
         cause = f"is read as {column.readings[taken][text]:g}, with a decimal {MARK_NAMES[taken]}, {reason}"
-        warn(str(column.fault(text, cause, "if that is wrong, give --decimal")))
+        remedy = "convert the column to numbers" if column.origin.lines is None else "give --decimal"
+        warn(str(column.fault(text, cause, f"if that is wrong, {remedy}")))
