@@ -49,9 +49,8 @@ class RuleLearner(Learner):
     """A learner whose result is the one rule model. All that a rule set holds is its to decide."""
 
     seed: int = 1
-    text: str = field(
-        default="", compare=False
-    )  # these settings as on the command line, for the model's note
+    # These settings as on the command line, for the model's note.
+    text: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         check_range("the seed (-S)", self.seed, -(2**63), 2**63 - 1, whole=True)

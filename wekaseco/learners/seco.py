@@ -110,9 +110,8 @@ class Covering:
             yield rule
 
     def _forecast(self, positives_left: float, recent_size: float) -> None:
-        to_come = (
-            2 * positives_left / recent_size
-        )  # rules keep shrinking, so reckon with half their recent size
+        # Rules keep shrinking, so reckon with half their recent size.
+        to_come = 2 * positives_left / recent_size
         if self._rule_count + to_come >= _TOO_MANY_RULES and not self._has_warned:
             self._has_warned = True
             warn(

@@ -64,9 +64,8 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
         command=command,
         versions=_versions(),
     )
-    write_whole(
-        path, page.encode("utf-8", "backslashreplace").decode()
-    )  # a file's name may not be valid text
+    # A file's name may not be valid text.
+    write_whole(path, page.encode("utf-8", "backslashreplace").decode())
 
 
 def _inline(figure: Figure) -> str:

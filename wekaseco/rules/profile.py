@@ -103,9 +103,8 @@ def _outliers(column: Floats, known: int, trained: ColumnProfile, span: Span) ->
     if outside == known:
         return outside
     share = outside / known
-    expected = 2 / (
-        trained.rows - trained.missing + 1
-    )  # that a new value is the least or the greatest so far
+    # The chance that a new value is the least or the greatest so far.
+    expected = 2 / (trained.rows - trained.missing + 1)
     if outside < _LEAST_ROWS or share < max(_LEAST_SHARE_OUTSIDE, _LEAST_ODDS_RATIO * expected):
         return 0
     return outside if _chernoff_bound(share, expected, known) < _FALSE_ALARMS else 0

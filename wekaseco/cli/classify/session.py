@@ -12,7 +12,6 @@ from wekaseco.data.folds import Split, percentage_split, stratified_folds
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
-from wekaseco.exchange.matching import matched
 from wekaseco.formats.cost_matrix import read_cost_matrix
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_table
 from wekaseco.formats.tables.read_options import ReadOptions
@@ -105,6 +104,8 @@ class Session:
         return self.timed_predictions[0]
 
     def _read_test(self, path: str, reading: ReadOptions, needed: set[str]) -> None:
+        from wekaseco.exchange.matching import matched
+
         header = self.train.header
         as_read = read_table(path, reading, like=header)
         if not len(as_read):

@@ -58,9 +58,7 @@ def _input_field(attribute: Attribute) -> Element:
         field.set("dataType", "boolean")
     if attribute.is_ordered or attribute.is_boolean:
         for word in attribute.notation.missing:
-            if (
-                value_of_code(word, attribute) is None
-            ):  # no predicate can name it, as it is not of the field's type
+            if value_of_code(word, attribute) is None:  # so no predicate can name it
                 SubElement(field, "Value", value=_checked(word), property="missing")
     if attribute.notation.padded:
         warn(
