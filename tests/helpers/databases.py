@@ -65,7 +65,8 @@ def postgresql():
     if (pg_ctl := shutil.which("pg_ctl", path=folders)) is None:
         pytest.skip("PostgreSQL is not installed")
     user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
+    # Not under TMPDIR, which may be closed to that user, or too long a path for a socket.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         if user:
             shutil.chown(folder, user)
 
