@@ -24,6 +24,14 @@ def contents():
     return {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
+def check_refused(cli, line, message):
+    before = contents()
+    done = cli(line)
+    assert done.status != 0
+    assert message in done.err
+    assert contents() == before
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -40,11 +48,7 @@ def contents():
     ],
 )
 def test_an_input_is_never_overwritten(cli, line):
-    before = contents()
-    done = cli(line)
-    assert done.status != 0
-    assert "would overwrite" in done.err
-    assert contents() == before
+    check_refused(cli, line, "would overwrite")
 
 
 @pytest.mark.parametrize(
@@ -61,11 +65,7 @@ def test_an_input_is_never_overwritten(cli, line):
     ],
 )
 def test_text_is_not_written_under_the_name_of_a_binary_format(cli, line):
-    before = contents()
-    done = cli(line)
-    assert done.status != 0
-    assert "but this would be text" in done.err
-    assert contents() == before
+    check_refused(cli, line, "but this would be text")
 
 
 def test_python_refuses_such_a_name_too():

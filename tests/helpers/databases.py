@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 ZONES = ("UTC", "America/Los_Angeles")
+ROWS_AT_ONCE = 200  # engines limit the parameters of a statement
 
 
 def quoted(name):
@@ -29,8 +30,11 @@ class Database:
         self.connection.execute("DROP TABLE IF EXISTS t")
         self.connection.execute(f"CREATE TABLE t (row_of_t INTEGER, {columns})")
         marks = "(" + ", ".join([self.mark] * (len(types) + 1)) + ")"
-        cells = [cell for number, row in enumerate(rows) for cell in (number, *row)]
-        self.connection.execute(f"INSERT INTO t VALUES {', '.join([marks] * len(rows))}", cells)
+        numbered = [(number, *row) for number, row in enumerate(rows)]
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            block = numbered[start : start + ROWS_AT_ONCE]
+            values = ", ".join([marks] * len(block))
+            self.connection.execute(f"INSERT INTO t VALUES {values}", [cell for row in block for cell in row])
 
     def select(self, expression):
         found = self.connection.execute(f"SELECT {expression} FROM t ORDER BY row_of_t")

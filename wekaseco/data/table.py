@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -45,6 +45,11 @@ class Attribute:
     def written_pattern(self) -> str:
         """The pattern of its dates in the file that they came from."""
         return self.notation.date_pattern or self.date_pattern
+
+    def listed_labels(self, quote: Callable[[str], str] = repr) -> str:
+        """The first few, for a message."""
+        more = ", ..." if len(self.labels) > _MOST_LABELS_LISTED else ""
+        return ", ".join(map(quote, self.labels[:_MOST_LABELS_LISTED])) + more
 
     @cached_property
     def is_boolean(self) -> bool:
@@ -102,11 +107,9 @@ class Header:
         """The position of the class that a user named with this option."""
         target = self.class_attribute
         if label not in target.codes:
-            choices = ", ".join(map(repr, target.labels[:_MOST_LABELS_LISTED]))
-            more = ", ..." if len(target.labels) > _MOST_LABELS_LISTED else ""
             raise OptionError(
                 f"{option}: the class {target.name!r} has no label {label!r}"
-                f"{suggestion(str(label), target.labels)}; choose from {choices}{more}"
+                f"{suggestion(str(label), target.labels)}; choose from {target.listed_labels()}"
             )
         return target.codes[label]
 

@@ -16,7 +16,6 @@ from wekaseco.support.options import number_in
 
 Line = tuple[int, list[str]]
 
-_MOST_LABELS_LISTED = 8
 _MAY_BE_THOUSANDS = re.compile("-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -81,13 +80,8 @@ def _words(line: str) -> list[str]:
 
 def _code(word: str, target: Attribute, path: FilePath, line: int) -> int:
     if (label := label_for(word, target)) not in target.codes:
-        choices = ", ".join(map(repr, target.labels[:_MOST_LABELS_LISTED]))
         cause = f"{word[:40]!r} is neither a cost nor a class{suggestion(word, target.labels)}"
-        raise file_error(
-            path,
-            line,
-            f"{cause}; the classes are {choices}{', ...' * (len(target.labels) > _MOST_LABELS_LISTED)}",
-        )
+        raise file_error(path, line, f"{cause}; the classes are {target.listed_labels()}")
     return target.codes[label]
 
 

@@ -13,6 +13,7 @@ from datetime import date, datetime, timedelta
 import numpy as np
 import pytest
 from helpers import EXAMPLES, public_set, random_table, run_cli
+from helpers.databases import sqlite
 from helpers.small_models import AWKWARD, DAY, cells, one_column, one_rule, random_bodies
 
 from wekaseco import learn, parse_rules, read_arff, read_csv
@@ -43,12 +44,9 @@ NUMBERS = (-math.inf, -1e300, 0.0, 5e-324, 0.3, 0.1 + 0.2, 1 / 3, sys.float_info
 
 
 def in_sqlite(expression, table, rows=None):
-    names = ", ".join('"' + name.replace('"', '""') + '"' for name in table.header.positions)
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE t ({names})")
-        marks = ", ".join("?" * len(table.attributes))
-        database.executemany(f"INSERT INTO t VALUES ({marks})", rows or cells(table))
-        return [row[0] for row in database.execute(f"SELECT {expression} FROM t ORDER BY rowid")]
+    with sqlite() as database:
+        database.load(dict.fromkeys(table.header.positions, ""), rows or cells(table))
+        return database.select(expression)
 
 
 def in_bare_python(source, table):

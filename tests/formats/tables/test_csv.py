@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 from helpers import EXAMPLES, random_table
+from helpers.small_models import cells
 
 from wekaseco.cli import convert
 from wekaseco.data import Attribute, Header, Table
@@ -26,11 +27,8 @@ PLAIN = "size,town,ok\n1.5,Köln,yes\n,Bonn,no\n-2,Köln,no\n"
 
 
 def columns(table):
-    def cell(attribute, value):
-        return None if np.isnan(value) else value if attribute.is_ordered else attribute.labels[int(value)]
-
-    pairs = zip(table.attributes, table.values.T.tolist(), strict=True)
-    return {attribute.name: [cell(attribute, value) for value in values] for attribute, values in pairs}
+    rows = cells(table)
+    return {name: [row[at] for row in rows] for name, at in table.header.positions.items()}
 
 
 def parse_csv(text, source, options, like=None, max_bytes=None):

@@ -216,7 +216,7 @@ class _RuleReader:
         if self.sees("?"):
             raise _Mistake("write 'is missing' to test for no value; if ? is a label, put it in quotes")
         if (label := self.text("a label")) not in attribute.codes:
-            choices = ", ".join(map(quote, attribute.labels[:8])) + ", ..." * (len(attribute.labels) > 8)
+            choices = attribute.listed_labels(quote)
             raise _Mistake(
                 f"{attribute.name!r} has no label {label[:60]!r}{suggestion(label, attribute.labels)}; "
                 f"choose from {choices}"

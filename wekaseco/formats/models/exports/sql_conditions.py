@@ -7,7 +7,7 @@ from fractions import Fraction
 from operator import ge, gt, le, lt
 
 from wekaseco.data import Attribute, Header
-from wekaseco.data.labels import number_text
+from wekaseco.data.labels import BOOLEANS, TRUTH_WORDS, number_text
 from wekaseco.formats.models.exports.shared import finite_comparison
 from wekaseco.formats.models.exports.sql_literals import SQLITE_DIALECTS, number, quoted
 from wekaseco.formats.models.printer import format_value
@@ -21,8 +21,8 @@ _COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge}
 _OF_NEIGHBOUR = {"<": ("<=", -math.inf), ">=": (">", -math.inf), "<=": ("<", math.inf), ">": (">=", math.inf)}
 # A boolean as text, whether it is stored as one, as a word, or as a number.
 _BOOLEAN_TEXTS = {
-    "true": ("true", "t", "yes", "y", "1", "1.0"),
-    "false": ("false", "f", "no", "n", "0", "0.0"),
+    name: (*(word for word, truth in TRUTH_WORDS.items() if truth == value), repr(value))
+    for name, value in BOOLEANS.items()
 }
 _NEVER = "1 = 0"
 

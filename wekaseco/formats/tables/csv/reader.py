@@ -158,11 +158,13 @@ class CsvFile:
         needed = self.distinct_texts * _BYTES_PER_TEXT
         self.limit.check(needed, self.source, f"the texts in its {len(self.lines):,} rows need")
         declared = trained.codes if trained else {}
-        is_padded = self.indexes[name] in self.layout.indented_columns or any(
-            c != c.strip(" ") for c in cells
-        )
+        is_padded = self.like is None and self._is_padded(name, cells)  # only a model keeps this
         cells = [cell if cell in declared else unguarded(cell.strip()) for cell in cells]
         return TextColumn(name, cells, codes, Origin(self.source, self.lines, options, is_padded), trained)
+
+    def _is_padded(self, name: str, cells: list[str]) -> bool:
+        is_indented = self.indexes[name] in self.layout.indented_columns
+        return is_indented or any(cell != cell.strip(" ") for cell in cells)
 
     def _warn_of_empty_rows(self, table: Table) -> None:
         if self.like is not None:
