@@ -78,13 +78,12 @@ class MlrlSeco(Peer):
     def prepare(self, table: Table) -> Callable[[], Any]:
         from mlrl.seco.learners import SeCoClassifier
 
-        predictors = _predictors(table)
-        nominal = [index for index, attribute in enumerate(predictors) if attribute.kind == "nominal"]
+        nominal = [index for index, attribute in enumerate(predictors(table)) if attribute.kind == "nominal"]
         outputs = (table.class_codes[:, np.newaxis] == self._targets(table)).astype(np.uint8)
         serial = dict.fromkeys(
             ("parallel_rule_refinement", "parallel_statistic_update", "parallel_prediction"), "false"
         )
-        X = np.asfortranarray(_cells(table), dtype=np.float32)
+        X = np.asfortranarray(cells(table), dtype=np.float32)
         return lambda: SeCoClassifier(**serial).fit(X, outputs, nominal_feature_indices=nominal or None)
 
     def describe(self, model: Any, table: Table) -> Trained:
@@ -92,7 +91,7 @@ class MlrlSeco(Peer):
 
         def predict_proba(test: Table) -> Floats:
             votes = np.tile(frequencies, (len(test), 1))
-            votes[:, targets] += model.predict(_cells(test))
+            votes[:, targets] += model.predict(cells(test))
             return np.eye(len(frequencies))[votes.argmax(axis=1)]
 
         bodies = [rule.body for rule in model.model_]
@@ -144,9 +143,7 @@ class Wittgenstein(Peer):
     @staticmethod
     def _frame(table: Table, train: Table) -> Any:
         frame = to_frame(table).drop(columns=table.header.class_attribute.name)
-        for attribute, trained, values in zip(
-            _predictors(train), _cells(train).T, _cells(table).T, strict=True
-        ):
+        for attribute, trained, values in zip(predictors(train), cells(train).T, cells(table).T, strict=True):
             if attribute.is_ordered:
                 frame[attribute.name] = np.nan_to_num(values, nan=np.nan_to_num(np.nanmedian(trained)))
             else:
@@ -181,10 +178,11 @@ class Orange(Peer):
                 data.ContinuousVariable(a.name) if a.is_ordered else data.DiscreteVariable(a.name, a.labels)
             )
 
-        predictors, X = _predictors(table), _cells(table)
         if domain is None:
-            domain = data.Domain(list(map(variable, predictors)), variable(table.header.class_attribute))
-        return data.Table.from_numpy(domain, X, table.class_codes.astype(float))
+            domain = data.Domain(
+                list(map(variable, predictors(table))), variable(table.header.class_attribute)
+            )
+        return data.Table.from_numpy(domain, cells(table), table.class_codes.astype(float))
 
 
 class Tree(Peer):
@@ -229,9 +227,9 @@ def labelled(table: Table) -> Table:
     return table.take(np.flatnonzero(table.class_codes >= 0))
 
 
-def _predictors(table: Table) -> list[Any]:
+def predictors(table: Table) -> list[Any]:
     return [attribute for attribute in table.attributes if attribute is not table.header.class_attribute]
 
 
-def _cells(table: Table) -> Floats:
+def cells(table: Table) -> Floats:
     return np.delete(table.values, table.header.class_index, axis=1)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wekaseco.estimators import CompactRuleClassifier as CompactRuleClassifier
     from wekaseco.estimators import JRipClassifier as JRipClassifier
     from wekaseco.estimators import RipperClassifier as RipperClassifier
+    from wekaseco.estimators import ScorecardClassifier as ScorecardClassifier
     from wekaseco.estimators import SeCoClassifier as SeCoClassifier
     from wekaseco.estimators import WekaStratifiedKFold as WekaStratifiedKFold
     from wekaseco.evaluation.compare import compare as compare
@@ -43,6 +44,7 @@ _HOMES = {
     "JRipClassifier": "estimators",
     "Model": "model",
     "RipperClassifier": "estimators",
+    "ScorecardClassifier": "estimators",
     "SeCoClassifier": "estimators",
     "Table": "data",
     "WekaStratifiedKFold": "estimators",

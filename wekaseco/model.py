@@ -10,26 +10,37 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.data.labels import label_for
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.formats.models.printer import format_body, format_rules
-from wekaseco.rules import Rule, RuleSet, Vote, checked_vote, prediction
+from wekaseco.formats.models.printer import format_rules
+from wekaseco.formats.models.words import format_body
+from wekaseco.rules import Points, Rule, RuleSet, Vote, checked_vote, prediction
 from wekaseco.rules.figures import performance, training_performance
+from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.files import FilePath, read_text, write_whole
 from wekaseco.support.options import check_range
 
+MOST_REASONS = 100
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ModelRule(Rule):
-    """A rule with what its model makes of it. `counts` and `probabilities` follow the model's `classes`."""
+    """A rule with what its model makes of it. `counts` and `probabilities` follow the model's `classes`.
+
+    In a scorecard, `label` gets the `points`, and `probabilities` are the classes' rates among the rule's rows.
+    """
 
     text: str
     label: str
     probabilities: tuple[float, ...]
+    points: int | None = None
 
     def __repr__(self) -> str:
+        if self.points is not None:
+            return f"<Rule: {self.text} -> {self.points:+} for {self.label}>"
         return f"<Rule: {self.text} -> {self.label} ({max(self.probabilities):.3f})>"
 
 
@@ -52,12 +63,17 @@ class Model:
     def rules(self) -> tuple[ModelRule, ...]:
         """The rules, with the default rule last. Printed rule 1 has index 0."""
         rule_set = self.rule_set
-        texts = [*(format_body(body, rule_set.header) for body in rule_set.bodies), "else"]
-        labels = [self.classes[code] for code in rule_set.heads]
-        described = zip(rule_set.rules, texts, labels, rule_set.distributions.tolist(), strict=True)
+        points = rule_set.points
+        heads = rule_set.heads
+        texts = [
+            *(format_body(body, rule_set.header) for body in rule_set.bodies),
+            "start" if points else "else",
+        ]
+        amounts = [*points.amounts, points.starts[heads[-1]]] if points else [None] * len(texts)
+        described = zip(rule_set.rules, texts, heads, rule_set.distributions.tolist(), amounts, strict=True)
         return tuple(
-            ModelRule(rule.conditions, rule.prefix_counts, text, label, tuple(probabilities))
-            for rule, text, label, probabilities in described
+            ModelRule(rule.conditions, rule.prefix_counts, text, self.classes[head], tuple(shares), amount)
+            for rule, text, head, shares, amount in described
         )
 
     @property
@@ -74,14 +90,37 @@ class Model:
         return np.array(self.classes, dtype=object)[self.rule_set.decide(self.predict_proba(data))]
 
     def apply(self, data: Any) -> Indexes:
-        """The index of each row's deciding rule."""
+        """The index of each row's deciding rule, or in a scorecard of its main reason."""
         return prediction.deciding_rules(self.rule_set, match(data, self.rule_set))
 
+    def points(self, data: Any) -> Floats:
+        """A scorecard's total for each row. If several classes get points, rows × `classes`."""
+        points = self._points("has points")
+        totals = prediction.totals(self.rule_set, points, match(data, self.rule_set))
+        return totals if points.subject is None else totals[:, points.subject]
+
+    def reasons(self, data: Any, count: int = 3) -> Indexes:
+        """Rows × `count`: the indexes of a scorecard's rules that give or take most points. Where fewer fire, the
+        index of the start fills the rest."""
+        check_range("the number of reasons", count, 1, MOST_REASONS, whole=True)
+        return prediction.reasons(
+            self.rule_set, self._points("gives reasons"), match(data, self.rule_set), count
+        )
+
+    def _points(self, purpose: str) -> Points:
+        if self.rule_set.points is None:
+            raise OptionError(
+                f"only a scorecard {purpose}; learn one, or fit points to these rules with with_points"
+            )
+        return self.rule_set.points
+
     def covers(self, data: Any) -> Mask:
-        """Rows × rules: whether the rule fires. The default rule's column is true where no other is."""
+        """Rows × rules: whether the rule fires. The default rule's column is true where no other is, and a
+        scorecard's start everywhere."""
         table = match(data, self.rule_set)
         firing = np.array([prediction.fires(table, rule.conditions) for rule in self.rule_set.rules])
-        firing[-1] = ~firing[:-1].any(axis=0)
+        if self.rule_set.points is None:
+            firing[-1] = ~firing[:-1].any(axis=0)
         return firing.T
 
     def explain(self, data: Any, row: int = 0) -> str:
@@ -99,24 +138,43 @@ class Model:
         else:
             figures = performance(self.rule_set, match(data, self.rule_set, with_class=True))
         described = [
-            (rule.text, rule.label, max(rule.probabilities), len(rule.conditions)) for rule in self.rules
+            (rule.text, rule.label, rule.probabilities[head], len(rule.conditions))
+            for rule, head in zip(self.rules, self.rule_set.heads, strict=True)
         ]
         frame = pd.DataFrame(described, columns=["rule", "label", "probability", "conditions"])
+        if self.rule_set.points is not None:
+            frame.insert(2, "points", [rule.points for rule in self.rules])
         return frame.assign(**figures._asdict())
 
     def with_probability(self, probability: str, shrinkage: bool = False) -> Model:
         """The same rules and counts under another estimate: naive, laplace or m:VALUE."""
+        if self.rule_set.points is not None:
+            raise OptionError(POINTS_ALONE)
         return replace(self, rule_set=replace(self.rule_set, estimate=parse_estimate(probability, shrinkage)))
 
     def with_vote(self, vote: Vote) -> Model:
         """The same unordered rules under another vote: best, mean or sum."""
+        if self.rule_set.points is not None:
+            raise OptionError(POINTS_ALONE)
         if self.rule_set.is_list:
             raise OptionError("a decision list has no vote; learn unordered rules (-U) instead")
         return replace(self, rule_set=replace(self.rule_set, vote=checked_vote(vote)))
 
+    def with_points(self, data: Any, target: Any = None) -> Model:
+        """A scorecard of the same rules, with points fitted to `data`. They speak for `target` if it is given."""
+        from wekaseco.points.fitting import fit_points
+
+        old = self.rule_set
+        table = self._labelled(data, old.tested_attributes)
+        code = old.points.subject if old.points else None
+        if target is not None:
+            code = table.header.class_code(label_for(target, table.header.class_attribute), "target")
+        return self._on(fit_points(old.bodies, old.heads[:-1].tolist(), table, code), table)
+
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
-        """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default."""
-        from wekaseco.exchange.matching import matched
+        """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default. A
+        scorecard keeps its points."""
+        from wekaseco.points.fitting import scorecard
         from wekaseco.search.rule_counts import count_rules
 
         old = self.rule_set
@@ -124,21 +182,35 @@ class Model:
         chosen = list(range(default) if rules is None else rules)
         for index in chosen:
             check_range("a rule's index", index, 0, default, whole=True)
-        kept = replace(old, rules=(*(old.rules[at] for at in chosen if at != default), old.rules[default]))
-        table = matched(data, old.header, kept.tested_attributes, with_class=True)
+        chosen = [index for index in chosen if index != default]
+        bodies = [old.rules[index].conditions for index in chosen]
+        table = self._labelled(data, {condition.attribute for body in bodies for condition in body})
+        if old.points is None:
+            return self._on(count_rules(bodies, table, old.vote, old.estimate), table)
+        points = old.points.of_rules(chosen).of_classes(range(len(table.header.classes)))
+        return self._on(scorecard(bodies, points, table), table)
+
+    def _labelled(self, data: Any, tested: set[str]) -> Table:
+        from wekaseco.exchange.matching import matched
+
+        header = self.rule_set.header
+        table = matched(data, header, tested, with_class=True)
         if not table.class_weights().any():
             raise DataError(
-                f"{table.source}: counting needs rows with the class {old.header.class_attribute.name!r}"
+                f"{table.source}: counting needs rows with the class {header.class_attribute.name!r}"
             )
         warn_of_unlabelled(table, "the counts")
-        counted = count_rules(kept.bodies, table, old.vote, old.estimate).profiled(table)
+        return table
+
+    def _on(self, counted: RuleSet, table: Table) -> Model:
+        """Rules counted on other data, with this model's columns and any labels that are new there."""
+        old = self.rule_set
         tie_order = (*old.classes_by_precedence, *range(len(old.class_counts), len(counted.class_counts)))
         widened = (
             table.header[a.name] if a.name in table.header.positions else a for a in old.header.attributes
         )
-        return Model(
-            replace(counted, header=replace(old.header, attributes=tuple(widened)), tie_order=tie_order)
-        )
+        header = replace(old.header, attributes=tuple(widened))
+        return Model(replace(counted.profiled(table), header=header, tie_order=tie_order))
 
     def save(self, path: FilePath) -> None:
         write_whole(path, self._as_json())

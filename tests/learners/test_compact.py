@@ -18,7 +18,7 @@ from wekaseco.learners.compact.pool import Pool
 from wekaseco.learners.compact.voting import confidences
 from wekaseco.rules import body_size
 from wekaseco.rules.prediction import fires
-from wekaseco.search import threads
+from wekaseco.search import round_numbers, threads
 from wekaseco.search.columns import Columns
 from wekaseco.search.steps import AT_LEAST, AT_MOST, EQUAL, NOT_EQUAL
 
@@ -167,26 +167,26 @@ def test_an_unordered_sets_gains_equal_the_squared_error_worked_out_afresh():
     ],
 )
 def test_roundest(low, high, expected):
-    assert wording.roundest(float(low), float(high)) == expected
+    assert round_numbers.roundest(float(low), float(high)) == expected
 
 
 @given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=2, unique=True).map(sorted))
 def test_the_roundest_number_splits_alike(pair):
-    assert pair[0] < wording.roundest(*pair) <= pair[1]
+    assert pair[0] < round_numbers.roundest(*pair) <= pair[1]
 
 
 @given(st.integers(1, 10**6), st.integers(1, 10**4))
 def test_no_rounder_number_would_do(low, gap):
     steps = [factor * 10**power for power in range(7, -1, -1) for factor in (5, 1)]
     coarsest = next(step for step in steps if (low + gap) // step > low // step)
-    assert Fraction(str(wording.roundest(low / 1000, (low + gap) / 1000))) * 1000 % coarsest == 0
+    assert Fraction(str(round_numbers.roundest(low / 1000, (low + gap) / 1000))) * 1000 % coarsest == 0
 
 
 def test_a_dates_threshold_is_the_start_of_a_month_where_it_can_be():
     low, high, expected = (
         float(np.datetime64(day, "ms").astype(int)) for day in ("2023-03-12", "2023-04-02", "2023-04-01")
     )
-    assert wording.roundest_date(low, high) == expected
+    assert round_numbers.roundest_date(low, high) == expected
 
 
 @pytest.mark.parametrize("options", ["", "-U", "--target A", "--penalty 0.05 --no-negations"])

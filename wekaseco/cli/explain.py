@@ -10,7 +10,7 @@ from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.matching import matched
-from wekaseco.formats.models.printer import format_weight
+from wekaseco.formats.models.words import format_weight
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain, figure
 from wekaseco.learners.registry import make_learner, names_no_file
@@ -68,17 +68,28 @@ def run(words: list[str]) -> int:
 
 def _performance_table(model: Model, table: Table) -> TextTable:
     figures = performance(model.rule_set, match(table, model.rule_set, with_class=True))
-    rows = [
-        [f"{number}. {rule.text}", rule.label, figure(max(rule.probabilities), 3), format_weight(covered)]
-        + [figure(share, 3) for share in shares]
-        for number, (rule, covered, *shares) in enumerate(zip(model.rules, *figures, strict=True), 1)
+    expected = [
+        rule.probabilities[head] for rule, head in zip(model.rules, model.rule_set.heads, strict=True)
     ]
+    rows = [
+        [f"{number}. {rule.text}", rule.label, figure(probability, 3), format_weight(covered)]
+        + [figure(share, 3) for share in shares]
+        for number, (rule, probability, covered, *shares) in enumerate(
+            zip(model.rules, expected, *figures, strict=True), 1
+        )
+    ]
+    header = ["rule", "class", "probability", "rows", "coverage", "precision"]
+    meaning = "probability: what the model expects that to be"
+    if model.rule_set.points is not None:
+        header[2:3] = ["points", "rate"]
+        meaning = "rate: that share in training"
+        for row, rule in zip(rows, model.rules, strict=True):
+            row.insert(2, f"{rule.points:+}")
     which = "that reach the rule and fit it" if model.rule_set.is_list else "that fit the rule"
     note = (
         f"rows: those of this file {which}; coverage: their share of the file.\n"
-        "precision: the share of them that has the rule's class; probability: what the model expects that to be."
+        f"precision: the share of them that has the rule's class; {meaning}."
     )
-    header = ["rule", "class", "probability", "rows", "coverage", "precision"]
     return TextTable(f"Rules on {table.source}", header, rows, 2, note)
 
 

@@ -10,12 +10,13 @@ from wekaseco.support.options import Option
 COMMAND = Command(
     "export",
     f"MODEL --to {'|'.join(FORMATS)} [-o FILE]",
-    "Write a saved model as a PMML rule set, a SQL expression, or a Python module with no dependency.",
+    "Write a saved model as PMML, a SQL expression, or a Python module with no dependency.",
     (
         Option("--to", "to", f"The format: {', '.join(FORMATS)}.", "FORMAT"),
         Option("-o", "output", "Write to this file instead of standard output.", "FILE"),
         Option("--probability-of", "probability_of", "SQL: give this class's probability.", "CLASS"),
         Option("--rule-number", "rule_number", "SQL: give the number of the rule that decides."),
+        Option("--points", "points", "SQL: give a scorecard's total."),
         Option("--dialect", "dialect", "SQL: standard (the default), sqlite, postgresql or duckdb.", "NAME"),
         Option("--table", "table", "SQL: put this table's name before every column.", "NAME"),
         Option("--dates", "dates", "SQL: dates are stored as timestamp, text or milliseconds.", "HOW"),

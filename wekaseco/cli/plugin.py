@@ -18,7 +18,7 @@ _STEPS = {
     "install": Command(
         "plugin",
         "install",
-        "Add the classifiers CompactRules, SeCo, CN2 and SmoothedJRip to Weka, in the folder WEKA_HOME "
+        "Add the classifiers Scorecard, CompactRules, SeCo, CN2 and SmoothedJRip to Weka, in the folder WEKA_HOME "
         "(default: wekafiles in your home folder). They will learn with this Python.",
         examples=("wekaseco plugin install",),
     ),

@@ -1,20 +1,24 @@
 """`wekaseco predict`."""
 
+from typing import Any
+
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path
 from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
+from wekaseco.data import Table
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_with_copies
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
-from wekaseco.model import match
-from wekaseco.rules import prediction
+from wekaseco.model import MOST_REASONS, Model, match
+from wekaseco.rules import Points, prediction
 from wekaseco.support.errors import OptionError
-from wekaseco.support.options import Option
+from wekaseco.support.options import Option, check_range, integer
 
 COMMAND = Command(
     "predict",
     "MODEL FILE [options]",
-    "Score a file with a saved model. The CSV has each row's prediction, its probabilities and the deciding rule.",
+    "Score a file with a saved model. The CSV has each row's prediction, its probabilities and the deciding rule;\n"
+    "for a scorecard, also its points and main reasons.",
     (
         Option("-o", "out", "Write to this file instead of standard output.", "FILE.csv"),
         Option(
@@ -24,6 +28,7 @@ COMMAND = Command(
             "COLUMNS",
             repeats=True,
         ),
+        Option("--reasons", "reasons", "Reasons that a scorecard gives for a row (default 3).", "N", integer),
         *NEW_DATA,
     ),
     ("wekaseco predict loans.json examples/loans.csv --keep income -o scores.csv",),
@@ -40,6 +45,12 @@ def run(words: list[str]) -> int:
         )
     model, path = model_and_path(parsed, "predict")
     rule_set = model.rule_set
+    reason_count = parsed.values.get("reasons", 3)
+    check_range("--reasons", reason_count, 1, MOST_REASONS, whole=True)
+    if "reasons" in parsed.values and rule_set.points is None:
+        raise OptionError(
+            "--reasons needs a scorecard; this model's reason is the deciding rule, which is listed"
+        )
     as_read, copies = read_with_copies(
         path, read_options(parsed), rule_set.header, parsed.values.get("keep", ())
     )
@@ -51,5 +62,22 @@ def run(words: list[str]) -> int:
     columns = [range(1, len(table) + 1), *(cells for _, cells in copies)]
     columns += [[model.classes[code] for code in rule_set.decide(shares)], *shares.T.tolist()]
     columns += [(deciding + 1).tolist(), [model.rules[at].text for at in deciding]]
+    if rule_set.points is not None:
+        added = _points_and_reasons(model, rule_set.points, table, reason_count)
+        header += added.keys()
+        columns += added.values()
     write_text(csv_text(header, zip(*columns, strict=True), separator_for(out or "")), out)
     return 0
+
+
+def _points_and_reasons(model: Model, points: Points, table: Table, count: int) -> dict[str, list[Any]]:
+    totals = prediction.totals(model.rule_set, points, table)
+    if points.subject is None:
+        names = {f"points({model.classes[code]})": code for code in points.possible}
+    else:
+        names = {"points": points.subject}
+    columns = {name: totals[:, code].astype(int).tolist() for name, code in names.items()}
+    texts = [*(f"{rule.text} ({rule.points:+})" for rule in model.rules[:-1]), ""]
+    for number, indexes in enumerate(prediction.reasons(model.rule_set, points, table, count).T.tolist(), 1):
+        columns[f"reason {number}"] = [texts[index] for index in indexes]
+    return columns

@@ -6,6 +6,7 @@ from wekaseco.estimators.classifiers import (
     CompactRuleClassifier,
     JRipClassifier,
     RipperClassifier,
+    ScorecardClassifier,
     SeCoClassifier,
 )
 from wekaseco.estimators.splitter import WekaStratifiedKFold
@@ -16,6 +17,7 @@ __all__ = [
     "JRipClassifier",
     "RipperClassifier",
     "RuleClassifier",
+    "ScorecardClassifier",
     "SeCoClassifier",
     "WekaStratifiedKFold",
 ]

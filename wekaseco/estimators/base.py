@@ -160,7 +160,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
 
     @property
     def feature_importances_(self) -> Floats:
-        """Each feature's share of the Gini impurity that the rules' conditions remove."""
+        """Each feature's share of the Gini impurity that conditions remove, or of the points that they move."""
         check_is_fitted(self)
         shares = importances(self.model_.rule_set)
         return np.array([shares.get(name, 0.0) for name in self._feature_names()])

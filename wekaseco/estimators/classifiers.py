@@ -6,6 +6,28 @@ from wekaseco.estimators.base import RuleClassifier
 from wekaseco.heuristics.choice import HeuristicLike
 
 
+class ScorecardClassifier(RuleClassifier):
+    """Rules whose whole points add up to a probability. See docs/scorecard.md for the parameters."""
+
+    _learner_name = "scorecard"
+
+    def __init__(
+        self,
+        *,
+        max_size: int | None = None,
+        increasing: Any = None,
+        decreasing: Any = None,
+        max_rules: int | None = None,
+        max_conditions: int | None = None,
+        min_support: float | None = None,
+        class_weight: Any = None,
+        target: Any = None,
+        nominal: Any = None,
+        random_state: Any = 1,
+    ) -> None:
+        _keep(locals())
+
+
 class CompactRuleClassifier(RuleClassifier):
     """A few short rules with smoothed probabilities. See docs/python.md for the parameters."""
 

@@ -34,9 +34,11 @@ def recurrences(model: Model, learner: Learner, table: Table, splits: Sequence[S
 
 
 def _hits(model: Model, table: Table) -> Floats:
-    """Rules × rows: 1 where the rule fires on a row of its class."""
+    """Rules × rows: 1 where the rule fires on a row of its class, or if it takes points, on one of another."""
     codes = table.header.class_attribute.codes
-    hits = [
-        fires(table, r.conditions) & (table.class_codes == codes.get(r.label, -2)) for r in model.rules[:-1]
-    ]
+    hits = []
+    for rule in model.rules[:-1]:
+        is_of_class = table.class_codes == codes.get(rule.label, -2)
+        takes_points = rule.points is not None and rule.points < 0
+        hits.append(fires(table, rule.conditions) & (is_of_class != takes_points))
     return np.array(hits, dtype=np.float32).reshape(len(hits), len(table))  # type: ignore[return-value]

@@ -10,7 +10,9 @@ import numpy as np
 
 from wekaseco.data import Floats, Table
 from wekaseco.model import Model
+from wekaseco.points import fitting
 from wekaseco.rules import LIST_VOTE, Body, RuleSet, Vote, checked_vote
+from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
 from wekaseco.search.columns import Rows
@@ -58,7 +60,11 @@ class RuleLearner(Learner):
     def fit(self, table: Table) -> Model:
         with while_learning(len(table)):
             table = table.for_learning()
-            return Model(self.learn(table).profiled(table), self.text)
+            return Model(self.finished(self.learn(table), table).profiled(table), self.text)
+
+    def finished(self, rule_set: RuleSet, table: Table) -> RuleSet:
+        """A last step, for what needs all rules to be final."""
+        return rule_set
 
     @abstractmethod
     def learn(self, table: Table) -> RuleSet:
@@ -73,6 +79,7 @@ class ConditionLearner(RuleLearner):
     vote: Vote | None = None
     probability: str = "naive"
     shrinkage: bool = False
+    points: bool = False
 
     default_vote: ClassVar[Vote] = "best"
 
@@ -85,9 +92,19 @@ class ConditionLearner(RuleLearner):
                 raise OptionError(
                     "a vote needs unordered rules (-U); in a list, the first rule that fires decides"
                 )
+        if self.points and (self.vote or self.shrinkage or self.probability != type(self).probability):
+            raise OptionError(POINTS_ALONE)
 
     def warm_up(self) -> None:
         rule_counts.KERNELS.load()
+        if self.points:
+            fitting.warm_up()
+
+    def finished(self, rule_set: RuleSet, table: Table) -> RuleSet:
+        return self.with_points(rule_set, table) if self.points else rule_set
+
+    def with_points(self, rule_set: RuleSet, table: Table) -> RuleSet:
+        return fitting.fit_points(rule_set.bodies, rule_set.heads[:-1].tolist(), table)
 
     def learn(self, table: Table) -> RuleSet:
         return self.counted(self.find_all(table), table)

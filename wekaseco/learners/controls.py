@@ -8,8 +8,9 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.labels import label_for
-from wekaseco.learners.base import ConditionLearner
-from wekaseco.rules import Average, Body, FirstHit, RuleSet
+from wekaseco.learners.base import ConditionLearner, RuleLearner
+from wekaseco.points.fitting import fit_points
+from wekaseco.rules import Average, Body, FirstHit, Points, RuleSet
 from wekaseco.rules.forms import by_confidence
 from wekaseco.rules.prediction import fires
 from wekaseco.support.errors import OptionError
@@ -20,9 +21,7 @@ _ROUNDING = 1e-12  # a share of the support that sums of weights may fall short 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Controlled(ConditionLearner):
-    """The search heeds the limits where it can. `learn` then makes them hold, whatever came after the search."""
-
+class Controls(RuleLearner):
     max_rules: int | None = None
     max_conditions: int | None = None
     min_support: float | None = None
@@ -39,15 +38,39 @@ class Controlled(ConditionLearner):
         if self.class_weight != "balanced":
             weights_by_label(self.class_weight)
 
+    def support(self, table: Table) -> float:
+        """In rows. Below 1, `min_support` is a share of them."""
+        if not self.min_support:
+            return 0.0
+        return self.min_support * table.class_weights().sum() if self.min_support < 1 else self.min_support
+
+    def target_code(self, table: Table) -> int | None:
+        return None if self.target is None else _class_code(table, self.target, "--target")
+
+    def class_factors(self, table: Table) -> Floats:
+        weights = table.class_weights()
+        factors = np.ones(len(weights))
+        if self.class_weight == "balanced":
+            factors[weights > 0] = weights.sum() / np.count_nonzero(weights) / weights[weights > 0]
+        else:
+            for label, factor in weights_by_label(self.class_weight).items():
+                factors[_class_code(table, label, "--class-weight")] = factor
+        return factors
+
+
+@dataclass(frozen=True, kw_only=True)
+class Controlled(ConditionLearner, Controls):
+    """The search heeds the limits where it can. `learn` then makes them hold, whatever came after the search."""
+
     def learn(self, table: Table) -> RuleSet:
         weighted = table
         if self.class_weight is not None:
-            factors = self._class_factors(table)[table.class_codes]
+            factors = self.class_factors(table)[table.class_codes]
             weighted = replace(table, weights=table.weights * factors).for_learning()
-        support = self._support(table)
+        support = self.support(table)
         # The search is told the support in its own, reweighted rows, for the class that is weighted least.
-        searcher = replace(self, min_support=support * self._class_factors(table).min()) if support else self
-        target = None if self.target is None else _class_code(table, self.target, "--target")
+        searcher = replace(self, min_support=support * self.class_factors(table).min()) if support else self
+        target = self.target_code(table)
         bodies = (
             searcher.find_all(weighted) if target is None else searcher.find_target_rules(weighted, target)
         )
@@ -63,24 +86,12 @@ class Controlled(ConditionLearner):
             rule_set = self.counted(bodies, weighted)
         return rule_set
 
-    def _support(self, table: Table) -> float:
-        """In rows. Below 1, `min_support` is a share of them."""
-        if not self.min_support:
-            return 0.0
-        return self.min_support * table.class_weights().sum() if self.min_support < 1 else self.min_support
-
     def find_target_rules(self, table: Table, target: int) -> list[Body]:
         return self.find_class_rules(table, [target])[0] if table.class_weights()[target] else []
 
-    def _class_factors(self, table: Table) -> Floats:
-        weights = table.class_weights()
-        factors = np.ones(len(weights))
-        if self.class_weight == "balanced":
-            factors[weights > 0] = weights.sum() / np.count_nonzero(weights) / weights[weights > 0]
-        else:
-            for label, factor in weights_by_label(self.class_weight).items():
-                factors[_class_code(table, label, "--class-weight")] = factor
-        return factors
+    def with_points(self, rule_set: RuleSet, table: Table) -> RuleSet:
+        heads = rule_set.heads[:-1].tolist()
+        return fit_points(rule_set.bodies, heads, table, self.target_code(table), self.class_factors(table))
 
 
 def _class_code(table: Table, value: Any, option: str) -> int:
@@ -155,7 +166,7 @@ def _precedence(rule_set: RuleSet) -> tuple[int, ...]:
     match rule_set.form:
         case FirstHit(order):
             return order
-        case Average():
+        case Average() | Points():
             return by_confidence(rule_set.distributions[:-1], rule_set.heads[:-1], rule_set.class_counts)
         case unhandled:
             assert_never(unhandled)

@@ -68,6 +68,7 @@ _MODEL = (
         "NAME",
     ),
     Option("--shrinkage", "shrinkage", "Blend them with those of the rule's prefixes."),
+    Option("--points", "points", "Fit points to the rules, which makes them a scorecard."),
 )
 _CONTROLS = (
     Option("--max-rules", "max_rules", "At most so many rules, with the default rule.", "N", integer),
@@ -96,6 +97,12 @@ def _compact() -> type[Learner]:
     from wekaseco.learners.compact.learner import Compact
 
     return Compact
+
+
+def _scorecard() -> type[Learner]:
+    from wekaseco.learners.scorecard.learner import Scorecard
+
+    return Scorecard
 
 
 def _seco() -> type[Learner]:
@@ -147,8 +154,23 @@ def _weka_class(parsed: Parsed) -> dict[str, Any]:
 
 
 LEARNERS = {
+    "scorecard": Entry(
+        "rules whose points add up; the one for ranking rows and for probabilities",
+        _scorecard,
+        (
+            Option("--max-size", "max_size", "At most so many conditions in the whole model.", "N", integer),
+            Option(
+                "--increasing", "increasing", "The probability may only rise with these columns.", "COLUMNS"
+            ),
+            Option(
+                "--decreasing", "decreasing", "The probability may only fall with these columns.", "COLUMNS"
+            ),
+            _SEED,
+            *_CONTROLS,
+        ),
+    ),
     "compact": Entry(
-        "a few short rules, with no tuning; the one to try first",
+        "a few short rules, with no tuning; the one for a decision list",
         _compact,
         (
             Option("--penalty", "penalty", "Scale the price of a condition (default 1).", "FACTOR", number),

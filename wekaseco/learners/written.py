@@ -1,15 +1,17 @@
-"""Rules that a person wrote, as a learner: only their counts come from the table."""
+"""Rules that a person wrote, as a learner: only their counts come from the table, and on request points."""
 
 from dataclasses import dataclass, replace
 
 from wekaseco.data import Table
-from wekaseco.formats.models.parser import Written, parse_rules
+from wekaseco.formats.models.parser import Written, parse_rules, written_points
 from wekaseco.learners.base import Learner
 from wekaseco.model import Model
+from wekaseco.points import fitting
 from wekaseco.rules import LIST_VOTE, NAIVE, Estimate, RuleSet, Vote, checked_vote
+from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
-from wekaseco.support.errors import warn
+from wekaseco.support.errors import OptionError, warn
 
 _MOST_SURPRISES_SHOWN = 10
 
@@ -24,6 +26,7 @@ class WrittenRules(Learner):
     vote: Vote | None = None
     probability: str | None = None
     shrinkage: bool = False
+    points: bool = False
 
     def __post_init__(self) -> None:
         if self.vote is not None:
@@ -33,6 +36,8 @@ class WrittenRules(Learner):
 
     def warm_up(self) -> None:
         rule_counts.KERNELS.load()
+        if self.points:
+            fitting.warm_up()
 
     def fingerprint(self) -> str:
         return self.rules_text
@@ -40,6 +45,8 @@ class WrittenRules(Learner):
     def fit(self, table: Table) -> Model:
         learnable = table.for_learning()
         written = parse_rules(self.rules_text, table.header, self.source)
+        if self.points or written.is_scorecard:
+            return Model(self._scorecard(written, learnable).profiled(learnable))
         rule_set = rule_counts.count_rules(
             written.bodies, learnable, self._vote(written), self._estimate(written)
         )
@@ -49,6 +56,22 @@ class WrittenRules(Learner):
             more = f"; and {len(rest)} more" if rest else ""
             warn(f"{self.source}: a rule predicts by the rows it covers, so {'; '.join(shown)}{more}")
         return Model(rule_set.profiled(learnable))
+
+    def _scorecard(self, written: Written, table: Table) -> RuleSet:
+        if self.vote or self.probability or self.shrinkage:
+            raise OptionError(POINTS_ALONE)
+        if not self.points:
+            return fitting.scorecard(
+                written.bodies, written_points(written, table.header, self.source), table
+            )
+        codes = table.header.class_attribute.codes
+        likeliest = rule_counts.count_rules(written.bodies, table, "best").heads[:-1].tolist()
+        heads = [
+            code if label is None else codes[label]
+            for code, label in zip(likeliest, written.classes, strict=False)
+        ]
+        is_about_one_class = written.is_scorecard and len(set(heads)) == 1 and None not in written.classes
+        return fitting.fit_points(written.bodies, heads, table, heads[0] if is_about_one_class else None)
 
     def _vote(self, written: Written) -> Vote:
         vote = self.vote or written.vote or LIST_VOTE
@@ -64,7 +87,7 @@ def _surprises(written: Written, rule_set: RuleSet) -> list[str]:
     """Where the counts do not bear out the text. An `else` that no row reaches is no surprise."""
     surprises = []
     codes = rule_set.heads
-    for rule, code, meant, line in zip(rule_set.rules, codes, written.classes, written.lines, strict=True):
+    for rule, code, meant, line in zip(rule_set.rules, codes, written.classes, written.lines, strict=False):
         predicted = rule_set.header.classes[code]
         if not any(rule.counts) and rule is not rule_set.rules[-1]:
             surprises.append(f"line {line}, which covers no row, predicts the most frequent class")

@@ -12,7 +12,17 @@ from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.plugin.protocol import CHECK, COUNT, DONE, FAILED, Reader, doubles, integer, listed, text
-from wekaseco.rules import PRESENCE_OPERATORS, Average, Body, Condition, FirstHit, Form, Operator, RuleSet
+from wekaseco.rules import (
+    PRESENCE_OPERATORS,
+    Average,
+    Body,
+    Condition,
+    FirstHit,
+    Form,
+    Operator,
+    Points,
+    RuleSet,
+)
 from wekaseco.support.errors import OptionError, collected_warnings, describe_error
 
 _OR_MISSING = " or missing"
@@ -104,6 +114,10 @@ def _encode_form(form: Form) -> bytes:
             return listed([integer(index) for index in order]) + doubles([])
         case Average(weights):
             return listed([]) + doubles(weights)
+        case Points(doubling, _, classes, amounts):
+            (starts,) = form.start_totals(1).tolist()
+            by_rule = [integer(code) + integer(amount) for code, amount in zip(classes, amounts, strict=True)]
+            return listed([]) + doubles([]) + integer(doubling) + doubles(starts) + listed(by_rule)
         case unhandled:
             assert_never(unhandled)
 

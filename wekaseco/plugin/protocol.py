@@ -16,7 +16,8 @@ The worker speaks first, then answers each request with one reply. It exits as s
     reply     int FAILED, text message; or int DONE, texts warnings and, unless CHECK, a model
     model     list of bodies, list of lists of doubles (distributions, the default rule's last), text vote,
               list of ints (the order, of a first hit), list of doubles (the weights, of an average),
-              int conditions, text the rules
+              for the vote "points" the points, int conditions, text the rules
+    points    int doubling, list of doubles (the starts), list of (int class, int amount)
 
 Raise VERSION here and in java/src/wekaseco/Wire.java whenever any of this changes.
 """
@@ -26,7 +27,7 @@ import zlib
 from collections.abc import Sequence
 from typing import BinaryIO
 
-VERSION = 1
+VERSION = 2
 MARK = b"\x00wekaseco\x01"
 CHECK, LEARN, COUNT = range(3)
 DONE, FAILED = range(2)

@@ -4,7 +4,8 @@ Stored pickles look for `Condition` here.
 """
 
 from wekaseco.rules.conditions import PRESENCE_OPERATORS, Body, Condition, Operator, body_size, tightest
-from wekaseco.rules.forms import LIST_VOTE, Average, FirstHit, Form, Vote, checked_vote
+from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, Average, FirstHit, Form, Vote, checked_vote
+from wekaseco.rules.points import Points
 from wekaseco.rules.probability import NAIVE, Estimate
 from wekaseco.rules.rule import Rule
 from wekaseco.rules.rule_set import RuleSet
@@ -12,6 +13,7 @@ from wekaseco.rules.rule_set import RuleSet
 __all__ = [
     "LIST_VOTE",
     "NAIVE",
+    "POINTS_VOTE",
     "PRESENCE_OPERATORS",
     "Average",
     "Body",
@@ -20,6 +22,7 @@ __all__ = [
     "FirstHit",
     "Form",
     "Operator",
+    "Points",
     "Rule",
     "RuleSet",
     "Vote",

@@ -21,6 +21,7 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
         rules=tuple(_with_columns(rule, old_codes) for rule in rule_set.rules),
         class_counts=tuple(rule_set.class_counts[old] for old in old_codes),
         tie_order=tie_order,
+        points=rule_set.points and rule_set.points.of_classes(old_codes),
     )
 
 

@@ -15,7 +15,8 @@ class Condition:
     """A test of one attribute. A missing value passes only `is missing`, and any test with `or_missing`. An
     unseen label passes only `!=` and `is not missing`.
 
-    `value` is a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison.
+    `value` is a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison. `=` also
+    takes a number, as in `flag = 1`.
     """
 
     attribute: str

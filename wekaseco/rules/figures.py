@@ -1,11 +1,14 @@
 """How each rule fares on a table, and how much each attribute matters to the rules."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats, Table
+from wekaseco.rules.forms import Average, FirstHit
+from wekaseco.rules.points import Points
 from wekaseco.rules.prediction import fires
+from wekaseco.rules.rule import Rule
 from wekaseco.rules.rule_set import RuleSet
 
 
@@ -34,7 +37,7 @@ def performance(rule_set: RuleSet, table: Table) -> Performance:
     sums = []
     for index, (rule, head) in enumerate(zip(rule_set.rules, rule_set.heads, strict=True)):
         rows = fires(table, rule.conditions)
-        if rule_set.is_list or index == default:
+        if rule_set.is_list or (index == default and rule_set.points is None):
             rows &= left
         left &= ~rows
         weights = table.weights[rows]
@@ -46,20 +49,37 @@ def performance(rule_set: RuleSet, table: Table) -> Performance:
 
 
 def importances(rule_set: RuleSet) -> dict[str, float]:
-    """Each attribute's share of the Gini impurity that conditions remove, as in a decision tree: a condition
-    splits the training rows of the prefix before it into those that pass and those that fail."""
+    """Each attribute's share of what the rules do."""
     header = rule_set.header
     gains = {
         attribute.name: 0.0 for attribute in header.attributes if attribute is not header.class_attribute
     }
-    for rule in rule_set.rules:
-        before = rule.prefix_counts[:-1]
-        after = rule.prefix_counts[1:]
-        removed = _impurity(before) - _impurity(after) - _impurity(before - after)
-        for condition, gain in zip(rule.conditions, removed.tolist(), strict=True):
+    for index, rule in enumerate(rule_set.rules[:-1]):
+        match rule_set.form:
+            case FirstHit() | Average():
+                by_condition = _impurity_removed(rule)
+            case Points(amounts=amounts):
+                by_condition = _points_moved(rule, amounts[index])
+            case unhandled:
+                assert_never(unhandled)
+        for condition, gain in zip(rule.conditions, by_condition, strict=True):
             gains[condition.attribute] += max(gain, 0.0)
     total = sum(gains.values()) or 1.0
     return {name: gain / total for name, gain in gains.items()}
+
+
+def _points_moved(rule: Rule, amount: int) -> list[float]:
+    """The mean absolute deviation of the rule's points over the training rows, shared among its conditions."""
+    coverage = sum(rule.counts) / rule.prefix_counts[0].sum()
+    return [2 * abs(amount) * coverage * (1 - coverage) / len(rule.conditions) for _ in rule.conditions]
+
+
+def _impurity_removed(rule: Rule) -> list[float]:
+    """Gini's, as in a decision tree: a condition splits the training rows of the prefix before it into those that
+    pass and those that fail."""
+    before = rule.prefix_counts[:-1]
+    after = rule.prefix_counts[1:]
+    return (_impurity(before) - _impurity(after) - _impurity(before - after)).tolist()
 
 
 def _impurity(counts: Floats) -> Floats:

@@ -11,12 +11,14 @@ from typing import Literal, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.rules.points import Points
 from wekaseco.rules.rule import ClassCounts, Rule
 from wekaseco.support.errors import OptionError
 
-Vote = Literal["first", "best", "mean", "sum"]
+Vote = Literal["first", "best", "mean", "sum", "points"]
 
 LIST_VOTE: Vote = "first"
+POINTS_VOTE: Vote = "points"
 UNORDERED_VOTES: tuple[Vote, ...] = ("best", "mean", "sum")
 
 
@@ -34,7 +36,7 @@ class Average:
     weights: tuple[float, ...]
 
 
-Form = FirstHit | Average
+Form = FirstHit | Average | Points
 
 
 def checked_vote(vote: Vote) -> Vote:
@@ -57,6 +59,8 @@ def scoring_form(
             return Average((1.0,) * len(rules))
         case "sum":
             return Average(tuple(sum(rule.counts) for rule in rules))
+        case "points":
+            raise ValueError("a scorecard's form is its points, which do not follow from counts")
         case _:
             assert_never(vote)
 

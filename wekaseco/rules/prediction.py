@@ -7,6 +7,7 @@ import numpy as np
 from wekaseco.data import Attribute, Floats, Indexes, Mask, Table
 from wekaseco.rules.conditions import Body, Condition
 from wekaseco.rules.forms import Average, FirstHit
+from wekaseco.rules.points import Points
 from wekaseco.rules.rule_set import RuleSet
 
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">=": np.greater_equal}
@@ -27,7 +28,7 @@ def _known_values_that_pass(column: Floats, attribute: Attribute, condition: Con
         case "in":
             return np.isin(column, wanted)
         case "=":
-            return column == wanted[0]
+            return column == (wanted[0] if wanted else condition.threshold)
         case "!=":
             return (column != wanted[0]) & ~np.isnan(column)
         case "is missing":
@@ -54,21 +55,62 @@ def distributions(rule_set: RuleSet, table: Table) -> Floats:
             return rule_set.distributions.take(_first_hits(rule_set, order, table), axis=0)
         case Average(weights):
             return _averages(rule_set, weights, table)
+        case Points() as points:
+            return points.probabilities(totals(rule_set, points, table))
         case unhandled:
             assert_never(unhandled)
 
 
 def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
     """For each row, the index of the rule that decides, or in an average of the one that speaks most for the
-    predicted class."""
+    predicted class, or in a scorecard of its main reason."""
     match rule_set.form:
         case FirstHit(order):
             return _first_hits(rule_set, order, table)
         case Average(weights):
             predicted = rule_set.decide(_averages(rule_set, weights, table))
             return _strongest_for(rule_set, predicted, table)
+        case Points() as points:
+            return reasons(rule_set, points, table, 1)[:, 0]
         case unhandled:
             assert_never(unhandled)
+
+
+def totals(rule_set: RuleSet, points: Points, table: Table) -> Floats:
+    """Rows × classes."""
+    by_class = points.start_totals(len(table)).T.copy()
+    for body, code, amount in zip(rule_set.bodies, points.classes, points.amounts, strict=True):
+        by_class[code] += amount * fires(table, body)
+    return by_class.T
+
+
+def explained_classes(rule_set: RuleSet, points: Points, table: Table) -> Indexes:
+    """For each row, the class whose total tells most: the scorecard's subject, or else the predicted one."""
+    if points.subject is not None:
+        return np.full(len(table), points.subject)
+    return rule_set.decide(totals(rule_set, points, table))
+
+
+def reasons(rule_set: RuleSet, points: Points, table: Table, count: int) -> Indexes:
+    """Rows × `count`: the rules that move the explained class's total most, either way. Where too few fire, the
+    default rule fills the rest."""
+    explained = explained_classes(rule_set, points, table)
+    bodies = rule_set.bodies
+    found = np.full((len(table), count), len(bodies), dtype=np.intp)
+    filled = np.zeros(len(table), dtype=np.intp)
+    for index in largest_first(points):
+        rows = np.flatnonzero(
+            fires(table, bodies[index]) & (explained == points.classes[index]) & (filled < count)
+        )
+        found[rows, filled[rows]] = index
+        filled[rows] += 1
+    return found
+
+
+def largest_first(points: Points) -> list[int]:
+    """The rules that give or take any points."""
+    scoring = (index for index, amount in enumerate(points.amounts) if amount)
+    return sorted(scoring, key=lambda index: -abs(points.amounts[index]))
 
 
 def _first_hits(rule_set: RuleSet, order: tuple[int, ...], table: Table) -> Indexes:

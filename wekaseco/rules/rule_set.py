@@ -8,7 +8,8 @@ import numpy as np
 from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.rules.conditions import Body, body_size
 from wekaseco.rules.decision import TieOrder, likeliest
-from wekaseco.rules.forms import LIST_VOTE, Form, Vote, checked_vote, scoring_form
+from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, Form, Vote, checked_vote, scoring_form
+from wekaseco.rules.points import Points
 from wekaseco.rules.probability import NAIVE, Estimate, rule_distributions
 from wekaseco.rules.profile import Profile, profile_of
 from wekaseco.rules.rule import ClassCounts, Rule
@@ -16,7 +17,8 @@ from wekaseco.rules.rule import ClassCounts, Rule
 
 @dataclass(frozen=True)
 class RuleSet:
-    """Rules, of which the last is the default: it has no conditions, and applies where no other fires.
+    """Rules, of which the last is the default: it has no conditions, and applies where no other fires. In a
+    scorecard, which has `points`, the default stands for the start, and applies to every row.
 
     `class_counts` are the training weights of the classes, and so the priors. `profile` describes the tested
     columns of the training rows.
@@ -29,9 +31,10 @@ class RuleSet:
     vote: Vote = LIST_VOTE
     tie_order: TieOrder = ()
     profile: Profile = field(default_factory=dict, compare=False)
+    points: Points | None = None
 
     def __post_init__(self) -> None:
-        if not self.is_list:
+        if not self.is_list and self.points is None:
             checked_vote(self.vote)
         if self.tie_order == tuple(range(len(self.class_counts))):
             object.__setattr__(self, "tie_order", ())  # so that equal rule sets compare equal
@@ -39,6 +42,13 @@ class RuleSet:
     def profiled(self, table: Table) -> "RuleSet":
         """The same rules, with the profile of these training rows."""
         return replace(self, profile=profile_of(table, self.tested_attributes))
+
+    def with_points(self, points: Points) -> "RuleSet":
+        """The scorecard of these unordered rules."""
+        all_rows = np.array([self.class_counts])
+        all_rows.flags.writeable = False
+        rules = (*self.rules[:-1], Rule((), all_rows))
+        return replace(self, rules=rules, estimate=NAIVE, vote=POINTS_VOTE, points=points)
 
     @property
     def classes_by_precedence(self) -> tuple[int, ...]:
@@ -56,7 +66,7 @@ class RuleSet:
 
     @cached_property
     def distributions(self) -> Floats:
-        """Rules × classes: the probabilities that each rule gives. Read-only."""
+        """Rules × classes: the probabilities that each rule gives; in a scorecard, its rates. Read-only."""
         # Sums depend on their order in the last bit, so they keep the one in which the classes were learned.
         order = self.classes_by_precedence
         distributions = rule_distributions(self.rules, self.class_counts, self.estimate, order)
@@ -66,12 +76,16 @@ class RuleSet:
 
     @property
     def heads(self) -> Indexes:
-        """The code of each rule's most probable class."""
-        return self.decide(self.distributions)
+        """The code of each rule's most probable class; in a scorecard, of the one that gets its points."""
+        if self.points is None:
+            return self.decide(self.distributions)
+        subject = self.points.subject
+        default = self.decide(self.points.start_totals(1))[0] if subject is None else subject
+        return np.array([*self.points.classes, default])
 
     @cached_property
     def form(self) -> Form:
-        return scoring_form(
+        return self.points or scoring_form(
             self.vote, self.rules[:-1], self.distributions[:-1], self.heads[:-1], self.class_counts
         )
 

@@ -55,6 +55,11 @@ public abstract class RuleClassifier extends AbstractClassifier
     return "naive";
   }
 
+  /** Whether -U, -vote, -probability and -shrinkage apply. */
+  protected boolean hasVotes() {
+    return true;
+  }
+
   protected static TechnicalInformation paper(
       TechnicalInformation.Type type, String authors, String title, String venue, String year) {
     TechnicalInformation paper = new TechnicalInformation(type);
@@ -180,14 +185,22 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   private List<Setting> settings() {
     List<Setting> settings = new ArrayList<>(ownSettings());
-    Collections.addAll(
-        settings,
-        Setting.integer("S", seedTipText(), 1, seed, this::setSeed),
+    settings.add(Setting.integer("S", seedTipText(), 1, seed, this::setSeed));
+    for (Setting setting : voteSettings()) {
+      // One that a program has set is passed on, for Python to refuse.
+      if (hasVotes() || !setting.isAtDefault()) {
+        settings.add(setting);
+      }
+    }
+    return settings;
+  }
+
+  private List<Setting> voteSettings() {
+    return Arrays.asList(
         Setting.flag("U", unorderedTipText(), unordered, this::setUnordered),
         Setting.text("vote", voteTipText(), defaultVote(), vote, this::setVote).hiddenAtDefault(),
         Setting.text("probability", probabilityTipText(), defaultProbability(), probability, this::setProbability),
         Setting.flag("shrinkage", shrinkageTipText(), shrinkage, this::setShrinkage));
-    return settings;
   }
 
   @Override

@@ -29,6 +29,12 @@ final class RuleModel implements Serializable {
       double[] score(RuleModel model, Instance row) {
         return model.average(row);
       }
+    },
+    POINTS {
+      @Override
+      double[] score(RuleModel model, Instance row) {
+        return model.points.probabilities(rule -> model.fires(rule, row));
+      }
     };
 
     abstract double[] score(RuleModel model, Instance row);
@@ -41,6 +47,8 @@ final class RuleModel implements Serializable {
         case "mean":
         case "sum":
           return AVERAGE;
+        case "points":
+          return POINTS;
         default:
           throw new InvalidObjectException("This model has the unknown vote '" + vote + "'; " + UPGRADE);
       }
@@ -55,6 +63,8 @@ final class RuleModel implements Serializable {
   private final String vote;
   private final int[] precedence;
   private final double[] voteWeights;
+  /** Null but in a scorecard. */
+  private final Points points;
   private final int conditionCount;
   private final String text;
   private transient Form form;
@@ -79,6 +89,7 @@ final class RuleModel implements Serializable {
       precedence[i] = in.readInt();
     }
     voteWeights = Wire.readDoubles(in);
+    points = form == Form.POINTS ? new Points(in) : null;
     conditionCount = in.readInt();
     text = Wire.readText(in);
   }

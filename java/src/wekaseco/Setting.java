@@ -59,8 +59,12 @@ public final class Setting {
     return new Option("\t" + help + "\n\t(default: " + initial + ")", name, 1, "-" + name + " <" + valueName + ">");
   }
 
+  boolean isAtDefault() {
+    return current.equals(initial);
+  }
+
   List<String> words() {
-    if (isHiddenAtDefault && current.equals(initial)) {
+    if (isHiddenAtDefault && isAtDefault()) {
       return Collections.emptyList();
     }
     return valueName == null ? Collections.singletonList("-" + name) : Arrays.asList("-" + name, current);

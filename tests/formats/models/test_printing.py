@@ -6,7 +6,7 @@ from helpers import EXAMPLES
 
 from wekaseco import learn, read_arff
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.formats.models.printer import quote
+from wekaseco.formats.models.words import quote
 from wekaseco.rules import Condition, tightest
 
 

@@ -1,13 +1,15 @@
 """Why a row got its prediction."""
 
+from collections.abc import Iterator
 from typing import assert_never
 
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.formats.models.printer import HEADINGS, format_condition, format_counts, format_value, quote
+from wekaseco.formats.models.printer import HEADINGS, format_counts
+from wekaseco.formats.models.words import format_body, format_class, format_condition, format_value, quote
 from wekaseco.formats.text_tables import TextTable, as_plain
-from wekaseco.rules import Average, FirstHit, RuleSet, prediction, tightest
+from wekaseco.rules import Average, FirstHit, Points, RuleSet, prediction, tightest
 from wekaseco.support.errors import DataError
 
 
@@ -17,44 +19,66 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> str:
             f"{table.source} has {len(table)} rows, so there is no row {index + 1} (index {index})"
         )
     row = table.take(np.array([index]))
+    outcome = f"Row {index + 1}: {_outcome(rule_set, row)}"
     firing = [at for at, body in enumerate(rule_set.bodies) if prediction.fires(row, body)[0]]
+    (deciding,) = prediction.deciding_rules(rule_set, row).tolist()
+    match rule_set.form:
+        case FirstHit():
+            others = [] if rule_set.is_list else [at for at in firing if at != deciding]
+            roles = {deciding: "decides"} | dict.fromkeys(others, "also fires")
+        case Average():
+            roles = dict.fromkeys([deciding, *firing], "votes" if firing else "decides")
+        case Points() as points:
+            return "\n\n".join([outcome, *map(as_plain, _sums(rule_set, points, row, firing))])
+        case unhandled:
+            assert_never(unhandled)
     method = f"{HEADINGS[rule_set.vote]}." if firing else "No rule fires, so the default rule decides."
-    parts = [f"Row {index + 1}: {_outcome(rule_set, row)}\n{method}"]
-    for at, role in _roles(rule_set, row, firing).items():
-        parts.append(as_plain(_rule_beside_row(rule_set, at, role, row)))
-    return "\n\n".join(parts)
+    rules = (as_plain(_rule_beside_row(rule_set, at, role, row)) for at, role in roles.items())
+    return "\n\n".join([f"{outcome}\n{method}", *rules])
 
 
 def _outcome(rule_set: RuleSet, row: Table) -> str:
     header = rule_set.header
     shares = prediction.distributions(rule_set, row)
     (decided,) = rule_set.decide(shares)
-    predicted = f"{quote(header.class_attribute.name)} = {quote(header.classes[decided])}"
+    predicted = format_class(header, decided)
     (code,) = row.class_codes
     actual = f" Its actual class is {quote(row.header.classes[code])}." if code >= 0 else ""
     return f"{predicted}, with probability {shares.max():.3f}.{actual}"
 
 
-def _roles(rule_set: RuleSet, row: Table, firing: list[int]) -> dict[int, str]:
-    """The rules to show, by index and the deciding one first, each with what it does for this row."""
-    (deciding,) = prediction.deciding_rules(rule_set, row).tolist()
-    match rule_set.form:
-        case FirstHit():
-            others = [] if rule_set.is_list else [at for at in firing if at != deciding]
-            return {deciding: "decides"} | dict.fromkeys(others, "also fires")
-        case Average():
-            return dict.fromkeys([deciding, *firing], "votes" if firing else "decides")
-        case unhandled:
-            assert_never(unhandled)
+def _sums(rule_set: RuleSet, points: Points, row: Table, firing: list[int]) -> Iterator[TextTable]:
+    """The row's points, largest first: for the subject, or for the two likeliest classes."""
+    totals = prediction.totals(rule_set, points, row)
+    (shares,) = points.probabilities(totals)
+    ranked = sorted(rule_set.classes_by_precedence, key=lambda code: -totals[0, code])
+    for code in ranked[:2] if points.subject is None else [points.subject]:
+        lines = []
+        for at in prediction.largest_first(points):
+            if at in firing and points.classes[at] == code:
+                body = rule_set.rules[at].conditions
+                names = dict.fromkeys(condition.attribute for condition in body)
+                values = ", ".join(_value(row, name) for name in names)
+                lines.append(
+                    [f"{at + 1}. {format_body(body, rule_set.header)}", values, f"{points.amounts[at]:+}"]
+                )
+        lines += [["start", "", str(points.starts[code])], ["total", "", str(int(totals[0, code]))]]
+        which = format_class(rule_set.header, code)
+        note = f"With this total, the probability of {which} is {shares[code]:.3f}."
+        yield TextTable(f"Points for {which}", ["rule", "this row", "points"], lines, 2, note)
+
+
+def _value(row: Table, name: str) -> str:
+    column = row.header.positions[name]
+    return format_value(row.values[0, column], row.attributes[column])
 
 
 def _rule_beside_row(rule_set: RuleSet, index: int, role: str, row: Table) -> TextTable:
     rule = rule_set.rules[index]
-    lines = []
-    for condition in tightest(rule.conditions):
-        column = row.header.positions[condition.attribute]
-        value = format_value(row.values[0, column], row.attributes[column])
-        lines.append([format_condition(condition, rule_set.header), value])
+    lines = [
+        [format_condition(condition, rule_set.header), _value(row, condition.attribute)]
+        for condition in tightest(rule.conditions)
+    ]
     counts = format_counts(rule_set, index)
     note = f"Training rows (probability): {counts}"
     return TextTable(f"Rule {index + 1} {role}", ["condition", "this row"], lines, 2, note)

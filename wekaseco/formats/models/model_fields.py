@@ -17,11 +17,13 @@ from wekaseco.rules import (
     Estimate,
     FirstHit,
     Operator,
+    Points,
     Rule,
     RuleSet,
-    Vote,
 )
 from wekaseco.rules.decision import TieOrder
+from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, UNORDERED_VOTES
+from wekaseco.rules.points import MOST_POINTS
 from wekaseco.rules.profile import ColumnProfile, Profile
 from wekaseco.support.errors import DataError
 
@@ -45,7 +47,8 @@ _MOST_ROWS = 2**48  # few enough that a share of them is never rounded to 1
 
 def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
     """The rules, and the note of their learner."""
-    fields = root.fields(*_FIELDS, *(_FIELDS_SINCE_2 if version >= 2 else ()))
+    has_points = version >= 2 and root.field("vote").value == POINTS_VOTE
+    fields = root.fields(*_FIELDS, *_FIELDS_SINCE_2 * (version >= 2), *["points"] * has_points)
     fields["written_by"].text()
     header = _read_header(fields["header"])
     class_counts = fields["class_counts"].counts(len(header.classes))
@@ -54,8 +57,13 @@ def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
     rules = tuple(_read_rule(node, header) for node in fields["rules"].items())
     if not rules or rules[-1].conditions:
         raise fields["rules"].damage("must end with the default rule, which has no conditions")
-    vote = fields["vote"].one_of(get_args(Vote), "first, best, mean or sum")
-    rule_set = RuleSet(header, rules, class_counts, _read_estimate(fields["estimate"]), vote)
+    points = _read_points(fields["points"], len(header.classes), len(rules) - 1) if has_points else None
+    vote = (
+        POINTS_VOTE
+        if has_points
+        else fields["vote"].one_of((LIST_VOTE, *UNORDERED_VOTES), "first, best, mean or sum")
+    )
+    rule_set = RuleSet(header, rules, class_counts, _read_estimate(fields["estimate"]), vote, points=points)
     if version >= 2:
         rule_set = replace(
             rule_set,
@@ -76,7 +84,7 @@ def _gives_probabilities(rule_set: RuleSet) -> bool:
     except FloatingPointError:
         return False
     match rule_set.form:
-        case FirstHit():
+        case FirstHit() | Points():
             return True
         case Average(weights):
             return math.isfinite(2 * sum(weights))  # with room for rounding, in whatever order they are added
@@ -176,6 +184,22 @@ def _read_estimate(node: Node) -> Estimate:
     return Estimate(name, m, fields["shrinkage"].truth())
 
 
+def _read_points(node: Node, class_count: int, rule_count: int) -> Points:
+    def amount(item: Node) -> int:
+        return item.whole(-MOST_POINTS, MOST_POINTS)
+
+    fields = node.fields("doubling", "starts", "classes", "amounts")
+    points = Points(
+        fields["doubling"].whole(1, MOST_POINTS),
+        tuple(item.optional(amount) for item in fields["starts"].items(class_count)),
+        tuple(item.whole(0, class_count - 1) for item in fields["classes"].items(rule_count)),
+        tuple(map(amount, fields["amounts"].items(rule_count))),
+    )
+    if not points.possible or not set(points.classes) <= set(points.possible):
+        raise fields["starts"].damage("must have a number for some class, and for each that gets points")
+    return points
+
+
 def _read_rule(node: Node, header: Header) -> Rule:
     fields = node.fields("conditions", "prefix_counts")
     body = tuple(_read_condition(item, header) for item in fields["conditions"].items())
@@ -194,7 +218,8 @@ def _read_condition(node: Node, header: Header) -> Condition:
         raise node.damage("tests the class")
     operator = test.one_of(get_args(Operator), "an operator")
     tests_presence = operator in PRESENCE_OPERATORS
-    fits_kind = tests_presence or attribute.is_ordered == (operator in ("<", "<=", ">="))
+    is_equal_number = attribute.kind == "numeric" and operator == "="
+    fits_kind = tests_presence or is_equal_number or attribute.is_ordered == (operator in ("<", "<=", ">="))
     if attribute.kind == "string" or not fits_kind:
         raise node.damage(f"applies {operator!r} to the {attribute.kind} attribute {attribute.name!r}")
     if tests_presence:
@@ -208,7 +233,7 @@ def _read_condition(node: Node, header: Header) -> Condition:
 
 def _read_operand(node: Node, operator: Operator, attribute: Attribute) -> float | str | tuple[str, ...]:
     if attribute.is_ordered:
-        return node.bound()
+        return node.number() if operator == "=" else node.bound()
     what = f"a label of {attribute.name!r}"
     if operator == "in":
         return tuple(item.one_of(attribute.codes, what) for item in node.items())

@@ -44,6 +44,8 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         "vote": _json(rule_set.vote),
         "rules": _one_a_line(map(_rule_fields, rule_set.rules)),
     }
+    if rule_set.points is not None:
+        fields["points"] = _json(asdict(rule_set.points))
     text = "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
     try:
         read_model(Node(decode(text)), VERSION)  # better refused now than on the day it is needed

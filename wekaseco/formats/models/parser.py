@@ -1,77 +1,152 @@
 """Reading rules in the syntax that `printer` prints, as people write and edit it."""
 
-import math
 import re
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
-from typing import Any, cast
+from dataclasses import dataclass, field
+from typing import Any
 
-from wekaseco.data import Attribute, Header
-from wekaseco.formats.models.printer import BARE_WORD, EPOCH, ESCAPES, HEADINGS, KEYWORDS, format_value, quote
-from wekaseco.rules import Body, Condition, Estimate, Operator, Vote
+from wekaseco.data import Header
+from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake
+from wekaseco.formats.models.printer import HEADINGS
+from wekaseco.formats.models.words import format_class
+from wekaseco.rules import POINTS_VOTE, Body, Estimate, Points, Vote
 from wekaseco.rules.probability import parse_estimate
-from wekaseco.support.errors import OptionError, file_error, suggestion, warn
+from wekaseco.support.errors import OptionError, file_error, warn
 
-_TOKEN = re.compile(
-    rf"""(?P<word>{BARE_WORD})|(?P<quoted>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
-    r"|(?P<comment>#.*)|(?P<sign>[=<>!]+|\S)"
-)
-_UNESCAPED = {escape: letter for letter, escape in ESCAPES.items()} | {'\\"': '"'}
-_NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.ASCII | re.I)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
 _ESTIMATE = re.compile(
     r"probabilities are (?:(plain frequencies)|(laplace estimates)|m-estimates with m = ([^\s,]+?))"
     r"(, shrunk towards those of shorter rules)?\.?"
 )
-_FORM = "a rule takes one line: if CONDITION and CONDITION then CLASS = LABEL"
+_OR_FIT = "or have all points fitted to the data with --points"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Written:
-    """What a text of rules says. `classes` and `lines` have an entry for each body, then one for `else`.
+    """What a text of rules says. `classes`, `amounts` and `lines` have an entry for each body, then one for any
+    `else`. None stands for whatever the text leaves out; among `starts`, for a class that never occurs."""
 
-    None stands for whatever the text leaves out.
-    """
-
-    bodies: tuple[Body, ...]
-    classes: tuple[str | None, ...]
-    lines: tuple[int | None, ...]
+    bodies: list[Body] = field(default_factory=list)
+    classes: list[str | None] = field(default_factory=list)
+    amounts: list[int | None] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
     vote: Vote | None = None
     estimate: Estimate | None = None
+    doubling: int | None = None
+    starts: dict[str, int | None] = field(default_factory=dict)
 
-
-class _Mistake(Exception):
-    """A cause and a remedy, before the file and line are added."""
+    @property
+    def is_scorecard(self) -> bool:
+        has_amounts = any(amount is not None for amount in self.amounts)
+        return has_amounts or bool(self.starts or self.doubling) or self.vote == POINTS_VOTE
 
 
 def parse_rules(text: str, header: Header, source: object) -> Written:
     """Read one rule a line, checking names and labels against `header`."""
-    bodies: list[Body] = []
-    classes: list[str | None] = []
-    lines: list[int] = []
-    stated: dict[str, Any] = {}
+    written = Written()
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text.lstrip("\ufeff")), 1):
         line = line.strip()
         try:
             if line.startswith("#"):
-                _read_legend(line, stated, f"{source}, line {number}")
+                _read_legend(line, written, f"{source}, line {number}")
             elif line:
-                if len(lines) > len(bodies):
-                    raise _Mistake(f"a rule follows the 'else' of line {lines[-1]}; move 'else' to the end")
-                body, written_class = _RuleReader(line, header).rule()
-                if body is not None:
-                    bodies.append(body)
-                classes.append(written_class)
-                lines.append(number)
-        except _Mistake as mistake:
+                _read_statement(LineReader(line, header), written, number)
+        except Mistake as mistake:
             raise file_error(source, number, str(mistake)) from None
-    if not lines:
-        raise file_error(source, None, f"there are no rules; {_FORM}")
-    no_else = (None,) * (len(lines) == len(bodies))
-    return Written(tuple(bodies), (*classes, *no_else), (*lines, *no_else), **stated)
+    if not written.lines and not written.starts:
+        raise file_error(source, None, f"there are no rules; {RULE_FORM}")
+    return written
 
 
-def _read_legend(line: str, stated: dict[str, Any], place: str) -> None:
+def written_points(written: Written, header: Header, source: object) -> Points:
+    """Those of a scorecard, which must state them all."""
+    for index, (line, amount) in enumerate(zip(written.lines, written.amounts, strict=True)):
+        if index == len(written.bodies):
+            raise file_error(
+                source, line, "a scorecard has no 'else', since its start applies to all; delete it"
+            )
+        if amount is None:
+            raise file_error(
+                source, line, f"this rule of a scorecard has no points; write 'then +3', {_OR_FIT}"
+            )
+    if written.doubling is None:
+        raise file_error(
+            source, None, f"a scorecard needs a line like 'odds double every 4 points', {_OR_FIT}"
+        )
+    # Of two classes, one may stay at 0 unmentioned.
+    is_one_enough = len(header.classes) == 2 and any(start is not None for start in written.starts.values())
+    for code, label in enumerate(header.classes):
+        if label not in written.starts and not is_one_enough:
+            which = format_class(header, code)
+            remedy = f"write 'start with N for {which}' or 'never {which}', {_OR_FIT}"
+            raise file_error(source, None, f"the class {label!r} has no start; {remedy}")
+    starts = tuple(written.starts.get(label, 0) for label in header.classes)
+    if all(start is None for start in starts):
+        raise file_error(source, None, "every class is under 'never'; give one a start")
+    classes = []
+    for line, named in zip(written.lines, written.classes, strict=True):
+        if named is None or starts[header.class_attribute.codes[named]] is None:
+            raise file_error(
+                source, line, "these points are for no class with a start; put them below its 'start'"
+            )
+        classes.append(header.class_attribute.codes[named])
+    return Points(written.doubling, starts, tuple(classes), tuple(amount or 0 for amount in written.amounts))
+
+
+def _read_statement(reader: LineReader, written: Written, number: int) -> None:
+    if reader.skip("odds"):
+        _read_doubling(reader, written)
+    elif reader.sees("start") or reader.sees("never"):
+        _read_start(reader, written)
+    elif len(written.lines) > len(written.bodies):
+        raise Mistake(f"a rule follows the 'else' of line {written.lines[-1]}; move 'else' to the end")
+    else:
+        _read_rule(reader, written)
+        written.lines.append(number)
+    reader.finish()
+
+
+def _read_doubling(reader: LineReader, written: Written) -> None:
+    if not (reader.skip("double") and reader.skip("every")):
+        raise reader.expected("'double every'", "write: odds double every 4 points")
+    if written.doubling is not None:
+        raise Mistake("an earlier line says when the odds double; delete one of the two")
+    written.doubling = reader.points()
+    if written.doubling < 1:
+        raise Mistake(
+            "the odds double every 1 point or more; for points that speak against a class, name the other"
+        )
+
+
+def _read_start(reader: LineReader, written: Written) -> None:
+    start = None
+    if not reader.skip("never"):
+        form = "write: start with -5 for CLASS = LABEL"
+        if not (reader.skip("start") and reader.skip("with")):
+            raise reader.expected("'with'", form)
+        start = reader.points()
+        if not reader.skip("for"):
+            raise reader.expected("'for'", form)
+    if (label := reader.head()) in written.starts:
+        raise Mistake(f"an earlier line starts the class {label!r}; delete one of the two")
+    written.starts[label] = start
+
+
+def _read_rule(reader: LineReader, written: Written) -> None:
+    if reader.skip("else"):
+        has_head = reader.sees_text()
+    elif reader.skip("if"):
+        written.bodies.append(reader.body())
+        has_head = reader.skip("then")
+    else:
+        raise reader.expected("'if' or 'else'", RULE_FORM)
+    amount = reader.points() if has_head and reader.sees_points() else None
+    if amount is not None:
+        has_head = reader.skip("for")
+    last_started = next(reversed(written.starts), None)
+    written.classes.append(reader.head() if has_head else last_started)
+    written.amounts.append(amount)
+
+
+def _read_legend(line: str, written: Written, place: str) -> None:
     comment = " ".join(line.lstrip("#").lower().split())
     found: dict[str, Any] = {}
     for vote, words in HEADINGS.items():
@@ -84,203 +159,10 @@ def _read_legend(line: str, stated: dict[str, Any], place: str) -> None:
         try:
             found["estimate"] = parse_estimate(name, bool(match[4]))
         except OptionError as error:
-            raise _Mistake(str(error)) from None
+            raise Mistake(str(error)) from None
     if not found and comment.startswith(("unordered rules", "probabilities are")):
         warn(f"{place}: not a printed legend, so taken as a mere comment; use -U, --vote or --probability")
     for key, value in found.items():
-        if stated.setdefault(key, value) != value:
-            raise _Mistake(f"an earlier comment states another {key}; delete one of the two")
-
-
-def _tokens(line: str) -> list[tuple[str, str]]:
-    """The kind and text of each word, quoted text and sign before any comment."""
-    tokens = []
-    for match in _TOKEN.finditer(line):
-        if match["quoted"]:
-            tokens.append(("quoted", re.sub(r"\\u\{([0-9a-fA-F]{1,6})\}|\\.", _unescape, match[0][1:-1])))
-        elif match[0] in ("'", '"'):
-            raise _Mistake(f"a quote is never closed; close it, or write \\{match[0]} inside quotes")
-        elif not match["comment"]:
-            tokens.append(("word" if match["word"] else "sign", match[0]))
-    return tokens
-
-
-def _unescape(match: re.Match[str]) -> str:
-    if match[1] and int(match[1], 16) <= 0x10FFFF:
-        return chr(int(match[1], 16))
-    if match[0] not in _UNESCAPED:
-        raise _Mistake(f"{match[0]!r} is not a known escape; double a backslash that is meant as one")
-    return _UNESCAPED[match[0]]
-
-
-class _RuleReader:
-    """One line, read from left to right."""
-
-    def __init__(self, line: str, header: Header) -> None:
-        self.header = header
-        self.left = [("end", ""), *reversed(_tokens(re.sub(r"^[0-9]+[.):]?", "", line)))]
-
-    def rule(self) -> tuple[Body | None, str | None]:
-        """The conditions, which are None for `else`, and the class if one is written."""
-        if self.skip("else"):
-            body = None
-            has_head = self.left[-1][0] in ("word", "quoted")
-        elif self.skip("if"):
-            body = self.body()
-            has_head = self.skip("then")
-        else:
-            raise self.expected("'if' or 'else'", _FORM)
-        written_class = self.head() if has_head else None
-        if self.skip("["):
-            while not self.skip("]"):
-                if self.left.pop()[0] == "end":
-                    raise _Mistake("a '[' is never closed; add ']', or delete the counts")
-        if self.left[-1][0] != "end":
-            raise self.expected("the end of the line", _FORM)
-        return body, written_class
-
-    def body(self) -> Body:
-        conditions = []
-        while True:
-            if not self.skip("true"):
-                conditions.append(self.condition())
-            if not self.skip("and"):
-                break
-        if self.left[-1][0] != "end" and not (self.sees("then") or self.sees("[")):
-            raise self.expected(
-                "'and' or 'then'",
-                "quote text with spaces, and write decimals with a point, '(or missing)' with its brackets, "
-                "and two rules for any other 'or'",
-            )
-        return tuple(conditions)
-
-    def head(self) -> str:
-        target = self.header.class_attribute
-        if (name := self.text("the class")) != target.name:
-            raise _Mistake(
-                f"the class is {target.name!r}, not {name[:60]!r}; "
-                f"write {quote(target.name)} = LABEL, or choose another class with -c"
-            )
-        if not (self.skip("=") or self.skip("==")):
-            raise self.expected("'='", _FORM)
-        return self.label(target)
-
-    def condition(self) -> Condition:
-        attribute = self.attribute()
-        if self.skip("is"):
-            operator: Operator = "is not missing" if self.skip("not") else "is missing"
-            if not self.skip("missing"):
-                raise self.expected("'missing'", "write 'is missing' or 'is not missing', and = for a label")
-            return Condition(attribute.name, operator)
-        condition = self.test_of_value(attribute)
-        if not self.skip("(or"):
-            return condition
-        if not self.skip("missing)"):
-            raise self.expected("'(or missing)'", "write two rules for any other 'or'")
-        return replace(condition, or_missing=True)
-
-    def test_of_value(self, attribute: Attribute) -> Condition:
-        name = attribute.name
-        sign = next((s for s in ("=", "==", "!=", "<", "<=", ">", ">=", "in") if self.skip(s)), None)
-        if sign is None:
-            raise self.expected(f"an operator after {name!r}", "use =, !=, <, <=, >, >=, in or 'is missing'")
-        if attribute.is_ordered != (sign in ("<", "<=", ">", ">=")):
-            fitting = "<, <=, > or >=" if attribute.is_ordered else "=, != or in"
-            raise _Mistake(f"{sign!r} does not fit the {attribute.kind} attribute {name!r}; use {fitting}")
-        if sign == "in":
-            return Condition(name, "in", self.label_set(attribute))
-        if not attribute.is_ordered:
-            return Condition(name, "!=" if sign == "!=" else "=", self.label(attribute))
-        threshold = _threshold(self.text("a value"), attribute)
-        if sign == ">":
-            return Condition(name, ">=", _next_above(threshold, attribute))
-        return Condition(name, cast(Operator, sign), threshold)
-
-    def attribute(self) -> Attribute:
-        known = self.header.positions
-        if self.left[-1][1] not in known and any(map(self.sees, KEYWORDS)):
-            raise self.expected("a condition", _FORM)
-        if (name := self.text("a condition")) not in known:
-            raise _Mistake(
-                f"there is no attribute {name[:60]!r}{suggestion(name, known)}; "
-                "spell it as the data does, in quotes if it holds spaces or signs"
-            )
-        attribute = self.header[name]
-        if attribute is self.header.class_attribute:
-            raise _Mistake(f"{name!r} is the class, which a condition cannot test; put it after 'then'")
-        if attribute.kind == "string":
-            raise _Mistake(f"{name!r} is a string attribute, which rules cannot test; declare it nominal")
-        return attribute
-
-    def label(self, attribute: Attribute) -> str:
-        if self.sees("?"):
-            raise _Mistake("write 'is missing' to test for no value; if ? is a label, put it in quotes")
-        if (label := self.text("a label")) not in attribute.codes:
-            choices = attribute.listed_labels(quote)
-            raise _Mistake(
-                f"{attribute.name!r} has no label {label[:60]!r}{suggestion(label, attribute.labels)}; "
-                f"choose from {choices}"
-            )
-        return label
-
-    def label_set(self, attribute: Attribute) -> tuple[str, ...]:
-        remedy = "write a set as {a, b}"
-        if not self.skip("{"):
-            raise self.expected("'{'", remedy)
-        labels: list[str] = []
-        while not self.skip("}"):
-            if labels and not self.skip(","):
-                raise self.expected("',' or '}'", remedy)
-            labels.append(self.label(attribute))
-        return tuple(dict.fromkeys(labels))
-
-    def text(self, what: str) -> str:
-        if self.left[-1][0] not in ("word", "quoted"):
-            raise self.expected(what, "put a name or label in quotes if it holds signs")
-        return self.left.pop()[1]
-
-    def sees(self, syntax: str) -> bool:
-        kind, text = self.left[-1]
-        return kind != "quoted" and text.lower() == syntax
-
-    def skip(self, syntax: str) -> bool:
-        if is_next := self.sees(syntax):
-            self.left.pop()
-        return is_next
-
-    def expected(self, what: str, remedy: str) -> _Mistake:
-        kind, text = self.left[-1]
-        if kind == "end":
-            return _Mistake(f"expected {what}, but the line ends; {_FORM}")
-        return _Mistake(f"expected {what}, not {text[:60]!r}; {remedy}")
-
-
-def _threshold(text: str, attribute: Attribute) -> float:
-    is_date = attribute.kind == "date"
-    not_a_date = (
-        f"{attribute.name!r} needs a date, not {text[:60]!r}; write 2023-04-01 or 2023-04-01T09:30:00"
-    )
-    if is_date and _DATE.fullmatch(text):
-        try:
-            moment = datetime.fromisoformat(text)
-        except ValueError:
-            raise _Mistake(not_a_date) from None
-        return (moment - EPOCH.replace(tzinfo=UTC if moment.tzinfo else None)) / timedelta(milliseconds=1)
-    if not _NUMBER.fullmatch(text):
-        not_a_number = f"{attribute.name!r} needs a number, not {text[:60]!r}; write one like 1250 or 0.45"
-        raise _Mistake(not_a_date if is_date else not_a_number)
-    value = float(text)
-    if math.isinf(value) and "inf" not in text.lower():
-        raise _Mistake(f"{text[:60]!r} is too large a number; write inf for infinity")
-    # Milliseconds pass only where the printer needs them, so that the year 2023 is not read as 1970.
-    if is_date and _DATE.fullmatch(format_value(value, attribute)):
-        raise _Mistake(not_a_date)
-    return value
-
-
-def _next_above(threshold: float, attribute: Attribute) -> float:
-    if threshold == math.inf:
-        raise _Mistake("nothing is above inf; write >= inf, or delete the rule")
-    if attribute.kind == "date" and abs(threshold) < 2**53:
-        return math.floor(threshold) + 1.0
-    return math.nextafter(threshold, math.inf)
+        if getattr(written, key) not in (None, value):
+            raise Mistake(f"an earlier comment states another {key}; delete one of the two")
+        setattr(written, key, value)

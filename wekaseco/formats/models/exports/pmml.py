@@ -1,4 +1,4 @@
-"""A rule set as a PMML 4.4 RuleSetModel."""
+"""A rule set as a PMML 4.4 RuleSetModel, or a scorecard as a RegressionModel."""
 
 import math
 import re
@@ -8,20 +8,26 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.exports.pmml_outputs import output_element
+from wekaseco.formats.models.exports.pmml_points import regression_parts
 from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
 from wekaseco.formats.tables.text.missing import missing_values, value_of_code
-from wekaseco.rules import Average, Body, Condition, FirstHit, RuleSet, tightest
+from wekaseco.rules import Average, Body, Condition, FirstHit, Points, RuleSet, tightest
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.version import __version__
 
-_OPERATORS = {"<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual"}
+_OPERATORS = {"=": "equal", "<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual"}
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def render(rule_set: RuleSet) -> str:
     match rule_set.form:
         case FirstHit(order):
-            return _document(rule_set, order)
+            parts = [output_element(rule_set), _rules(rule_set, order)]
+            return _document(rule_set, Element("RuleSetModel", functionName="classification"), parts)
+        case Points() as points:
+            model = Element("RegressionModel", functionName="classification", normalizationMethod="softmax")
+            predicates = [_body(body, rule_set.header) for body in rule_set.bodies]
+            return _document(rule_set, model, regression_parts(rule_set, points, predicates))
         case Average():
             raise OptionError(
                 f"PMML's rule sets cannot average probabilities, as the vote {rule_set.vote!r} does; "
@@ -31,22 +37,21 @@ def render(rule_set: RuleSet) -> str:
             assert_never(unhandled)
 
 
-def _document(rule_set: RuleSet, order: tuple[int, ...]) -> str:
+def _document(rule_set: RuleSet, model: Element, parts: list[Element]) -> str:
     inputs = tested_attributes(rule_set)
     target = rule_set.header.class_attribute
     root = Element("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4")
     SubElement(SubElement(root, "Header"), "Application", name="wekaseco", version=__version__)
     dictionary = SubElement(root, "DataDictionary", numberOfFields=str(len(inputs) + 1))
     dictionary.extend([*map(_input_field, inputs), _data_field(target)])
-    model = SubElement(root, "RuleSetModel", functionName="classification")
+    root.append(model)
     schema = SubElement(model, "MiningSchema")
     for attribute in inputs:
         # By default, an unseen label would void the prediction instead of satisfying `!=`.
         SubElement(schema, "MiningField", name=attribute.name, invalidValueTreatment="asIs")
     # Weka does not know the newer word, "target".
     SubElement(schema, "MiningField", name=target.name, usageType="predicted")
-    model.append(output_element(rule_set))
-    model.append(_rules(rule_set, order))
+    model.extend(parts)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -142,10 +147,10 @@ def _predicate(condition: Condition, attribute: Attribute) -> Element:
             )
         case "!=":
             test = _joined("and", [*_tests(field, "notEqual", condition.labels), *no_codes])
-        case "=" | "in":
+        case "=" | "in" if not attribute.is_ordered:
             # A set becomes alternatives, because scorers differ on the quoting inside an Array.
             test = _joined("or", _tests(field, "equal", condition.labels))
-        case "<" | "<=" | ">=":
+        case "<" | "<=" | ">=" | "=" | "in":
             test = _joined("and", [_comparison(condition), *no_codes])
         case unhandled:
             assert_never(unhandled)

@@ -5,16 +5,26 @@ from xml.etree.ElementTree import Element, SubElement
 from wekaseco.rules import RuleSet
 
 
+class Fields:
+    """Adds fields under names that no column has."""
+
+    def __init__(self, rule_set: RuleSet) -> None:
+        self._taken = set(rule_set.header.positions)
+
+    def add(self, parent: Element, tag: str, name: str, data_type: str, **more: str) -> Element:
+        while name in self._taken:
+            name += "_"
+        self._taken.add(name)
+        kind = "categorical" if data_type == "string" else "continuous"
+        return SubElement(parent, tag, {"name": name, "optype": kind, "dataType": data_type, **more})
+
+
 def output_element(rule_set: RuleSet) -> Element:
     output = Element("Output")
-    taken = set(rule_set.header.positions)
+    fields = Fields(rule_set)
 
     def add_field(name: str, data_type: str, feature: str) -> Element:
-        while name in taken:
-            name += "_"
-        taken.add(name)
-        kind = "categorical" if data_type == "string" else "continuous"
-        return SubElement(output, "OutputField", name=name, optype=kind, dataType=data_type, feature=feature)
+        return fields.add(output, "OutputField", name, data_type, feature=feature)
 
     target = rule_set.header.class_attribute
     predicted = add_field(f"predicted_{target.name}", "string", "predictedValue").attrib["name"]
@@ -32,9 +42,9 @@ def output_element(rule_set: RuleSet) -> Element:
 
 
 def _by_confidence(label: str, predicted: str, confidence: str) -> Element:
-    is_predicted = _apply("equal", Element("FieldRef", field=predicted), _constant(label, "string"))
-    rest = _apply("-", _constant("1", "double"), Element("FieldRef", field=confidence))
-    return _apply("if", is_predicted, Element("FieldRef", field=confidence), rest)
+    is_predicted = applied("equal", Element("FieldRef", field=predicted), constant(label, "string"))
+    rest = applied("-", constant("1", "double"), Element("FieldRef", field=confidence))
+    return applied("if", is_predicted, Element("FieldRef", field=confidence), rest)
 
 
 def _by_rule(shares: list[float], rule: str) -> Element:
@@ -48,13 +58,13 @@ def _by_rule(shares: list[float], rule: str) -> Element:
     return lookup
 
 
-def _apply(function: str, *arguments: Element) -> Element:
+def applied(function: str, *arguments: Element) -> Element:
     call = Element("Apply", function=function)
     call.extend(arguments)
     return call
 
 
-def _constant(text: str, data_type: str) -> Element:
-    constant = Element("Constant", dataType=data_type)
-    constant.text = text
-    return constant
+def constant(text: str, data_type: str) -> Element:
+    element = Element("Constant", dataType=data_type)
+    element.text = text
+    return element

@@ -10,7 +10,7 @@ from wekaseco.data.labels import MISSING_AMONG_VALUES, MISSING_SPELLINGS
 from wekaseco.formats.models.exports.python_dates import date_forms
 from wekaseco.formats.models.exports.shared import tested_attributes
 from wekaseco.formats.tables.text.missing import missing_values
-from wekaseco.rules import PRESENCE_OPERATORS, Average, Condition, FirstHit, RuleSet, tightest
+from wekaseco.rules import PRESENCE_OPERATORS, Average, Condition, FirstHit, Points, RuleSet, tightest
 
 
 def render(rule_set: RuleSet) -> str:
@@ -23,14 +23,13 @@ def _model(rule_set: RuleSet) -> str:
     """Names and labels appear only inside string literals."""
     match rule_set.form:
         case FirstHit(order):
-            averages = False
-            weights = dict.fromkeys(order, 1.0)
-        case Average(by_rule):
-            averages = True
-            weights = dict(enumerate(by_rule))
+            rules = _with_probabilities(rule_set, dict.fromkeys(order, 1.0), averages=False)
+        case Average(weights):
+            rules = _with_probabilities(rule_set, dict(enumerate(weights)), averages=True)
+        case Points() as points:
+            rules = _with_points(rule_set, points)
         case unhandled:
             assert_never(unhandled)
-    shares = rule_set.distributions.tolist()
     header = rule_set.header
     tested = tested_attributes(rule_set)
     lines = [
@@ -48,17 +47,53 @@ def _model(rule_set: RuleSet) -> str:
         ),
         *_by_column("DATE_FORMS", {a.name: _one_a_line(date_forms(a)) for a in tested if a.kind == "date"}),
         "",
+        *rules,
+    ]
+    missing = _texts(sorted(MISSING_SPELLINGS | MISSING_AMONG_VALUES))
+    return "\n".join([*lines, "", f"_MISSING = {missing}", ""])
+
+
+def _with_probabilities(rule_set: RuleSet, weights: dict[int, float], averages: bool) -> list[str]:
+    shares = rule_set.distributions.tolist()
+    return [
         "# Whether the rules that fire are averaged by weight. Otherwise the first decides.",
         f"AVERAGES = {averages}",
         "",
         "# Conditions, the probabilities of CLASSES, and a weight. Dates are milliseconds since 1970.",
-        "RULES = [",
+        *_rules(rule_set, {index: f"{tuple(shares[index])}, {weight}" for index, weight in weights.items()}),
+        f"DEFAULT = {tuple(shares[-1])}",
+        "",
+        "# Only a scorecard has these.",
+        "STARTS = {}",
+        "DOUBLING = 0",
     ]
-    for index, weight in weights.items():
+
+
+def _with_points(rule_set: RuleSet, points: Points) -> list[str]:
+    labels = list(map(str, rule_set.header.classes))
+    effects = (
+        f"{labels[code]!r}, {amount:+}" for code, amount in zip(points.classes, points.amounts, strict=True)
+    )
+    return [
+        "# Each class's start, and the points that double the odds.",
+        f"STARTS = { {labels[code]: points.starts[code] for code in points.possible} }",
+        f"DOUBLING = {points.doubling}",
+        "",
+        "# Conditions, a class, and its points. Dates are milliseconds since 1970.",
+        *_rules(rule_set, dict(enumerate(effects))),
+        "",
+        "# A scorecard needs none of these.",
+        "AVERAGES = False",
+        "DEFAULT = ()",
+    ]
+
+
+def _rules(rule_set: RuleSet, effects: dict[int, str]) -> list[str]:
+    lines = []
+    for index, effect in effects.items():
         conditions = ", ".join(map(_condition, tightest(rule_set.rules[index].conditions)))
-        lines.append(f"    ([{conditions}], {tuple(shares[index])}, {weight}),  # rule {index + 1}")
-    missing = _texts(sorted(MISSING_SPELLINGS | MISSING_AMONG_VALUES))
-    return "\n".join([*lines, "]", f"DEFAULT = {tuple(shares[-1])}", "", f"_MISSING = {missing}", ""])
+        lines.append(f"    ([{conditions}], {effect}),  # rule {index + 1}")
+    return ["RULES = [", *lines, "]"]
 
 
 def _by_column(name: str, entries: dict[str, str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""If-then rules exported by wekaseco. Call predict(row) or predict_proba(row).
+"""If-then rules exported by wekaseco. Call predict(row) or predict_proba(row), and for a scorecard points(row).
 
 A row maps column names to values. Text is read as the training file's was. None and NaN are missing, and so are
 the training file's codes for that, and the words in _MISSING unless they are labels. A date without a time zone is
@@ -8,7 +8,7 @@ in UTC.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from numbers import Real
@@ -25,6 +25,8 @@ DATE_FORMS: dict[str, Any] = {}
 AVERAGES = False
 RULES: list[Any] = []
 DEFAULT: tuple[float, ...] = ()
+DOUBLING = 0
+STARTS: dict[str, int] = {}
 _MISSING: tuple[str, ...] = ()
 # The model ends.
 
@@ -51,16 +53,37 @@ def predict(row: Mapping[str, Any]) -> str:
 
 def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
     """Each class's probability, by label."""
-    values = {name: _read(_cell(row, name), name) for name in COLUMNS}
+    if STARTS:
+        totals = points(row)
+        highest = max(totals.values())
+        odds = {label: 2 ** ((total - highest) / DOUBLING) for label, total in totals.items()}
+        all_odds = sum(odds.values())
+        return {label: odds.get(label, 0.0) / all_odds for label in CLASSES}
     sums = [0.0] * len(CLASSES)
     total = 0.0
-    for conditions, shares, weight in RULES:
-        if all(_passes(values[name], *test) for name, *test in conditions):
-            if not AVERAGES:
-                return {label: shares[code] for code, label in enumerate(CLASSES)}
-            sums = [sums[code] + weight * share for code, share in enumerate(shares)]
-            total += weight
+    for shares, weight in _firing(row):
+        if not AVERAGES:
+            return {label: shares[code] for code, label in enumerate(CLASSES)}
+        sums = [sums[code] + weight * share for code, share in enumerate(shares)]
+        total += weight
     return {label: sums[code] / total if total else DEFAULT[code] for code, label in enumerate(CLASSES)}
+
+
+def points(row: Mapping[str, Any]) -> dict[str, int]:
+    """Each class's total, by label."""
+    if not STARTS:
+        raise ValueError("these rules are no scorecard, so they have no points")
+    totals = dict(STARTS)
+    for label, amount in _firing(row):
+        totals[label] += amount
+    return totals
+
+
+def _firing(row: Mapping[str, Any]) -> Iterator[Any]:
+    values = {name: _read(_cell(row, name), name) for name in COLUMNS}
+    for conditions, *effect in RULES:
+        if all(_passes(values[name], *test) for name, *test in conditions):
+            yield effect
 
 
 def _passes(value: Any, operator: str, operand: Any = None, or_missing: str = "") -> bool:

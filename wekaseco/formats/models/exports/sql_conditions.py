@@ -4,19 +4,19 @@ import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
-from operator import ge, gt, le, lt
+from operator import eq, ge, gt, le, lt
 
 from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import BOOLEANS, TRUTH_WORDS, number_text
 from wekaseco.formats.models.exports.shared import finite_comparison
 from wekaseco.formats.models.exports.sql_literals import SQLITE_DIALECTS, number, quoted
-from wekaseco.formats.models.printer import format_value
+from wekaseco.formats.models.words import format_value
 from wekaseco.formats.tables.text.missing import missing_values, value_of_code
 from wekaseco.rules import Body, Condition, tightest
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.options import number_in
 
-_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge}
+_COMPARISONS = {"=": eq, "<": lt, "<=": le, ">": gt, ">=": ge}
 # The same test of the neighbouring double, and the way to that.
 _OF_NEIGHBOUR = {"<": ("<=", -math.inf), ">=": (">", -math.inf), "<=": ("<", math.inf), ">": (">=", math.inf)}
 # A boolean as text, whether it is stored as one, as a word, or as a number.
@@ -78,7 +78,7 @@ class ConditionWriter:
             return [_NEVER]
         if operator == "present":
             return self._present(attribute)
-        if attribute.kind == "numeric":
+        if attribute.kind == "numeric" and operator != "=":
             operator, threshold = _shortest(operator, threshold)
         tests = [f"{self._value(attribute)} {operator} {self._literal(threshold, attribute)}"]
         passing_codes = [

@@ -1,0 +1,135 @@
+"""The models that people rank rows with, behind the interface of `peers`.
+
+pip install lightgbm imodels six
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from peers import Peer, Trained, cells, predictors
+
+from wekaseco.data import Floats, Table
+
+_COMMONEST_LABELS = 30
+
+
+class LightGBM(Peer):
+    """Up to 400 trees of 20 leaves at a rate of 0.06, stopped early on 15% of the rows. It takes labels as they are."""
+
+    needs = "lightgbm"
+
+    def prepare(self, table: Table) -> Callable[[], Any]:
+        import lightgbm
+
+        X, y = cells(table), table.class_codes
+        nominal = [index for index, attribute in enumerate(predictors(table)) if not attribute.is_ordered]
+        is_held_out = np.random.default_rng(1).random(len(table)) < 0.15
+        classes = len(table.header.classes)
+        objective = (
+            {"objective": "binary"} if classes == 2 else {"objective": "multiclass", "num_class": classes}
+        )
+        settings = objective | {"num_leaves": 20, "learning_rate": 0.06, "num_threads": 1, "verbose": -1}
+        parts = [(X[rows], y[rows]) for rows in (~is_held_out, is_held_out)]
+
+        def train() -> Any:
+            fitted = lightgbm.Dataset(*parts[0], categorical_feature=nominal)
+            stopping = lightgbm.early_stopping(20, verbose=False)
+            return lightgbm.train(
+                settings, fitted, 400, [fitted.create_valid(*parts[1])], callbacks=[stopping]
+            )
+
+        return train
+
+    def describe(self, model: Any, table: Table) -> Trained:
+        def predict_proba(test: Table) -> Floats:
+            shares = model.predict(cells(test), num_threads=1)
+            return shares if shares.ndim == 2 else np.c_[1 - shares, shares]
+
+        leaves = [tree["num_leaves"] for tree in model.dump_model()["tree_info"]]
+        return Trained(predict_proba, sum(leaves) - len(leaves))
+
+
+class _OnNumbers(Peer):
+    """It gets a 0/1 column for each of the commonest labels, and for a missing number the median and a flag."""
+
+    needs = "sklearn"
+
+    def estimator(self) -> Any:
+        raise NotImplementedError
+
+    def size(self, model: Any) -> int:
+        raise NotImplementedError
+
+    def prepare(self, table: Table) -> Callable[[], Any]:
+        X = self._numbers(table, table)
+        return lambda: self.estimator().fit(X, table.class_codes)
+
+    def describe(self, model: Any, table: Table) -> Trained:
+        def predict_proba(test: Table) -> Floats:
+            shares = np.zeros((len(test), len(table.header.classes)))
+            shares[:, np.unique(table.class_codes)] = model.predict_proba(self._numbers(test, table))
+            return shares
+
+        return Trained(predict_proba, self.size(model))
+
+    @staticmethod
+    def _numbers(table: Table, train: Table) -> Floats:
+        columns = []
+        for attribute, trained, values in zip(predictors(train), cells(train).T, cells(table).T, strict=True):
+            known = trained[~np.isnan(trained)]
+            if not attribute.is_ordered:
+                commonest = np.argsort(-np.bincount(known.astype(int)), kind="stable")[:_COMMONEST_LABELS]
+                columns += [values == code for code in commonest]
+            elif len(known):
+                columns.append(np.nan_to_num(values, nan=np.median(known)))
+                columns += [np.isnan(values)] * (len(known) < len(trained))
+        return np.column_stack(columns).astype(np.float64)
+
+
+class Logistic(_OnNumbers):
+    """On standardised columns. Its size is their number."""
+
+    def estimator(self) -> Any:
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        return make_pipeline(StandardScaler(), LogisticRegression(max_iter=300))
+
+    def size(self, model: Any) -> int:
+        return model[-1].coef_.size
+
+
+class SmallTree(_OnNumbers):
+    """16 leaves of at least 20 rows, split by log loss. Its size is in splits."""
+
+    def estimator(self) -> Any:
+        from sklearn.tree import DecisionTreeClassifier
+
+        return DecisionTreeClassifier(
+            criterion="log_loss", max_leaf_nodes=16, min_samples_leaf=20, random_state=1
+        )
+
+    def size(self, model: Any) -> int:
+        return model.get_n_leaves() - 1
+
+
+class Figs(_OnNumbers):
+    """Tan and others' sum of small trees, with 15 splits."""
+
+    needs = "imodels"
+
+    def takes(self, table: Table) -> bool:
+        return len(table.header.classes) == 2
+
+    def estimator(self) -> Any:
+        from imodels import FIGSClassifier
+
+        return FIGSClassifier(max_rules=15, random_state=1)
+
+    def size(self, model: Any) -> int:
+        return model.complexity_
+
+
+RANKERS = {"LightGBM": LightGBM, "logistic regression": Logistic, "tree, 16 leaves": SmallTree, "FIGS": Figs}

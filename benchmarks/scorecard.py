@@ -1,0 +1,112 @@
+"""The scorecard beside other ways to rank rows, on the same folds, in one run and on one thread.
+
+A peer that is not installed, or does not take all the tables, is skipped. Sizes are the folds' means.
+"""
+
+import argparse
+import os
+import time
+import warnings
+from importlib.util import find_spec
+from statistics import geometric_mean
+from typing import NamedTuple
+
+os.environ.update(WEKASECO_THREADS="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+import numpy as np
+from common import DATA, show
+from peers import Ours, Peer, labelled
+from rankers import RANKERS
+
+from wekaseco import Table, read_arff
+from wekaseco.data.folds import stratified_folds
+from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.run import predict_fold
+from wekaseco.formats.tables.by_name import table_files
+
+LEARNERS = ["scorecard", "scorecard --max-size 15", "ripper", "ripper --points", *RANKERS]
+
+
+class Measure(NamedTuple):
+    accuracy: float
+    auc: float
+    log_loss: float
+    size: float
+    seconds: float
+    calibration: float  # the rarest class's mean probability over its real rate
+
+
+def cross_validate(learner: Peer, table: Table, folds: int) -> Measure:
+    parts = []
+    sizes = []
+    for split in stratified_folds(table, folds):
+        train = labelled(table.take(split.train))
+        training = learner.prepare(train)
+        start = time.process_time()
+        model = training()
+        seconds = time.process_time() - start
+        trained = learner.describe(model, train)
+        parts.append(predict_fold(trained, train, table.take(split.test), split.test, seconds))
+        sizes.append(trained.conditions)
+    pooled = Predictions.join(parts)
+    metrics = Metrics(pooled)
+    real = table.class_weights()
+    rarest = np.where(real > 0, real, np.inf).argmin()
+    expected = (pooled.weights * (pooled.actual >= 0)) @ pooled.distributions[:, rarest]
+    return Measure(
+        metrics.accuracy,
+        metrics.weighted_auc,
+        metrics.log_loss,
+        np.mean(sizes),
+        pooled.fit_seconds.mean(),
+        expected / real[rarest],
+    )
+
+
+def available(names: list[str], tables: list[Table]) -> dict[str, Peer]:
+    learners = {name: RANKERS[name]() if name in RANKERS else Ours(name) for name in names}
+    kept = {
+        name: one for name, one in learners.items() if find_spec(one.needs) and all(map(one.takes, tables))
+    }
+    for name in learners.keys() - kept.keys():
+        print(f"{name} is skipped.")
+    return kept
+
+
+def show_means(measures: dict[str, list[Measure]]) -> None:
+    reference = "LightGBM" if "LightGBM" in measures else next(iter(measures))
+    rows = []
+    for name, own in measures.items():
+        mean = Measure(*np.mean(own, axis=0))
+        ratio = geometric_mean(a.seconds / b.seconds for a, b in zip(own, measures[reference], strict=True))
+        figures = [f"{mean.accuracy:.2f}", f"{mean.auc:.4f}", f"{mean.log_loss:.4f}", f"{mean.size:.1f}"]
+        rows.append([name, *figures, f"{ratio:.2f}"])
+    show("Means", ["learner", "accuracy", "AUC", "log loss", "size", f"time over {reference}'s"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", default=[str(DATA / "field")])
+    parser.add_argument("-W", dest="learners", action="append", help=f"ours, or one of {list(RANKERS)}")
+    parser.add_argument("-x", dest="folds", type=int, default=3)
+    given = parser.parse_args()
+    warnings.simplefilter("ignore")
+    files = table_files(given.paths)
+    tables = [read_arff(path) for path in files]
+    learners = available(given.learners or LEARNERS, tables)
+    measures: dict[str, list[Measure]] = {name: [] for name in learners}
+    for table in tables:
+        for name, learner in learners.items():
+            measures[name].append(cross_validate(learner, table, given.folds))
+    for name, own in measures.items():
+        rows = [
+            [path.name, f"{m.auc:.4f}", f"{m.size:.1f}", f"{m.calibration:.3f}", f"{m.seconds:.2f}"]
+            for path, m in zip(files, own, strict=True)
+        ]
+        show(name, ["table", "AUC", "size", "predicted over real rate", "seconds"], rows)
+    show_means(measures)
+
+
+if __name__ == "__main__":
+    main()

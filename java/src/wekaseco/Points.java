@@ -1,0 +1,42 @@
+package wekaseco;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+
+/** A scorecard's points, as in wekaseco/rules/points.py. Saved models hold these fields, so they are fixed. */
+final class Points implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final int doubling;
+  /** By class, with minus infinity for one that never occurs. */
+  private final double[] starts;
+  private final int[] classes;
+  private final int[] amounts;
+
+  Points(DataInputStream in) throws IOException {
+    doubling = in.readInt();
+    starts = Wire.readDoubles(in);
+    classes = new int[in.readInt()];
+    amounts = new int[classes.length];
+    for (int rule = 0; rule < classes.length; rule++) {
+      classes[rule] = in.readInt();
+      amounts[rule] = in.readInt();
+    }
+  }
+
+  double[] probabilities(IntPredicate fires) {
+    double[] totals = starts.clone();
+    for (int rule = 0; rule < classes.length; rule++) {
+      if (fires.test(rule)) {
+        totals[classes[rule]] += amounts[rule];
+      }
+    }
+    double highest = Arrays.stream(totals).max().getAsDouble();
+    double[] odds = Arrays.stream(totals).map(total -> Math.pow(2, (total - highest) / doubling)).toArray();
+    double allOdds = Arrays.stream(odds).sum();
+    return Arrays.stream(odds).map(own -> own / allOdds).toArray();
+  }
+}

@@ -1,0 +1,61 @@
+"""A scorecard as the parts of a PMML RegressionModel. PMML's own Scorecard gives a number, and no class."""
+
+import math
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement
+
+from wekaseco.data import Header
+from wekaseco.formats.models.exports.pmml_outputs import Fields, applied, constant
+from wekaseco.rules import Points, RuleSet
+
+_NEVER = "-1e300"  # log odds that come to a probability of exactly 0
+
+
+def regression_parts(rule_set: RuleSet, points: Points, predicates: Sequence[Element]) -> list[Element]:
+    """Each class's total is derived as a whole number and scaled once, so that equal totals stay ties."""
+    header = rule_set.header
+    fields = Fields(rule_set)
+    output = Element("Output")
+    derived = Element("LocalTransformations")
+    tables = []
+    fields.add(
+        output, "OutputField", f"predicted_{header.class_attribute.name}", "string", feature="predictedValue"
+    )
+    for code in rule_set.classes_by_precedence:
+        label = header.classes[code]
+        table = Element("RegressionTable", intercept="0", targetCategory=label)
+        tables.append(table)
+        fields.add(
+            output, "OutputField", f"probability({label})", "double", feature="probability", value=label
+        )
+        if points.starts[code] is None:
+            table.set("intercept", _NEVER)
+            continue
+        terms = [
+            applied("if", _truth(predicate, header), constant(str(amount), "double"), constant("0", "double"))
+            for predicate, own, amount in zip(predicates, points.classes, points.amounts, strict=True)
+            if own == code
+        ]
+        start = constant(str(points.starts[code]), "double")
+        total = fields.add(derived, "DerivedField", f"total({label})", "double")
+        total.append(applied("sum", start, *terms) if terms else start)
+        name = total.attrib["name"]
+        SubElement(table, "NumericPredictor", name=name, coefficient=repr(math.log(2) / points.doubling))
+        shown = fields.add(output, "OutputField", f"points({label})", "double", feature="transformedValue")
+        SubElement(shown, "FieldRef", field=name)
+    return [output, derived, *tables]
+
+
+def _truth(predicate: Element, header: Header) -> Element:
+    """The predicate as an expression, which is false where the predicate would be unknown."""
+    if predicate.tag in ("True", "False"):
+        return constant(predicate.tag.lower(), "boolean")
+    if predicate.tag == "CompoundPredicate":
+        return applied(predicate.attrib["booleanOperator"], *(_truth(part, header) for part in predicate))
+    attribute = header[predicate.attrib["field"]]
+    value = Element("FieldRef", field=attribute.name)
+    if "value" not in predicate.attrib:
+        return applied(predicate.attrib["operator"], value)
+    data_type = "double" if attribute.is_ordered else "boolean" if attribute.is_boolean else "string"
+    test = applied(predicate.attrib["operator"], value, constant(predicate.attrib["value"], data_type))
+    return applied("if", applied("isMissing", value), constant("false", "boolean"), test)

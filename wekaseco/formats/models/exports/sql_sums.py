@@ -1,0 +1,133 @@
+"""SQL for the forms that add something up over the rules that fire."""
+
+from collections.abc import Mapping, Sequence
+
+from wekaseco.formats.models.exports.sql_conditions import ConditionWriter, folded
+from wekaseco.formats.models.exports.sql_literals import double, number, quoted
+from wekaseco.rules import Points, RuleSet
+from wekaseco.support.errors import OptionError
+
+_MOST_TERMS = 900  # SQLite and DuckDB nest an expression 1,000 deep at most
+_MOST_VOTED_CLASSES = 400  # SQLite joins 500 SELECTs at most, and DuckDB nests them
+_FEWER_VOTES = "use the vote 'best'"
+_FEWER_POINTS = "learn with --max-size or --target"
+_MOST_DOUBLINGS = 1000  # a double ends at 2 ** 1024, where PostgreSQL raises an error
+
+
+def averaging_branches(
+    rule_set: RuleSet, weights: Sequence[float], writer: ConditionWriter, wanted: int | None
+) -> list[tuple[str, str]]:
+    """An average, with the model's own order of arithmetic, so that ties fall the same way."""
+    tests = [writer.body(body) for body in rule_set.bodies]
+    if not any(weights):
+        return []
+    _check_size(len(tests), _MOST_TERMS, "rules", _FEWER_VOTES)
+
+    def added(amounts: Sequence[float]) -> str:
+        terms = [
+            f"CASE WHEN {test} THEN {double(number(amount, writer.dialect))} ELSE 0 END"
+            for test, amount in zip(tests, amounts, strict=True)
+            if amount
+        ]
+        return "(" + ("\n      + ".join(terms) or "0") + ")"
+
+    def average(code: int) -> str:
+        amounts = (rule_set.distributions[:-1, code] * weights).tolist()
+        return f"{added(amounts)}\n      / NULLIF({added(weights)}, 0)"
+
+    # Not a sum, whose depth SQLite would add to that of the sums in the subquery.
+    voters = "".join(
+        f"\n      WHEN {test} THEN 1" for test, weight in zip(tests, weights, strict=True) if weight
+    )
+    any_votes = f"CASE{voters}\n    END = 1"
+    if wanted is not None:
+        return [(any_votes, average(wanted))]
+    _check_size(len(rule_set.header.classes), _MOST_VOTED_CLASSES, "classes", _FEWER_VOTES)
+    shares = {code: average(code) for code in rule_set.classes_by_precedence}
+    return [(any_votes, _highest(rule_set, shares, writer))]
+
+
+class PointsWriter:
+    """Totals are whole numbers, so labels come out exactly as in the model. Only a probability needs POWER."""
+
+    def __init__(self, rule_set: RuleSet, points: Points, writer: ConditionWriter) -> None:
+        self._rule_set = rule_set
+        self._points = points
+        self._writer = writer
+        self._possible = [code for code in rule_set.classes_by_precedence if points.starts[code] is not None]
+
+    def total(self, code: int) -> str:
+        points = self._points
+        terms = [
+            f"CASE WHEN {self._writer.body(body)} THEN {amount} ELSE 0 END"
+            for body, own, amount in zip(self._rule_set.bodies, points.classes, points.amounts, strict=True)
+            if own == code and amount
+        ]
+        _check_size(len(terms), _MOST_TERMS, "rules", _FEWER_POINTS)
+        return "(" + "\n      + ".join([str(points.starts[code]), *terms]) + ")"
+
+    def label(self) -> str:
+        subject = self._points.subject
+        classes = self._rule_set.header.classes
+        if subject is None or len(self._possible) == 1:
+            _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
+            return _highest(self._rule_set, {code: self.total(code) for code in self._possible}, self._writer)
+        (starts,) = self._points.start_totals(1)
+        rival = max((code for code in self._possible if code != subject), key=starts.__getitem__)
+        wins_ties = self._possible.index(subject) < self._possible.index(rival)
+        wins = f"{self.total(subject)} {'>=' if wins_ties else '>'} {self._points.starts[rival]}"
+        return f"CASE WHEN {wins}\n  THEN {quoted(classes[subject])} ELSE {quoted(classes[rival])} END"
+
+    def probability(self, wanted: int) -> str:
+        points = self._points
+        if wanted not in self._possible or len(self._possible) == 1:
+            return double(str(int(wanted in self._possible)))
+        self._check_span()
+        rivals = [code for code in self._possible if code != wanted]
+        if len(rivals) == 1:
+            return f"1 / (1 + {self._odds(self.total(rivals[0]), self.total(wanted))})"
+        _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
+        names = {code: _alias(f"total_{code + 1}", self._writer) for code in points.possible}
+        totals = ",\n    ".join(f"{self.total(code)} AS {name}" for code, name in names.items())
+        odds = "\n    + ".join(self._odds(names[code], names[wanted]) for code in rivals)
+        return f"SELECT 1 / (1 + {odds})\n  FROM (SELECT {totals}) AS {_alias('totals', self._writer)}"
+
+    def _odds(self, total: str, other: str) -> str:
+        return f"POWER({double('2')}, ({total} - {other}) / {double(str(self._points.doubling))})"
+
+    def _check_span(self) -> None:
+        points = self._points
+        lowest = points.start_totals(1)[0]
+        highest = lowest.copy()
+        for code, amount in zip(points.classes, points.amounts, strict=True):
+            (lowest if amount < 0 else highest)[code] += amount
+        if highest.max() - lowest[self._possible].min() > _MOST_DOUBLINGS * points.doubling:
+            raise OptionError(
+                f"these points can double the odds over {_MOST_DOUBLINGS} times, which overflows in SQL; "
+                "export the label, or export to python"
+            )
+
+
+def _highest(rule_set: RuleSet, scores: Mapping[int, str], writer: ConditionWriter) -> str:
+    """The label with the highest score; of equals, the first."""
+    place, label, share, votes = (_alias(word, writer) for word in ("place", "label", "share", "votes"))
+    candidates = "\n    UNION ALL ".join(
+        f"SELECT {rank} AS {place}, {quoted(rule_set.header.classes[code])} AS {label}, {score} AS {share}"
+        for rank, (code, score) in enumerate(scores.items())
+    )
+    return f"(SELECT {label} FROM (\n    {candidates}\n  ) AS {votes} ORDER BY {share} DESC, {place} LIMIT 1)"
+
+
+def _check_size(count: int, most: int, things: str, remedy: str) -> None:
+    if count > most:
+        raise OptionError(
+            f"a vote of {count} {things} is too long a sum for SQL, which takes {most}; {remedy}, or export to python"
+        )
+
+
+def _alias(word: str, writer: ConditionWriter) -> str:
+    """A name that no column has, since in DuckDB an alias hides a column."""
+    taken = {folded(name) for name in (*writer.header.positions, writer.table or "")}
+    while folded(word) in taken:
+        word += "_"
+    return word

@@ -1,0 +1,238 @@
+"""One line of rules, read into conditions, classes and numbers."""
+
+import math
+import re
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import cast
+
+from wekaseco.data import Attribute, Header
+from wekaseco.formats.models.words import BARE_WORD, EPOCH, ESCAPES, KEYWORDS, format_value, quote
+from wekaseco.rules import Body, Condition, Operator
+from wekaseco.rules.points import MOST_POINTS
+from wekaseco.support.errors import suggestion
+
+_TOKEN = re.compile(
+    rf"""(?P<word>{BARE_WORD})|(?P<quoted>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+    r"|(?P<comment>#.*)|(?P<sign>[=<>!]+|\S)"
+)
+_UNESCAPED = {escape: letter for letter, escape in ESCAPES.items()} | {'\\"': '"'}
+_NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.ASCII | re.I)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
+RULE_FORM = "a rule takes one line: if CONDITION and CONDITION then CLASS = LABEL"
+
+
+class Mistake(Exception):
+    """A cause and a remedy, before the file and line are added."""
+
+
+def _tokens(line: str) -> list[tuple[str, str]]:
+    """The kind and text of each word, quoted text and sign before any comment."""
+    tokens = []
+    for match in _TOKEN.finditer(line):
+        if match["quoted"]:
+            tokens.append(("quoted", re.sub(r"\\u\{([0-9a-fA-F]{1,6})\}|\\.", _unescape, match[0][1:-1])))
+        elif match[0] in ("'", '"'):
+            raise Mistake(f"a quote is never closed; close it, or write \\{match[0]} inside quotes")
+        elif not match["comment"]:
+            tokens.append(("word" if match["word"] else "sign", match[0]))
+    return tokens
+
+
+def _unescape(match: re.Match[str]) -> str:
+    if match[1] and int(match[1], 16) <= 0x10FFFF:
+        return chr(int(match[1], 16))
+    if match[0] not in _UNESCAPED:
+        raise Mistake(f"{match[0]!r} is not a known escape; double a backslash that is meant as one")
+    return _UNESCAPED[match[0]]
+
+
+class LineReader:
+    """One line, read from left to right."""
+
+    def __init__(self, line: str, header: Header) -> None:
+        self.header = header
+        self.left = [("end", ""), *reversed(_tokens(re.sub(r"^[0-9]+[.):]?", "", line)))]
+
+    def finish(self) -> None:
+        """Passes over the counts, which come from the data."""
+        if self.skip("["):
+            while not self.skip("]"):
+                if self.left.pop()[0] == "end":
+                    raise Mistake("a '[' is never closed; add ']', or delete the counts")
+        if self.left[-1][0] != "end":
+            raise self.expected("the end of the line", RULE_FORM)
+
+    def sees_text(self) -> bool:
+        return self.left[-1][0] in ("word", "quoted")
+
+    def sees_points(self) -> bool:
+        """A number, unless it is the class's name."""
+        kind, text = self.left[-1]
+        is_number = kind == "word" and _NUMBER.fullmatch(text.replace("\u2212", "-"))
+        return bool(is_number) and self.left[-2][1] not in ("=", "==")
+
+    def points(self) -> int:
+        if not self.sees_points():
+            raise self.expected("points", "write a whole number, such as +3 or -12")
+        text = self.left.pop()[1]
+        amount = float(text.replace("\u2212", "-"))
+        if abs(amount) > MOST_POINTS or not amount.is_integer():
+            raise Mistake(
+                f"points are whole numbers up to {MOST_POINTS:,}, not {text[:60]!r}; "
+                "scale all points alike, with those that double the odds"
+            )
+        if not self.skip("points"):
+            self.skip("point")
+        return int(amount)
+
+    def body(self) -> Body:
+        conditions = []
+        while True:
+            if not self.skip("true"):
+                conditions.append(self.condition())
+            if not self.skip("and"):
+                break
+        if self.left[-1][0] != "end" and not (self.sees("then") or self.sees("[")):
+            raise self.expected(
+                "'and' or 'then'",
+                "quote text with spaces, and write decimals with a point, '(or missing)' with its brackets, "
+                "and two rules for any other 'or'",
+            )
+        return tuple(conditions)
+
+    def head(self) -> str:
+        target = self.header.class_attribute
+        if (name := self.text("the class")) != target.name:
+            raise Mistake(
+                f"the class is {target.name!r}, not {name[:60]!r}; "
+                f"write {quote(target.name)} = LABEL, or choose another class with -c"
+            )
+        if not (self.skip("=") or self.skip("==")):
+            raise self.expected("'='", RULE_FORM)
+        return self.label(target)
+
+    def condition(self) -> Condition:
+        attribute = self.attribute()
+        if self.skip("is"):
+            operator: Operator = "is not missing" if self.skip("not") else "is missing"
+            if not self.skip("missing"):
+                raise self.expected("'missing'", "write 'is missing' or 'is not missing', and = for a label")
+            return Condition(attribute.name, operator)
+        condition = self.test_of_value(attribute)
+        if not self.skip("(or"):
+            return condition
+        if not self.skip("missing)"):
+            raise self.expected("'(or missing)'", "write two rules for any other 'or'")
+        return replace(condition, or_missing=True)
+
+    def test_of_value(self, attribute: Attribute) -> Condition:
+        name = attribute.name
+        sign = next((s for s in ("=", "==", "!=", "<", "<=", ">", ">=", "in") if self.skip(s)), None)
+        if sign is None:
+            raise self.expected(f"an operator after {name!r}", "use =, !=, <, <=, >, >=, in or 'is missing'")
+        is_equal_number = attribute.kind == "numeric" and sign in ("=", "==")
+        if attribute.is_ordered != (sign in ("<", "<=", ">", ">=")) and not is_equal_number:
+            fitting = "<, <=, > or >=" if attribute.is_ordered else "=, != or in"
+            raise Mistake(f"{sign!r} does not fit the {attribute.kind} attribute {name!r}; use {fitting}")
+        if sign == "in":
+            return Condition(name, "in", self.label_set(attribute))
+        if not attribute.is_ordered:
+            return Condition(name, "!=" if sign == "!=" else "=", self.label(attribute))
+        threshold = _threshold(self.text("a value"), attribute)
+        if is_equal_number and math.isinf(threshold):
+            raise Mistake("'=' takes a finite number; write >= inf or <= -inf")
+        if is_equal_number:
+            return Condition(name, "=", threshold)
+        if sign == ">":
+            return Condition(name, ">=", _next_above(threshold, attribute))
+        return Condition(name, cast(Operator, sign), threshold)
+
+    def attribute(self) -> Attribute:
+        known = self.header.positions
+        if self.left[-1][1] not in known and any(map(self.sees, KEYWORDS)):
+            raise self.expected("a condition", RULE_FORM)
+        if (name := self.text("a condition")) not in known:
+            raise Mistake(
+                f"there is no attribute {name[:60]!r}{suggestion(name, known)}; "
+                "spell it as the data does, in quotes if it holds spaces or signs"
+            )
+        attribute = self.header[name]
+        if attribute is self.header.class_attribute:
+            raise Mistake(f"{name!r} is the class, which a condition cannot test; put it after 'then'")
+        if attribute.kind == "string":
+            raise Mistake(f"{name!r} is a string attribute, which rules cannot test; declare it nominal")
+        return attribute
+
+    def label(self, attribute: Attribute) -> str:
+        if self.sees("?"):
+            raise Mistake("write 'is missing' to test for no value; if ? is a label, put it in quotes")
+        if (label := self.text("a label")) not in attribute.codes:
+            choices = attribute.listed_labels(quote)
+            raise Mistake(
+                f"{attribute.name!r} has no label {label[:60]!r}{suggestion(label, attribute.labels)}; "
+                f"choose from {choices}"
+            )
+        return label
+
+    def label_set(self, attribute: Attribute) -> tuple[str, ...]:
+        remedy = "write a set as {a, b}"
+        if not self.skip("{"):
+            raise self.expected("'{'", remedy)
+        labels: list[str] = []
+        while not self.skip("}"):
+            if labels and not self.skip(","):
+                raise self.expected("',' or '}'", remedy)
+            labels.append(self.label(attribute))
+        return tuple(dict.fromkeys(labels))
+
+    def text(self, what: str) -> str:
+        if not self.sees_text():
+            raise self.expected(what, "put a name or label in quotes if it holds signs")
+        return self.left.pop()[1]
+
+    def sees(self, syntax: str) -> bool:
+        kind, text = self.left[-1]
+        return kind != "quoted" and text.lower() == syntax
+
+    def skip(self, syntax: str) -> bool:
+        if is_next := self.sees(syntax):
+            self.left.pop()
+        return is_next
+
+    def expected(self, what: str, remedy: str) -> Mistake:
+        kind, text = self.left[-1]
+        if kind == "end":
+            return Mistake(f"expected {what}, but the line ends; {RULE_FORM}")
+        return Mistake(f"expected {what}, not {text[:60]!r}; {remedy}")
+
+
+def _threshold(text: str, attribute: Attribute) -> float:
+    is_date = attribute.kind == "date"
+    not_a_date = (
+        f"{attribute.name!r} needs a date, not {text[:60]!r}; write 2023-04-01 or 2023-04-01T09:30:00"
+    )
+    if is_date and _DATE.fullmatch(text):
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            raise Mistake(not_a_date) from None
+        return (moment - EPOCH.replace(tzinfo=UTC if moment.tzinfo else None)) / timedelta(milliseconds=1)
+    if not _NUMBER.fullmatch(text):
+        not_a_number = f"{attribute.name!r} needs a number, not {text[:60]!r}; write one like 1250 or 0.45"
+        raise Mistake(not_a_date if is_date else not_a_number)
+    value = float(text)
+    if math.isinf(value) and "inf" not in text.lower():
+        raise Mistake(f"{text[:60]!r} is too large a number; write inf for infinity")
+    # Milliseconds pass only where the printer needs them, so that the year 2023 is not read as 1970.
+    if is_date and _DATE.fullmatch(format_value(value, attribute)):
+        raise Mistake(not_a_date)
+    return value
+
+
+def _next_above(threshold: float, attribute: Attribute) -> float:
+    if threshold == math.inf:
+        raise Mistake("nothing is above inf; write >= inf, or delete the rule")
+    if attribute.kind == "date" and abs(threshold) < 2**53:
+        return math.floor(threshold) + 1.0
+    return math.nextafter(threshold, math.inf)

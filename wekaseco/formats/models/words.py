@@ -1,0 +1,70 @@
+"""Names, values and conditions as printed text."""
+
+import math
+import re
+from datetime import datetime, timedelta
+
+from wekaseco.data import Attribute, Header
+from wekaseco.rules import PRESENCE_OPERATORS, Body, Condition, RuleSet, tightest
+
+KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
+EPOCH = datetime(1970, 1, 1)
+ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
+
+
+def format_body(body: Body, header: Header) -> str:
+    return " and ".join(format_condition(condition, header) for condition in tightest(body)) or "true"
+
+
+def format_condition(condition: Condition, header: Header) -> str:
+    test = f"{quote(condition.attribute)} {condition.operator}"
+    if condition.operator in PRESENCE_OPERATORS:
+        return test
+    if condition.operator == "in":
+        value = "{" + ", ".join(map(quote, condition.labels)) + "}"
+    elif condition.labels:
+        value = quote(condition.labels[0])
+    else:
+        value = format_value(condition.threshold, header[condition.attribute])
+    return f"{test} {value} (or missing)" if condition.or_missing else f"{test} {value}"
+
+
+def format_class(header: Header, code: int) -> str:
+    return f"{quote(header.class_attribute.name)} = {quote(header.classes[code])}"
+
+
+def format_weight(weight: float) -> str:
+    return f"{weight:.0f}" if weight >= 1e6 else f"{weight:.6g}"
+
+
+def format_value(value: float, attribute: Attribute) -> str:
+    """A table's cell or a threshold, in the shortest text that reads back as exactly that value."""
+    if math.isnan(value):
+        return "?"
+    if not attribute.is_ordered:
+        return quote(attribute.labels[int(value)])
+    if attribute.kind == "date" and float(value).is_integer():
+        try:
+            moment = EPOCH + timedelta(milliseconds=int(value))
+        except OverflowError:
+            pass
+        else:
+            precision = "milliseconds" if moment.microsecond else "seconds"
+            return moment.isoformat(timespec=precision).removesuffix("T00:00:00")
+    return repr(float(value)).removesuffix(".0")
+
+
+def quote(text: str) -> str:
+    """Quote a name or label that could be taken for syntax, and escape what a terminal would act on."""
+    if re.fullmatch(BARE_WORD, text) and text.isprintable() and text.lower() not in KEYWORDS and text != "?":
+        return text
+    return (
+        "'" + "".join(ESCAPES.get(c) or (c if c.isprintable() else f"\\u{{{ord(c):x}}}") for c in text) + "'"
+    )
+
+
+def missing_values_note(rule_set: RuleSet) -> str:
+    missing_can_pass = any(condition.passes_missing for body in rule_set.bodies for condition in body)
+    exception = " but 'is missing' and those marked '(or missing)'" if missing_can_pass else ""
+    return f"A missing value fails every condition{exception}."

@@ -1,0 +1,1 @@
+"""The scorecard learner: rules whose points add up."""

@@ -1,0 +1,56 @@
+"""The scorecard learner."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from wekaseco.data import Table
+from wekaseco.learners.controls import Controls
+from wekaseco.learners.scorecard import histograms, monotonicity, scanning, testing
+from wekaseco.learners.scorecard.card import Card
+from wekaseco.learners.scorecard.finishing import finished
+from wekaseco.learners.scorecard.searching import Search
+from wekaseco.learners.scorecard.settings import UNLIMITED, Constants, Limits
+from wekaseco.learners.scorecard.task import Task
+from wekaseco.points import fitting
+from wekaseco.rules import RuleSet
+from wekaseco.search import coding
+from wekaseco.support.options import check_range
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scorecard(Controls):
+    max_size: int | None = None
+    increasing: Any = None
+    decreasing: Any = None
+    constants: Constants = field(default_factory=Constants)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_size is not None:
+            check_range("--max-size", self.max_size, 1, whole=True)
+
+    def warm_up(self) -> None:
+        fitting.warm_up()
+        for kernels in (coding.KERNELS, testing.KERNELS, histograms.KERNELS, scanning.KERNELS):
+            kernels.load()
+
+    def learn(self, table: Table) -> RuleSet:
+        directions = monotonicity.directions(table, self.increasing, self.decreasing)
+        target = self.target_code(table)
+        class_factors = self.class_factors(table)
+        rows = fitting.counted_rows(table, class_factors)
+        subject = fitting.subject_of(rows, target)
+        if directions:
+            monotonicity.check_subject(rows, subject, target is not None)
+        if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
+            return fitting.fit_points([], [], table, target, class_factors)
+        card = Card(Task(rows, directions, self._limits(table), self.constants), subject)
+        price = Search(card, int(self.seed)).run()
+        return finished(card, price, table, class_factors)
+
+    def _limits(self, table: Table) -> Limits:
+        size, rules, conditions = (
+            UNLIMITED if limit is None else min(int(limit), UNLIMITED)
+            for limit in (self.max_size, self.max_rules, self.max_conditions)
+        )
+        return Limits(size, rules - 1, conditions, self.support(table))

@@ -1,0 +1,75 @@
+"""Columns in which the probability may only rise, or only fall."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from wekaseco.data import Attribute, Table
+from wekaseco.data.choosing import columns_named
+from wekaseco.data.labels import TRUTH_WORDS
+from wekaseco.support.errors import OptionError, warn
+
+_NEARLY_HALF = 0.45  # a share of the rows from which the rarer class may be another in the next sample
+
+
+def directions(table: Table, increasing: Any, decreasing: Any) -> dict[str, int]:
+    """1 or −1 for each constrained column, in the order of its values or labels."""
+    rising = _attributes(table, increasing, "--increasing")
+    falling = _attributes(table, decreasing, "--decreasing")
+    if both := [attribute.name for attribute in rising if attribute in falling]:
+        raise OptionError(f"{both[0]!r} is under both --increasing and --decreasing; leave it out of one")
+    return {a.name: _order(a, "--increasing") for a in rising} | {
+        a.name: -_order(a, "--decreasing") for a in falling
+    }
+
+
+def check_subject(table: Table, subject: int | None, is_chosen: bool) -> None:
+    """A constraint is about one class's probability, so it must be clear which."""
+    if subject is None:
+        raise OptionError(
+            "with more than two classes, --increasing and --decreasing need the class that they are about; "
+            f"add --target with one of {table.header.class_attribute.listed_labels()}"
+        )
+    weights = table.class_weights()
+    if not is_chosen and _NEARLY_HALF < weights[subject] / weights.sum() < 1:
+        warn(
+            f"{table.source}: --increasing and --decreasing are about the rarer class, but the two are about equally "
+            "common, so that may differ from sample to sample; name the class with --target"
+        )
+
+
+def _attributes(table: Table, given: Any, option: str) -> list[Attribute]:
+    """Text is read as on the command line. In a list, a number is a predictor's position from 0."""
+    names = [attribute.name for attribute in table.attributes]
+    predictors = [
+        attribute for attribute in table.attributes if attribute is not table.header.class_attribute
+    ]
+    chosen = []
+    for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if isinstance(item, str):
+            chosen += [
+                table.attributes[index] for index in columns_named(item, names, f"{table.source}, {option}")
+            ]
+        elif hasattr(item, "__index__") and not isinstance(item, bool) and 0 <= item < len(predictors):
+            chosen.append(predictors[item])
+        elif item is not None:
+            raise OptionError(
+                f"{option} takes columns' names, or their positions from 0 to {len(predictors) - 1}, not {item!r}"
+            )
+    if table.header.class_attribute in chosen:
+        raise OptionError(
+            f"{option} names the class, {table.header.class_attribute.name!r}; name other columns"
+        )
+    return chosen
+
+
+def _order(attribute: Attribute, option: str) -> int:
+    """True is above false."""
+    if attribute.is_ordered:
+        return 1
+    truths = [TRUTH_WORDS.get(label.strip().lower()) for label in attribute.labels]
+    if truths not in ([False, True], [True, False], [True], [False]):
+        raise OptionError(
+            f"{option} needs numbers, dates or truth values, but {attribute.name!r} has labels, which have no order; "
+            "code them as numbers"
+        )
+    return 1 if truths[-1] else -1

@@ -1,0 +1,59 @@
+"""The scorecard's settings: the user's, and its own constants."""
+
+from typing import NamedTuple
+
+UNLIMITED = 2**40
+
+
+class Constants(NamedTuple):
+    """Chosen on the field, tuning and generated tables. benchmarks/scorecard_parts.py turns parts off with them."""
+
+    # Candidates.
+    quantiles: int = 100
+    most_bins: int = 60_000  # of all numeric columns, which bounds a histogram on a very wide table
+    longest_rule: int = 4  # in tests
+    largest_set: int = 1_000  # in labels
+    extensions: int = 160  # new rules that are proposed in a round
+    replacements: int = 3  # proposed for each condition of each rule
+    runners_up: int = 6  # rules that were not taken, and are extended all the same
+    random_parents: int = 2  # likewise, for conditions that matter only together
+
+    # Choosing.
+    moves: int = 12  # in a round, before the quadratic model is set up anew
+    overshoot: int = 4  # conditions by which a round may pass the size limit, before it drops the weakest
+    opposed_correlation: float = 0.8  # the most between two rules that work against each other
+    most_correlation: float = 0.87  # and between any two
+    contrary_worth: float = 0.5  # of a combination whose points go against the rate of its own rows
+    last_rounds: int = 12  # at the last price
+    idle_rounds: int = 2
+
+    # The price of a condition, in deviance.
+    first_price_share: float = 0.01  # of a class's deviance
+    first_price_factor: float = 8  # times the last price
+    cooling: float = 0.6
+    slow_cooling: float = 0.8  # once the room is getting short
+    least_price: float = 0.5
+    noise_price: float = 8  # what a large table adds to that
+    noise_price_midpoint: float = 1000  # the deviance of a class at which half of it is added
+    explained_share: float = 0.0012  # of the deviance that a class's rules explain, which is added too
+    rule_discount: float = 0.2  # in conditions, since two rules read more easily than one of double length
+    required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
+
+    # The ridge.
+    least_ridge: float = 0.2
+    noise_ridge: float = 10  # what a large table adds to that, if the rules explain nothing
+    noise_ridge_midpoint: float = 400
+    most_penalty: float = 5  # in prices, of any one rule
+
+    # Finishing, in prices.
+    threshold_temperature: float = 0.25
+    least_worth: float = 0.6  # of a condition, once thresholds are round
+
+
+class Limits(NamedTuple):
+    """`rules` leaves out the start, and `conditions` are those of one rule."""
+
+    size: int
+    rules: int
+    conditions: int
+    support: float

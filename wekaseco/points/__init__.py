@@ -1,0 +1,1 @@
+"""Fitting whole points to rules, whoever found them."""
