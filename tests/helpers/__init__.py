@@ -21,7 +21,7 @@ SHARED = Path(os.environ.get("WEKASECO_SHARED", ROOT.parent / "shared"))
 
 def public_set(name):
     """The path of a public data set, such as 'tuning/iris'. Skips the test if it is absent."""
-    path = SHARED / "data" / f"{name}.arff"
+    path = SHARED / "data" / (f"{name}.arff.gz" if name.startswith("field") else f"{name}.arff")
     if not path.exists():
         pytest.skip(f"the public data sets are not in {SHARED / 'data'}; set WEKASECO_SHARED")
     return path

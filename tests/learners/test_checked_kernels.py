@@ -21,13 +21,21 @@ from wekaseco.learners.compact.learner import Compact
 from wekaseco.learners.compact.settings import Constants
 from wekaseco.learners.registry import make_learner
 from wekaseco.learners.ripper import splitting
+from wekaseco.learners.scorecard import settings as scorecard_settings
+from wekaseco.learners.scorecard.learner import Scorecard
 from wekaseco.search import counting, refining
 from wekaseco.support.native import Kernels, checked_mode
 from wekaseco.support.native.kernels import _MARKED
 
 # Plain Python is too slow for the usual number of bags and of synthetic rows.
 FEW = Constants(max_bags=3, min_target_rows=80)
+BRIEF = scorecard_settings.Constants(extensions=8, runners_up=1, last_rounds=2, cooling=0.3)
 LEARNERS = {
+    "scorecard": [
+        Scorecard(constants=BRIEF),
+        Scorecard(constants=BRIEF, target="A", min_support=2),
+        Scorecard(constants=BRIEF, max_size=2),
+    ],
     "seco": [
         *(make_learner(f"seco -H {name}") for name in FAMILIES),
         make_learner("seco -U -B 3 -S -7"),

@@ -19,7 +19,13 @@ pytestmark = [
 ]
 
 RULES = "weka.classifiers.rules"
-LEARNERS = {"SeCo": "seco", "CN2": "cn2", "SmoothedJRip": "jrip", "CompactRules": "compact"}
+LEARNERS = {
+    "SeCo": "seco",
+    "CN2": "cn2",
+    "SmoothedJRip": "jrip",
+    "CompactRules": "compact",
+    "Scorecard": "scorecard",
+}
 WINE = EXAMPLES / "wine.arff"
 SETS = ["wine", "dates", "plain", "missing", "weights", "sparse", "greek", "strings", "first", "everything"]
 EVALUATED = [
@@ -27,8 +33,11 @@ EVALUATED = [
     "CN2 -U -probability laplace",
     "SmoothedJRip --probability m:5 -U --shrinkage",
     "CompactRules",
+    "Scorecard",
 ]
 PREDICTED = [
+    "Scorecard",
+    "Scorecard -max-size 3 -max-conditions 1 -class-weight balanced -S 4",
     "CompactRules -U -max-conditions 2 -penalty 0.2",
     "CompactRules -no-negations -class-weight balanced -penalty 0.2",
     "SeCo -H correlation -B 3 -S 7",
@@ -149,7 +158,10 @@ def test_java_predicts_as_python_does_to_the_bit(printed, sets, name, text):
     model = learn(table, " ".join(on_the_command_line(text)))
     lines = printed["predict", name, text].splitlines()
     assert "size {} {}".format(*model.size) in lines
-    assert [json.loads(line) for line in lines if line.startswith("[")] == model.predict_proba(table).tolist()
+    in_java = [json.loads(line) for line in lines if line.startswith("[")]
+    # A scorecard raises 2 to a power, whose last bit is each library's own.
+    tolerance = 1e-14 if text.startswith("Scorecard") else 0
+    np.testing.assert_allclose(in_java, model.predict_proba(table), rtol=tolerance)
 
 
 def test_a_left_out_string_is_reported_once(printed):
@@ -178,10 +190,13 @@ def checks(weka_home, tmp_path_factory):
     steps = {}
     for name in LEARNERS:
         steps["classifier", name] = ["check", "weka.classifiers.CheckClassifier", "-W", f"{RULES}.{name}"]
-        # Its data are separable, so weights show only in smoothed probabilities.
-        steps["classifier", name] += ["--", "-probability", "laplace"]
         steps["options", name] = ["check", "weka.core.CheckOptionHandler", "-W", f"{RULES}.{name}", "--"]
-        steps["options", name] += ["-U", "-S", 4, "-vote", "mean", "-probability", "m:2", "-shrinkage"]
+        if name == "Scorecard":
+            steps["options", name] += ["-S", 4, "-max-size", 9, "-increasing", "1,2", "-target", "yes"]
+        else:
+            # Its data are separable, so weights show only in smoothed probabilities.
+            steps["classifier", name] += ["--", "-probability", "laplace"]
+            steps["options", name] += ["-U", "-S", 4, "-vote", "mean", "-probability", "m:2", "-shrinkage"]
         steps["editor", name] = ["check", "weka.core.CheckGOE", "-W", f"{RULES}.{name}"]
     jars = list((weka_home / "packages" / "wekaseco").glob("*.jar"))
     return drive(weka_home, tmp_path_factory.mktemp("checks"), steps, classpath=jars)

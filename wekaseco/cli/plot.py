@@ -93,12 +93,17 @@ def _probabilities(panel: str, parsed: Parsed) -> Drawing:
 def _sizes(parsed: Parsed) -> Drawing:
     from wekaseco.evaluation.compare import compare
     from wekaseco.evaluation.summary import Summary
-    from wekaseco.reporting.plots.comparisons import accuracy_against_size
+    from wekaseco.reporting.plots.comparisons import SCORE_NAMES, score_against_size
 
-    curve = [f"compact --penalty {factor}" for factor in (8, 4, 2, 1, 0.5, 0.25)]
-    settings: dict[str, Any] = {"learners": [*curve, "ripper", "seco"]} | experiment_settings(parsed)
+    if (metric := parsed.values.pop("metric", "accuracy")) not in SCORE_NAMES:
+        raise OptionError(f"--metric is one of {', '.join(SCORE_NAMES)}, not {metric!r}")
+    scorecards = [*(f"scorecard --max-size {size}" for size in (4, 8, 15)), "scorecard"]
+    lists = [f"compact --penalty {factor}" for factor in (8, 4, 2, 1, 0.5, 0.25)]
+    settings: dict[str, Any] = {"learners": [*lists, "ripper", "seco", *scorecards]} | experiment_settings(
+        parsed
+    )
     comparison = compare(data_paths(parsed, "plot size"), **settings)
-    return Drawing(accuracy_against_size(Summary(comparison)), had_failures=bool(comparison.failures))
+    return Drawing(score_against_size(Summary(comparison), metric), had_failures=bool(comparison.failures))
 
 
 _PROBABILITY_OPTIONS = (
@@ -146,9 +151,13 @@ KINDS = {
         _ranks,
     ),
     "size": Kind(
-        "accuracy against size: of compact under several penalties, ripper and seco, or of each -W",
+        "a score against size: of scorecard and compact at several sizes, ripper and seco, or of each -W",
         "PATH... ",
-        (replace(LEARNERS, help="A learner. Give any number."), *EXPERIMENT),
+        (
+            replace(LEARNERS, help="A learner. Give any number."),
+            Option("--metric", "metric", "accuracy (default), weighted_auc or log_loss.", "FIELD"),
+            *EXPERIMENT,
+        ),
         "examples/data/loans.arff -o size.png",
         _sizes,
     ),

@@ -53,7 +53,8 @@ def _carry_out(request: Reader) -> bytes:
         if not isinstance(learner, ConditionLearner):
             raise OptionError(f"{words[0]} does not count given rules")
         bodies = [_read_body(request, table.header) for _ in range(request.integer())]
-        rule_set = learner.counted(bodies, table.for_learning())
+        learnable = table.for_learning()
+        rule_set = learner.finished(learner.counted(bodies, learnable), learnable)
     else:
         rule_set = learner.fit(table).rule_set
     shown = Model(_in_local_time(rule_set, table, offsets))

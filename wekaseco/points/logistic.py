@@ -11,7 +11,7 @@ from wekaseco.support.native import Bools, Float64Matrix, Float64s, Kernels, Str
 
 KERNELS = Kernels("logistic")
 
-_INTERCEPT_RIDGE = 1e-6  # only keeps the Hessian invertible
+_INTERCEPT_RIDGE = 1e-200  # only keeps the Hessian invertible
 _MOST_STEPS = 30
 _MOST_HALVINGS = 20
 _LONGEST_STEP = 4.0  # in log odds; farther, the quadratic model means nothing

@@ -8,6 +8,7 @@ from wekaseco.points.logistic import Fit, Outcome, evaluate, newton
 
 TOLERANCE = 0.05  # of deviance; far less than any decision turns on
 
+_LEAST_RIDGE = 1e-3  # for each unit of the heaviest row's weight, so that a pure rule's points stay finite
 _MOST_SWEEPS = 40
 _SWEEP_TOLERANCE = 1e-4  # a share of the loss
 _LEAST_RIVALS = 1e-12  # a share of the odds, below which subtracting from their total leaves only noise
@@ -22,7 +23,8 @@ class Regression:
 
     def __init__(self, table: Table, subject: int | None, ridge: float) -> None:
         self.table = table
-        self.ridge = ridge
+        self._least_ridge = _LEAST_RIDGE * float(table.weights.max())
+        self.set_ridge(ridge)
         self.class_weights = table.class_weights()
         self.classes = np.flatnonzero(self.class_weights).tolist()
         self.reference = max(self.classes, key=lambda code: (code != subject, self.class_weights[code]))
@@ -34,6 +36,9 @@ class Regression:
         self._odds = np.repeat(prior_odds[:, np.newaxis], len(table), axis=1)
         self._total_odds = self._odds.sum(axis=0)
         self.null_deviance = self.deviance()
+
+    def set_ridge(self, ridge: float) -> None:
+        self.ridge = max(ridge, self._least_ridge)
 
     def outcome(self, code: int) -> Outcome:
         rival_odds = np.maximum(self._total_odds - self._odds[code], _LEAST_RIVALS * self._total_odds)

@@ -13,7 +13,7 @@ from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.result_tables import comparison_tables
 from wekaseco.evaluation.summary import Summary
 from wekaseco.evaluation.trials import Trial
-from wekaseco.reporting.plots.comparisons import accuracy_against_size, critical_difference_diagram
+from wekaseco.reporting.plots.comparisons import critical_difference_diagram, score_against_size
 from wekaseco.reporting.plots.probabilities import probability_figure
 from wekaseco.reporting.plots.saving import figure_bytes
 from wekaseco.support.errors import DataError, OptionError, WekaError
@@ -35,7 +35,7 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
     except DataError as error:
         no_diagram = str(error)
     try:
-        sizes = _inline(accuracy_against_size(summary))
+        sizes = _inline(score_against_size(summary))
     except DataError as error:
         no_sizes = str(error)
     by_dataset: dict[str, list[Trial]] = {}

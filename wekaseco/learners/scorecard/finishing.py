@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from wekaseco.data import Floats, Table
 from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.selecting import SUPPORT_ROUNDING
+from wekaseco.learners.scorecard.simplifying import simplify
 from wekaseco.learners.scorecard.steps import straighten
 from wekaseco.learners.scorecard.thresholds import Thresholds
 from wekaseco.learners.scorecard.wording import Line, Wording
@@ -21,6 +22,7 @@ def finished(card: Card, price: float, table: Table, class_factors: Floats | Non
     constants = card.task.constants
     thresholds = Thresholds(card, constants.threshold_temperature * price)
     for code in card.rules:
+        simplify(card, code, constants.sw * price)
         straighten(card, code)
         thresholds.settle(code)
         straighten(card, code)  # since cuts may have met or passed each other

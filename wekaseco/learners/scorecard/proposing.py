@@ -8,7 +8,7 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.histograms import histograms
 from wekaseco.learners.scorecard.scanning import Scanned, View
-from wekaseco.learners.scorecard.task import CONFLICT, Task
+from wekaseco.learners.scorecard.task import Task
 from wekaseco.learners.scorecard.testing import BELOW, Test, Tests, is_step, refined, without
 from wekaseco.points.logistic import Fit
 
@@ -48,12 +48,7 @@ def proposals(
         found = (column for column in columns if gains[place, column] > -np.inf)
         pool += [refined(parent, scanned.test(len(extended) + place, column)) for column in found]
     distinct = list(dict.fromkeys(pool))
-    return [*rules, *(rule for rule in distinct[len(rules) :] if _is_allowed(task, rule))]
-
-
-def _is_allowed(task: Task, rule: Tests) -> bool:
-    shape = task.shape(rule)
-    return shape.size <= task.limits.conditions and shape.sign != CONFLICT
+    return [*rules, *(rule for rule in distinct[len(rules) :] if task.allows(rule))]
 
 
 def _best_extensions(

@@ -49,7 +49,7 @@ class Search:
             pricing.observe(card.regression.deviance(), card.size)
             if card.rule_count:
                 coefficients = np.concatenate([own[1:] for own in card.regression.coefficients.values()])
-                card.regression.ridge = pricing.ridge(np.abs(coefficients).max())
+                card.regression.set_ridge(pricing.ridge(np.abs(coefficients).max()))
             is_room_short = card.size > _SHORT_ROOM * self._task.limits.size
             price *= constants.slow_cooling if is_room_short else constants.cooling
             price = max(price, pricing.last)

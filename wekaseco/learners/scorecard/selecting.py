@@ -91,6 +91,24 @@ class Selection:
         """Of each rule but the intercept."""
         return self._solved(choice).worth[1:] / self._costs(choice)[1][1:]
 
+    def conditions(self, choice: list[int]) -> int:
+        """With one for each cut, band or not."""
+        return int(self._sizes[choice].sum())
+
+    def profit(self, choice: list[int], price: float) -> float:
+        return float(self.coefficients(choice) @ self._moments[choice]) - price * self.conditions(choice)
+
+    def without_weak(self, choice: list[int], price: float) -> list[int]:
+        while len(choice) > 1 and (worth := self._solved(choice).worth[1:] / self._sizes[choice[1:]]).min() < price:
+            weakest = 1 + worth.argmin()
+            choice = [*choice[:weakest], *choice[weakest + 1 :]]
+        return choice
+
+    def is_readable(self, choice: list[int]) -> bool:
+        """Whether all points are on an allowed side, and the last rule clashes with no other."""
+        is_allowed = not self.forbidden(choice, self.coefficients(choice)).any()
+        return is_allowed and (len(choice) == 1 or not self._clashing(choice[:-1], choice[-1]).any())
+
     def forbidden(self, choice: list[int], coefficients: Floats) -> Mask:
         """Which rules of the choice have points on a side that the constraints or the support rule out."""
         is_forbidden = ~np.where(coefficients > 0, self._may_add[choice], self._may_subtract[choice])

@@ -35,7 +35,7 @@ class Constants(NamedTuple):
     least_price: float = 0.5
     noise_price: float = 8  # what a large table adds to that
     noise_price_midpoint: float = 1000  # the deviance of a class at which half of it is added
-    explained_share: float = 0.0012  # of the deviance that a class's rules explain, which is added too
+    explained_share: float = 0.0013  # of the deviance that a class's rules explain, which is added too
     rule_discount: float = 0.2  # in conditions, since two rules read more easily than one of double length
     required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
 
@@ -47,6 +47,8 @@ class Constants(NamedTuple):
 
     # Finishing, in prices.
     threshold_temperature: float = 0.25
+    q: float = .15
+    sw: float = 1
     least_worth: float = 0.6  # of a condition, once thresholds are round
 
 

@@ -58,6 +58,10 @@ class Task:
             self._shapes[rule] = shape
         return shape
 
+    def allows(self, rule: Tests) -> bool:
+        shape = self.shape(rule)
+        return shape.size <= self.limits.conditions and shape.sign != CONFLICT
+
     def signs(self, rules: Iterable[Tests]) -> Indexes:
         return np.array([self.shape(rule).sign for rule in rules])
 

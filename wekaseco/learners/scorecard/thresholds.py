@@ -71,7 +71,7 @@ class Thresholds:
         priors = (weights[:-1] + weights[1:])[valley] + _LEAST_PRIOR
         likelihoods = np.exp((losses[valley].min() - losses[valley]) / (2 * self._temperature))
         cumulative = (priors * likelihoods).cumsum()
-        low, median, high = first + np.searchsorted(cumulative, _MIDDLE * cumulative[-1])
+        low, median, high = first + np.searchsorted(cumulative, np.array([self._task.constants.q, .5, 1-self._task.constants.q]) * cumulative[-1])
         is_good = losses <= losses[median] + _TOLERANCE * self._temperature
         is_good[:low] = False
         is_good[high + 1 :] = False

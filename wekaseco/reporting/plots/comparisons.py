@@ -51,6 +51,9 @@ def cliques(ranks: Sequence[float], difference: float) -> list[tuple[float, floa
     return groups
 
 
+SCORE_NAMES = {"accuracy": "macro accuracy (%)", "weighted_auc": "mean AUC", "log_loss": "mean log loss"}
+
+
 def critical_difference_diagram(names: Sequence[str], ranks: ArrayLike, sets: int, title: str = "") -> Figure:
     """Demšar's diagram of average ranks. A bar joins learners that Nemenyi's test cannot tell apart."""
     count = len(names)
@@ -107,15 +110,15 @@ def _draw_names(axes: Axes, ranked: list[tuple[float, str]], top: float, edge: f
     return top
 
 
-def accuracy_against_size(summary: Summary) -> Figure:
+def score_against_size(summary: Summary, metric: str = "accuracy") -> Figure:
     """A point for each learner that has rules."""
-    means = zip(summary.learners, summary.mean("conditions"), summary.mean("accuracy"), strict=True)
+    means = zip(summary.learners, summary.mean("conditions"), summary.mean(metric), strict=True)
     points = [
         (at, name, size, score) for at, (name, size, score) in enumerate(means) if np.isfinite(size + score)
     ]
     if not points:
-        raise DataError("no learner has both an accuracy and rules to count on the data sets compared")
-    figure, axes = new_chart("size (mean number of conditions)", "macro accuracy (%)")
+        raise DataError("no learner has both a score and rules to count on the data sets compared")
+    figure, axes = new_chart("size (mean number of conditions)", SCORE_NAMES[metric])
     # Hollow, so that learners with equal results do not hide each other.
     marks = [
         axes.plot(size, score, ls="", ms=8, mfc="none", mew=1.6, **mark(at))[0]

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 BLUE, VERMILION = COLOURS[:2]
 GREY = "#666666"
-_MARKERS = "osD^vPX<>p*"
+_MARKERS = "osD^vPX<>p*h"
 
 # For any text that holds a user's words, in which $x$ is not mathematics.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}

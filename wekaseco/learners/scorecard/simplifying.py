@@ -1,0 +1,54 @@
+"""Saying the same with fewer conditions, where the search's single moves cannot get there."""
+
+from collections.abc import Iterator, Sequence
+
+from wekaseco.learners.scorecard.card import Card
+from wekaseco.learners.scorecard.selecting import Selection
+from wekaseco.learners.scorecard.task import Task
+from wekaseco.learners.scorecard.testing import EQUAL, NOT_EQUAL, Tests, refined, without
+
+
+def simplify(card: Card, code: int, price: float) -> None:
+    """A rule may lose a condition, or have one turned around so that another rule can go. Here a band costs no more
+    than any other cut, or an idle condition would stay merely because the rule is a band without it."""
+    task = card.task
+    rules = card.rules[code]
+    variants = {rule: [one for one in _variants(task, rule) if task.allows(one)] for rule in rules if len(rule) > 1}
+    if not variants:
+        return
+    pool = list(dict.fromkeys([*rules, *(one for own in variants.values() for one in own)]))
+    places = {rule: place for place, rule in enumerate(pool)}
+    outcome = card.regression.outcome(code)
+    selection = Selection(task, pool, outcome, card.regression.current(code, outcome))
+    choice = selection.fitted
+    for rule, own in variants.items():
+        if places[rule] in choice:
+            choice = _simplest(selection, choice, places[rule], [places[one] for one in own], price)
+    if choice != selection.fitted:
+        card.put(code, [pool[at] for at in choice], selection.coefficients(choice))
+
+
+def _simplest(
+    selection: Selection, choice: list[int], rule: int, variants: Sequence[int], price: float
+) -> list[int]:
+    """The choice, or one with fewer conditions that has a variant in the rule's place."""
+    others = [at for at in choice if at != rule]
+    trials = [selection.without_weak([*others, variant], price) for variant in variants if variant not in others]
+    better = [
+        trial
+        for trial in trials
+        if selection.conditions(trial) < selection.conditions(choice)
+        and selection.profit(trial, price) > selection.profit(choice, price)
+        and selection.is_readable(trial)
+    ]
+    return max(better, key=lambda trial: selection.profit(trial, price), default=choice)
+
+
+def _variants(task: Task, rule: Tests) -> Iterator[Tests]:
+    for test in rule:
+        rest = without(rule, test)
+        yield rest
+        if test.is_cut:
+            yield refined(rest, test.opposite(task.has_missing[test.column]))
+        elif test.kind in (EQUAL, NOT_EQUAL):
+            yield refined(rest, test._replace(kind=EQUAL if test.kind == NOT_EQUAL else NOT_EQUAL))
