@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from wekaseco.formats.text_tables import TextTable, as_plain
 
@@ -62,3 +63,15 @@ def time_limit(seconds: int) -> Iterator[None]:
 
 def show(title: str, header: list[str], rows: list[list[str]]) -> None:
     print(as_plain(TextTable(title, header, rows)), end="\n\n", flush=True)
+
+
+def show_variants(title: str, variants: dict[str, Any], path: str, runs: int, folds: int) -> None:
+    """The means of a comparison of these learners."""
+    from wekaseco import compare
+    from wekaseco.evaluation.summary import Summary
+
+    summary = Summary(compare(path, variants, folds=folds, runs=runs, jobs=2))
+    digits = {"accuracy": 2, "weighted_auc": 4, "log_loss": 4, "conditions": 1}
+    columns = [[f"{mean:.{count}f}" for mean in summary.mean(field)] for field, count in digits.items()]
+    rows = [list(row) for row in zip(variants, *columns, strict=True)]
+    show(title, ["variant", "accuracy", "AUC", "log loss", "conditions"], rows)

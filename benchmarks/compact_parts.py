@@ -2,10 +2,8 @@
 
 import sys
 
-from common import DATA, show
+from common import DATA, show_variants
 
-from wekaseco import compare
-from wekaseco.evaluation.summary import Summary
 from wekaseco.learners.compact.learner import Compact
 from wekaseco.learners.compact.settings import Constants
 
@@ -23,13 +21,7 @@ VARIANTS = {
 
 
 def main(path: object = DATA / "tuning", runs: str = "3", folds: str = "10") -> None:
-    summary = Summary(compare(str(path), VARIANTS, folds=int(folds), runs=int(runs), jobs=2))
-    figures = zip(*(summary.mean(field) for field in ("accuracy", "weighted_auc", "conditions")), strict=True)
-    rows = [
-        [name, f"{a:.2f}", f"{auc:.3f}", f"{size:.1f}"]
-        for name, (a, auc, size) in zip(VARIANTS, figures, strict=True)
-    ]
-    show("The compact learner, less one part", ["variant", "accuracy", "AUC", "conditions"], rows)
+    show_variants("The compact learner, less one part", VARIANTS, str(path), int(runs), int(folds))
 
 
 if __name__ == "__main__":

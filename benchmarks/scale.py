@@ -1,7 +1,7 @@
-"""The compact learner on planted data: python benchmarks/scale.py [ROWS]
+"""A learner on planted data: python benchmarks/scale.py [ROWS [LEARNER]]
 
-It is set beside JRip at ROWS rows (default 100,000), and beside itself at ten times as many. Each size and
-number of threads runs in a process of its own, whose peak memory is measured.
+The learner, by default compact, is set beside JRip at ROWS rows (default 100,000), and beside itself at ten times as
+many. Each size and number of threads runs in a process of its own, whose peak memory is measured.
 """
 
 import os
@@ -34,9 +34,9 @@ def in_own_process(*arguments: object) -> tuple[float, float, float, str, int]:
         return pool.submit(partial(measure, *arguments)).result()
 
 
-def main(rows: str = "100000") -> None:
+def main(rows: str = "100000", learner: str = "compact") -> None:
     few, many = int(rows), 10 * int(rows)
-    cases = [("jrip", few, 1), ("compact", few, 1), ("compact", many, 1), ("compact", many, 2)]
+    cases = [("jrip", few, 1), (learner, few, 1), (learner, many, 1), (learner, many, 2)]
     jrip, small, large, threaded = results = [in_own_process(*case) for case in cases]
     lines = [
         [*map(str, case), f"{seconds:.2f}", f"{accuracy:.2f}", str(size)]

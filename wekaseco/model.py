@@ -100,8 +100,8 @@ class Model:
         return totals if points.subject is None else totals[:, points.subject]
 
     def reasons(self, data: Any, count: int = 3) -> Indexes:
-        """Rows × `count`: the indexes of a scorecard's rules that give or take most points. Where fewer fire, the
-        index of the start fills the rest."""
+        """Rows × `count`: the indexes of a scorecard's rules that do most to make each row's total high, or low.
+        Where fewer fire, the index of the start fills the rest."""
         check_range("the number of reasons", count, 1, MOST_REASONS, whole=True)
         return prediction.reasons(
             self.rule_set, self._points("gives reasons"), match(data, self.rule_set), count

@@ -1,7 +1,6 @@
 """The scorecard learner, against planted points, noise and the properties that the manual promises."""
 
 import itertools
-import re
 
 import numpy as np
 import pandas as pd
@@ -183,6 +182,12 @@ def test_constraints_hold_on_random_rows(seed):
 
 def test_without_constraints_those_rows_rise_and_fall():
     assert changes_along(learn(wavy(0), "scorecard"), "age", range(10, 100), 0).min() < 0
+
+
+def test_a_constraint_against_the_rows_gets_a_warning():
+    with pytest.warns(UserWarning, match="'bad' runs against the constraint on 'age'") as caught:
+        learn(planted(3000), "scorecard --increasing age,flag")
+    assert len(caught) == 1
 
 
 def test_a_constraint_on_one_of_many_classes():

@@ -9,16 +9,18 @@ import pytest
 from helpers import EXAMPLES, ROOT, require_javac
 
 WINE = EXAMPLES / "wine.arff"
-LIBRARIES = {"common", "peers", "planted"}
+LIBRARIES = {"common", "peers", "planted", "rankers"}
 # A script's arguments, and a line of its output.
 RUNS = {
     "accuracy": ([WINE, "-W", "seco", "-W", "ripper", "-x", "2"], r"ripper +\d\d\.\d\d +0\.\d{3} "),
-    "compact_parts": ([WINE, "1", "2"], r"no refitting +\d\d\.\d\d +0\.\d{3} "),
+    "compact_parts": ([WINE, "1", "2"], r"no refitting +\d\d\.\d\d +0\.\d{4} "),
     "learned_heuristic": ([WINE], r"geometric mean +\d+\.\d\d"),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),
     "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),
     "scale": (["300"], r"Two threads give the same rules\."),
+    "scorecard": ([WINE, "-x", "2"], r"tree, 16 leaves +\d\d\.\d\d +0\.\d{4} "),
+    "scorecard_parts": ([WINE, "1", "2"], r"no sets +\d\d\.\d\d +0\.\d{4} "),
     "smoothing": ([WINE], r"wine +\d+\.\d\d "),
     "speed": ([WINE, "-W", "JRip", "-W", "ripper"], r"wine +(\d+\.\d \(\d+\)) +\1"),
     "start_up": ([WINE, "100"], r"read 100 × 30( +\d+\.\d+){3}"),

@@ -57,7 +57,9 @@ def test_totals_probabilities_and_reasons():
     rows = planted(3).assign(age=[20, 20, 50], flag=[1, 0, 0], town=["b", "a", "a"])
     assert model.points(rows).tolist() == [-5, -1, -4]
     assert model.predict_proba(rows)[2, model.classes.index("bad")] == pytest.approx(1 / 5)
-    assert model.reasons(rows, 2).tolist() == [[2, 0], [0, 3], [3, 3]]
+    # The usual total is near -4, so the first row is low because of its town alone.
+    assert model.reasons(rows, 2).tolist() == [[2, 3], [0, 3], [3, 3]]
+    assert model.reasons(rows.assign(town="a"), 2).tolist()[0] == [0, 1]
     assert model.apply(rows).tolist() == [2, 0, 3]
     lines = [line.split()[-1] for line in model.explain(rows, 0).splitlines() if line[:1].isdigit()]
     assert lines == ["-5", "+3", "+1"]

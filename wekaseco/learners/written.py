@@ -46,7 +46,18 @@ class WrittenRules(Learner):
         learnable = table.for_learning()
         written = parse_rules(self.rules_text, table.header, self.source)
         if self.points or written.is_scorecard:
-            return Model(self._scorecard(written, learnable).profiled(learnable))
+            scorecard = self._scorecard(written, learnable)
+            idle = [
+                line
+                for rule, line in zip(scorecard.rules[:-1], written.lines, strict=False)
+                if not any(rule.counts)
+            ]
+            if idle:
+                warn(
+                    f"{self.source}: the rule of line {idle[0]} covers no row"
+                    + f", nor do {len(idle) - 1} more" * (len(idle) > 1)
+                )
+            return Model(scorecard.profiled(learnable))
         rule_set = rule_counts.count_rules(
             written.bodies, learnable, self._vote(written), self._estimate(written)
         )

@@ -44,8 +44,8 @@ _DESCRIPTION = {
     "Author": "The wekaseco project",
     "Maintainer": "The wekaseco project",
     "License": "GPL-3.0-or-later",
-    "Description": "The classifiers SeCo, CN2 and SmoothedJRip. They learn with the Python package "
-    "wekaseco of the same version, and predict in Java alone.",
+    "Description": "The classifiers Scorecard, CompactRules, SeCo, CN2 and SmoothedJRip. They learn with the "
+    "Python package wekaseco of the same version, and predict in Java alone.",
     "Depends": "weka (>=3.8.0)",
 }
 

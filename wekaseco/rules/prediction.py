@@ -84,24 +84,31 @@ def totals(rule_set: RuleSet, points: Points, table: Table) -> Floats:
     return by_class.T
 
 
-def explained_classes(rule_set: RuleSet, points: Points, table: Table) -> Indexes:
-    """For each row, the class whose total tells most: the scorecard's subject, or else the predicted one."""
-    if points.subject is not None:
-        return np.full(len(table), points.subject)
-    return rule_set.decide(totals(rule_set, points, table))
+def usual_total(rule_set: RuleSet, points: Points, code: int) -> float:
+    """The mean of a class's total over the training rows."""
+    *rows, all_rows = (sum(rule.counts) for rule in rule_set.rules)
+    given = zip(rows, points.classes, points.amounts, strict=True)
+    return (points.starts[code] or 0) + sum(
+        weight / all_rows * amount for weight, own, amount in given if own == code
+    )
 
 
 def reasons(rule_set: RuleSet, points: Points, table: Table, count: int) -> Indexes:
-    """Rows × `count`: the rules that move the explained class's total most, either way. Where too few fire, the
-    default rule fills the rest."""
-    explained = explained_classes(rule_set, points, table)
+    """Rows × `count`: the rules that give the subject most points if its total is above the usual one, and else those
+    that take most. With no subject, those that give the predicted class most. The default rule fills the rest."""
+    by_class = totals(rule_set, points, table)
+    if points.subject is None:
+        explained = rule_set.decide(by_class)
+        is_high = np.ones(len(table), dtype=bool)
+    else:
+        explained = np.full(len(table), points.subject)
+        is_high = by_class[:, points.subject] > usual_total(rule_set, points, points.subject)
     bodies = rule_set.bodies
     found = np.full((len(table), count), len(bodies), dtype=np.intp)
     filled = np.zeros(len(table), dtype=np.intp)
     for index in largest_first(points):
-        rows = np.flatnonzero(
-            fires(table, bodies[index]) & (explained == points.classes[index]) & (filled < count)
-        )
+        speaks = (explained == points.classes[index]) & (is_high == (points.amounts[index] > 0))
+        rows = np.flatnonzero(fires(table, bodies[index]) & speaks & (filled < count))
         found[rows, filled[rows]] = index
         filled[rows] += 1
     return found

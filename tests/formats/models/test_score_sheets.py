@@ -8,6 +8,7 @@ import random
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import EXAMPLES, FILES, random_table
 from helpers.awkward_models import awkward_model
@@ -119,6 +120,20 @@ def test_a_faulty_sheet_is_refused(text, message):
         parse_rules(text, planted(100))
 
 
+@pytest.mark.parametrize(("labels", "least"), [(["bad", "good"], 0), (["good", "bad"], 1)])
+def test_the_sheet_tells_who_wins_a_tie(labels, least):
+    frame = planted(100).astype({"y": pd.CategoricalDtype(labels)})
+    model = parse_rules(SCALE + START + "if age < 30 then +4\nif flag = 1 then +1", frame)
+    assert f"predicted class from a total of {least}." in str(model)
+    assert ((model.predict(frame) == "bad") == (model.points(frame) >= least)).all()
+    assert (model.points(frame) == 0).any()
+
+
+def test_a_written_rule_without_rows_gets_a_warning():
+    with pytest.warns(UserWarning, match="line 3 covers no row"):
+        parse_rules(SCALE + START + "if age > 200 then +3", planted(100))
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -190,13 +205,16 @@ def test_from_the_command_line_to_scores_with_reasons(cli):
     assert cli("scorecard -no-cv -d m.json --increasing debt_ratio -t", loans).status == 0
     model = load_model("m.json")
     rows = list(csv.DictReader(io.StringIO(cli("predict m.json --reasons 20", loans).out)))
-    for row, total in zip(rows, model.points(loans), strict=True):
+    totals = model.points(loans)
+    assert sum(bool(row["reason 2"]) for row in rows) > 20
+    for row, total in zip(rows, totals, strict=True):
         given = [
             int(found[1])
             for at in range(1, 21)
             if (found := re.search(r"\(([+-]\d+)\)$", row[f"reason {at}"]))
         ]
-        assert int(row["points"]) == total == model.rules[-1].points + sum(given)
+        assert int(row["points"]) == total
+        assert all((points > 0) == (total > totals.mean()) for points in given)
         assert given == sorted(given, key=lambda points: -abs(points))
     assert re.search(rf"total +{rows[1]['points']}\n", cli("explain m.json --row 2", loans).out)
     assert "points" in cli("explain m.json --stability -x 3", loans).out

@@ -31,7 +31,7 @@ def format_scorecard(rule_set: RuleSet, points: Points) -> str:
 def format_rate(rule_set: RuleSet, index: int, code: int) -> str:
     counts = rule_set.rules[index].counts
     rows = sum(counts)
-    return f"{format_weight(rows)} rows, {counts[code] / rows:.1%}" if rows else "0 rows"
+    return f"{format_weight(rows)} row{'s' * (rows != 1)}, {counts[code] / rows:.1%}" if rows else "0 rows"
 
 
 def _sections(rule_set: RuleSet, points: Points) -> list[list[str]]:
@@ -88,7 +88,18 @@ def _probabilities(rule_set: RuleSet, points: Points, subject: int) -> list[str]
     names[0] = f"<= {first}" if lowest < first else names[0]
     names[-1] = f">= {last}" if last < highest else names[-1]
     title = f"The probability of {format_class(rule_set.header, subject)} for each total:"
-    return [title, *_in_columns("total", names, "p", points.probabilities(totals)[:, subject].tolist())]
+    table = _in_columns("total", names, "p", points.probabilities(totals)[:, subject].tolist())
+    return [title, *table, *_least_winning_total(rule_set, points, subject)]
+
+
+def _least_winning_total(rule_set: RuleSet, points: Points, subject: int) -> list[str]:
+    """Totals are whole, so ties are common."""
+    (totals,) = points.start_totals(1)
+    if len(points.possible) == 1:
+        return []
+    totals[subject] = np.delete(totals, subject).max()
+    loses_tie = rule_set.decide(totals[np.newaxis])[0] != subject
+    return [f"It is the predicted class from a total of {int(totals[subject]) + loses_tie}."]
 
 
 def _weights(points: Points) -> list[str]:

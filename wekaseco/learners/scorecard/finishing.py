@@ -22,7 +22,7 @@ def finished(card: Card, price: float, table: Table, class_factors: Floats | Non
     constants = card.task.constants
     thresholds = Thresholds(card, constants.threshold_temperature * price)
     for code in card.rules:
-        simplify(card, code, constants.sw * price)
+        simplify(card, code, price)
         straighten(card, code)
         thresholds.settle(code)
         straighten(card, code)  # since cuts may have met or passed each other

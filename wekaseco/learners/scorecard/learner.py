@@ -19,6 +19,8 @@ from wekaseco.support.options import check_range
 
 @dataclass(frozen=True, kw_only=True)
 class Scorecard(Controls):
+    """docs/scorecard.md has the method."""
+
     max_size: int | None = None
     increasing: Any = None
     decreasing: Any = None
@@ -41,7 +43,8 @@ class Scorecard(Controls):
         rows = fitting.counted_rows(table, class_factors)
         subject = fitting.subject_of(rows, target)
         if directions:
-            monotonicity.check_subject(rows, subject, target is not None)
+            subject = monotonicity.checked_subject(rows, subject, target is not None)
+            monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
             return fitting.fit_points([], [], table, target, class_factors)
         card = Card(Task(rows, directions, self._limits(table), self.constants), subject)

@@ -1,13 +1,16 @@
 """Columns in which the probability may only rise, or only fall."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from wekaseco.data import Attribute, Table
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Mask, Table
 from wekaseco.data.choosing import columns_named
 from wekaseco.data.labels import TRUTH_WORDS
 from wekaseco.support.errors import OptionError, warn
 
+_CLEAR_TREND = 4  # standard deviations
 _NEARLY_HALF = 0.45  # a share of the rows from which the rarer class may be another in the next sample
 
 
@@ -22,7 +25,7 @@ def directions(table: Table, increasing: Any, decreasing: Any) -> dict[str, int]
     }
 
 
-def check_subject(table: Table, subject: int | None, is_chosen: bool) -> None:
+def checked_subject(table: Table, subject: int | None, is_chosen: bool) -> int:
     """A constraint is about one class's probability, so it must be clear which."""
     if subject is None:
         raise OptionError(
@@ -35,6 +38,30 @@ def check_subject(table: Table, subject: int | None, is_chosen: bool) -> None:
             f"{table.source}: --increasing and --decreasing are about the rarer class, but the two are about equally "
             "common, so that may differ from sample to sample; name the class with --target"
         )
+    return subject
+
+
+def warn_of_contrary(table: Table, subject: int, directions: Mapping[str, int]) -> None:
+    """A constraint against a clear trend is most often one that was meant for the other class."""
+    is_subject = table.class_codes == subject
+    for name, direction in directions.items():
+        values = table.values[:, table.header.positions[name]]
+        known = ~np.isnan(values)
+        if _trend(values[known], is_subject[known]) * direction < -_CLEAR_TREND:
+            warn(
+                f"{table.source}: the rate of the class {table.header.classes[subject]!r} runs against the "
+                f"constraint on {name!r}, so the rules may ignore that column; if you meant another class, "
+                "name it with --target"
+            )
+
+
+def _trend(values: Floats, is_subject: Mask) -> float:
+    """Mann and Whitney's statistic, in standard deviations."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    if len(counts) < 2 or is_subject.all() or not is_subject.any():
+        return 0.0
+    ranks = (counts.cumsum() - counts / 2)[places]
+    return float(np.corrcoef(ranks, is_subject)[0, 1] * np.sqrt(len(values)))
 
 
 def _attributes(table: Table, given: Any, option: str) -> list[Attribute]:

@@ -18,6 +18,7 @@ from wekaseco.points.logistic import Fit, Outcome, ridges
 NOTHING = 0  # the intercept's place, which is never added or dropped
 
 _LEAST_SAVING = 1e-6
+_PRESENCE_DISCOUNT = 0.5
 _LEAST_VARIANCE = 1e-12  # stands for the 0 of a rule that always fires
 _COLLINEAR = 1e-7  # the share of a rule's curvature that others leave unexplained
 SUPPORT_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
@@ -91,15 +92,20 @@ class Selection:
         """Of each rule but the intercept."""
         return self._solved(choice).worth[1:] / self._costs(choice)[1][1:]
 
-    def conditions(self, choice: list[int]) -> int:
-        """With one for each cut, band or not."""
-        return int(self._sizes[choice].sum())
+    def conditions(self, choice: list[int]) -> float:
+        """With one for each cut, band or not, and less for a test of presence, which has no threshold to believe."""
+        tests = (test for at in choice for test in self._pool[at])
+        presences = sum(test.cells[0] == self._task.missing_cell(test.column) for test in tests)
+        return float(self._sizes[choice].sum() - _PRESENCE_DISCOUNT * presences)
 
     def profit(self, choice: list[int], price: float) -> float:
         return float(self.coefficients(choice) @ self._moments[choice]) - price * self.conditions(choice)
 
     def without_weak(self, choice: list[int], price: float) -> list[int]:
-        while len(choice) > 1 and (worth := self._solved(choice).worth[1:] / self._sizes[choice[1:]]).min() < price:
+        while (
+            len(choice) > 1
+            and (worth := self._solved(choice).worth[1:] / self._sizes[choice[1:]]).min() < price
+        ):
             weakest = 1 + worth.argmin()
             choice = [*choice[:weakest], *choice[weakest + 1 :]]
         return choice

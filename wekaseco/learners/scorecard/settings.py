@@ -31,24 +31,22 @@ class Constants(NamedTuple):
     first_price_share: float = 0.01  # of a class's deviance
     first_price_factor: float = 8  # times the last price
     cooling: float = 0.6
-    slow_cooling: float = 0.8  # once the room is getting short
+    slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
     noise_price: float = 8  # what a large table adds to that
     noise_price_midpoint: float = 1000  # the deviance of a class at which half of it is added
-    explained_share: float = 0.0013  # of the deviance that a class's rules explain, which is added too
-    rule_discount: float = 0.2  # in conditions, since two rules read more easily than one of double length
+    explained_share: float = 0.0011  # of the deviance that a class's rules explain, which is added too
+    rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
 
     # The ridge.
     least_ridge: float = 0.2
-    noise_ridge: float = 10  # what a large table adds to that, if the rules explain nothing
+    noise_ridge: float = 7  # what a large table adds to that, if the rules explain nothing
     noise_ridge_midpoint: float = 400
     most_penalty: float = 5  # in prices, of any one rule
 
     # Finishing, in prices.
     threshold_temperature: float = 0.25
-    q: float = .15
-    sw: float = 1
     least_worth: float = 0.6  # of a condition, once thresholds are round
 
 

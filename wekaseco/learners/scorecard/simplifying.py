@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.selecting import Selection
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import EQUAL, NOT_EQUAL, Tests, refined, without
+from wekaseco.learners.scorecard.testing import EQUAL, NOT_EQUAL, Test, Tests, refined, without
 
 
 def simplify(card: Card, code: int, price: float) -> None:
-    """A rule may lose a condition, or have one turned around so that another rule can go. Here a band costs no more
-    than any other cut, or an idle condition would stay merely because the rule is a band without it."""
+    """A rule may lose a condition, have one turned around so that another rule can go, or ask merely whether a value
+    is missing. Here a band costs no more than any other cut,
+    or an idle condition would stay merely because the rule is a band without it."""
     task = card.task
     rules = card.rules[code]
-    variants = {rule: [one for one in _variants(task, rule) if task.allows(one)] for rule in rules if len(rule) > 1}
+    variants = {
+        rule: [one for one in _variants(task, rule) if task.allows(one)] for rule in rules if len(rule) > 1
+    }
     if not variants:
         return
     pool = list(dict.fromkeys([*rules, *(one for own in variants.values() for one in own)]))
@@ -33,7 +36,9 @@ def _simplest(
 ) -> list[int]:
     """The choice, or one with fewer conditions that has a variant in the rule's place."""
     others = [at for at in choice if at != rule]
-    trials = [selection.without_weak([*others, variant], price) for variant in variants if variant not in others]
+    trials = [
+        selection.without_weak([*others, variant], price) for variant in variants if variant not in others
+    ]
     better = [
         trial
         for trial in trials
@@ -50,5 +55,10 @@ def _variants(task: Task, rule: Tests) -> Iterator[Tests]:
         yield rest
         if test.is_cut:
             yield refined(rest, test.opposite(task.has_missing[test.column]))
+            if task.has_missing[test.column]:
+                presence = Test(
+                    test.column, EQUAL if test.or_missing else NOT_EQUAL, (task.missing_cell(test.column),)
+                )
+                yield refined(rest, presence)
         elif test.kind in (EQUAL, NOT_EQUAL):
             yield refined(rest, test._replace(kind=EQUAL if test.kind == NOT_EQUAL else NOT_EQUAL))

@@ -17,7 +17,7 @@ from wekaseco.search.round_numbers import round_threshold
 _VALLEY = 8  # in temperatures: a cut is not moved across a ridge of the loss that is higher
 _TOLERANCE = 2  # in temperatures: what a round threshold may lose against the median one
 _LEAST_PRIOR = 1e-9  # of a cut between values that none of the rule's rows has
-_MIDDLE = np.array([0.3, 0.5, 0.7])  # quantiles of the posterior
+_MIDDLE = np.array([0.25, 0.5, 0.75])  # quantiles of the posterior
 
 
 class Thresholds:
@@ -71,7 +71,7 @@ class Thresholds:
         priors = (weights[:-1] + weights[1:])[valley] + _LEAST_PRIOR
         likelihoods = np.exp((losses[valley].min() - losses[valley]) / (2 * self._temperature))
         cumulative = (priors * likelihoods).cumsum()
-        low, median, high = first + np.searchsorted(cumulative, np.array([self._task.constants.q, .5, 1-self._task.constants.q]) * cumulative[-1])
+        low, median, high = first + np.searchsorted(cumulative, _MIDDLE * cumulative[-1])
         is_good = losses <= losses[median] + _TOLERANCE * self._temperature
         is_good[:low] = False
         is_good[high + 1 :] = False

@@ -8,7 +8,6 @@ from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
 from wekaseco.formats.models.exports.sql_literals import SQLITE_DIALECTS, decimal, double, quoted
 from wekaseco.formats.models.exports.sql_sums import PointsWriter, averaging_branches
 from wekaseco.rules import Average, FirstHit, Points, RuleSet
-from wekaseco.rules.prediction import largest_first
 from wekaseco.support.errors import OptionError
 
 DIALECTS = ("standard", "sqlite", "postgresql", "duckdb")
@@ -59,11 +58,8 @@ def render(
                     "use the vote 'best', or export the label or a probability"
                 )
             branches = averaging_branches(rule_set, weights, writer, wanted)
-        case Points() as form if rule_number:
-            branches = [
-                (writer.body(rule_set.rules[index].conditions), results[index])
-                for index in largest_first(form)
-            ]
+        case Points() as form if rule_number and subject is not None:
+            branches = PointsWriter(rule_set, form, writer).main_reason(subject)
         case Points() as form:
             sums = PointsWriter(rule_set, form, writer)
             if points and subject is not None:

@@ -1,10 +1,12 @@
 """SQL for the forms that add something up over the rules that fire."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter, folded
 from wekaseco.formats.models.exports.sql_literals import double, number, quoted
 from wekaseco.rules import Points, RuleSet
+from wekaseco.rules.prediction import largest_first, usual_total
 from wekaseco.support.errors import OptionError
 
 _MOST_TERMS = 900  # SQLite and DuckDB nest an expression 1,000 deep at most
@@ -77,6 +79,22 @@ class PointsWriter:
         wins_ties = self._possible.index(subject) < self._possible.index(rival)
         wins = f"{self.total(subject)} {'>=' if wins_ties else '>'} {self._points.starts[rival]}"
         return f"CASE WHEN {wins}\n  THEN {quoted(classes[subject])} ELSE {quoted(classes[rival])} END"
+
+    def main_reason(self, subject: int) -> list[tuple[str, str]]:
+        """The branches of a CASE that gives its number."""
+        rule_set = self._rule_set
+
+        def first_that_fires(gives_points: bool) -> str:
+            indexes = [
+                at for at in largest_first(self._points) if (self._points.amounts[at] > 0) == gives_points
+            ]
+            whens = "".join(
+                f"\n    WHEN {self._writer.body(rule_set.bodies[at])} THEN {at + 1}" for at in indexes
+            )
+            return f"CASE{whens}\n    ELSE {len(rule_set.rules)} END" if indexes else str(len(rule_set.rules))
+
+        is_high = f"{self.total(subject)} > {math.floor(usual_total(rule_set, self._points, subject))}"
+        return [(is_high, first_that_fires(True)), ("1 = 1", first_that_fires(False))]
 
     def probability(self, wanted: int) -> str:
         points = self._points
