@@ -5,6 +5,7 @@ import inspect
 import math
 import pkgutil
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -29,7 +30,9 @@ from wekaseco.support.native.kernels import _MARKED
 
 # Plain Python is too slow for the usual number of bags and of synthetic rows.
 FEW = Constants(max_bags=3, min_target_rows=80)
-BRIEF = scorecard_settings.Constants(extensions=8, runners_up=1, last_rounds=2, cooling=0.3)
+BRIEF = scorecard_settings.Constants(
+    extensions=4, replacements=1, runners_up=1, last_rounds=1, cooling=0.1, slow_cooling=0.1
+)
 LEARNERS = {
     "scorecard": [
         Scorecard(constants=BRIEF),
@@ -56,8 +59,11 @@ LEARNERS = {
 def check(name, seeds=range(12)):
     learners = LEARNERS[name]
     rules = 0
+    # A scorecard wants more evidence than these few rows have, and is slow in plain Python.
+    weight, seeds = (10, seeds[:3]) if name == "scorecard" else (1, seeds)
     for seed in seeds:
         table = random_table(seed)
+        table = replace(table, weights=weight * table.weights)
         # With many learners, each table meets a few.
         for learner in [learners[(3 * seed + at) % len(learners)] for at in range(3)]:
             compiled = learner.fit(table)

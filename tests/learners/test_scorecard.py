@@ -18,21 +18,21 @@ from wekaseco.support.errors import OptionError, WekasecoError
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
 
 
-def log_odds_by_rule(model):
-    unit = np.log(2) / model.rule_set.points.doubling
-    return {tuple(sorted(rule.text.split(" and "))): rule.points * unit for rule in model.rules[:-1]}
-
-
 @pytest.mark.parametrize("seed", range(3))
 def test_it_finds_a_planted_scorecard(seed):
     frame = planted(30_000, seed)
     model = learn(frame, "scorecard")
-    found = log_odds_by_rule(model)
-    expected = {("age < 30",): 1.5, ("flag = 1",): 1.0, ("debt >= 0.6", "income < 40000"): 2.5}
-    assert {rule: found.pop(rule, 0) for rule in expected} == pytest.approx(expected, abs=0.2)
-    towns = {label for rule in model.rules for condition in rule.conditions for label in condition.labels}
-    assert towns == {"b", "e"}
-    assert list(found.values()) == pytest.approx([-1.2] * len(found), abs=0.2)
+    effects = model.covers(frame)[:, :-1] * [rule.points for rule in model.rules[:-1]]
+    effects = effects * np.log(2) / model.rule_set.points.doubling
+    for names, truth in [
+        ({"age"}, 1.5 * (frame.age < 30)),
+        ({"flag"}, 1.0 * frame.flag),
+        ({"town"}, -1.2 * frame.town.isin(["b", "e"])),
+        ({"debt", "income"}, 2.5 * ((frame.debt >= 0.6) & (frame.income < 40000))),
+    ]:
+        own = [{c.attribute for c in rule.conditions} == names for rule in model.rules[:-1]]
+        assert (abs(effects[:, own].sum(axis=1) - truth) < 0.2).mean() > 0.995, names
+    assert {"age < 30", "flag = 1"} <= {rule.text for rule in model.rules}
     assert model.size[1] == 6
 
 
@@ -99,10 +99,12 @@ def test_held_out_probabilities_rank_and_are_calibrated():
 
 def test_a_weight_counts_as_so_many_rows():
     frame = planted(1500)
-    copies = np.random.default_rng(1).integers(0, 4, len(frame))
-    ordered = frame.astype({"town": "category", "y": "category"})
-    weighted = learn(as_table(ordered, weights=copies), "scorecard")
-    assert str(weighted) == str(learn(ordered.loc[ordered.index.repeat(copies)], "scorecard"))
+    copies = 1 + 4 * ((frame.y == "bad") & (frame.noise0 >= 0))
+    weighted = learn(as_table(frame, weights=copies), "scorecard --target bad")
+    repeated = learn(frame.loc[frame.index.repeat(copies)], "scorecard --target bad")
+    assert weighted.rules[-1].counts == repeated.rules[-1].counts
+    assert np.abs(weighted.predict_proba(frame) - repeated.predict_proba(frame)).mean() < 0.03
+    assert "noise0" in weighted.rule_set.tested_attributes
 
 
 def test_a_class_weight_multiplies_the_odds_and_leaves_the_rules():

@@ -63,13 +63,13 @@ def test_the_example_is_counted_as_a_list():
     ],
 )
 def test_ways_to_write_a_condition(text, condition):
-    assert parse_rules(text, LOANS.header, "my.rules").bodies == ((Condition(*condition),),)
+    assert parse_rules(text, LOANS.header, "my.rules").bodies == [(Condition(*condition),)]
 
 
 def test_lines_classes_and_a_keyword_as_a_label():
     header = Header((Attribute("windy", "nominal", ("TRUE",)), Attribute("play", "nominal", ("no",))), 1)
     written = parse_rules("# a\r\n\rif windy = TRUE\nelse play = no", header, "my.rules")
-    assert written == Written(((Condition("windy", "=", "TRUE"),),), (None, "no"), (3, 4))
+    assert written == Written([(Condition("windy", "=", "TRUE"),)], [None, "no"], [None, None], [3, 4])
 
 
 def test_options_override_the_legend():
@@ -98,7 +98,7 @@ def test_one_warning_names_the_lines_that_the_data_does_not_bear_out():
         ("if true then outcome = paid", "no label 'paid'"),
         ("if true then housing = own", "the class is 'outcome', not 'housing'"),
         ("if outcome = repaid", "'outcome' is the class"),
-        ("if age = 3", "'=' does not fit the numeric attribute 'age'"),
+        ("if age != 3", "'!=' does not fit the numeric attribute 'age'"),
         ("if housing < own", "use =, != or in"),
         ("if age => 3", "an operator after 'age', not '=>'"),
         ("if age < nan", "needs a number"),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from wekaseco.data import Floats, Table
 from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.selecting import SUPPORT_ROUNDING
-from wekaseco.learners.scorecard.simplifying import simplify
+from wekaseco.learners.scorecard.simplifying import drop_redundant, simplify
 from wekaseco.learners.scorecard.steps import straighten
 from wekaseco.learners.scorecard.thresholds import Thresholds
 from wekaseco.learners.scorecard.wording import Line, Wording
@@ -26,6 +26,7 @@ def finished(card: Card, price: float, table: Table, class_factors: Floats | Non
         straighten(card, code)
         thresholds.settle(code)
         straighten(card, code)  # since cuts may have met or passed each other
+        drop_redundant(card, code, price)
         card.drop_weak(code, constants.least_worth * price)
     while True:
         card.regression.converge()

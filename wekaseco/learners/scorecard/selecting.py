@@ -92,6 +92,12 @@ class Selection:
         """Of each rule but the intercept."""
         return self._solved(choice).worth[1:] / self._costs(choice)[1][1:]
 
+    def inflations(self, choice: list[int]) -> Floats:
+        """Of each rule but the intercept: by what factor the other rules inflate its variance."""
+        solved = self._solved(choice)
+        curvatures = solved.gram[NOTHING, choice]
+        return (solved.inverse.diagonal() * curvatures * (1 - curvatures / curvatures[NOTHING]))[1:]
+
     def conditions(self, choice: list[int]) -> float:
         """With one for each cut, band or not, and less for a test of presence, which has no threshold to believe."""
         tests = (test for at in choice for test in self._pool[at])

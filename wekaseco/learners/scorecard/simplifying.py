@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.selecting import Selection
+from wekaseco.learners.scorecard.steps import only_column
 from wekaseco.learners.scorecard.task import Task
 from wekaseco.learners.scorecard.testing import EQUAL, NOT_EQUAL, Test, Tests, refined, without
+
+_MOST_INFLATION = 10  # the usual mark of collinearity
 
 
 def simplify(card: Card, code: int, price: float) -> None:
@@ -29,6 +34,19 @@ def simplify(card: Card, code: int, price: float) -> None:
             choice = _simplest(selection, choice, places[rule], [places[one] for one in own], price)
     if choice != selection.fitted:
         card.put(code, [pool[at] for at in choice], selection.coefficients(choice))
+
+
+def drop_redundant(card: Card, code: int, price: float) -> None:
+    """Once thresholds have met, a combination may say next to nothing that the other rules do not."""
+    while len(rules := card.rules[code]) > 1:
+        outcome = card.regression.outcome(code)
+        selection = Selection(card.task, rules, outcome, card.regression.current(code, outcome))
+        is_joint = np.array([only_column(rule) is None for rule in rules[1:]])
+        is_redundant = is_joint & (selection.inflations(selection.fitted) > _MOST_INFLATION)
+        worth = np.where(is_redundant, selection.worth_by_condition(selection.fitted), np.inf)
+        if worth.min() >= price:
+            return
+        card.drop(code, 1 + int(worth.argmin()))
 
 
 def _simplest(
