@@ -11,15 +11,13 @@ VARIANTS = {
     "all parts": Scorecard(),
     "one test to a rule": Scorecard(constants=Constants(longest_rule=1)),
     "no sets": Scorecard(constants=Constants(largest_set=1)),
-    "no replacing of conditions": Scorecard(constants=Constants(replacements=0)),
     "the last price from the start": Scorecard(constants=Constants(cooling=0)),
     "the least ridge throughout": Scorecard(constants=Constants(noise_ridge=0)),
     "best-fitting thresholds": Scorecard(constants=Constants(threshold_temperature=0.001)),
-    "no price for length of page": Scorecard(constants=Constants(explained_share=0)),
 }
 
 
-def main(path: object = DATA / "field", runs: str = "3", folds: str = "3") -> None:
+def main(path: object = DATA / "field", runs: str = "1", folds: str = "3") -> None:
     show_variants("The scorecard, less one part", VARIANTS, str(path), int(runs), int(folds))
 
 

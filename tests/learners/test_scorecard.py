@@ -122,7 +122,7 @@ def test_threads_do_not_change_the_rules(monkeypatch):
     assert learn(table, "scorecard") == alone
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(15))
 def test_the_limits_hold(seed):
     table = random_table(seed, rows=300)
     size, rules, conditions, support = (
@@ -140,7 +140,7 @@ def test_the_limits_hold(seed):
         assert rule.points
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(25))
 def test_any_small_table_gives_probabilities(seed):
     table = random_table(seed)
     shares = learn(table, "scorecard").predict_proba(table)

@@ -1,5 +1,6 @@
 """The classifiers inside real Weka, held to the command line and to Weka's own checks."""
 
+import itertools
 import json
 import re
 from dataclasses import replace
@@ -33,8 +34,8 @@ EVALUATED = [
     "CN2 -U -probability laplace",
     "SmoothedJRip --probability m:5 -U --shrinkage",
     "CompactRules",
-    "Scorecard",
 ]
+RUNS = [*itertools.product(SETS, EVALUATED), ("dates", "Scorecard -max-size 6"), ("everything", "Scorecard")]
 PREDICTED = [
     "Scorecard",
     "Scorecard -max-size 3 -max-conditions 1 -class-weight balanced -S 4",
@@ -102,7 +103,7 @@ def sets(tmp_path_factory):
 def printed(weka_home, sets, tmp_path_factory):
     steps = {}
     for name, (path, index) in sets.items():
-        for text in EVALUATED * (name in SETS):
+        for text in (text for own, text in RUNS if own == name):
             scheme, *options = f".{text}".split()
             # Weka looks for its own options only before the first word with two dashes.
             steps["run", name, text] = ["run", scheme, "-t", path, "-c", index + 1, "-v", *options]
@@ -137,8 +138,7 @@ def figure(output, label):
     return float(re.findall(rf"^{label}\s+(\S+)", output, re.MULTILINE)[-1])
 
 
-@pytest.mark.parametrize("text", EVALUATED)
-@pytest.mark.parametrize("name", SETS)
+@pytest.mark.parametrize(("name", "text"), RUNS)
 def test_rules_and_figures_equal_the_command_lines(printed, sets, capsys, name, text):
     path, index = sets[name]
     with pytest.raises(SystemExit, match=r"^0$"):

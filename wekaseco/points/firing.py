@@ -28,6 +28,7 @@ RULES_PER_BYTE = 8
 PATTERNS = 2**RULES_PER_BYTE
 
 _SAMPLED_ROWS = 100
+_LANES = 3
 
 
 class Bits(Struct):
@@ -56,6 +57,16 @@ class _Summing(Struct):
     sums: Float64Matrix  # `rules` × all rules
 
 
+class _Lanes(Struct):
+    bits: Bits
+    first: Float64s
+    second: Float64s
+    third: Float64s
+    lane_sums: Float64Matrix  # bytes × patterns, each with its three sums side by side
+    pattern_sums: Float64s
+    sums: Float64Matrix
+
+
 class Firing:
     """Rows × rules. The first rule has no conditions, and stands for the intercept."""
 
@@ -79,6 +90,21 @@ class Firing:
     def sums(self, values: Floats) -> Floats:
         """For each rule, the sum over its rows."""
         return self.joint_sums(values, [0])[0]
+
+    def three_sums(self, first: Floats, second: Floats, third: Floats) -> Floats:
+        """3 × rules: the `sums` of each of these, in little more than the time of one."""
+        sums = np.empty((_LANES, self.bits.width * RULES_PER_BYTE))
+        lanes = _Lanes(
+            bits=self.bits,
+            first=first,
+            second=second,
+            third=third,
+            lane_sums=np.zeros((self.bits.width, _LANES * PATTERNS)),
+            pattern_sums=np.empty(PATTERNS),
+            sums=sums,
+        )
+        _sum_lanes(lanes)
+        return sums[:, : self.count]
 
     def joint_sums(self, values: Floats, rules: Sequence[int]) -> Floats:
         """These rules × all rules: the sum over the rows on which both fire."""
@@ -156,6 +182,27 @@ def _sum_jointly(summing: _Summing, first: int, end: int) -> None:
                 summing.pattern_sums[byte][patterns[byte]] += value
         for byte in range(bits.width):
             _fold(summing.pattern_sums[byte], summing.sums[place], byte * RULES_PER_BYTE)
+
+
+@KERNELS.entry
+def _sum_lanes(lanes: _Lanes) -> None:
+    bits = lanes.bits
+    for row in range(bits.rows):
+        first = lanes.first[row]
+        second = lanes.second[row]
+        third = lanes.third[row]
+        patterns = bits.by_row[row]
+        for byte in range(bits.width):
+            own = lanes.lane_sums[byte]
+            place = _LANES * np.int64(patterns[byte])
+            own[place] += first
+            own[place + 1] += second
+            own[place + 2] += third
+    for byte in range(bits.width):
+        for lane in range(_LANES):
+            for pattern in range(PATTERNS):
+                lanes.pattern_sums[pattern] = lanes.lane_sums[byte][_LANES * pattern + lane]
+            _fold(lanes.pattern_sums, lanes.sums[lane], byte * RULES_PER_BYTE)
 
 
 @kernel

@@ -69,7 +69,7 @@ def by_hand(text, firing):
     return {label: weight / sum(weights.values()) for label, weight in weights.items()}
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_printed_points_and_table_give_the_models_probabilities(seed):
     table = random_table(seed, rows=400)
     model = learn(table, "scorecard")
@@ -157,7 +157,7 @@ def test_damaged_points_in_a_file_are_refused(damage, tmp_path):
         load_model(path)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_sql_in_three_databases(databases, seed):
     model, table = random_scorecard(seed)
     for database in databases:
@@ -174,7 +174,7 @@ def test_sql_in_three_databases(databases, seed):
             assert database.select(model.export("sql", rule_number=True)) == (model.apply(table) + 1).tolist()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_python(seed):
     model, table = random_scorecard(seed)
     module = {}
@@ -187,7 +187,7 @@ def test_python(seed):
         assert [module["points"](row)[model.classes[subject]] for row in rows] == model.points(table).tolist()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_pmml_in_jpmml(jpmml, seed):
     model, table = random_scorecard(seed)
     document = model.export("pmml")

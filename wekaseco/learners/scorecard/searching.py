@@ -1,7 +1,7 @@
 """The search for rules: rounds of proposing, choosing and refitting, while the price of a condition falls."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -36,12 +36,11 @@ class Search:
         price = pricing.first
         last_rounds = 0
         idle = dict.fromkeys(card.rules, 0)
-        while last_rounds < constants.last_rounds and min(idle.values()) < constants.idle_rounds:
+        while last_rounds < constants.last_rounds and (active := self._active(idle)):
             is_last_price = price <= pricing.last * _PRICE_DRIFT
-            for code in card.rules:
-                if idle[code] < constants.idle_rounds:
-                    has_changed = self._improve(code, price)
-                    idle[code] = idle[code] + 1 if is_last_price and not has_changed else 0
+            for code in active:
+                has_changed = self._improve(code, price)
+                idle[code] = idle[code] + 1 if is_last_price and not has_changed else 0
             if card.is_too_large:
                 self._is_full = True
                 card.drop_weakest()
@@ -54,6 +53,15 @@ class Search:
             price *= constants.slow_cooling if is_room_short else constants.cooling
             price = max(price, pricing.last)
         return price
+
+    def _active(self, idle: Mapping[int, int]) -> list[int]:
+        """The classes that deserve another round, given how many in a row have changed nothing."""
+        patience = self._task.constants.idle_rounds
+        return [
+            code
+            for code, rules in self._card.rules.items()
+            if idle[code] < (1 if len(rules) > 1 else patience)
+        ]
 
     def _improve(self, code: int, price: float) -> bool:
         """One round for one class. Returns whether its rules have changed."""

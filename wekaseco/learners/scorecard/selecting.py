@@ -52,14 +52,16 @@ class Selection:
         self.fitted = list(range(len(fit.coefficients)))
         fitted_rows = self._firing.joint_sums(fit.curvatures, self.fitted)
         self._gram_rows = dict(enumerate(fitted_rows))
-        self._moments = self._firing.sums(fit.residuals) + fit.coefficients @ fitted_rows
-        self._rows = self._firing.sums(outcome.weights)
+        residuals, self._rows, positives = self._firing.three_sums(
+            fit.residuals, outcome.weights, outcome.weights * outcome.is_positive
+        )
+        self._moments = residuals + fit.coefficients @ fitted_rows
         self._ridges = ridges(len(pool), fit.ridge)
         self._sizes, signs, self._step_columns = np.array(list(zip(*map(task.shape, pool), strict=True)))
+        self._joint_rows: dict[int, Floats] = {}
         self._solutions: dict[tuple[int, ...], _Solved] = {}
         self._may_add = signs >= 0
         self._may_subtract = signs <= 0
-        positives = self._firing.sums(outcome.weights * outcome.is_positive)
         if task.limits.support:
             least = task.limits.support * (1 - SUPPORT_ROUNDING)
             self._may_add &= positives >= least
@@ -186,8 +188,11 @@ class Selection:
         shifts[NOTHING] = 0
         excesses = excesses + shifts * solved.coefficients[:, np.newaxis]
         gains = excesses**2 / (variances + shifts * regressions)
-        gains[excesses * self._leanings < 0] *= self._task.constants.contrary_worth
-        gains[~np.where(excesses > 0, self._may_add, self._may_subtract)] = -np.inf
+        np.multiply(
+            gains, self._task.constants.contrary_worth, out=gains, where=excesses * self._leanings < 0
+        )
+        if not (self._may_add.all() and self._may_subtract.all()):
+            gains[~np.where(excesses > 0, self._may_add, self._may_subtract)] = -np.inf
         gains[:, self.is_barred] = -np.inf
         gains[:, choice] = -np.inf
         gains[:, NOTHING] = 0
@@ -215,7 +220,9 @@ class Selection:
         constants = self._task.constants
         total = self._rows[NOTHING]
         shares = self._rows / total
-        joint_shares = self._firing.joint_sums(self._weights, [added])[0, choice] / total
+        if added not in self._joint_rows:
+            self._joint_rows[added] = self._firing.joint_sums(self._weights, [added])[0]
+        joint_shares = self._joint_rows[added][choice] / total
         variances = np.maximum(shares * (1 - shares), _LEAST_VARIANCE)
         correlations = (joint_shares - shares[choice] * shares[added]) / np.sqrt(
             variances[choice] * variances[added]

@@ -25,7 +25,7 @@ class Constants(NamedTuple):
     most_correlation: float = 0.87  # and between any two
     contrary_worth: float = 0.5  # of a combination whose points go against the rate of its own rows
     last_rounds: int = 12  # at the last price
-    idle_rounds: int = 2
+    idle_rounds: int = 2  # of a class without rules, whose first may take luck to find; any other has one
 
     # The price of a condition, in deviance.
     first_price_share: float = 0.01  # of a class's deviance

@@ -1,6 +1,5 @@
 """What stays the same while a scorecard is learned."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -76,9 +75,9 @@ class Task:
 
     def size(self, rules: Iterable[Tests]) -> int:
         """Of one class's rules. A column's third cut, and each later one, makes a band with two conditions."""
-        cuts: Counter[int] = Counter()
+        cuts: dict[int, int] = {}
         for size, _, step_column in map(self.shape, rules):
-            cuts[step_column] += size
+            cuts[step_column] = cuts.get(step_column, 0) + size
         others = cuts.pop(self.bins.width, 0)
         return others + sum(count + max(count - 2, 0) * self.has_bands for count in cuts.values())
 
