@@ -17,7 +17,7 @@ from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, number
 
 _MAX_CLASS_WEIGHT = 1e100  # times any count, it is still finite
-_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
+SUPPORT_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,7 +123,7 @@ def _supported(rule_set: RuleSet, table: Table, support: float, target: int | No
             continue
         if support:
             covered = fires(table, body)
-            if weights_left @ (covered & (class_codes == head)) < support * (1 - _ROUNDING):
+            if weights_left @ (covered & (class_codes == head)) < support * (1 - SUPPORT_ROUNDING):
                 continue
             if rule_set.is_list:
                 weights_left[covered] = 0

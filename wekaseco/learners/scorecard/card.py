@@ -60,10 +60,14 @@ class Card:
             code, rules[:index] + rules[index + 1 :], np.delete(self.regression.coefficients[code], index)
         )
 
+    def selection(self, code: int, pool: Sequence[Tests]) -> Selection:
+        """At the class's current fit. The pool begins with its rules."""
+        outcome = self.regression.outcome(code)
+        return Selection(self.task, pool, outcome, self.regression.current(code, outcome))
+
     def worth_by_condition(self, code: int) -> Floats:
         """Of each rule, with infinity for the intercept."""
-        outcome = self.regression.outcome(code)
-        selection = Selection(self.task, self.rules[code], outcome, self.regression.current(code, outcome))
+        selection = self.selection(code, self.rules[code])
         return np.append(np.inf, selection.worth_by_condition(selection.fitted))
 
     def drop_weak(self, code: int, least_worth: float) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from wekaseco.data import Floats, Table
+from wekaseco.learners.controls import SUPPORT_ROUNDING
 from wekaseco.learners.scorecard.card import Card
-from wekaseco.learners.scorecard.selecting import SUPPORT_ROUNDING
 from wekaseco.learners.scorecard.simplifying import drop_redundant, simplify
 from wekaseco.learners.scorecard.steps import straighten
 from wekaseco.learners.scorecard.thresholds import Thresholds

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask
+from wekaseco.learners.controls import SUPPORT_ROUNDING
 from wekaseco.learners.scorecard.task import Task
 from wekaseco.learners.scorecard.testing import Tests, is_step
 from wekaseco.points.logistic import Fit, Outcome, ridges
@@ -21,7 +22,6 @@ _LEAST_SAVING = 1e-6
 _PRESENCE_DISCOUNT = 0.5
 _LEAST_VARIANCE = 1e-12  # stands for the 0 of a rule that always fires
 _COLLINEAR = 1e-7  # the share of a rule's curvature that others leave unexplained
-SUPPORT_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
 
 
 class Room(NamedTuple):

@@ -15,8 +15,8 @@ _MOST_INFLATION = 10  # the usual mark of collinearity
 
 def simplify(card: Card, code: int, price: float) -> None:
     """A rule may lose a condition, have one turned around so that another rule can go, or ask merely whether a value
-    is missing. Here a band costs no more than any other cut,
-    or an idle condition would stay merely because the rule is a band without it."""
+    is missing. Here a band costs no more than any other cut, or an idle condition would stay merely because the rule
+    is a band without it."""
     task = card.task
     rules = card.rules[code]
     variants = {
@@ -26,8 +26,7 @@ def simplify(card: Card, code: int, price: float) -> None:
         return
     pool = list(dict.fromkeys([*rules, *(one for own in variants.values() for one in own)]))
     places = {rule: place for place, rule in enumerate(pool)}
-    outcome = card.regression.outcome(code)
-    selection = Selection(task, pool, outcome, card.regression.current(code, outcome))
+    selection = card.selection(code, pool)
     choice = selection.fitted
     for rule, own in variants.items():
         if places[rule] in choice:
@@ -39,8 +38,7 @@ def simplify(card: Card, code: int, price: float) -> None:
 def drop_redundant(card: Card, code: int, price: float) -> None:
     """Once thresholds have met, a combination may say next to nothing that the other rules do not."""
     while len(rules := card.rules[code]) > 1:
-        outcome = card.regression.outcome(code)
-        selection = Selection(card.task, rules, outcome, card.regression.current(code, outcome))
+        selection = card.selection(code, rules)
         is_joint = np.array([only_column(rule) is None for rule in rules[1:]])
         is_redundant = is_joint & (selection.inflations(selection.fitted) > _MOST_INFLATION)
         worth = np.where(is_redundant, selection.worth_by_condition(selection.fitted), np.inf)
