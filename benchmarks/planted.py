@@ -1,4 +1,4 @@
-"""Generated data with three known rules and 10% of its labels flipped, so that 90% accuracy is the limit."""
+"""Generated data whose rules are known."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from wekaseco.data import Attribute, Header, Table
 
 
 def planted(rows: int, seed: int = 1) -> Table:
+    """Three rules, and 10% of the labels flipped, so that 90% accuracy is the limit."""
     random = np.random.default_rng(seed)
     values = np.empty((rows, 21), order="F")
     for column in range(20):
@@ -20,3 +21,14 @@ def planted(rows: int, seed: int = 1) -> Table:
     return Table.build(
         Header((*attributes, Attribute("class", "nominal", ("no", "yes"))), 20, "planted"), values
     )
+
+
+def many_classes(count: int, seed: int = 1) -> Table:
+    """Five rows of each class, whose number is the whole part of x0. Three more columns are noise."""
+    codes = np.arange(5 * count) % count
+    values = np.random.default_rng(seed).random((len(codes), 5))
+    values[:, 0] += codes
+    values[:, 4] = codes
+    attributes = [Attribute(f"x{index}") for index in range(4)]
+    classes = Attribute("class", "nominal", tuple(map(str, range(count))))
+    return Table.build(Header((*attributes, classes), 4, "many-classes"), values)

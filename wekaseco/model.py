@@ -15,7 +15,7 @@ from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.formats.models.printer import format_rules
 from wekaseco.formats.models.words import format_body
 from wekaseco.rules import Points, Rule, RuleSet, Vote, checked_vote, prediction
-from wekaseco.rules.figures import performance, training_performance
+from wekaseco.rules.figures import concentration, performance
 from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
@@ -133,10 +133,10 @@ class Model:
         """A pandas frame with a row for each rule, and its figures on the training rows or on `data`."""
         import pandas as pd
 
-        if data is None:
-            figures = training_performance(self.rule_set)
-        else:
-            figures = performance(self.rule_set, match(data, self.rule_set, with_class=True))
+        table = None if data is None else match(data, self.rule_set, with_class=True)
+        figures = performance(self.rule_set, table)._asdict()
+        if self.rule_set.subject is not None:
+            figures |= concentration(self.rule_set, self.rule_set.subject, table)._asdict()
         described = [
             (rule.text, rule.label, rule.probabilities[head], len(rule.conditions))
             for rule, head in zip(self.rules, self.rule_set.heads, strict=True)
@@ -144,7 +144,7 @@ class Model:
         frame = pd.DataFrame(described, columns=["rule", "label", "probability", "conditions"])
         if self.rule_set.points is not None:
             frame.insert(2, "points", [rule.points for rule in self.rules])
-        return frame.assign(**figures._asdict())
+        return frame.assign(**figures)
 
     def with_probability(self, probability: str, shrinkage: bool = False) -> Model:
         """The same rules and counts under another estimate: naive, laplace or m:VALUE."""
@@ -166,14 +166,15 @@ class Model:
 
         old = self.rule_set
         table = self._labelled(data, old.tested_attributes)
-        code = old.points.subject if old.points else None
+        code = old.points.subject if old.points else old.subject
         if target is not None:
             code = table.header.class_code(label_for(target, table.header.class_attribute), "target")
-        return self._on(fit_points(old.bodies, old.heads[:-1].tolist(), table, code), table)
+        factors = np.array(self._class_weights_on(table))
+        return self._on(fit_points(old.bodies, old.heads[:-1].tolist(), table, code, factors), table)
 
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
-        """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default. A
-        scorecard keeps its points."""
+        """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default, and
+        keeps its class weights. A scorecard keeps its points."""
         from wekaseco.points.fitting import scorecard
         from wekaseco.search.rule_counts import count_rules
 
@@ -186,7 +187,9 @@ class Model:
         bodies = [old.rules[index].conditions for index in chosen]
         table = self._labelled(data, {condition.attribute for body in bodies for condition in body})
         if old.points is None:
-            return self._on(count_rules(bodies, table, old.vote, old.estimate), table)
+            return self._on(
+                replace(count_rules(bodies, table, old.vote, old.estimate), subject=old.subject), table
+            )
         points = old.points.of_rules(chosen).of_classes(range(len(table.header.classes)))
         return self._on(scorecard(bodies, points, table), table)
 
@@ -195,12 +198,17 @@ class Model:
 
         header = self.rule_set.header
         table = matched(data, header, tested, with_class=True)
-        if not table.class_weights().any():
+        if not table.class_weights() @ self._class_weights_on(table):
             raise DataError(
                 f"{table.source}: counting needs rows with the class {header.class_attribute.name!r}"
             )
         warn_of_unlabelled(table, "the counts")
         return table
+
+    def _class_weights_on(self, table: Table) -> tuple[float, ...]:
+        """A class that is new in the table has the weight 1."""
+        own = self.rule_set.class_weights
+        return own + (1.0,) * (len(table.header.classes) - len(own))
 
     def _on(self, counted: RuleSet, table: Table) -> Model:
         """Rules counted on other data, with this model's columns and any labels that are new there."""
@@ -210,7 +218,10 @@ class Model:
             table.header[a.name] if a.name in table.header.positions else a for a in old.header.attributes
         )
         header = replace(old.header, attributes=tuple(widened))
-        return Model(replace(counted.profiled(table), header=header, tie_order=tie_order))
+        class_weights = self._class_weights_on(table)
+        return Model(
+            replace(counted.profiled(table), header=header, tie_order=tie_order, class_weights=class_weights)
+        )
 
     def save(self, path: FilePath) -> None:
         write_whole(path, self._as_json())

@@ -27,9 +27,11 @@ def rules_found(learner):
     for table in tables():
         for options in OPTIONS[learner]:
             lines.append(f"# {table.header.relation}: {learner} {options}".rstrip())
-            for rule in learn(table, f"{learner} {options}").rules:
+            rule_set = learn(table, f"{learner} {options}").rule_set
+            for rule in rule_set.rules:
+                counts = rule_set.weighted(rule.counts)
                 body = " and ".join(f"{c.attribute} {c.operator} {c.value!r}" for c in rule.conditions)
-                lines.append(f"{body or 'else'}: {' '.join(f'{count:.9g}' for count in rule.counts)}")
+                lines.append(f"{body or 'else'}: {' '.join(f'{count:.9g}' for count in counts)}")
     return "\n".join(lines) + "\n"
 
 

@@ -17,7 +17,7 @@ from wekaseco.formats.tables.arff.header import parse_header
 from wekaseco.formats.tables.arff.rows import Column
 from wekaseco.formats.tables.arff.scan import Scanner
 from wekaseco.heuristics.families import FAMILIES
-from wekaseco.learners.compact import listing
+from wekaseco.learners.compact import positions
 from wekaseco.learners.compact.learner import Compact
 from wekaseco.learners.compact.settings import Constants
 from wekaseco.learners.registry import make_learner
@@ -85,7 +85,7 @@ def test_a_learners_checked_kernels_find_the_compiled_rules(name):
         ("seco", refining._list_thresholds, "range(first + 1, end)", "range(first + 1, end - 1)"),
         ("cn2", counting._clear, "for group in range(groups)", "for group in range(groups + 1)"),
         ("ripper", splitting._group, "[at]] + 1]", "[at]] + 2]"),
-        ("compact", listing._decide, "rules.reached[at]", "rules.reached[at - 1]"),
+        ("compact", positions._take, "candidates.fired[at]", "candidates.fired[at] + 1"),
     ],
     ids=lambda value: getattr(value, "__name__", value),
 )

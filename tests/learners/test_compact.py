@@ -1,28 +1,20 @@
-import math
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 import pytest
-from helpers import EXAMPLES, random_table
-from hypothesis import given
-from hypothesis import strategies as st
-from planted import planted
+from helpers import EXAMPLES, FILES, public_set, random_table
+from planted import many_classes, planted
 
-from wekaseco import as_table, learn, read_arff
+from wekaseco import WekasecoError, as_table, learn, read_arff, read_csv
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.learners.compact import wording
-from wekaseco.learners.compact.averaging import MeanSelection
-from wekaseco.learners.compact.listing import ListSelection
-from wekaseco.learners.compact.pool import Pool
-from wekaseco.learners.compact.voting import confidences
-from wekaseco.rules import body_size
-from wekaseco.rules.prediction import fires
-from wekaseco.search import round_numbers, threads
-from wekaseco.search.columns import Columns
-from wekaseco.search.steps import AT_LEAST, AT_MOST, EQUAL, NOT_EQUAL
+from wekaseco.search import threads
+
+# Some of these tables have nothing to learn.
+pytestmark = pytest.mark.filterwarnings("ignore:.*only the default rule")
 
 LOANS = EXAMPLES / "loans.arff"
+CASES = FILES / "cases"
+LIST_AND_SET = pytest.mark.parametrize("learner", ["compact", "compact -U"])
 
 
 def accuracy(model, table):
@@ -74,119 +66,9 @@ def test_sets_and_negations_can_be_switched_off():
         return {condition.operator for rule in model.rules for condition in rule.conditions}
 
     assert operators("") == {"in", "!="}
-    assert operators("--no-sets") == {"=", "!="}
+    assert operators("--no-sets") <= {"=", "!="}
     assert operators("--no-negations") in ({"="}, {"in"}, {"=", "in"})
     assert operators("--no-sets --no-negations") == {"="}
-
-
-def random_pool(seed):
-    """A pool of random rules, the rows that their wording fires on, and random soft targets."""
-    random, table = np.random.default_rng(seed), random_table(seed, rows=60, weighted=False)
-    table = table.take(np.flatnonzero(table.class_codes >= 0))
-    columns, classes = Columns.of(table), len(table.header.classes)
-    inner = [cell for owner in range(len(columns.attributes)) for cell in columns.known_cells(owner)[1:-1]]
-
-    def test():
-        cell = int(random.choice(inner))
-        return int(
-            random.choice([AT_LEAST, AT_MOST] if columns.attribute(cell).is_ordered else [EQUAL, NOT_EQUAL])
-        ), cell
-
-    pool = Pool(columns.cells, table.class_codes, table.weights, counts_sets=True)
-    rules = [
-        (tuple(test() for _ in range(random.integers(1, 4))), random.integers(classes))
-        for _ in range(25 * bool(inner))
-    ]
-    pool.add(rules, with_prefixes=True)
-    masks = [np.isin(np.arange(len(table)), pool.rows(candidate)) for candidate in range(len(pool))]
-    for candidate, mask in enumerate(masks):
-        if mask.any():
-            body = wording.body(pool.tests(candidate), columns, True, True)
-            assert (fires(table, body) == mask).all()
-            assert pool.sizes[candidate] == body_size(body, table.header)
-    return pool, masks, random.random((classes, len(table)))
-
-
-def test_a_lists_gains_equal_the_loss_worked_out_afresh():
-    for seed in range(15):
-        pool, masks, targets = random_pool(seed)
-        selection = ListSelection(pool, targets, 0.1, math.inf, 1, default=0, purity=2)
-
-        def loss(chosen, pool=pool, masks=masks, targets=targets):
-            left, total = np.ones(targets.shape[1], dtype=bool), 0
-            for mask, label in [*((masks[rule], pool.labels[rule]) for rule in chosen), (True, 0)]:
-                t, p = targets[:, left & mask].sum(), targets[label, left & mask].sum()
-                total += (t - p) * (1 + 2 * p / t) if t else 0
-                left &= ~np.asarray(mask)
-            return total
-
-        chosen = list(range(min(3, len(pool))))
-        selection.adopt(chosen)
-        assert selection.loss == pytest.approx(loss(chosen))
-        for candidate, gain in enumerate(selection.measure(np.arange(len(pool)))[0]):
-            best = min(loss([*chosen[:at], candidate, *chosen[at:]]) for at in range(len(chosen) + 1))
-            assert gain == pytest.approx(max(0, loss(chosen) - best), abs=1e-9)
-
-
-def test_an_unordered_sets_gains_equal_the_squared_error_worked_out_afresh():
-    for seed in range(15):
-        pool, masks, targets = random_pool(seed)
-        if len(pool) < 4:
-            continue
-        priors, weights = targets.sum(axis=1) / targets.sum(), targets.sum(axis=0)
-        alphas = confidences(pool, np.arange(len(pool)), priors, 1)[:, np.newaxis]
-        shares, masks = (
-            alphas * np.eye(len(priors))[pool.labels] + (1 - alphas) * priors,
-            np.array(masks),
-        )
-        unvoted = ~masks[:3].any(axis=0)
-        default = targets[:, unvoted].sum(axis=1) / max(weights[unvoted].sum(), 1e-9)
-
-        def loss(chosen, masks=masks, shares=shares, default=default, targets=targets):
-            votes = masks[chosen].sum(axis=0)[:, np.newaxis]
-            predicted = np.where(votes, masks[chosen].T @ shares[chosen] / np.maximum(votes, 1), default)
-            return targets.sum(axis=0) @ (predicted**2).sum(axis=1) - 2 * (predicted * targets.T).sum()
-
-        selection = MeanSelection(pool, targets, 0.1, math.inf, 1, priors, 1)
-        selection.adopt([0, 3])
-        selection.adopt([0, 1, 2])
-        expected = [loss([0, 1, 2]) - loss([0, 1, 2, candidate]) for candidate in range(len(pool))]
-        assert selection.measure(np.arange(len(pool)))[0] == pytest.approx(expected, abs=1e-6)
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "expected"),
-    [
-        (2, 3, 3),
-        (0.44, 0.46, 0.45),
-        (49400, 50100, 50000),
-        (-0.31, -0.299, -0.3),
-        (-2, 7, 0),
-        (1.2, 1.9, 1.5),
-        (7, math.inf, 10),
-    ],
-)
-def test_roundest(low, high, expected):
-    assert round_numbers.roundest(float(low), float(high)) == expected
-
-
-@given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=2, unique=True).map(sorted))
-def test_the_roundest_number_splits_alike(pair):
-    assert pair[0] < round_numbers.roundest(*pair) <= pair[1]
-
-
-@given(st.integers(1, 10**6), st.integers(1, 10**4))
-def test_no_rounder_number_would_do(low, gap):
-    steps = [factor * 10**power for power in range(7, -1, -1) for factor in (5, 1)]
-    coarsest = next(step for step in steps if (low + gap) // step > low // step)
-    assert Fraction(str(round_numbers.roundest(low / 1000, (low + gap) / 1000))) * 1000 % coarsest == 0
-
-
-def test_a_dates_threshold_is_the_start_of_a_month_where_it_can_be():
-    low, high, expected = (
-        float(np.datetime64(day, "ms").astype(int)) for day in ("2023-03-12", "2023-04-02", "2023-04-01")
-    )
-    assert round_numbers.roundest_date(low, high) == expected
 
 
 @pytest.mark.parametrize("options", ["", "-U", "--target A", "--penalty 0.05 --no-negations"])
@@ -202,3 +84,109 @@ def test_degenerate_tables_give_models(options):
 def test_a_higher_penalty_gives_fewer_conditions():
     sizes = [learn(read_arff(LOANS), f"compact --penalty {factor}").size[1] for factor in (0.1, 1, 20)]
     assert sizes[0] > sizes[1] > sizes[2]
+
+
+@pytest.mark.parametrize("options", ["", "--target leak", "-U"])
+def test_a_rule_that_only_raises_a_risk_is_learned_and_told_by_its_rate(options):
+    model = learn(read_csv(CASES / "rare-class.csv"), f"compact {options}")
+    assert sorted(map(str, model.rules[0].text.split(" and "))) == ["metal = lead", "pipe = old"]
+    assert "then 40.0% have state = leak, lift 8.0  [leak: 6 (" in str(model)
+    assert "No rule predicts it" in str(model)
+    assert model.to_frame().loc[0, ["rate", "lift"]].tolist() == pytest.approx([0.4, 8])
+
+
+def test_a_skewed_table_reads_as_falling_tiers_of_risk():
+    random = np.random.default_rng(0)
+    X = random.random((40_000, 4))
+    risk = np.select([X[:, 0] > 0.95, X[:, 1] > 0.9, X[:, 2] > 0.7], [0.4, 0.15, 0.05], 0.01)
+    model = learn(as_table(X, random.random(len(X)) < risk), "compact")
+    assert [rule.conditions[0].attribute for rule in model.rules[:-1]] == ["x0", "x1", "x2"]
+    assert model.to_frame()["rate"].tolist() == pytest.approx([0.4, 0.15, 0.05, 0.01], rel=0.2)
+
+
+@LIST_AND_SET
+def test_a_target_that_is_nowhere_the_majority_is_found_among_several_classes(learner):
+    random = np.random.default_rng(0)
+    X = random.random((5000, 3))
+    is_target = random.random(len(X)) < np.where(X[:, 2] > 0.8, 0.25, 0.02)
+    table = as_table(X, np.where(is_target, "burst", np.where(X[:, 0] > 0.5, "high", "low")))
+    model = learn(table, f"{learner} --target burst")
+    assert model.rules[0].conditions[0].attribute == "x2"
+    assert model.to_frame()["lift"].iloc[0] > 3
+    assert (model.to_frame()["lift"].iloc[:-1] > 1).all()
+    assert "then class =" not in str(model)
+
+
+@LIST_AND_SET
+@pytest.mark.parametrize("labels", [100, 300])
+def test_one_column_of_many_labels_decides(learner, labels):
+    random = np.random.default_rng(labels)
+    codes = random.integers(0, labels, 20_000)
+    table = as_table(
+        np.c_[codes, random.normal(size=20_000)], (random.random(labels) < 0.5)[codes], nominal=["x0"]
+    )
+    model = learn(table, learner)
+    assert accuracy(model, table) == 1
+    assert model.size[1] < 0.6 * labels
+
+
+@LIST_AND_SET
+def test_five_needles_in_a_large_table(learner):
+    X = np.random.default_rng(0).random((200_000, 5))
+    table = as_table(X, (X > 0.9998).any(axis=1))
+    model = learn(table, learner)
+    assert model.size == (6, 5)
+    assert accuracy(model, table) > 0.9999
+
+
+def test_a_hundred_classes_of_five_rows():
+    model = learn(read_arff(CASES / "many-classes.arff"), "compact")
+    assert accuracy(model, read_arff(CASES / "many-classes-test.arff")) >= 0.85
+
+
+def test_many_classes_get_one_rule_each():
+    model = learn(many_classes(300), "compact")
+    assert accuracy(model, many_classes(300, seed=2)) > 0.9
+    assert model.size[0] <= 301
+
+
+def test_a_missing_value_is_tested_where_it_tells():
+    random = np.random.default_rng(0)
+    X = random.random((2000, 3))
+    X[random.random(X.shape) < 0.2] = np.nan
+    assert learn(as_table(X, np.isnan(X[:, 1])), "compact").rules[0].text in (
+        "x1 is missing",
+        "x1 is not missing",
+    )
+    model = learn(as_table(X, ~(X[:, 1] < 0.9) & (X[:, 2] > 0.5)), "compact --target True")
+    assert model.size == (2, 2)
+    assert "x1 >= 0.9 (or missing)" in model.rules[0].text
+
+
+def test_a_test_names_what_is_where_that_does_the_same():
+    """Once the blue rows are gone, 'not green' and 'red' are the same."""
+    random = np.random.default_rng(0)
+    colour = random.choice(["blue", "green", "red"], 3000)
+    size = random.random(3000)
+    y = np.select([colour == "blue", (colour == "red") & (size > 0.5)], ["a", "b"], "c")
+    table = as_table({"colour": colour, "size": size}, y)
+    model = learn(table, "compact")
+    assert accuracy(model, table) > 0.999
+    assert "!=" not in "".join(rule.text for rule in model.rules)
+
+
+@LIST_AND_SET
+def test_a_limit_on_the_size_holds_and_is_used(learner):
+    table = read_arff(EXAMPLES / "tic-tac-toe.arff")
+    models = {limit: learn(table, f"{learner} --max-size {limit}") for limit in (1, 6, 15)}
+    assert all(limit - 2 <= model.size[1] <= limit for limit, model in models.items())
+    assert accuracy(models[6], table) < accuracy(models[15], table)
+    assert learn(table, f"{learner} --max-size 1000") == learn(table, learner)
+    with pytest.raises(WekasecoError, match="--max-size"):
+        learn(table, f"{learner} --max-size 0")
+
+
+def test_it_finds_who_buys_caravan_insurance():
+    model = learn(read_arff(public_set("field/coil2000")), "compact")
+    assert model.size[1] <= 25
+    assert model.to_frame()["lift"].iloc[0] > 2

@@ -40,27 +40,53 @@ def test_few_rules_are_the_useful_ones(learner):
 @pytest.mark.parametrize("label", ["repaid", "defaulted"])
 def test_rules_about_one_class_even_the_majority(learner, label):
     model = learn(LOANS, f"{learner} --target {label}")
-    assert {rule.label for rule in model.rules[:-1]} == {label}
+    code = model.classes.index(label)
+    least_rate = (LOANS.class_codes == code).mean() if learner.startswith("compact") else 0.5
+    assert min(rule.counts[code] / sum(rule.counts) for rule in model.rule_set.rules[:-1]) >= least_rate
     assert accuracy(model, LOANS) > 0.8
 
 
-@LEARNERS
-def test_class_weights_are_row_weights(learner):
+@pytest.mark.parametrize("learner", [f"{name}{u}" for name in ("seco", "ripper", "cn2") for u in ("", " -U")])
+def test_the_published_learners_search_with_class_weights_as_row_weights(learner):
     weighted = replace(LOANS, weights=np.where(LOANS.class_codes == 1, 4.0, 1.0))
-    assert (
-        learn(LOANS, f"{learner} --class-weight defaulted=4")
-        == learn(weighted, learner)
-        != learn(LOANS, learner)
-    )
-    assert learn(LOANS, f"{learner} --class-weight balanced").rule_set.class_counts == pytest.approx(
-        (300, 300)
-    )
+    by_class = learn(LOANS, f"{learner} --class-weight defaulted=4")
+    by_row = learn(weighted, learner)
+    assert by_class.rule_set.bodies == by_row.rule_set.bodies != learn(LOANS, learner).rule_set.bodies
+    assert (by_class.predict(LOANS) == by_row.predict(LOANS)).all()
 
 
 def test_support_counts_real_rows_whatever_the_class_weights_and_may_be_a_share():
     model = learn(LOANS, "seco --class-weight defaulted=10 --min-support 0.05 --target defaulted")
     assert model.size[0] > 2
-    assert min(rule.counts[1] for rule in model.rules[:-1]) >= 10 * 30
+    assert min(rule.counts[1] for rule in model.rules[:-1]) >= 30
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        ("ripper -t ripper-target.csv --target punctual", "try 'compact --target LABEL'"),
+        ("jrip -t rare-class.csv", "try 'compact --target LABEL'"),
+        ("compact -t rare-class.csv --penalty 100", "try a lower --penalty"),
+        ("seco -t rare-class.csv --min-support 110", "lower --min-support, or"),
+        ("scorecard -t rare-class.csv --min-support 110", "lower --min-support, or"),
+    ],
+)
+def test_a_learner_that_ends_with_the_default_rule_says_so_once(cli, line, remedy):
+    warnings = cli(f"{line} -x 3").err
+    assert warnings.count("only the default rule was learned") == 1
+    assert remedy in warnings
+
+
+def test_nobody_is_warned_of_a_default_rule_that_they_asked_for(cli):
+    assert cli("seco -t rare-class.csv --max-rules 1 -no-cv").err == ""
+
+
+def test_the_heading_of_unordered_rules_settles_a_tie(cli):
+    printed = cli("seco -U -t tie.csv -no-cv -d tie.json").out
+    assert "Of equally confident rules, that of the more frequent class decides" in printed
+    assert "if sky = clear then sail = yes  [yes: 6 (1.000)]" in printed
+    assert "if wind = gale then sail = no  [no: 8 (1.000)]" in printed
+    assert cli("predict tie.json tie-test.csv").out.splitlines()[1].split(",")[1] == "no"
 
 
 @pytest.mark.parametrize(

@@ -188,8 +188,3 @@ def test_learners_pickle():
 def test_values_stored_by_row_give_the_same_model():
     table = read_arff(EXAMPLES / "wine.arff")
     assert learn(replace(table, values=np.ascontiguousarray(table.values))) == learn(table)
-
-
-def test_weights_that_sum_to_one_get_a_warning():
-    with pytest.warns(WekasecoWarning, match="scale them to average 1"):
-        learn(two_class_table(np.arange(20), np.arange(20) % 2, [0.05] * 20))

@@ -120,7 +120,7 @@ def test_one_warning_names_the_lines_that_the_data_does_not_bear_out():
         ("# Probabilities are m-estimates with m = x.", "not a finite number"),
         (
             "# Probabilities are Laplace estimates.\n# Probabilities are plain frequencies.",
-            "another estimate",
+            "differs on the estimate",
         ),
     ],
 )

@@ -13,8 +13,9 @@ LIBRARIES = {"common", "peers", "planted", "rankers"}
 # A script's arguments, and a line of its output.
 RUNS = {
     "accuracy": ([WINE, "-W", "seco", "-W", "ripper", "-x", "2"], r"ripper +\d\d\.\d\d +0\.\d{3} "),
-    "compact_parts": ([WINE, "1", "2"], r"no refitting +\d\d\.\d\d +0\.\d{4} "),
+    "compact_parts": ([WINE, "1", "2"], r"no growing +\d\d\.\d\d +0\.\d{4} "),
     "learned_heuristic": ([WINE], r"geometric mean +\d+\.\d\d"),
+    "many_classes": (["4", "seco"], r"40 +\d+\.\d\d +\d+\.\d +\d+\.\d +\d+"),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),
     "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),

@@ -10,12 +10,12 @@ from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.matching import matched
-from wekaseco.formats.models.words import format_weight
+from wekaseco.formats.models.words import format_class, format_weight
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain, figure
 from wekaseco.learners.registry import make_learner, names_no_file
 from wekaseco.model import Model, match
-from wekaseco.rules.figures import performance
+from wekaseco.rules.figures import concentration, performance
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, check_range, integer
 
@@ -67,9 +67,11 @@ def run(words: list[str]) -> int:
 
 
 def _performance_table(model: Model, table: Table) -> TextTable:
-    figures = performance(model.rule_set, match(table, model.rule_set, with_class=True))
+    rule_set = model.rule_set
+    matching = match(table, rule_set, with_class=True)
+    figures = performance(rule_set, matching)
     expected = [
-        rule.probabilities[head] for rule, head in zip(model.rules, model.rule_set.heads, strict=True)
+        shares[head] for shares, head in zip(rule_set.unweighted_distributions, rule_set.heads, strict=True)
     ]
     rows = [
         [f"{number}. {rule.text}", rule.label, figure(probability, 3), format_weight(covered)]
@@ -90,6 +92,12 @@ def _performance_table(model: Model, table: Table) -> TextTable:
         f"rows: those of this file {which}; coverage: their share of the file.\n"
         f"precision: the share of them that has the rule's class; {meaning}."
     )
+    if rule_set.subject is not None:
+        header += ["rate", "lift"]
+        for row, rate, lift in zip(rows, *concentration(rule_set, rule_set.subject, matching), strict=True):
+            row += [figure(rate, 3), figure(lift, 2)]
+        subject = format_class(rule_set.header, rule_set.subject)
+        note += f"\nrate: the share of them with {subject}; lift: that over its share of the file."
     return TextTable(f"Rules on {table.source}", header, rows, 2, note)
 
 

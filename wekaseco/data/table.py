@@ -229,11 +229,6 @@ class Table:
                 f"{self.source}: there is nothing to learn from: no row has both a value for the class "
                 f"{target.name!r} and a weight above zero; choose another class with -c, or add rows"
             )
-        if self.weights.sum() < 0.1 * np.count_nonzero(self.weights):
-            warn(
-                f"{self.source}: the row weights average under 0.1, and a weight counts as that many rows, so "
-                "little will be learned; scale them to average 1"
-            )
         strings = [index for index, attribute in enumerate(self.attributes) if attribute.kind == "string"]
         if not strings:
             return self

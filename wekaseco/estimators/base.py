@@ -16,7 +16,7 @@ from wekaseco.exchange.foreign import as_table, typed_table
 from wekaseco.exchange.frame_columns import is_scipys_missing
 from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.exchange.matching import goes_by_position
-from wekaseco.learners.base import Learner
+from wekaseco.learners.base import Learner, warn_if_no_rules
 from wekaseco.learners.controls import weights_by_label
 from wekaseco.learners.registry import entry_for, make_learner
 from wekaseco.learners.scikit import OwnClassifier
@@ -33,6 +33,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
     # For a subclass whose constructor sets neither.
     nominal: Any = None
     random_state: Any = 1
+    relative_weights: bool = False  # which a pickle of release 0.1.0 lacks
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         """X is a frame or an array. A table, liac-arff's dict or Instances brings its own class, and needs no y."""
@@ -51,7 +52,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
             )
             table = as_table(X, y, weights=sample_weight, nominal=nominal)
         warn_of_unlabelled(table, "learning")
-        model: Any = self._learner(table.header).fit(table)
+        learner = self._learner(table.header)
+        model: Any = learner.fit(table)
+        warn_if_no_rules(learner, model, table)
         labels = [label_text(label) for label in classes]
         self.model_ = replace(model, rule_set=with_classes(model.rule_set, labels))
         self.classes_ = classes

@@ -22,6 +22,7 @@ class ScorecardClassifier(RuleClassifier):
         min_support: float | None = None,
         class_weight: Any = None,
         target: Any = None,
+        relative_weights: bool = False,
         nominal: Any = None,
         random_state: Any = 1,
     ) -> None:
@@ -32,11 +33,13 @@ class CompactRuleClassifier(RuleClassifier):
     """A few short rules with smoothed probabilities. See docs/python.md for the parameters."""
 
     _learner_name = "compact"
+    max_size: int | None = None  # which a pickle of release 0.1.0 lacks
 
     def __init__(
         self,
         *,
         penalty: float = 1.0,
+        max_size: int | None = None,
         no_negations: bool = False,
         no_sets: bool = False,
         unordered: bool = False,
@@ -48,6 +51,7 @@ class CompactRuleClassifier(RuleClassifier):
         min_support: float | None = None,
         class_weight: Any = None,
         target: Any = None,
+        relative_weights: bool = False,
         nominal: Any = None,
         random_state: Any = 1,
     ) -> None:
@@ -73,6 +77,7 @@ class SeCoClassifier(RuleClassifier):
         min_support: float | None = None,
         class_weight: Any = None,
         target: Any = None,
+        relative_weights: bool = False,
         nominal: Any = None,
         random_state: Any = 1,
     ) -> None:
@@ -96,6 +101,7 @@ class JRipClassifier(RuleClassifier):
         vote: str | None = None,
         probability: str = "naive",
         shrinkage: bool = False,
+        relative_weights: bool = False,
         nominal: Any = None,
         random_state: Any = 1,
     ) -> None:
@@ -125,6 +131,7 @@ class RipperClassifier(RuleClassifier):
         min_support: float | None = None,
         class_weight: Any = None,
         target: Any = None,
+        relative_weights: bool = False,
         nominal: Any = None,
         random_state: Any = 1,
     ) -> None:
@@ -151,6 +158,7 @@ class CN2Classifier(RuleClassifier):
         min_support: float | None = None,
         class_weight: Any = None,
         target: Any = None,
+        relative_weights: bool = False,
         nominal: Any = None,
         random_state: Any = 1,
     ) -> None:

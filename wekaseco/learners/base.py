@@ -9,6 +9,7 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from wekaseco.data import Floats, Table
+from wekaseco.data.weights import at_effective_size, averaging_one, warn_if_no_counts
 from wekaseco.model import Model
 from wekaseco.points import fitting
 from wekaseco.rules import LIST_VOTE, Body, RuleSet, Vote, checked_vote
@@ -16,7 +17,7 @@ from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
 from wekaseco.search.columns import Rows
-from wekaseco.support.errors import OptionError
+from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import check_range
 from wekaseco.support.progress import while_learning
 
@@ -41,6 +42,10 @@ class Learner(ABC):
     def warm_up(self) -> None:  # noqa: B027
         """Compile or start what `fit` needs, so that timing it measures training alone."""
 
+    def remedy(self) -> str | None:
+        """What to try if it learns only the default rule, or None if that is nothing to warn of."""
+        return None
+
     def fingerprint(self) -> str | None:
         """What its results depend on besides its command-line text, or None if nothing tells when they change."""
         return ""
@@ -51,6 +56,7 @@ class RuleLearner(Learner):
     """A learner whose result is the one rule model. All that a rule set holds is its to decide."""
 
     seed: int = 1
+    relative_weights: bool = False
     # These settings as on the command line, for the model's note.
     text: str = field(default="", compare=False)
 
@@ -59,8 +65,25 @@ class RuleLearner(Learner):
 
     def fit(self, table: Table) -> Model:
         with while_learning(len(table)):
-            table = table.for_learning()
+            table = self.prepared(table)
             return Model(self.finished(self.learn(table), table).profiled(table), self.text)
+
+    def prepared(self, table: Table) -> Table:
+        """The table to learn from and to count on."""
+        table = table.for_learning()
+        if self.relative_weights:
+            return averaging_one(table)
+        warn_if_no_counts(table)
+        return table
+
+    def evidence(self, table: Table) -> Table:
+        """For a learner that weighs how sure it can be."""
+        return at_effective_size(table) if self.relative_weights else table
+
+    def remedy(self) -> str | None:
+        return (
+            "try 'compact --target LABEL', which finds where a class is concentrated even if it is rare there"
+        )
 
     def finished(self, rule_set: RuleSet, table: Table) -> RuleSet:
         """A last step, for what needs all rules to be final."""
@@ -68,7 +91,7 @@ class RuleLearner(Learner):
 
     @abstractmethod
     def learn(self, table: Table) -> RuleSet:
-        """The table has been through `for_learning`."""
+        """The table has been `prepared`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,6 +149,15 @@ class ConditionLearner(RuleLearner):
     @abstractmethod
     def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
         """For each of these classes, rules that tell it from all others. None of them is always true."""
+
+
+def warn_if_no_rules(learner: Learner, fitted: Fitted, table: Table) -> None:
+    """Call it for the model that a user gets, not for each fold's."""
+    has_classes = np.count_nonzero(table.class_weights()) > 1
+    if has_classes and (remedy := learner.remedy()) and fitted.size == (1, 0):
+        warn(
+            f"{table.source}: only the default rule was learned, so every row gets the same prediction; {remedy}"
+        )
 
 
 def rarest_first(table: Table) -> list[int]:

@@ -11,12 +11,13 @@ from wekaseco.data.labels import label_for
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.points.fitting import fit_points
 from wekaseco.rules import Average, Body, FirstHit, Points, RuleSet
+from wekaseco.rules.figures import concentration
 from wekaseco.rules.forms import by_confidence
 from wekaseco.rules.prediction import fires
+from wekaseco.rules.rule import MOST_CLASS_WEIGHT
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, number
 
-_MAX_CLASS_WEIGHT = 1e100  # times any count, it is still finite
 SUPPORT_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
 
 
@@ -37,6 +38,15 @@ class Controls(RuleLearner):
             check_range("--min-support", self.min_support, 0)
         if self.class_weight != "balanced":
             weights_by_label(self.class_weight)
+
+    def remedy(self) -> str | None:
+        if self.max_rules == 1:
+            return None
+        lowering = "lower --min-support, or " if self.min_support else ""
+        return lowering + self.remedy_within_limits()
+
+    def remedy_within_limits(self) -> str:
+        return super().remedy() or ""
 
     def support(self, table: Table) -> float:
         """In rows. Below 1, `min_support` is a share of them."""
@@ -63,27 +73,43 @@ class Controlled(ConditionLearner, Controls):
     """The search heeds the limits where it can. `learn` then makes them hold, whatever came after the search."""
 
     def learn(self, table: Table) -> RuleSet:
+        factors = self.class_factors(table)
         weighted = table
         if self.class_weight is not None:
-            factors = self.class_factors(table)[table.class_codes]
-            weighted = replace(table, weights=table.weights * factors).for_learning()
-        support = self.support(table)
-        # The search is told the support in its own, reweighted rows, for the class that is weighted least.
-        searcher = replace(self, min_support=support * self.class_factors(table).min()) if support else self
+            weighted = replace(table, weights=table.weights * factors[table.class_codes]).for_learning()
+        supports = self.supports(table)
         target = self.target_code(table)
-        bodies = (
-            searcher.find_all(weighted) if target is None else searcher.find_target_rules(weighted, target)
-        )
-        rule_set = self.counted(bodies, weighted)
+
+        def counted(bodies: list[Body]) -> RuleSet:
+            return self.told(
+                replace(self.counted(bodies, table), class_weights=tuple(factors.tolist())), target
+            )
+
+        rule_set = counted(self.search(table, weighted, target))
         # Dropping a rule changes the counts of others, which may then break a limit in turn.
-        while support or target is not None or self.max_rules is not None:
-            kept = _supported(rule_set, table, support, target)
+        while supports.any() or target is not None or self.max_rules is not None:
+            bodies = rule_set.bodies
+            kept = _supported(rule_set, table, supports, target)
             if len(kept) == len(bodies) and self.max_rules is not None and len(kept) >= self.max_rules:
                 kept = _most_useful(rule_set, weighted, self.max_rules - 1)
             if len(kept) == len(bodies):
                 break
-            bodies = [bodies[index] for index in kept]
-            rule_set = self.counted(bodies, weighted)
+            rule_set = counted([bodies[index] for index in kept])
+        return rule_set
+
+    def supports(self, table: Table) -> Floats:
+        """By class, the least rows under a rule for it."""
+        return np.full(len(table.header.classes), self.support(table))
+
+    def search(self, table: Table, weighted: Table, target: int | None) -> list[Body]:
+        """`weighted` has the class weights in its rows' weights."""
+        support = self.support(table)
+        # The search is told the support in its own, reweighted rows, for the class that is weighted least.
+        searcher = replace(self, min_support=support * self.class_factors(table).min()) if support else self
+        return searcher.find_all(weighted) if target is None else searcher.find_target_rules(weighted, target)
+
+    def told(self, rule_set: RuleSet, target: int | None) -> RuleSet:
+        """A learner whose rules need not predict their class gives them a subject here."""
         return rule_set
 
     def find_target_rules(self, table: Table, target: int) -> list[Body]:
@@ -109,21 +135,24 @@ def weights_by_label(given: Any) -> dict[Any, float]:
     elif given is not None and not isinstance(given, Mapping):
         raise OptionError(f"class weights are 'balanced' or a mapping from labels to weights, not {given!r}")
     for label, weight in (given or {}).items():
-        check_range(f"the weight of the class {label!r}", weight, 0, _MAX_CLASS_WEIGHT)
+        check_range(f"the weight of the class {label!r}", weight, 0, MOST_CLASS_WEIGHT)
     return dict(given or {})
 
 
-def _supported(rule_set: RuleSet, table: Table, support: float, target: int | None) -> list[int]:
-    """The rules that cover enough rows of their class, and predict the target if there is one."""
+def _supported(rule_set: RuleSet, table: Table, supports: Floats, target: int | None) -> list[int]:
+    """The rules that cover enough rows of their class, and are for the target if there is one."""
+    classes = rule_set.heads
+    if (subject := rule_set.subject) is not None:
+        classes = np.where(concentration(rule_set, subject).lift > 1, subject, classes)
     class_codes = table.class_codes
     weights_left = table.weights.copy()
     kept = []
-    for index, (body, head) in enumerate(zip(rule_set.bodies, rule_set.heads, strict=False)):
-        if target not in (None, head):
+    for index, (body, code) in enumerate(zip(rule_set.bodies, classes.tolist(), strict=False)):
+        if target not in (None, code):
             continue
-        if support:
+        if supports.any():
             covered = fires(table, body)
-            if weights_left @ (covered & (class_codes == head)) < support * (1 - SUPPORT_ROUNDING):
+            if weights_left @ (covered & (class_codes == code)) < supports[code] * (1 - SUPPORT_ROUNDING):
                 continue
             if rule_set.is_list:
                 weights_left[covered] = 0
@@ -136,7 +165,7 @@ def _most_useful(rule_set: RuleSet, table: Table, count: int) -> list[int]:
     order = _precedence(rule_set)
     heads = rule_set.heads
     # With few rules the default turns to the most frequent class, unless all rules are about one class.
-    fallback = heads[-1] if len(set(heads[:-1])) == 1 else np.argmax(rule_set.class_counts)
+    fallback = heads[-1] if len(set(heads[:-1])) == 1 else np.argmax(table.class_weights())
     covered = [np.flatnonzero(fires(table, rule_set.rules[index].conditions)) for index in order]
     classes = table.class_codes
     deciding = np.full(len(table), len(order))
@@ -167,6 +196,7 @@ def _precedence(rule_set: RuleSet) -> tuple[int, ...]:
         case FirstHit(order):
             return order
         case Average() | Points():
-            return by_confidence(rule_set.distributions[:-1], rule_set.heads[:-1], rule_set.class_counts)
+            class_counts = rule_set.weighted(rule_set.class_counts)
+            return by_confidence(rule_set.distributions[:-1], rule_set.heads[:-1], class_counts)
         case unhandled:
             assert_never(unhandled)

@@ -9,7 +9,7 @@ from typing import Any
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.heuristics.families import FAMILIES
-from wekaseco.learners.base import Learner, RuleLearner
+from wekaseco.learners.base import Learner, RuleLearner, warn_if_no_rules
 from wekaseco.model import Model
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.files import read_text
@@ -53,6 +53,10 @@ def _heuristic(default: str) -> Option:
     )
 
 
+_RELATIVE = Option(
+    "--relative-weights", "relative_weights", "Row weights are a survey's or boosting's, not counts of rows."
+)
+_MAX_SIZE = Option("--max-size", "max_size", "At most so many conditions in the whole model.", "N", integer)
 _MODEL = (
     Option("-U", "unordered", "Learn unordered rules, for every class against the rest."),
     Option(
@@ -69,6 +73,7 @@ _MODEL = (
     ),
     Option("--shrinkage", "shrinkage", "Blend them with those of the rule's prefixes."),
     Option("--points", "points", "Fit points to the rules, which makes them a scorecard."),
+    _RELATIVE,
 )
 _CONTROLS = (
     Option("--max-rules", "max_rules", "At most so many rules, with the default rule.", "N", integer),
@@ -158,7 +163,7 @@ LEARNERS = {
         "rules whose points add up; the one for ranking rows and for probabilities",
         _scorecard,
         (
-            Option("--max-size", "max_size", "At most so many conditions in the whole model.", "N", integer),
+            _MAX_SIZE,
             Option(
                 "--increasing", "increasing", "The probability may only rise with these columns.", "COLUMNS"
             ),
@@ -166,6 +171,7 @@ LEARNERS = {
                 "--decreasing", "decreasing", "The probability may only fall with these columns.", "COLUMNS"
             ),
             _SEED,
+            _RELATIVE,
             *_CONTROLS,
         ),
     ),
@@ -174,6 +180,7 @@ LEARNERS = {
         _compact,
         (
             Option("--penalty", "penalty", "Scale the price of a condition (default 1).", "FACTOR", number),
+            _MAX_SIZE,
             Option("--no-negations", "no_negations", "Use no != conditions."),
             Option("--no-sets", "no_sets", "Use no sets of values in a condition."),
             _SEED,
@@ -294,6 +301,7 @@ def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
     table = data if isinstance(data, Table) else as_table(data)  # fitting checks it, so `as_table` need not
     model = chosen.fit(table)
     warn_of_unlabelled(table, "learning")
+    warn_if_no_rules(chosen, model, table)
     return model
 
 

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from wekaseco.data import Table
+import numpy as np
+
+from wekaseco.data import Floats, Table
+from wekaseco.data.weights import averaging_one
 from wekaseco.formats.models.parser import Written, parse_rules, written_points
 from wekaseco.learners.base import Learner
 from wekaseco.model import Model
@@ -11,7 +14,7 @@ from wekaseco.rules import LIST_VOTE, NAIVE, Estimate, RuleSet, Vote, checked_vo
 from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
-from wekaseco.support.errors import OptionError, warn
+from wekaseco.support.errors import DataError, OptionError, warn
 
 _MOST_SURPRISES_SHOWN = 10
 
@@ -27,6 +30,7 @@ class WrittenRules(Learner):
     probability: str | None = None
     shrinkage: bool = False
     points: bool = False
+    relative_weights: bool = False
 
     def __post_init__(self) -> None:
         if self.vote is not None:
@@ -44,9 +48,15 @@ class WrittenRules(Learner):
 
     def fit(self, table: Table) -> Model:
         learnable = table.for_learning()
+        if self.relative_weights:
+            learnable = averaging_one(learnable)
         written = parse_rules(self.rules_text, table.header, self.source)
+        factors = np.array(written.class_weights or [1.0] * len(table.header.classes))
+        if not factors @ learnable.class_weights():
+            raise DataError(f"{self.source}: its class weights are 0 for every class that {table.source} has")
+        subject = None if written.subject is None else table.header.class_attribute.codes[written.subject]
         if self.points or written.is_scorecard:
-            scorecard = self._scorecard(written, learnable)
+            scorecard = self._scorecard(written, learnable, factors, subject)
             idle = [
                 line
                 for rule, line in zip(scorecard.rules[:-1], written.lines, strict=False)
@@ -61,6 +71,7 @@ class WrittenRules(Learner):
         rule_set = rule_counts.count_rules(
             written.bodies, learnable, self._vote(written), self._estimate(written)
         )
+        rule_set = replace(rule_set, class_weights=tuple(factors.tolist()), subject=subject)
         if surprises := _surprises(written, rule_set):
             shown = surprises[:_MOST_SURPRISES_SHOWN]
             rest = surprises[_MOST_SURPRISES_SHOWN:]
@@ -68,12 +79,12 @@ class WrittenRules(Learner):
             warn(f"{self.source}: a rule predicts by the rows it covers, so {'; '.join(shown)}{more}")
         return Model(rule_set.profiled(learnable))
 
-    def _scorecard(self, written: Written, table: Table) -> RuleSet:
+    def _scorecard(self, written: Written, table: Table, factors: Floats, subject: int | None) -> RuleSet:
         if self.vote or self.probability or self.shrinkage:
             raise OptionError(POINTS_ALONE)
         if not self.points:
             return fitting.scorecard(
-                written.bodies, written_points(written, table.header, self.source), table
+                written.bodies, written_points(written, table.header, self.source), table, factors
             )
         codes = table.header.class_attribute.codes
         likeliest = rule_counts.count_rules(written.bodies, table, "best").heads[:-1].tolist()
@@ -82,7 +93,9 @@ class WrittenRules(Learner):
             for code, label in zip(likeliest, written.classes, strict=False)
         ]
         is_about_one_class = written.is_scorecard and len(set(heads)) == 1 and None not in written.classes
-        return fitting.fit_points(written.bodies, heads, table, heads[0] if is_about_one_class else None)
+        return fitting.fit_points(
+            written.bodies, heads, table, heads[0] if is_about_one_class else subject, factors
+        )
 
     def _vote(self, written: Written) -> Vote:
         vote = self.vote or written.vote or LIST_VOTE

@@ -8,7 +8,7 @@ from typing import assert_never, cast
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
-from wekaseco.learners.base import ConditionLearner, RuleLearner
+from wekaseco.learners.base import ConditionLearner, RuleLearner, warn_if_no_rules
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.plugin.protocol import CHECK, COUNT, DONE, FAILED, Reader, doubles, integer, listed, text
@@ -53,10 +53,11 @@ def _carry_out(request: Reader) -> bytes:
         if not isinstance(learner, ConditionLearner):
             raise OptionError(f"{words[0]} does not count given rules")
         bodies = [_read_body(request, table.header) for _ in range(request.integer())]
-        learnable = table.for_learning()
+        learnable = learner.prepared(table)
         rule_set = learner.finished(learner.counted(bodies, learnable), learnable)
     else:
         rule_set = learner.fit(table).rule_set
+    warn_if_no_rules(learner, Model(rule_set), table)
     shown = Model(_in_local_time(rule_set, table, offsets))
     return _encode_rules(rule_set, table.header) + text(str(shown))
 

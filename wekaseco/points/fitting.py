@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,9 +25,12 @@ def warm_up() -> None:
         kernels.load()
 
 
-def scorecard(bodies: Sequence[Body], points: Points, table: Table) -> RuleSet:
-    """These rules with these points, counted on the table."""
-    return rule_counts.count_rules(bodies, table, "best").with_points(points)
+def scorecard(
+    bodies: Sequence[Body], points: Points, table: Table, class_factors: Floats | None = None
+) -> RuleSet:
+    """These rules with these points, counted on the table. The starts have the class weights in already."""
+    counted = rule_counts.count_rules(bodies, table, "best").with_points(points)
+    return counted if class_factors is None else replace(counted, class_weights=tuple(class_factors.tolist()))
 
 
 def counted_rows(table: Table, class_factors: Floats | None = None) -> Table:
@@ -79,7 +83,9 @@ def fit_points(
         amounts[indexes] = whole.by_class[code][1:]
     own_starts = {code: int(own[0]) for code, own in whole.by_class.items()}
     starts = weighted_starts(own_starts, regression, whole.doubling, class_factors)
-    return scorecard(bodies, Points(whole.doubling, starts, tuple(classes), tuple(amounts.tolist())), table)
+    return scorecard(
+        bodies, Points(whole.doubling, starts, tuple(classes), tuple(amounts.tolist())), table, class_factors
+    )
 
 
 def weighted_starts(

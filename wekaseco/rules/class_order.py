@@ -21,6 +21,8 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
         rules=tuple(_with_columns(rule, old_codes) for rule in rule_set.rules),
         class_counts=tuple(rule_set.class_counts[old] for old in old_codes),
         tie_order=tie_order,
+        class_weights=rule_set.class_weights and tuple(rule_set.class_weights[old] for old in old_codes),
+        subject=None if rule_set.subject is None else new_codes.get(rule_set.subject),
         points=rule_set.points and rule_set.points.of_classes(old_codes),
     )
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats, Table
+from wekaseco.data import Floats, Indexes, Table
 from wekaseco.rules.forms import Average, FirstHit
 from wekaseco.rules.points import Points
 from wekaseco.rules.prediction import fires
@@ -21,31 +21,50 @@ class Performance(NamedTuple):
     precision: Floats
 
 
-def training_performance(rule_set: RuleSet) -> Performance:
-    counts = np.array([rule.counts for rule in rule_set.rules])
-    covered = counts.sum(axis=1)
-    correct = counts[np.arange(len(counts)), rule_set.heads]
+def performance(rule_set: RuleSet, table: Table | None = None, classes: Indexes | None = None) -> Performance:
+    """On a table, or else on the training rows. `classes` stand in for the rules' own."""
+    classes = rule_set.heads if classes is None else classes
+    if table is None:
+        counts = np.array([rule.counts for rule in rule_set.rules])
+        covered = labelled = counts.sum(axis=1)
+        correct = counts[np.arange(len(counts)), classes]
+        all_rows = sum(rule_set.class_counts)
+    else:
+        covered, labelled, correct = _counted(rule_set, table, classes)
+        all_rows = table.weights.sum()
     with np.errstate(invalid="ignore"):
-        return Performance(covered, covered / sum(rule_set.class_counts), correct / covered)
+        return Performance(covered, covered / all_rows, correct / labelled)
 
 
-def performance(rule_set: RuleSet, table: Table) -> Performance:
+def _counted(rule_set: RuleSet, table: Table, classes: Indexes) -> Floats:
     """Rules apply to rows as they do in training: in a list, to those that earlier rules leave."""
     class_codes = table.class_codes
     default = len(rule_set.rules) - 1
     left = np.ones(len(table), dtype=bool)
     sums = []
-    for index, (rule, head) in enumerate(zip(rule_set.rules, rule_set.heads, strict=True)):
+    for index, (rule, code) in enumerate(zip(rule_set.rules, classes, strict=True)):
         rows = fires(table, rule.conditions)
         if rule_set.is_list or (index == default and rule_set.points is None):
             rows &= left
         left &= ~rows
         weights = table.weights[rows]
-        classes = class_codes[rows]
-        sums.append((weights.sum(), weights[classes >= 0].sum(), weights[classes == head].sum()))
-    covered, labelled, correct = np.array(sums).T
+        own_codes = class_codes[rows]
+        sums.append((weights.sum(), weights[own_codes >= 0].sum(), weights[own_codes == code].sum()))
+    return np.array(sums).T
+
+
+class Concentration(NamedTuple):
+    """For each rule, one class's share of its rows, and that over the class's share of all rows."""
+
+    rate: Floats
+    lift: Floats
+
+
+def concentration(rule_set: RuleSet, code: int, table: Table | None = None) -> Concentration:
+    rates = performance(rule_set, table, np.full(len(rule_set.rules), code)).precision
+    counts = np.array(rule_set.class_counts) if table is None else table.class_weights()
     with np.errstate(invalid="ignore"):
-        return Performance(covered, covered / table.weights.sum(), correct / labelled)
+        return Concentration(rates, rates / (counts[code] / counts.sum()))
 
 
 def importances(rule_set: RuleSet) -> dict[str, float]:

@@ -4,7 +4,7 @@ A vote is the name that users and files have for one. It is turned into a form h
 depends on the form matches on `Form` and ends with `assert_never`, so mypy lists every place that a new one needs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, assert_never
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.rules.points import Points
-from wekaseco.rules.rule import ClassCounts, Rule
+from wekaseco.rules.rule import ClassCounts
 from wekaseco.support.errors import OptionError
 
 Vote = Literal["first", "best", "mean", "sum", "points"]
@@ -47,18 +47,18 @@ def checked_vote(vote: Vote) -> Vote:
 
 
 def scoring_form(
-    vote: Vote, rules: Sequence[Rule], distributions: Floats, heads: Indexes, class_counts: ClassCounts
+    vote: Vote, sizes: Iterable[float], distributions: Floats, heads: Indexes, class_counts: ClassCounts
 ) -> Form:
-    """`rules`, their `distributions` and their `heads` leave out the default rule."""
+    """The rules' `sizes` in rows, their `distributions` and their `heads` leave out the default rule."""
     match vote:
         case "first":
-            return FirstHit(tuple(range(len(rules))))
+            return FirstHit(tuple(range(len(heads))))
         case "best":
             return FirstHit(by_confidence(distributions, heads, class_counts))
         case "mean":
-            return Average((1.0,) * len(rules))
+            return Average((1.0,) * len(heads))
         case "sum":
-            return Average(tuple(sum(rule.counts) for rule in rules))
+            return Average(tuple(sizes))
         case "points":
             raise ValueError("a scorecard's form is its points, which do not follow from counts")
         case _:

@@ -1,13 +1,13 @@
 """From class counts to probabilities, after Sulzmann and Fürnkranz."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.rules.rule import ClassCounts, Rule
+from wekaseco.rules.rule import ClassCounts, ClassWeights, Rule
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, number
 
@@ -41,11 +41,21 @@ def estimate_name(estimate: Estimate) -> str:
 
 
 def rule_distributions(
-    rules: Sequence[Rule], class_counts: ClassCounts, estimate: Estimate, order: Sequence[int]
+    rules: Sequence[Rule],
+    class_counts: ClassCounts,
+    estimate: Estimate,
+    order: Sequence[int],
+    class_weights: ClassWeights = (),
 ) -> Floats:
     """The probabilities that each rule gives to the classes with the codes in `order`."""
-    smoothing = _Smoothing(estimate, np.take(class_counts, order))
+    real_counts = np.take(class_counts, order)
+    factors = np.take(class_weights, order) if class_weights else np.ones(len(order))
+    weighted_counts = real_counts * factors
+    # The m imagined rows are weighted as the real ones are, so that a class weight is no evidence.
+    m = estimate.m * (weighted_counts.sum() / real_counts.sum())
+    smoothing = _Smoothing(replace(estimate, m=m), weighted_counts)
     prefixes = np.concatenate([rule.prefix_counts for rule in rules]).take(order, axis=1)
+    prefixes *= factors
     lengths = np.array([len(rule.prefix_counts) for rule in rules])
     ends = lengths.cumsum()
     counts = prefixes[ends - 1]

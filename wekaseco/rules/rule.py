@@ -8,6 +8,10 @@ from wekaseco.data import Floats
 from wekaseco.rules.conditions import Body
 
 ClassCounts = tuple[float, ...]
+# By class, a factor for its probability. Empty, it stands for 1 each.
+ClassWeights = tuple[float, ...]
+
+MOST_CLASS_WEIGHT = 1e100  # times any count, it is still finite
 
 
 @dataclass(frozen=True, slots=True, eq=False)

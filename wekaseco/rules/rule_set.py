@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import mul
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, Form, Vote, checked_vot
 from wekaseco.rules.points import Points
 from wekaseco.rules.probability import NAIVE, Estimate, rule_distributions
 from wekaseco.rules.profile import Profile, profile_of
-from wekaseco.rules.rule import ClassCounts, Rule
+from wekaseco.rules.rule import ClassCounts, ClassWeights, Rule
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class RuleSet:
 
     `class_counts` are the training weights of the classes, and so the priors. `profile` describes the tested
     columns of the training rows.
+
+    All counts are those of real rows. `class_weights` multiply the probabilities; a scorecard's starts have them
+    in already. `subject` is the code of a class by whose rate the rules are told, whichever they predict.
     """
 
     header: Header
@@ -32,12 +36,16 @@ class RuleSet:
     tie_order: TieOrder = ()
     profile: Profile = field(default_factory=dict, compare=False)
     points: Points | None = None
+    class_weights: ClassWeights = ()
+    subject: int | None = None
 
     def __post_init__(self) -> None:
         if not self.is_list and self.points is None:
             checked_vote(self.vote)
         if self.tie_order == tuple(range(len(self.class_counts))):
             object.__setattr__(self, "tie_order", ())  # so that equal rule sets compare equal
+        if set(self.class_weights) == {1}:
+            object.__setattr__(self, "class_weights", ())
 
     def profiled(self, table: Table) -> "RuleSet":
         """The same rules, with the profile of these training rows."""
@@ -67,12 +75,24 @@ class RuleSet:
     @cached_property
     def distributions(self) -> Floats:
         """Rules × classes: the probabilities that each rule gives; in a scorecard, its rates. Read-only."""
+        is_weighted = self.class_weights and self.points is None
+        return self._distributions(self.class_weights) if is_weighted else self.unweighted_distributions
+
+    @cached_property
+    def unweighted_distributions(self) -> Floats:
+        """What the rules expect of real rows."""
+        return self._distributions(())
+
+    def _distributions(self, class_weights: ClassWeights) -> Floats:
         # Sums depend on their order in the last bit, so they keep the one in which the classes were learned.
         order = self.classes_by_precedence
-        distributions = rule_distributions(self.rules, self.class_counts, self.estimate, order)
+        distributions = rule_distributions(self.rules, self.class_counts, self.estimate, order, class_weights)
         distributions = distributions.take(np.argsort(order), axis=1)
         distributions.flags.writeable = False
         return distributions
+
+    def weighted(self, counts: ClassCounts) -> ClassCounts:
+        return tuple(map(mul, counts, self.class_weights)) if self.class_weights else counts
 
     @property
     def heads(self) -> Indexes:
@@ -85,8 +105,9 @@ class RuleSet:
 
     @cached_property
     def form(self) -> Form:
+        sizes = (sum(self.weighted(rule.counts)) for rule in self.rules[:-1])
         return self.points or scoring_form(
-            self.vote, self.rules[:-1], self.distributions[:-1], self.heads[:-1], self.class_counts
+            self.vote, sizes, self.distributions[:-1], self.heads[:-1], self.weighted(self.class_counts)
         )
 
     @property

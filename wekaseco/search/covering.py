@@ -16,11 +16,14 @@ class Finder(Protocol[Found_co]):
     def remove_last(self) -> None: ...
 
 
-def cover(finder: Finder[Found], accept: Callable[[Found], bool]) -> Iterator[Found]:
-    """Find rules and remove what they cover, until no positive row is left or a rule is not accepted."""
-    while finder.has_positives:
+def cover(finder: Finder[Found], accept: Callable[[Found], bool], tries: int = 1) -> Iterator[Found]:
+    """Find rules and remove what they cover, until no positive row is left or so many in a row are not accepted."""
+    failures = 0
+    while finder.has_positives and failures < tries:
         rule = finder.find()
-        if not accept(rule):
-            return
-        yield rule
-        finder.remove_last()
+        if accept(rule):
+            failures = 0
+            yield rule
+            finder.remove_last()
+        else:
+            failures += 1

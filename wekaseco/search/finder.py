@@ -48,6 +48,7 @@ class Settings:
 
     # Language: which conditions there are.
     negations: bool = False  # != too, for an attribute with more than two labels
+    missing_tests: bool = False  # = the missing cell
     observed_thresholds: bool = False  # <= and >= a value that any row has, not < and >= a midpoint
     attribute_share: float = 1.0  # the chance that a step tries an attribute
     min_positives: float = 0.0
@@ -114,6 +115,10 @@ class RuleFinder:
     def aim(self, target: int) -> None:
         """Take the rows of this class as the positive ones."""
         self.aim_at_rows(self._classes == target)
+
+    def require(self, min_positives: float) -> None:
+        """Go on with another least support."""
+        self._search.language.min_positives = max(min_positives, math.ulp(0.0))
 
     def start(self, rows: Rows) -> None:
         """Look for rules among these rows, which must have a class."""
@@ -200,6 +205,7 @@ def _new_search(counter: Counter, heuristic: Heuristic, settings: Settings) -> S
         beam=new_beam(settings.beam_width, scores_steps=heuristic.relative),
         language=Language(
             negations=settings.negations,
+            missing_tests=settings.missing_tests,
             observed_thresholds=settings.observed_thresholds,
             only_boundaries=only_boundaries,
             attribute_share=settings.attribute_share,

@@ -40,6 +40,8 @@ def refine(search: Search) -> None:
                 size = _list_thresholds(search, tally, first, end, size)
             else:
                 size = _list_labels(search, tally, first, end, size)
+        elif first == end and search.language.missing_tests and is_drawn(search, attribute):
+            size = _list_labels(search, tally, first, first + 1, size)
         first = max(end, first + 1)  # past a missing cell too
     offer_batch(search, tally, size, POSITIVE)
 

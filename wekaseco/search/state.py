@@ -23,6 +23,7 @@ class Language(Struct):
     """Which conditions are candidates. `Settings` describes the fields."""
 
     negations: bool
+    missing_tests: bool
     observed_thresholds: bool
     only_boundaries: bool  # thresholds lie only where the class changes
     attribute_share: float

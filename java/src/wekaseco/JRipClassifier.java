@@ -3,6 +3,7 @@ package wekaseco;
 import java.util.Arrays;
 import java.util.List;
 import weka.classifiers.rules.JRip;
+import weka.core.Instance;
 import weka.core.Instances;
 
 /** A learner whose rules JRip finds in this JVM, and the worker only counts. */
@@ -33,8 +34,19 @@ public abstract class JRipClassifier extends RuleClassifier {
   @Override
   RuleModel learn(List<String> words, Instances data) throws Exception {
     Requests.checkOptions(words); // JRip checks none, and a missing Python should not wait for it
-    JRipRules rules = new JRipRules(this::configuredJRip, data);
+    JRipRules rules = new JRipRules(this::configuredJRip, getRelativeWeights() ? averagingOne(data) : data);
     return Requests.count(words, data, getUnordered() ? rules.forEachClass() : rules.asList());
+  }
+
+  /** As in wekaseco/data/weights.py. */
+  private static Instances averagingOne(Instances data) {
+    double[] counted =
+        data.stream().filter(row -> !row.classIsMissing()).mapToDouble(Instance::weight).filter(w -> w > 0).toArray();
+    double largest = Arrays.stream(counted).max().orElse(1);
+    double mean = Arrays.stream(counted).map(weight -> weight / largest).average().orElse(1);
+    Instances scaled = new Instances(data);
+    scaled.forEach(row -> row.setWeight(Math.min(row.weight(), largest) / largest / mean));
+    return scaled;
   }
 
   private JRip configuredJRip() {

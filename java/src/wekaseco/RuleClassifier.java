@@ -36,12 +36,13 @@ public abstract class RuleClassifier extends AbstractClassifier
   private String vote = defaultVote();
   private String probability = defaultProbability();
   private boolean shrinkage;
+  private boolean relativeWeights;
   private RuleModel model;
 
   /** The learner's name on wekaseco's command line. */
   protected abstract String learnerName();
 
-  /** The options besides -S, -U, -vote, -probability and -shrinkage. */
+  /** The options besides -S, -relative-weights, -U, -vote, -probability and -shrinkage. */
   protected abstract List<Setting> ownSettings();
 
   /** What the learner does, for the Explorer's About box. */
@@ -186,6 +187,8 @@ public abstract class RuleClassifier extends AbstractClassifier
   private List<Setting> settings() {
     List<Setting> settings = new ArrayList<>(ownSettings());
     settings.add(Setting.integer("S", seedTipText(), 1, seed, this::setSeed));
+    settings.add(
+        Setting.flag("relative-weights", relativeWeightsTipText(), relativeWeights, this::setRelativeWeights));
     for (Setting setting : voteSettings()) {
       // One that a program has set is passed on, for Python to refuse.
       if (hasVotes() || !setting.isAtDefault()) {
@@ -215,6 +218,18 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   public String seedTipText() {
     return "Seed of the learner's random choices.";
+  }
+
+  public boolean getRelativeWeights() {
+    return relativeWeights;
+  }
+
+  public void setRelativeWeights(boolean relativeWeights) {
+    this.relativeWeights = relativeWeights;
+  }
+
+  public String relativeWeightsTipText() {
+    return "Instance weights are a survey's or boosting's, not counts of instances.";
   }
 
   public boolean getUnordered() {

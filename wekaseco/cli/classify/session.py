@@ -15,7 +15,7 @@ from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_table
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.base import Fitted, Learner, warn_if_no_rules
 from wekaseco.model import Model
 from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.support.errors import DataError, warn
@@ -82,7 +82,9 @@ class Session:
     @cached_property
     def full_fit(self) -> tuple[Fitted, float]:
         """The model learned from all training rows, and the seconds that took."""
-        return timed_fit(self.learner, self.train)
+        fitted, seconds = timed_fit(self.learner, self.train)
+        warn_if_no_rules(self.learner, fitted, self.train)
+        return fitted, seconds
 
     @cached_property
     def timed_predictions(self) -> tuple[Predictions, float]:

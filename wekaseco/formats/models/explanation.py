@@ -6,7 +6,7 @@ from typing import assert_never
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.formats.models.printer import HEADINGS, format_counts
+from wekaseco.formats.models.printer import HEADINGS, format_counts, heading
 from wekaseco.formats.models.words import format_body, format_class, format_condition, format_value, quote
 from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.rules import Average, FirstHit, Points, RuleSet, prediction, tightest
@@ -32,7 +32,11 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> str:
             return "\n\n".join([outcome, *map(as_plain, _sums(rule_set, points, row, firing))])
         case unhandled:
             assert_never(unhandled)
-    method = f"{HEADINGS[rule_set.vote]}." if firing else "No rule fires, so the default rule decides."
+    method = (
+        "\n".join([f"{HEADINGS[rule_set.vote]}.", *heading(rule_set)[1:]])
+        if firing
+        else "No rule fires, so the default rule decides."
+    )
     rules = (as_plain(_rule_beside_row(rule_set, at, role, row)) for at, role in roles.items())
     return "\n\n".join([f"{outcome}\n{method}", *rules])
 

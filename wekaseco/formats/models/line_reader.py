@@ -10,6 +10,7 @@ from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.words import BARE_WORD, EPOCH, ESCAPES, KEYWORDS, format_value, quote
 from wekaseco.rules import Body, Condition, Operator
 from wekaseco.rules.points import MOST_POINTS
+from wekaseco.rules.rule import MOST_CLASS_WEIGHT, ClassWeights
 from wekaseco.support.errors import suggestion
 
 _TOKEN = re.compile(
@@ -111,6 +112,41 @@ class LineReader:
         if not (self.skip("=") or self.skip("==")):
             raise self.expected("'='", RULE_FORM)
         return self.label(target)
+
+    def sees_rate(self) -> bool:
+        kind, text = self.left[-1]
+        return kind == "word" and text.endswith("%") and self.left[-2][1] not in ("=", "==")
+
+    def tier(self) -> str:
+        """The class whose rate is stated. The rate and the lift come from the data."""
+        self.left.pop()
+        if not self.skip("have"):
+            raise self.expected("'have'", "write: then 20% have CLASS = LABEL")
+        label = self.head()
+        if self.skip(","):
+            if not self.skip("lift"):
+                raise self.expected("'lift'", "write the lift as printed, or delete it")
+            self.text("the lift")
+        return label
+
+    def class_weights(self) -> ClassWeights:
+        target = self.header.class_attribute
+        form = "write: LABEL = 5, LABEL = 0.5"
+        weights = [1.0] * len(target.labels)
+        while True:
+            label = self.label(target)
+            if not self.skip("="):
+                raise self.expected("'='", form)
+            text = self.text("a weight")
+            if not (_NUMBER.fullmatch(text) and 0 <= float(text) <= MOST_CLASS_WEIGHT):
+                raise Mistake(
+                    f"a class weight is a number from 0 to {MOST_CLASS_WEIGHT:g}, not {text[:60]!r}"
+                )
+            weights[target.codes[label]] = float(text)
+            if self.left[-1][0] == "end":
+                return tuple(weights)
+            if not self.skip(","):
+                raise self.expected("','", form)
 
     def condition(self) -> Condition:
         attribute = self.attribute()

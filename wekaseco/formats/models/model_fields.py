@@ -42,13 +42,15 @@ _FIELDS = (
     "rules",
 )
 _FIELDS_SINCE_2 = ("notations", "tie_order", "profile")
+_OPTIONAL_SINCE_2 = ("class_weights", "subject")
 _MOST_ROWS = 2**48  # few enough that a share of them is never rounded to 1
 
 
 def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
     """The rules, and the note of their learner."""
     has_points = version >= 2 and root.field("vote").value == POINTS_VOTE
-    fields = root.fields(*_FIELDS, *_FIELDS_SINCE_2 * (version >= 2), *["points"] * has_points)
+    optional = [key for key in _OPTIONAL_SINCE_2 if version >= 2 and key in root.value]
+    fields = root.fields(*_FIELDS, *_FIELDS_SINCE_2 * (version >= 2), *["points"] * has_points, *optional)
     fields["written_by"].text()
     header = _read_header(fields["header"])
     class_counts = fields["class_counts"].counts(len(header.classes))
@@ -71,6 +73,13 @@ def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
             tie_order=_read_tie_order(fields["tie_order"], header),
             profile=_read_profile(fields["profile"], header),
         )
+    if "class_weights" in fields:
+        rule_set = replace(rule_set, class_weights=fields["class_weights"].counts(len(header.classes)))
+    if "subject" in fields:
+        if has_points:
+            raise fields["subject"].damage("has no place in a scorecard")
+        codes = header.class_attribute.codes
+        rule_set = replace(rule_set, subject=codes[fields["subject"].one_of(codes, "a class")])
     if not _gives_probabilities(rule_set):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
     return rule_set, fields["learner"].text()
@@ -79,7 +88,8 @@ def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
 def _gives_probabilities(rule_set: RuleSet) -> bool:
     try:
         with np.errstate(all="raise", under="ignore"):
-            if not np.allclose(rule_set.distributions.sum(axis=1), 1):
+            both = (rule_set.distributions, rule_set.unweighted_distributions)
+            if not np.allclose(np.sum(both, axis=2), 1):
                 return False
     except FloatingPointError:
         return False

@@ -46,6 +46,10 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
     }
     if rule_set.points is not None:
         fields["points"] = _json(asdict(rule_set.points))
+    if rule_set.class_weights:
+        fields["class_weights"] = _json(rule_set.class_weights)
+    if rule_set.subject is not None:
+        fields["subject"] = _json(header.classes[rule_set.subject])
     text = "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
     try:
         read_model(Node(decode(text)), VERSION)  # better refused now than on the day it is needed

@@ -7,15 +7,17 @@ from typing import Any
 from wekaseco.data import Header
 from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake
 from wekaseco.formats.models.printer import HEADINGS
-from wekaseco.formats.models.words import format_class
+from wekaseco.formats.models.words import CLASS_WEIGHTS, format_class
 from wekaseco.rules import POINTS_VOTE, Body, Estimate, Points, Vote
 from wekaseco.rules.probability import parse_estimate
+from wekaseco.rules.rule import ClassWeights
 from wekaseco.support.errors import OptionError, file_error, warn
 
 _ESTIMATE = re.compile(
     r"probabilities are (?:(plain frequencies)|(laplace estimates)|m-estimates with m = ([^\s,]+?))"
     r"(, shrunk towards those of shorter rules)?\.?"
 )
+_CLASS_WEIGHTS = re.compile(r"#+\s*" + CLASS_WEIGHTS.replace(" ", r"\s+"), re.I)
 _OR_FIT = "or have all points fitted to the data with --points"
 
 
@@ -30,6 +32,8 @@ class Written:
     lines: list[int] = field(default_factory=list)
     vote: Vote | None = None
     estimate: Estimate | None = None
+    class_weights: ClassWeights | None = None
+    subject: str | None = None
     doubling: int | None = None
     starts: dict[str, int | None] = field(default_factory=dict)
 
@@ -46,7 +50,7 @@ def parse_rules(text: str, header: Header, source: object) -> Written:
         line = line.strip()
         try:
             if line.startswith("#"):
-                _read_legend(line, written, f"{source}, line {number}")
+                _read_legend(line, header, written, f"{source}, line {number}")
             elif line:
                 _read_statement(LineReader(line, header), written, number)
         except Mistake as mistake:
@@ -138,6 +142,9 @@ def _read_rule(reader: LineReader, written: Written) -> None:
         has_head = reader.skip("then")
     else:
         raise reader.expected("'if' or 'else'", RULE_FORM)
+    if has_head and reader.sees_rate():
+        _take_subject(reader.tier(), written)
+        has_head = False
     amount = reader.points() if has_head and reader.sees_points() else None
     if amount is not None:
         has_head = reader.skip("for")
@@ -146,7 +153,13 @@ def _read_rule(reader: LineReader, written: Written) -> None:
     written.amounts.append(amount)
 
 
-def _read_legend(line: str, written: Written, place: str) -> None:
+def _take_subject(label: str, written: Written) -> None:
+    if written.subject not in (None, label):
+        raise Mistake(f"an earlier rule gives the rate of {written.subject!r}; give all rates for one class")
+    written.subject = label
+
+
+def _read_legend(line: str, header: Header, written: Written, place: str) -> None:
     comment = " ".join(line.lstrip("#").lower().split())
     found: dict[str, Any] = {}
     for vote, words in HEADINGS.items():
@@ -160,9 +173,11 @@ def _read_legend(line: str, written: Written, place: str) -> None:
             found["estimate"] = parse_estimate(name, bool(match[4]))
         except OptionError as error:
             raise Mistake(str(error)) from None
+    if match := _CLASS_WEIGHTS.match(line):
+        found["class_weights"] = LineReader(line[match.end() :], header).class_weights()
     if not found and comment.startswith(("unordered rules", "probabilities are")):
         warn(f"{place}: not a printed legend, so taken as a mere comment; use -U, --vote or --probability")
     for key, value in found.items():
         if getattr(written, key) not in (None, value):
-            raise Mistake(f"an earlier comment states another {key}; delete one of the two")
+            raise Mistake(f"an earlier comment differs on the {key.replace('_', ' ')}; delete one of the two")
         setattr(written, key, value)

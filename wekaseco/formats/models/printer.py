@@ -1,10 +1,21 @@
 """Rules as text that explains itself."""
 
+import math
 from typing import assert_never
 
+import numpy as np
+
 from wekaseco.formats.models.score_sheet import HEADING, format_scorecard
-from wekaseco.formats.models.words import format_body, format_class, format_weight, missing_values_note, quote
+from wekaseco.formats.models.words import (
+    class_weights_note,
+    format_body,
+    format_class,
+    format_weight,
+    missing_values_note,
+    quote,
+)
 from wekaseco.rules import Average, FirstHit, Points, RuleSet, Vote
+from wekaseco.rules.figures import concentration
 from wekaseco.rules.probability import estimate_name
 
 HEADINGS: dict[Vote, str] = {
@@ -14,6 +25,7 @@ HEADINGS: dict[Vote, str] = {
     "sum": "Unordered rules: those that fire add up their rows",
     "points": HEADING,
 }
+_TIES = "Of equally confident rules, that of the more frequent class decides, and then the earlier one."
 _ESTIMATES = {"naive": "plain frequencies", "laplace": "Laplace estimates", "m": "m-estimates with m = {}"}
 _MOST_CLASSES_SHOWN = 6
 
@@ -32,20 +44,48 @@ def format_rules(rule_set: RuleSet) -> str:
 def _lines_with_probabilities(rule_set: RuleSet) -> list[str]:
     header = rule_set.header
     starts = [*(f"if {format_body(body, header)} then" for body in rule_set.bodies), "else"]
-    lines = []
-    for index, code in enumerate(rule_set.heads):
-        head = format_class(header, code)
-        lines.append(f"{index + 1}. {starts[index]} {head}  [{format_counts(rule_set, index)}]")
-    return lines
+    subject = rule_set.subject
+    outcomes = (
+        [format_class(header, code) for code in rule_set.heads]
+        if subject is None
+        else _tiers(rule_set, subject)
+    )
+    return [
+        f"{index + 1}. {start} {outcome}  [{format_counts(rule_set, index)}]"
+        for index, (start, outcome) in enumerate(zip(starts, outcomes, strict=True))
+    ]
+
+
+def _tiers(rule_set: RuleSet, subject: int) -> list[str]:
+    which = format_class(rule_set.header, subject)
+    rates, lifts = np.nan_to_num(concentration(rule_set, subject)).tolist()
+    return [
+        f"{_percent(rate)} have {which}, lift {lift:.{2 if lift < 1 else 1}f}"
+        for rate, lift in zip(rates, lifts, strict=True)
+    ]
+
+
+def _percent(share: float) -> str:
+    """A tiny rate keeps two digits."""
+    return f"{share:.1%}" if not 0 < share < 0.01 else f"{share:.{-math.floor(math.log10(share)) - 1}%}"
+
+
+def heading(rule_set: RuleSet) -> list[str]:
+    """How the rules combine."""
+    fallback = f"If none {'does' if rule_set.is_list else 'fires'}, the 'else' rule decides."
+    has_ties = isinstance(rule_set.form, FirstHit) and not rule_set.is_list
+    return [f"{HEADINGS[rule_set.vote]}. {fallback}", *[_TIES] * has_ties]
 
 
 def format_counts(rule_set: RuleSet, index: int) -> str:
-    """A rule's predicted class, then the other classes that it covers, by falling probability."""
+    """The subject or else a rule's predicted class, then the other classes that it covers, by falling probability."""
     header = rule_set.header
-    shares = rule_set.distributions[index]
-    ranked = sorted(rule_set.classes_by_precedence, key=shares.tolist().__getitem__, reverse=True)
+    shares = rule_set.unweighted_distributions[index]
+    weighted = rule_set.distributions[index]
+    ranked = sorted(rule_set.classes_by_precedence, key=weighted.tolist().__getitem__, reverse=True)
+    first = ranked[0] if rule_set.subject is None else rule_set.subject
     counts = rule_set.rules[index].counts
-    shown = ranked[:1] + [code for code in ranked[1:] if counts[code] > 0]
+    shown = [first] + [code for code in ranked if code != first and counts[code] > 0]
     parts = [
         f"{quote(header.classes[code])}: {format_weight(counts[code])} ({shares[code]:.3f})"
         for code in shown[:_MOST_CLASSES_SHOWN]
@@ -53,7 +93,7 @@ def format_counts(rule_set: RuleSet, index: int) -> str:
     if rest := shown[_MOST_CLASSES_SHOWN:]:
         weight = format_weight(sum(counts[code] for code in rest))
         parts.append(f"{len(rest)} more: {weight} ({shares[rest].sum():.3f})")
-    return ", ".join(parts)
+    return ", ".join(parts) + f"; weighted {weighted[first]:.3f}" * bool(rule_set.class_weights)
 
 
 def _legend(rule_set: RuleSet) -> list[str]:
@@ -62,8 +102,25 @@ def _legend(rule_set: RuleSet) -> list[str]:
     counted = "reach a rule and fit it" if is_list else "fit a rule (for 'else', that fit none)"
     method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
     return [
-        f"{HEADINGS[rule_set.vote]}. If none {'does' if is_list else 'fires'}, the 'else' rule decides.",
+        *heading(rule_set),
         missing_values_note(rule_set),
         f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
         f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",
+        *class_weights_note(rule_set),
+        *([] if rule_set.subject is None else _tiers_note(rule_set, rule_set.subject)),
+    ]
+
+
+def _tiers_note(rule_set: RuleSet, subject: int) -> list[str]:
+    which = format_class(rule_set.header, subject)
+    prior = rule_set.class_counts[subject] / sum(rule_set.class_counts)
+    numbers = [str(index + 1) for index in np.flatnonzero(rule_set.heads == subject)]
+    predicting = (
+        f"Only rule{'s' * (len(numbers) > 1)} {', '.join(numbers)} predict{'s' * (len(numbers) == 1)} it."
+    )
+    return [
+        f"Of all training rows, {_percent(prior)} have {which}. A rule's lift is its rate over that.",
+        predicting
+        if numbers
+        else "No rule predicts it, so rank rows by its probability, or give it a class weight.",
     ]

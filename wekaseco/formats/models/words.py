@@ -8,6 +8,7 @@ from wekaseco.data import Attribute, Header
 from wekaseco.rules import PRESENCE_OPERATORS, Body, Condition, RuleSet, tightest
 
 KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
+CLASS_WEIGHTS = "Predicted probabilities are weighted by class:"
 EPOCH = datetime(1970, 1, 1)
 ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
@@ -68,3 +69,17 @@ def missing_values_note(rule_set: RuleSet) -> str:
     missing_can_pass = any(condition.passes_missing for body in rule_set.bodies for condition in body)
     exception = " but 'is missing' and those marked '(or missing)'" if missing_can_pass else ""
     return f"A missing value fails every condition{exception}."
+
+
+def class_weights_note(rule_set: RuleSet) -> list[str]:
+    """To the last digit, since it is read back."""
+    if not rule_set.class_weights:
+        return []
+    weights = zip(rule_set.header.classes, rule_set.class_weights, strict=True)
+    listed = ", ".join(
+        f"{quote(label)} = {weight!r}".removesuffix(".0") for label, weight in weights if weight != 1
+    )
+    return [
+        f"{CLASS_WEIGHTS} {listed}",
+        "So they overstate a heavier class, which is then predicted sooner. Rows and rates are real ones.",
+    ]

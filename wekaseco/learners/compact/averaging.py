@@ -44,12 +44,14 @@ class MeanSelection(Selection):
             by_row=by_row,
             default=np.zeros(classes),
         )
-        self.adopt([])
+        self.adopt(self.chosen)
 
-    def adopt(self, chosen: list[int]) -> None:
-        for candidate in sorted(set(self.chosen) - set(chosen)):
+    def adopt(self, chosen: Indexes) -> None:
+        old = set(self.chosen.tolist())
+        new = set(chosen.tolist())
+        for candidate in sorted(old - new):
             _add_vote(self._mean, candidate, -1)
-        for candidate in sorted(set(chosen) - set(self.chosen)):
+        for candidate in sorted(new - old):
             _add_vote(self._mean, candidate, 1)
         self.chosen = chosen
         self.loss = _settle(self._mean)

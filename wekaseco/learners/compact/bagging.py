@@ -1,14 +1,18 @@
 """Many rule sets, each learned on a random part of the rows."""
 
+import math
 import threading
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Mask
+from wekaseco.data import Indexes, Mask
 from wekaseco.heuristics.families import MAX_PARAMETER, heuristic_named
 from wekaseco.learners.compact.settings import Settings
-from wekaseco.search import finder
+from wekaseco.learners.compact.task import Task
+from wekaseco.search import cell_tests, finder, steps
+from wekaseco.search.cell_tests import Test, Tests
 from wekaseco.search.columns import Columns
 from wekaseco.search.covering import cover
 from wekaseco.search.finder import Found, RuleFinder
@@ -16,24 +20,42 @@ from wekaseco.search.threads import in_threads
 
 _MAX_COPIES = 2**40  # of one row, which a binomial draw can still take
 _LOTS_PER_BAG = 2**32  # a bag's rules draw lots by numbers of their own, whichever thread learns them
+_KINDS = {
+    steps.EQUAL: cell_tests.EQUAL,
+    steps.NOT_EQUAL: cell_tests.NOT_EQUAL,
+    steps.AT_LEAST: cell_tests.AT_LEAST,
+    steps.AT_MOST: cell_tests.BELOW,
+}
+
+
+class BaggedRule(NamedTuple):
+    """p and n are those in its bag."""
+
+    tests: Tests
+    label: int
+    p: float
+    n: float
 
 
 class Bag(NamedTuple):
-    """Rules with their classes, and which of the judging rows are out of this bag, wholly or in part."""
+    """Rules, and which of the judging rows are out of this bag, wholly or in part."""
 
-    rules: list[tuple[Found, int]]
+    rules: list[BaggedRule]
     is_out_of_bag: Mask
 
 
 class Bagging:
     """A bag holds a share of the weight. A row heavier than 1 stands for several, and is thinned as they are."""
 
-    def __init__(self, columns: Columns, classes: Indexes, weights: Floats, settings: Settings) -> None:
+    def __init__(self, columns: Columns, task: Task, settings: Settings) -> None:
         constants = settings.constants
+        weights = task.weights
         self._columns = columns
-        self._classes = classes
-        self._class_count = int(classes.max()) + 1
+        self._classes = task.classes
+        self._priors = task.priors.tolist()
         self._weights = weights
+        self._tries = constants.tries
+        self._least_deviance = constants.least_deviance
         self._copies = np.clip(np.ceil(weights), 1, _MAX_COPIES).astype(np.int64)
         self._has_copies = (self._copies > 1).any()
         self._share = min(constants.bag_share, constants.max_bag_rows / len(weights))
@@ -44,16 +66,18 @@ class Bagging:
         )
         self._count = round(min(wanted, constants.max_bags))
 
-        class_weight = self._share * weights.sum() / self._class_count
-        m = min(max(constants.search_m, class_weight / constants.rows_per_m), MAX_PARAMETER)
+        class_weights = self._share * weights.sum() * task.priors
+        self._supports = (class_weights / constants.rows_per_support).tolist()
+        m = min(max(constants.search_m, class_weights.mean() / constants.rows_per_m), MAX_PARAMETER)
         self._heuristic = heuristic_named(f"m-estimate:{m}")
         self._search_settings = finder.Settings(
             seed=settings.seed,
             negations=settings.negations,
+            missing_tests=True,
             attribute_share=constants.attribute_share,
-            min_positives=max(self._share * settings.min_support, class_weight / constants.rows_per_support),
-            max_conditions=min(settings.max_conditions or constants.max_conditions, constants.max_conditions),
+            max_conditions=settings.longest,
         )
+        self._test_of = cache(partial(_test_of, columns))
         self._of_thread = threading.local()
         self._has_ended = threading.Event()
 
@@ -75,15 +99,17 @@ class Bagging:
             return random.binomial(self._copies, self._share) / self._copies
         return random.random(len(self._weights)) < self._share
 
-    def _rules(self, kept: np.ndarray, number: int) -> list[tuple[Found, int]]:
+    def _rules(self, kept: np.ndarray, number: int) -> list[BaggedRule]:
         rows = np.flatnonzero(kept).astype(np.int32)
         rule_finder = self._finder()
         rule_finder.reset(self._weights * kept, first_rule=number * _LOTS_PER_BAG)
         rules = []
-        for target in range(self._class_count):
-            rule_finder.aim(target)
+        for label, prior in enumerate(self._priors):
+            rule_finder.aim(label)
+            rule_finder.require(self._supports[label])
             rule_finder.start(rows)
-            rules += [(rule, target) for rule in cover(rule_finder, self._accepts)]
+            for rule in cover(rule_finder, partial(self._accepts, prior), self._tries):
+                rules.append(BaggedRule(tuple(map(self._test_of, rule.steps)), label, rule.p, rule.n))
         return rules
 
     def _finder(self) -> RuleFinder:
@@ -93,5 +119,24 @@ class Bagging:
             )
         return self._of_thread.finder
 
-    def _accepts(self, rule: Found) -> bool:
-        return rule.p > rule.n and bool(rule.steps) and not self._has_ended.is_set()
+    def _accepts(self, prior: float, rule: Found) -> bool:
+        """A rule that is mostly right, or that has clearly more of its class than the prior says."""
+        if not rule.steps or self._has_ended.is_set():
+            return False
+        return rule.p > rule.n or _deviance_saved(rule.p, rule.n, prior) > self._least_deviance * len(
+            rule.steps
+        )
+
+
+def _deviance_saved(p: float, n: float, prior: float) -> float:
+    rate = p / (p + n)
+    if rate <= prior:
+        return 0.0
+    return 2 * (p * math.log(rate / prior) + n * math.log((1 - rate) / (1 - prior)))
+
+
+def _test_of(columns: Columns, step: steps.Step) -> Test:
+    """A cut lies midway between the cells that the bag has on either side."""
+    is_cut = step.test in (steps.AT_LEAST, steps.AT_MOST)
+    cell = (step.cell + step.neighbour + 1) // 2 if is_cut else step.cell
+    return Test(columns.owner(step.cell), _KINDS[step.test], (cell,))

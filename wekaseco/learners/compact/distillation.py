@@ -5,22 +5,40 @@ from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.compact.settings import Constants, Settings
+from wekaseco.learners.compact.task import Task
 from wekaseco.search.columns import Columns
 
 
 def transfer_set(
-    columns: Columns, classes: Indexes, class_count: int, constants: Constants, random: np.random.Generator
-) -> tuple[Indexes, Columns]:
-    """The real rows that get targets, and the cells of those followed by the synthetic rows'."""
+    columns: Columns, task: Task, constants: Constants, random: np.random.Generator
+) -> tuple[Indexes, Task, Columns]:
+    """The real rows that get targets, their task, and their cells followed by the synthetic rows'."""
     cells = columns.cells
-    max_rows = min(constants.max_target_rows, constants.max_target_cells // max(class_count, cells.width))
-    real = np.arange(cells.rows)
-    if cells.rows > max_rows:
-        real = np.sort(random.choice(cells.rows, max_rows, replace=False))
+    max_rows = min(
+        constants.max_target_rows, constants.max_target_cells // max(task.class_count, cells.width)
+    )
+    real, sample = (
+        _sampled(task, max_rows, random) if cells.rows > max_rows else (np.arange(cells.rows), task)
+    )
     synthetic_count = max(0, min(constants.min_target_rows, max_rows) - len(real))
     real_cells = cells.by_column[:, real]
-    synthetic = _mixtures(real_cells, classes[real], synthetic_count, constants.mixing, random)
-    return real, columns.with_rows(np.hstack([real_cells, synthetic]))
+    synthetic = _mixtures(real_cells, sample.classes, synthetic_count, constants.mixing, random)
+    return real, sample, columns.with_rows(np.hstack([real_cells, synthetic]))
+
+
+def _sampled(task: Task, count: int, random: np.random.Generator) -> tuple[Indexes, Task]:
+    """About that many rows, taken from the classes in turn, so that a rare one keeps all of its own. Each class then
+    weighs what it would in a plain sample."""
+    sizes = np.bincount(task.classes)
+    by_class = np.lexsort((random.random(len(task.classes)), task.classes))
+    turns = np.arange(len(by_class)) - (sizes.cumsum() - sizes).repeat(sizes)
+    rows = np.sort(by_class[turns <= np.partition(turns, count)[count]])
+    classes = task.classes[rows]
+    share = len(rows) / len(by_class)
+    factors = share * task.weights.sum() * task.priors / np.bincount(classes, task.weights[rows])
+    return rows, task._replace(
+        classes=classes, weights=task.weights[rows] * factors[classes], supports=share * task.supports
+    )
 
 
 def _mixtures(
@@ -36,17 +54,18 @@ def _mixtures(
     return np.where(from_mate, cells[:, mates], cells[:, copied])
 
 
-def soft_targets(shares: Floats, classes: Indexes, weights: Floats, settings: Settings) -> Floats:
-    """Classes × rows: the vote's `shares` of all rows and the real rows' labels, together as heavy as the real rows.
-
-    A synthetic row weighs as the one that it was copied from.
-    """
+def soft_targets(shares: Floats, task: Task, settings: Settings) -> Floats:
+    """Classes × rows: the vote's `shares` of all rows, which this overwrites, and the real rows' labels, together as
+    heavy as the real rows. A synthetic row weighs as the one that it was copied from."""
     constants = settings.constants
-    label_share = constants.unordered_label_share if settings.unordered else constants.label_share
-    if not settings.unordered:
-        shares = shares**constants.sharpening
-    row_weights = np.resize(weights, shares.shape[1])
-    scale = (1 - label_share) * weights.sum() / row_weights.sum()
-    targets = shares * (row_weights / shares.sum(axis=0) * scale)
-    targets[classes, np.arange(len(classes))] += label_share * weights
-    return targets
+    real_rows = len(task.classes)
+    most, halving_rows = (
+        (constants.unordered_vote_share, constants.unordered_vote_rows)
+        if settings.unordered
+        else (constants.vote_share, constants.vote_rows)
+    )
+    vote_share = most * halving_rows / (halving_rows + real_rows)
+    row_weights = np.resize(task.weights, shares.shape[1])
+    shares *= row_weights * (vote_share * task.weights.sum() / row_weights.sum())
+    shares[task.classes, np.arange(real_rows)] += (1 - vote_share) * task.weights
+    return shares

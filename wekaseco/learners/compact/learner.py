@@ -2,22 +2,30 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from wekaseco.data import Table
-from wekaseco.learners.base import learnable_rows
+import numpy as np
+
+from wekaseco.data import Floats, Table
 from wekaseco.learners.compact import recipe
 from wekaseco.learners.compact.settings import Constants, Settings
+from wekaseco.learners.compact.task import RARE, task_of
 from wekaseco.learners.controls import Controlled
-from wekaseco.rules import Body, Vote
+from wekaseco.points.fitting import counted_rows
+from wekaseco.rules import Body, RuleSet, Vote
 from wekaseco.support.options import check_range
+
+_WEIGHTED_SUPPORT = 5  # rows; with fewer, a class weight would turn an accident into a prediction
 
 
 @dataclass(frozen=True, kw_only=True)
 class Compact(Controlled):
+    """docs/compact.md has the method."""
+
     probability: str = "m:2"
     penalty: float = 1.0
+    max_size: int | None = None
     no_negations: bool = False
     no_sets: bool = False
     constants: Constants = field(default_factory=Constants)
@@ -27,32 +35,62 @@ class Compact(Controlled):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_range("--penalty", self.penalty, 0.001, 1e9)
+        if self.max_size is not None:
+            check_range("--max-size", self.max_size, 1, whole=True)
 
     def warm_up(self) -> None:
         super().warm_up()
         recipe.warm_up()
 
-    def find_all(self, table: Table) -> list[Body]:
-        return self.find_rules(table)  # unordered rules too are chosen together, not class by class
+    def remedy_within_limits(self) -> str:
+        return "try a lower --penalty, which lets weaker rules in, or more rows or other columns"
+
+    def supports(self, table: Table) -> Floats:
+        supports = super().supports(table)
+        if len(set(self.class_factors(table).tolist())) == 1:
+            return supports
+        return np.maximum(supports, np.minimum(_WEIGHTED_SUPPORT, table.class_weights()))
+
+    def search(self, table: Table, weighted: Table, target: int | None) -> list[Body]:
+        factors = self.class_factors(table)
+        rows = self.evidence(counted_rows(table, factors))
+        class_weights = rows.class_weights()
+        has_target = target is None or class_weights[target] > 0
+        if np.count_nonzero(class_weights) < 2 or len(table.attributes) < 2 or not has_target:
+            return []
+        return recipe.find_rules(rows, task_of(rows, factors, self.supports(table), target), self._settings())
 
     def find_rules(self, table: Table) -> list[Body]:
-        return self._find(table, None)
+        return self.search(table, table, None)
 
     def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
-        return [self._find(table, target) for target in targets]
+        return [self.search(table, table, target) for target in targets]
 
-    def _find(self, table: Table, target: int | None) -> list[Body]:
-        rows = learnable_rows(table)
-        settings = Settings(
+    def told(self, rule_set: RuleSet, target: int | None) -> RuleSet:
+        return replace(rule_set, subject=_rare_class(rule_set) if target is None else target)
+
+    def _settings(self) -> Settings:
+        size, rules, conditions = (
+            math.inf if limit is None else limit
+            for limit in (self.max_size, self.max_rules, self.max_conditions)
+        )
+        return Settings(
             seed=int(self.seed),
             unordered=self.unordered,
             negations=not self.no_negations,
             sets=not self.no_sets,
             penalty=self.penalty,
-            max_rules=math.inf if self.max_rules is None else self.max_rules - 1,
-            max_conditions=self.max_conditions,
-            min_support=self.min_support or 0.0,
-            target=target,
+            max_size=size,
+            max_rules=rules - 1,
+            max_conditions=conditions,
             constants=self.constants,
         )
-        return recipe.find_rules(table if len(rows) == len(table) else table.take(rows.astype(int)), settings)
+
+
+def _rare_class(rule_set: RuleSet) -> int | None:
+    """The rare one of two classes, unless it is the majority under every rule."""
+    counts = np.array(rule_set.class_counts)
+    present = np.flatnonzero(counts)
+    rare = int(present[counts[present].argmin()])
+    has_tiers = any(2 * rule.counts[rare] <= sum(rule.counts) for rule in rule_set.rules[:-1])
+    return rare if len(present) == 2 and counts[rare] < RARE * counts.sum() and has_tiers else None

@@ -1,220 +1,103 @@
-"""The loss of a decision list, and what a rule would save at each position.
+"""A decision list of rules from the pool. Its loss is minus the sum of their merits."""
 
-A rule that decides rows of weight t, of which p have its class, loses (t − p)·(1 + purity·p/t): its errors, plus
-a multiple of its Gini impurity. That term is what makes the probabilities tell rows apart.
-"""
-
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.learners.compact.pool import Candidates
+from wekaseco.learners.compact import positions
+from wekaseco.learners.compact.criterion import Criterion, estimate
+from wekaseco.learners.compact.positions import Decided, Positions, Taken
 from wekaseco.learners.compact.selecting import TINY_WEIGHT, Selection
-from wekaseco.support.native import (
-    Array,
-    Float64Matrix,
-    Float64s,
-    Int32s,
-    Int64s,
-    Kernels,
-    Record,
-    Struct,
-    kernel,
-)
+from wekaseco.search.columns import Rows
 
-KERNELS = Kernels("compact-listing")
+_FORBIDDEN = 1e3  # for each unit of the rows' weight, which is more than any list's merit
+_SUMS = Taken.getter("weight", "own_p", "base")
 
-_MAX_DEFAULTS = 32  # weighing every class at every step would dominate with hundreds of them
+
+class Rates(NamedTuple):
+    """The shares of a rule's rows that have its class, and the base class."""
+
+    label: int
+    own: float
+    base: float
+
+    def raised(self, odds_ratio: float) -> "Rates":
+        total = 1 + (odds_ratio - 1) * self.own
+        return Rates(self.label, odds_ratio * self.own / total, self.base / total)
 
 
 @dataclass
 class ListSelection(Selection):
-    """The default rule is for `default`, or else for the class with the most weight left."""
+    """A *position* is a rule's index in the list. That of the default rule is the number of the others."""
 
-    default: int | None
-    purity: float
+    criterion: Criterion
 
     def __post_init__(self) -> None:
         rows = self.targets.shape[1]
-        heaviest = np.sort(np.argsort(-self.targets.sum(axis=1), kind="stable")[:_MAX_DEFAULTS])
-        defaults = heaviest if self.default is None else np.array([self.default])
-        self._list = _List(
+        weights = self.targets.sum(axis=0)
+        self._list = Positions(
             candidates=self.pool.candidates,
+            criterion=self.criterion,
             targets=self.targets,
-            weights=self.targets.sum(axis=0),
-            defaults=defaults,
-            default_count=len(defaults),
-            purity=self.purity,
-            decided=np.empty(0, dtype=_Decided.dtype),
-            deciding=np.empty(rows, dtype=np.int32),
-            correct=np.empty(rows),
-            reached=np.empty(rows, dtype=np.int32),
+            weights=weights,
+            forbidden=-_FORBIDDEN * weights.sum(),
+            decided=np.zeros(1, dtype=Decided.dtype),
+            deciding=np.zeros(rows, dtype=np.int32),
+            own=np.empty(rows),
+            rows=np.empty(rows, dtype=np.int32),
+            class_sums=np.empty(len(self.targets)),
         )
-        self.adopt([])
+        self.adopt(self.chosen)
 
-    def adopt(self, chosen: list[int]) -> None:
+    def adopt(self, chosen: Indexes) -> None:
         self.chosen = chosen
         if len(self._list.decided) <= len(chosen):
-            self._list.decided = np.empty(2 * len(chosen) + 1, dtype=_Decided.dtype)
-        self.loss = _settle(self._list, np.array(chosen, dtype=np.int64), len(chosen))
+            self._list.decided = np.resize(self._list.decided, 2 * len(chosen) + 1)
+        self.loss = -positions.settle(self._list, chosen, len(chosen))
 
     def measure(self, candidates: Indexes) -> tuple[Floats, Indexes]:
         gains = np.empty(len(candidates))
-        positions = np.empty(len(candidates), dtype=np.int64)
-        taken = np.zeros(len(self.chosen) + 1, dtype=_Taken.dtype)
-        _try_inserting(self._list, candidates, len(candidates), taken, gains, positions)
-        return gains, positions
+        best_positions = np.empty(len(candidates), dtype=np.int64)
+        taken = np.zeros(len(self.chosen) + 1, dtype=Taken.dtype)
+        positions.try_inserting(self._list, candidates, len(candidates), taken, gains, best_positions)
+        return gains, best_positions
 
-    def row_gains(self, candidate: int) -> Floats:
-        """For each row, the weight that this rule of the list would get right by firing on it, less that which
-        the later rules do."""
-        kept = self.chosen
-        position = kept.index(candidate)
-        self.adopt(kept[:position] + kept[position + 1 :])
-        gains = self.targets[self.pool.labels[candidate]] - self._list.correct
-        gains *= self._list.deciding >= position
-        self.adopt(kept)
-        return gains
+    @contextmanager
+    def without_exceptions(self) -> Iterator[None]:
+        """Meanwhile, no rule may have more of the base class than the default rule has."""
+        usual = self.criterion.exception_price
+        self.criterion.exception_price = -self._list.forbidden
+        yield
+        self.criterion.exception_price = usual
+        self.adopt(self.chosen)
 
+    @property
+    def deciding(self) -> Rows:
+        """By row, the position that decides it."""
+        return self._list.deciding
 
-class _Decided(Record):
-    """The rows that one position decides."""
+    @property
+    def base_shares(self) -> Floats:
+        """By position."""
+        decided = self._list.decided[: len(self.chosen) + 1]
+        return decided["base"] / (decided["weight"] + TINY_WEIGHT)
 
-    weight: float
-    p: float
+    def rates(self, label: int, rows: Rows, position: int) -> Rates:
+        """Among those of the rows that reach this position."""
+        sums = np.zeros(1, dtype=Taken.dtype)
+        positions.add_up(self._list, label, rows, len(rows), position, sums)
+        weight, p, base = _SUMS(sums.item())
+        criterion = self.criterion
+        return Rates(
+            label, estimate(criterion, label, weight, p), estimate(criterion, criterion.base, weight, base)
+        )
 
-
-class _Taken(Record):
-    """Those of them that a candidate fires on."""
-
-    weight: float
-    own_p: float  # in the candidate's class
-    old_p: float  # in the class of the rule at that position
-
-
-class _List(Struct):
-    candidates: Candidates
-    targets: Float64Matrix
-    weights: Float64s
-    defaults: Int64s  # the classes that the default rule may have
-    default_count: int
-    purity: float
-
-    length: int = 0  # without the default rule, whose position this is
-    decided: Annotated[Any, Array(_Decided.dtype)]  # by position
-    deciding: Int32s  # by row, the position that decides it
-    correct: Float64s  # by row, its weight in that rule's class
-    reached: Int32s  # the rows of the position at hand
-
-
-@kernel
-def _loss(purity: float, weight: float, p: float) -> float:
-    return (weight - p) * (1 + purity * p / weight) if weight > TINY_WEIGHT else 0.0
-
-
-@KERNELS.entry
-def _settle(rules: _List, chosen: Int64s, length: int) -> float:
-    """Work out which position decides each row. Returns the loss."""
-    candidates = rules.candidates
-    rules.length = length
-    for row in range(candidates.cells.rows):
-        rules.deciding[row] = length
-    loss = 0.0
-    for position in range(length):
-        item = candidates.items[chosen[position]]
-        size = 0
-        for at in range(item.start, item.end):
-            row = candidates.fired[at]
-            rules.reached[size] = row
-            size += rules.deciding[row] == length
-        loss += _decide(rules, position, item.label, size)
-    size = 0
-    for row in range(candidates.cells.rows):
-        rules.reached[size] = row
-        size += rules.deciding[row] == length
-    return loss + _decide(rules, length, _heaviest_default(rules, size), size)
-
-
-@kernel
-def _heaviest_default(rules: _List, size: int) -> int:
-    heaviest = 0
-    most = -1.0
-    for choice in range(rules.default_count):
-        label = rules.defaults[choice]
-        weight = 0.0
-        for at in range(size):
-            weight += rules.targets[label][rules.reached[at]]
-        if weight > most:
-            heaviest = label
-            most = weight
-    return heaviest
-
-
-@kernel
-def _decide(rules: _List, position: int, label: int, size: int) -> float:
-    """Give the rows that were reached to this position. Returns its loss."""
-    weight = 0.0
-    p = 0.0
-    for at in range(size):
-        row = rules.reached[at]
-        correct = rules.targets[label][row]
-        rules.deciding[row] = position
-        rules.correct[row] = correct
-        weight += rules.weights[row]
-        p += correct
-    rules.decided[position].weight = weight
-    rules.decided[position].p = p
-    return _loss(rules.purity, weight, p)
-
-
-@KERNELS.entry
-def _try_inserting(
-    rules: _List,
-    tried: Int64s,
-    count: int,
-    taken: Annotated[Any, Array(_Taken.dtype)],
-    gains: Float64s,
-    positions: Int64s,
-) -> None:
-    """A rule takes its rows from all rules after it, so sums from the end give its gain at every position.
-
-    Counting errors alone, for a candidate of the class A:
-
-        position, class      0: A     1: B     default: B
-        it takes A, B        2, 0     1, 3     5, 1
-        errors relieved      0        1        5
-        errors it makes      0        3        1
-        gain, from here on   2        2        4             so it goes last, and gains 4
-    """
-    candidates = rules.candidates
-    for number in range(count):
-        item = candidates.items[tried[number]]
-        own_targets = rules.targets[item.label]
-        for at in range(item.start, item.end):
-            row = candidates.fired[at]
-            part = taken[rules.deciding[row]]
-            part.weight += rules.weights[row]
-            part.own_p += own_targets[row]
-            part.old_p += rules.correct[row]
-        gains[number] = 0.0
-        positions[number] = 0
-        weight = 0.0
-        p = 0.0
-        relief = 0.0
-        for position in range(rules.length, -1, -1):
-            part = taken[position]
-            if part.weight > 0:
-                old = rules.decided[position]
-                loss_before = _loss(rules.purity, old.weight, old.p)
-                relief += loss_before - _loss(rules.purity, old.weight - part.weight, old.p - part.old_p)
-                weight += part.weight
-                p += part.own_p
-                gain = relief - _loss(rules.purity, weight, p)
-                if gain > gains[number]:
-                    gains[number] = gain
-                    positions[number] = position
-                part.weight = 0.0
-                part.own_p = 0.0
-                part.old_p = 0.0
+    def row_gains(self, rates: Rates, position: int, gains: Floats) -> Rows:
+        """The rows that reach a position, until the list changes. For each, `gains` gets the merit that a rule of
+        these rates would add by firing on it there, if the other rules' rates stood still."""
+        size = positions.row_gains(self._list, *rates, position, gains)
+        return self._list.rows[:size]

@@ -1,18 +1,18 @@
 """Candidate rules, each with the list of the rows that it fires on."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Annotated, Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.search.columns import Cells, Rows, missing_cell
+from wekaseco.search.cell_tests import EQUAL, IN, NOT_EQUAL, Coder, Passings, Test, Tests
+from wekaseco.search.columns import Cells, Columns, Rows, missing_cell
 from wekaseco.search.hashing import integer_bits, mix, slot_for
-from wekaseco.search.steps import EQUAL, NOT_EQUAL, keep_passing
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,
+    Bools,
     Float64s,
     Int32s,
     Int64s,
@@ -24,9 +24,6 @@ from wekaseco.support.native import (
 
 KERNELS = Kernels("compact-pool")
 
-# A rule's (test, cell) pairs.
-Tests = tuple[tuple[int, int], ...]
-
 _EMPTY = -1
 _SPARE_CANDIDATES = 1024  # room for refitting to add a few at a time
 _MAX_SPARE_ROWS = 2**26  # room in `fired` costs nothing until it is written, and saves copying
@@ -37,14 +34,12 @@ class _Candidate(Record):
     length: int  # of that prefix
     label: int
     size: int  # its conditions, as they will be worded
+    negations: int  # how many of its tests say what is not
+    weight: float  # of the real rows that it fires on
+    p: float  # and of those in its class
     start: int  # of its part of `fired`
     end: int
     signature: np.uint64  # a hash of its class and its rows
-
-
-class _Test(Record):
-    test: int
-    cell: int
 
 
 class Candidates(Struct):
@@ -65,7 +60,8 @@ class Candidates(Struct):
 
 
 class _NewRules(Struct):
-    tests: Annotated[Any, Array(_Test.dtype)]  # of all, one rule after another
+    tests: Passings  # of all, one rule after another
+    members: Bools
     starts: Int64s  # each one's first test
     labels: Int64s
     first_number: int
@@ -75,10 +71,24 @@ class _NewRules(Struct):
     covered: Int32s  # by the prefix at hand
 
 
+def merged(tests: Tests) -> Tests:
+    """A later test takes the place of a like one on its column, and an equality that of all. Exclusions add up."""
+    kept: dict[tuple[int, int], Test] = {}
+    for test in tests:
+        if test.kind == EQUAL:
+            kept = {key: other for key, other in kept.items() if other.column != test.column}
+        elif test.kind == NOT_EQUAL and (earlier := kept.get((test.column, NOT_EQUAL))):
+            test = test._replace(cells=tuple(sorted(earlier.cells + test.cells)))
+        kept[test.column, test.kind] = test
+    return tuple(kept.values())
+
+
 class Pool:
     """Of candidates for one class that fire on the same rows, only the smallest is kept."""
 
-    def __init__(self, cells: Cells, classes: Indexes, weights: Floats, counts_sets: bool) -> None:
+    def __init__(self, columns: Columns, classes: Indexes, weights: Floats, counts_sets: bool) -> None:
+        cells = columns.cells
+        self.coder = Coder(columns)
         self._rules: list[Tests] = []
         self._every_row = np.arange(cells.rows, dtype=np.int32)
         self.candidates = Candidates(
@@ -104,13 +114,18 @@ class Pool:
         return self.candidates.items["size"][: len(self)]
 
     @property
-    def row_counts(self) -> Indexes:
+    def negations(self) -> Indexes:
+        return self.candidates.items["negations"][: len(self)]
+
+    @property
+    def real_weights(self) -> tuple[Floats, Floats]:
+        """Under each candidate: of all real rows, and of those in its class."""
         items = self.candidates.items[: len(self)]
-        return items["end"] - items["start"]
+        return items["weight"], items["p"]
 
     def tests(self, candidate: int) -> Tests:
         item = self.candidates.items[candidate]
-        return self._rules[item["rule"]][: item["length"]]
+        return merged(self._rules[item["rule"]][: item["length"]])
 
     def rows(self, candidate: int) -> Rows:
         item = self.candidates.items[candidate]
@@ -121,8 +136,10 @@ class Pool:
         candidates."""
         bodies = [tests for tests, _ in rules]
         starts = np.cumsum([0, *map(len, bodies)], dtype=np.int64)
+        records, members = self.coder.coded([test for tests in bodies for test in tests])
         new = _NewRules(
-            tests=np.fromiter(chain.from_iterable(chain.from_iterable(bodies)), np.int64).view(_Test.dtype),
+            tests=records,
+            members=members,
             starts=starts,
             labels=np.array([label for _, label in rules], dtype=np.int64),
             first_number=len(self._rules),
@@ -140,6 +157,10 @@ class Pool:
         ) < len(rules):
             self._make_room_for_rows(len(bodies[done]), prefix_count)
         return new.candidates
+
+    def truncate(self, count: int) -> None:
+        """Forget all candidates but the first so many."""
+        _truncate(self.candidates, count)
 
     def _make_room_for_candidates(self, more: int) -> None:
         candidates = self.candidates
@@ -175,13 +196,13 @@ def _enter_rules(candidates: Candidates, new: _NewRules, first: int, end: int, f
         source = new.every_row
         size = cells.rows
         for prefix in range(1, length + 1):
-            step = new.tests[new.starts[rule] + prefix - 1]
-            size = keep_passing(cells, step.test, step.cell, source, size, new.covered)
+            size = _keep_passing(cells, new, new.starts[rule] + prefix - 1, source, size)
             source = new.covered
-            if prefix == length or (
-                new.with_prefixes and _is_mostly(candidates, new.labels[rule], source, size)
-            ):
+            weight, p = _real_weights(candidates, new.labels[rule], source, size)
+            if prefix == length or (new.with_prefixes and 2 * p > weight):
                 new.candidates[rule] = _enter(candidates, new, rule, prefix, size)
+                candidates.items[new.candidates[rule]].weight = weight
+                candidates.items[new.candidates[rule]].p = p
     return end
 
 
@@ -191,16 +212,46 @@ def _rehash(candidates: Candidates) -> None:
         candidates.slots[_slot(candidates, candidates.items[index].signature)] = index
 
 
+@KERNELS.entry
+def _truncate(candidates: Candidates, count: int) -> None:
+    """Last in, first out, which leaves the hash table as it was."""
+    while candidates.count > count:
+        item = candidates.items[candidates.count - 1]
+        candidates.slots[_slot(candidates, item.signature)] = _EMPTY
+        candidates.fired_count = item.start
+        candidates.count -= 1
+
+
 @kernel
-def _is_mostly(candidates: Candidates, label: int, rows: Int32s, size: int) -> bool:
-    """Whether more than half of the real rows' weight has this class."""
-    lead = 0.0
+def passes(tests: Passings, members: Bools, index: int, cell: int) -> bool:
+    test = tests[index]
+    if test.named > 1:
+        return members[test.members + cell]
+    return ((test.first <= cell) & (cell <= test.last) & (cell != test.excepted)) | (cell == test.also)
+
+
+@kernel
+def _keep_passing(cells: Cells, new: _NewRules, index: int, source: Int32s, size: int) -> int:
+    column = cells.by_column[new.tests[index].column]
+    count = 0
+    for at in range(size):
+        row = source[at]
+        new.covered[count] = row  # writing every row avoids a branch that cannot be predicted
+        count += passes(new.tests, new.members, index, column[row])
+    return count
+
+
+@kernel
+def _real_weights(candidates: Candidates, label: int, rows: Int32s, size: int) -> tuple[float, float]:
+    weight = 0.0
+    p = 0.0
     for at in range(size):
         row = rows[at]
         if row >= candidates.real_rows:
             break
-        lead += candidates.weights[row] * (1.0 if candidates.classes[row] == label else -1.0)
-    return lead > 0
+        weight += candidates.weights[row]
+        p += candidates.weights[row] * (candidates.classes[row] == label)
+    return weight, p
 
 
 @kernel
@@ -224,7 +275,11 @@ def _enter(candidates: Candidates, new: _NewRules, rule: int, length: int, row_c
         item.start = start
         item.end = start + row_count
     size = _worded_size(candidates, new, new.starts[rule], new.starts[rule] + length)
-    if is_new or size < item.size:
+    negations = 0
+    for at in range(new.starts[rule], new.starts[rule] + length):
+        negations += new.tests[at].kind == NOT_EQUAL
+    if is_new or size < item.size or (size == item.size and negations < item.negations):
+        item.negations = negations
         item.rule = new.first_number + rule
         item.length = length
         item.size = size
@@ -244,7 +299,7 @@ def _slot(candidates: Candidates, signature: np.uint64) -> int:
 
 @kernel
 def _worded_size(candidates: Candidates, new: _NewRules, first: int, end: int) -> int:
-    """The conditions that these tests come to in `wording`, once those on one attribute are merged.
+    """The conditions that these tests come to in `wording`, once they are `merged`.
 
     x >= 2, x >= 5              1: only the tighter bound stays
     c != a, c != b              2; or 1 if c has three labels, as c = the third
@@ -253,21 +308,19 @@ def _worded_size(candidates: Candidates, new: _NewRules, first: int, end: int) -
     cells = candidates.cells
     size = 0
     for at in range(first, end):
-        test = new.tests[at].test
-        attribute = cells.owners[new.tests[at].cell]
-        alike = 0
-        is_repeat = False
-        has_equality = False
-        for other in range(first, end):
-            if cells.owners[new.tests[other].cell] == attribute:
-                alike += new.tests[other].test == test
-                is_repeat |= new.tests[other].test == test and other < at
-                has_equality |= new.tests[other].test == EQUAL
-        if is_repeat:
+        test = new.tests[at]
+        named = 0
+        is_superseded = False
+        for place in range(first, end):
+            other = new.tests[place]
+            if other.column == test.column:
+                named += other.named * (other.kind == test.kind)
+                is_superseded |= place > at and other.kind in (test.kind, EQUAL)
+        if is_superseded:
             continue
-        if test != NOT_EQUAL:
+        labels_left = missing_cell(cells, test.column) - cells.starts[test.column] - named
+        if test.kind not in (NOT_EQUAL, IN):
             size += 1
-        elif not has_equality:
-            labels_left = missing_cell(cells, attribute) - cells.starts[attribute] - alike
-            size += min(alike, labels_left) if candidates.counts_sets or labels_left == 1 else alike
+        else:
+            size += max(1, min(named, labels_left)) if candidates.counts_sets or labels_left == 1 else named
     return size

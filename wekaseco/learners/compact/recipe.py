@@ -1,102 +1,121 @@
 """The compact learner's steps, in order."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from wekaseco.data import Indexes, Table
 from wekaseco.heuristics.families import heuristic_named
-from wekaseco.learners.compact import averaging, listing, pool, voting, wording
+from wekaseco.learners.compact import averaging, listing, pool, positions, scanning, voting
 from wekaseco.learners.compact.bagging import Bagging
 from wekaseco.learners.compact.distillation import soft_targets, transfer_set
-from wekaseco.learners.compact.pricing import condition_price
+from wekaseco.learners.compact.polishing import Polisher
+from wekaseco.learners.compact.pricing import condition_price, criterion_for, unordered_price
 from wekaseco.learners.compact.refitting import Refitter
-from wekaseco.learners.compact.selecting import Selection
+from wekaseco.learners.compact.selecting import Room, Selection
 from wekaseco.learners.compact.settings import Settings
+from wekaseco.learners.compact.task import RARE, TARGET, Task
+from wekaseco.learners.compact.wording import Wording
+from wekaseco.learners.controls import SUPPORT_ROUNDING
 from wekaseco.rules import Body
-from wekaseco.search import coverage
 from wekaseco.search.columns import Columns
 from wekaseco.search.finder import load_kernels
 from wekaseco.search.threads import thread_count
 
-# The two classes that are learned when there is a target.
-_OTHERS, _TARGET = range(2)
-
 
 def warm_up() -> None:
     load_kernels(heuristic_named("accuracy"))
-    for module in (coverage, pool, voting, listing, averaging):
+    for module in (pool, voting, positions, scanning, averaging):
         module.KERNELS.load()
 
 
-def find_rules(table: Table, settings: Settings) -> list[Body]:
-    """Every row of the table has a class and some weight."""
+def find_rules(table: Table, task: Task, settings: Settings) -> list[Body]:
     constants = settings.constants
     random = np.random.default_rng(settings.seed % 2**64)
-    classes = _classes(table, settings.target)
-    priors = np.bincount(classes, table.weights) / table.weights.sum()
-    if np.count_nonzero(priors) < 2 or len(table.attributes) < 2:
-        return []
     threads = thread_count(table.values.size)
     columns = Columns.of(table)
-    real, transfer = transfer_set(columns, classes, len(priors), constants, random)
+    real, sample, transfer = transfer_set(columns, task, constants, random)
 
-    bags = Bagging(columns, classes, table.weights, settings).learn(real, random, threads)
-    bagged = [(tuple(step[:2] for step in rule.steps), label) for bag in bags for rule, label in bag.rules]
-    if not bagged:
-        return []
-    candidates = pool.Pool(transfer.cells, classes[real], table.weights[real], settings.sets)
-    voters = candidates.add(bagged, with_prefixes=True)
+    bags = Bagging(columns, task, settings).learn(real, random, threads)
+    candidates = pool.Pool(transfer, sample.classes, sample.weights, settings.sets)
+    voters = candidates.add(
+        [(rule.tests, rule.label) for bag in bags for rule in bag.rules], with_prefixes=True
+    )
+    vote = voting.vote(candidates, voters, bags, task.priors, constants.vote_m)
+    targets = soft_targets(vote.shares, sample, settings)
+    price = condition_price(vote, sample, columns, settings)
 
-    vote = voting.vote(candidates, voters, bags, priors, constants.vote_m)
-    targets = soft_targets(vote.shares, classes[real], table.weights[real], settings)
-    price = condition_price(vote, table.weights[real].sum(), len(priors), settings)
-
-    shared = (candidates, targets, price, settings.max_rules, threads)
+    room = Room(np.inf, settings.max_rules, settings.max_conditions)
+    scanner = scanning.Scanner(transfer, candidates.coder, settings)
+    polisher = Polisher(transfer, scanner, settings, price)
+    rule_list = listing.ListSelection(
+        candidates, targets, price, room, threads, criterion_for(sample, price, constants)
+    )
+    refitter = Refitter(rule_list, scanner, transfer, settings)
     if settings.unordered:
-        chosen = _choose_set(averaging.MeanSelection(*shared, priors, constants.vote_m), settings)
+        if len(real) >= constants.min_target_rows:  # on fewer rows, grown rules fit the synthetic ones
+            refitter.grow()
+        price = unordered_price(vote, sample, columns, settings)
+        rule_set = averaging.MeanSelection(
+            candidates, targets, price, room, threads, task.priors, constants.vote_m
+        )
+        _choose_set(rule_set, sample, settings)
+        rules = polisher.of_set(rule_set)
     else:
-        default = None if settings.target is None else _OTHERS
-        chosen = _choose_list(listing.ListSelection(*shared, default, constants.purity), transfer, settings)
-    return [
-        wording.body(candidates.tests(rule), columns, settings.sets, settings.negations) for rule in chosen
-    ]
+        _choose_list(rule_list, refitter, sample, settings)
+        rules = polisher.of_list(rule_list)
+    return list(map(Wording(columns, settings, polisher.thresholds).body, rules))
 
 
-def _classes(table: Table, target: int | None) -> Indexes:
-    """Each row's, numbered without the classes that no row has."""
-    if target is not None:
-        return np.where(table.class_codes == target, _TARGET, _OTHERS)
-    numbers = np.cumsum(table.class_weights() > 0) - 1
-    return numbers[table.class_codes]
+def _eligible(selection: Selection, task: Task) -> Indexes:
+    labels = selection.pool.labels
+    _, p = selection.pool.real_weights
+    is_supported = p >= task.supports[labels] * (1 - SUPPORT_ROUNDING)
+    return np.flatnonzero(is_supported & ((labels == TARGET) | (not task.has_target)))
 
 
-def _eligible(selection: Selection, settings: Settings) -> Indexes:
-    """Without the candidates that could not pay even if they were the only rule to get their rows right."""
-    candidates = selection.pool
-    heaviest_first = np.sort(selection.targets.sum(axis=0))[::-1]
-    max_weight = np.cumsum(np.r_[0, heaviest_first])[candidates.row_counts]
-    max_gain = 2 * max_weight  # a row's squared error is at most 2
-    is_eligible = max_gain > selection.price * candidates.sizes
-    if settings.target is not None:
-        is_eligible &= candidates.labels == _TARGET
-    return np.flatnonzero(is_eligible)
+def _choose_set(selection: averaging.MeanSelection, task: Task, settings: Settings) -> None:
+    def prune() -> None:
+        for rule in selection.chosen.tolist():
+            selection.replace(rule)
+
+    def improve() -> None:
+        selection.extend(_eligible(selection, task))
+        prune()
+
+    improve()
+    _shrink(selection, prune, improve, settings)
 
 
-def _choose_set(selection: averaging.MeanSelection, settings: Settings) -> list[int]:
-    """The rarest class's rules come first."""
-    selection.extend(_eligible(selection, settings))
-    no_proposals = np.empty(0, dtype=np.intp)
-    for rule in selection.chosen:
-        selection.replace(rule, no_proposals)
-    return sorted(selection.chosen, key=lambda rule: selection.priors[selection.pool.labels[rule]])
-
-
-def _choose_list(selection: listing.ListSelection, columns: Columns, settings: Settings) -> list[int]:
-    refitter = Refitter(selection, columns, settings)
-    selection.extend(_eligible(selection, settings))
-    for _ in range(settings.constants.refits):
-        before = selection.chosen
+def _choose_list(
+    selection: listing.ListSelection, refitter: Refitter, task: Task, settings: Settings
+) -> None:
+    def improve() -> None:
+        refitter.grow()
+        selection.extend(_eligible(selection, task))
         refitter.refit()
-        if selection.chosen == before:
+
+    if task.class_count == 2 and task.priors.min() < RARE:
+        # Else one broad rule for the common class comes first, and hides the tiers behind it.
+        with selection.without_exceptions():
+            improve()
+    for _ in range(settings.constants.rounds):
+        before = selection.chosen
+        improve()
+        if np.array_equal(selection.chosen, before):
             break
-        selection.extend(_eligible(selection, settings))
-    return selection.chosen
+    _shrink(selection, refitter.refit, improve, settings)
+
+
+def _shrink(
+    selection: Selection, prune: Callable[[], None], improve: Callable[[], None], settings: Settings
+) -> None:
+    """Raise the price until the rules fit the size limit, and lower it again to fill what room is left."""
+    price = selection.price
+    while selection.size > settings.max_size:
+        selection.price *= settings.constants.heating
+        prune()
+    selection.room = selection.room._replace(size=settings.max_size)
+    while selection.price > price:
+        selection.price = max(selection.price / 2, price)
+        improve()

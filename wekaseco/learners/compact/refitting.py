@@ -1,138 +1,143 @@
-"""Improving the rules of a list, each in the context of all the others."""
+"""New rules and better ones, each in the context of the whole list."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.heuristics.families import heuristic_named
-from wekaseco.learners.compact.listing import ListSelection
-from wekaseco.learners.compact.pool import Tests
+from wekaseco.learners.compact.listing import ListSelection, Rates
+from wekaseco.learners.compact.pool import merged
+from wekaseco.learners.compact.scanning import Scanner
+from wekaseco.learners.compact.selecting import Insertion
 from wekaseco.learners.compact.settings import Settings
-from wekaseco.learners.compact.wording import merged
-from wekaseco.search import finder
-from wekaseco.search.columns import Columns, Rows
-from wekaseco.search.coverage import Coverage
-from wekaseco.search.steps import EQUAL, NOT_EQUAL
+from wekaseco.learners.compact.task import TARGET
+from wekaseco.search.cell_tests import EQUAL, IN, Test, Tests, without
+from wekaseco.search.columns import Columns
 
-_MIN_SET_LABELS = 4  # with fewer, a single = or != says whatever a set can
-_MAX_SET_LABELS = 63  # with more, the best set mostly fits noise
-
-
-class _Sibling(NamedTuple):
-    """A rule, as its tests of other attributes and the labels of one that it excludes."""
-
-    rule: int
-    other_tests: Tests
-    excluded: set[int]
+_LEAST_IMPURITY = 1  # Gini's, in rows: about one stray row is no reason for a rule
 
 
 class Refitter:
-    def __init__(self, selection: ListSelection, columns: Columns, settings: Settings) -> None:
+    def __init__(
+        self, selection: ListSelection, scanner: Scanner, columns: Columns, settings: Settings
+    ) -> None:
         self._selection = selection
         self._pool = selection.pool
+        self._scanner = scanner
         self._columns = columns
-        self._with_sets = settings.sets
-        self._max_conditions = settings.max_conditions or math.inf
-        # It finds the one condition that keeps most of the rows where a rule gains, and fewest where it loses.
-        self._finder = finder.RuleFinder(
-            columns,
-            np.zeros(columns.cells.rows, dtype=np.intp),
-            np.ones(columns.cells.rows),
-            heuristic_named("accuracy"),
-            finder.Settings(seed=None, negations=settings.negations, max_conditions=1),
+        self._settings = settings
+
+    def grow(self) -> None:
+        """Put rules into the pool that would part a class from the others at some position, where it is most mixed
+        with them."""
+        selection = self._selection
+        candidates = self._pool.candidates
+        constants = self._settings.constants
+        class_count = selection.criterion.class_count
+        deciding = selection.deciding[: candidates.real_rows].astype(np.intp)
+        pairs, pair_of = np.unique(deciding * class_count + candidates.classes, return_inverse=True)
+        positions, labels = np.divmod(pairs, class_count)
+        weights = np.bincount(pair_of, candidates.weights)
+        impurities = weights * (1 - weights / np.bincount(deciding, candidates.weights)[positions])
+        is_wanted = (impurities > _LEAST_IMPURITY) & (
+            (labels == TARGET) | (not selection.criterion.needs_lift)
         )
-        self._coverage = Coverage(self._finder.counter)
+        for pair in _best(np.where(is_wanted, impurities, -np.inf), max(constants.least_grown, class_count)):
+            position = positions.item(pair)
+            rows = np.flatnonzero(selection.deciding == position).astype(np.int32)
+            self._grow(
+                selection.rates(labels.item(pair), rows, position).raised(constants.odds_ratio), position
+            )
+
+    def _grow(self, rates: Rates, position: int) -> None:
+        """The best condition for the rates, and then the rates under that condition, in turns."""
+        selection = self._selection
+        constants = self._settings.constants
+        rule: Tests = ()
+        for _ in range(min(self._settings.longest, constants.grown_length)):
+            rows = selection.row_gains(rates, position, self._scanner.gains)
+            (gains,) = self._scanner.scan(rule, rows, selection.price, len(rule))
+            tests = (self._scanner.test(len(rule), column) for column in _best(gains, constants.alternatives))
+            longer = [merged((*rule, test)) for test in tests]
+            if not longer:
+                return
+            rule = longer[0]
+            added = self._pool.add([(tests, rates.label) for tests in longer], with_prefixes=False)
+            rates = selection.rates(rates.label, self._pool.rows(added[0]), position)
 
     def refit(self) -> None:
         """One pass over the list."""
-        for rule in self._selection.chosen:
-            label = self._pool.labels[rule]
-            variants = self._variants(
-                merged(self._pool.tests(rule), self._columns), self._selection.row_gains(rule)
-            )
-            proposals = self._pool.add([(variant, label) for variant in variants], with_prefixes=False)
-            self._selection.replace(rule, proposals[self._pool.sizes[proposals] <= self._max_conditions])
-        if self._with_sets:
+        for rule in self._selection.chosen.tolist():
+            self._selection.replace(rule, partial(self._best_variant, rule))
+        if self._settings.sets:
             for rules, label, tests in list(self._unions()):
                 self._try_union(rules, label, tests)
 
-    def _variants(self, tests: Tests, gains: Floats) -> list[Tests]:
-        """The rule less each condition, with the best condition in its stead, and with one more."""
-        self._finder.reset(np.abs(gains))
-        self._finder.aim_at_rows(gains > 0)
-        affected = np.flatnonzero(self._finder.weights).astype(np.int32)
-        may_grow = len(tests) < self._max_conditions
-        variants = []
-        for place in range(len(tests) + may_grow):
-            before = tests[:place]
-            after = tests[place + 1 :]
-            self._finder.start(self._coverage.rows(before + after, affected))
-            best = tuple((step.test, step.cell) for step in self._finder.find().steps)
-            variants += [before + after, before + best + after]
-        for attribute in self._nominal_attributes(tests) if self._with_sets else ():
-            others = self._without(attribute, tests)
-            variants.append(others + self._best_set(attribute, self._coverage.rows(others, affected), gains))
+    def _best_variant(self, rule: int, position: int) -> Insertion:
+        """Or the rule itself. The others do not stay in the pool, since many fire on very many rows."""
+        pool = self._pool
+        label = int(pool.labels[rule])
+        count = len(pool)
+        variants = pool.add([(tests, label) for tests in self._variants(rule, position)], with_prefixes=False)
+        best = self._selection.best_of(np.concatenate([[rule], variants]))
+        tests = pool.tests(best.candidate)
+        pool.truncate(count)
+        if best.candidate < count:
+            return best
+        return best._replace(candidate=pool.add([(tests, label)], with_prefixes=False).item())
+
+    def _variants(self, rule: int, position: int) -> list[Tests]:
+        """The rule less each condition, with the best conditions in its stead, and with one more."""
+        selection = self._selection
+        label = int(self._pool.labels[rule])
+        tests = self._pool.tests(rule)
+        rates = selection.rates(label, self._pool.rows(rule), position)
+        rows = selection.row_gains(rates, position, self._scanner.gains)
+        gains = self._scanner.scan(tests, rows, selection.price)
+        variants = [without(tests, test) for test in tests]
+        for place, by_column in enumerate(gains[: self._settings.longest]):
+            for column in _best(by_column, self._settings.constants.alternatives):
+                variants.append(
+                    merged((*tests[:place], self._scanner.test(place, column), *tests[place + 1 :]))
+                )
         return [variant for variant in dict.fromkeys(variants) if variant and variant != tests]
 
-    def _best_set(self, attribute: int, rows: Rows, gains: Floats) -> Tests:
-        """Tests that exclude each label on which the rule would not gain."""
-        cells = self._columns.known_cells(attribute)
-        if not _MIN_SET_LABELS <= len(cells) <= _MAX_SET_LABELS:
-            return ()
-        codes = self._columns.cells.by_column[attribute, rows] - cells.start
-        by_label = np.bincount(codes, gains[rows], len(cells))[: len(cells)]
-        if by_label.max() <= 0:
-            return ()
-        return tuple((NOT_EQUAL, cells[code]) for code in np.flatnonzero(by_label <= 0))
-
     def _unions(self) -> Iterator[tuple[list[int], int, Tests]]:
-        """Rules that are alike but for the labels that they allow of one attribute, their class, and their union."""
-        families: dict[tuple[int, int, frozenset[tuple[int, int]]], list[_Sibling]] = defaultdict(list)
-        for rule in self._selection.chosen:
+        """Rules that are alike but for the labels that they name of one column, their class, and their union."""
+        families: dict[tuple[int, int, frozenset[Test]], list[tuple[int, Test]]] = defaultdict(list)
+        for rule in self._selection.chosen.tolist():
             tests = self._pool.tests(rule)
-            for attribute in sorted(self._nominal_attributes(tests)):
-                cells = self._columns.known_cells(attribute)
-                if len(cells) <= _MAX_SET_LABELS:
-                    sibling = _Sibling(rule, self._without(attribute, tests), _excluded(cells, tests))
-                    families[int(self._pool.labels[rule]), attribute, frozenset(sibling.other_tests)].append(
-                        sibling
-                    )
-        for (label, _, _), siblings in families.items():
-            excluded_by_all = set.intersection(*(sibling.excluded for sibling in siblings))
-            union = siblings[0].other_tests + tuple((NOT_EQUAL, cell) for cell in sorted(excluded_by_all))
-            if len(siblings) > 1 and union:
-                yield [sibling.rule for sibling in siblings], label, union
+            for test in tests:
+                if test.kind in (EQUAL, IN) and test.cells[0] in self._columns.known_cells(test.column):
+                    key = (int(self._pool.labels[rule]), test.column, frozenset(without(tests, test)))
+                    families[key].append((rule, test))
+        for (label, column, _), siblings in families.items():
+            cells = tuple(sorted({cell for _, test in siblings for cell in test.cells}))
+            if len(siblings) > 1 and 1 < len(cells) < len(self._columns.known_cells(column)):
+                first, own = siblings[0]
+                union = Test(column, IN, cells, any(test.or_missing for _, test in siblings))
+                tests = tuple(union if test == own else test for test in self._pool.tests(first))
+                yield [rule for rule, _ in siblings], label, tests
 
     def _try_union(self, rules: list[int], label: int, tests: Tests) -> None:
         """Put one rule in the place of the first of these, and drop the others, if that pays."""
         selection = self._selection
         kept = selection.chosen
-        if not set(rules) <= set(kept):
+        if not set(rules) <= set(kept.tolist()):
             return
         (union,) = self._pool.add([(tests, label)], with_prefixes=False).tolist()
-        if self._pool.sizes[union] > self._max_conditions:
+        if self._pool.sizes[union] > selection.room.conditions:
             return
         first, *others = rules
         before = selection.objective
-        selection.adopt([union if rule == first else rule for rule in kept if rule not in (*others, union)])
+        selection.adopt(
+            np.where(kept == first, union, kept)[(kept == first) | ~np.isin(kept, [*others, union])]
+        )
         if selection.objective >= before:
             selection.adopt(kept)
 
-    def _nominal_attributes(self, tests: Tests) -> set[int]:
-        return {self._columns.owner(cell) for test, cell in tests if test in (EQUAL, NOT_EQUAL)}
 
-    def _without(self, attribute: int, tests: Tests) -> Tests:
-        return tuple((test, cell) for test, cell in tests if self._columns.owner(cell) != attribute)
-
-
-def _excluded(cells: range, tests: Tests) -> set[int]:
-    """Those of one nominal attribute's cells that fail the tests."""
-    excluded: set[int] = set()
-    for test, cell in tests:
-        if cell in cells:
-            excluded |= {cell} if test == NOT_EQUAL else set(cells) - {cell}
-    return excluded
+def _best(scores: Floats, count: int) -> list[int]:
+    return [at for at in (-scores).argsort(kind="stable")[:count].tolist() if scores[at] > -np.inf]

@@ -1,7 +1,9 @@
 """Choosing rules from the pool, one at a time, while each gains more than its conditions cost."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +14,23 @@ from wekaseco.support.native import WORK_PER_CALL
 
 TINY_WEIGHT = 1e-9  # less is what rounding left of none
 _MIN_GAIN = 1e-7  # less is rounding too, and could swap equal rules for ever
+_TIE_BREAK = 0.02  # in conditions: of rules that do the same, fewer ones win, and those that say what is
 _SHORTLIST = 48  # candidates, which are measured again after each choice while the whole pool is not
 _SHORTLIST_BAR = 0.5  # once they gain less than this share of what the next best did, all are measured again
+
+
+class Room(NamedTuple):
+    """The most that a selection may hold. `rules` leaves out the default, and `conditions` are those of one rule."""
+
+    size: float
+    rules: float
+    conditions: float
+
+
+class Insertion(NamedTuple):
+    candidate: int
+    position: int
+    gain: float  # less the price of its conditions
 
 
 @dataclass
@@ -21,9 +38,9 @@ class Selection(ABC):
     pool: Pool
     targets: Floats  # classes × rows: the weight that each row has in each class
     price: float  # of a condition
-    max_rules: float
+    room: Room
     threads: int
-    chosen: list[int] = field(default_factory=list, init=False)
+    chosen: Indexes = field(default_factory=lambda: np.empty(0, dtype=np.intp), init=False)
     loss: float = field(default=0.0, init=False)
 
     @abstractmethod
@@ -31,16 +48,20 @@ class Selection(ABC):
         """How much adding each candidate would lower the loss, and at which position. Threads call this at once."""
 
     @abstractmethod
-    def adopt(self, chosen: list[int]) -> None:
+    def adopt(self, chosen: Indexes) -> None:
         """Make these the `chosen` rules, and work out their `loss`."""
 
     @property
+    def size(self) -> int:
+        return int(self.pool.sizes[self.chosen].sum())
+
+    @property
     def objective(self) -> float:
-        return self.loss + self._cost(self.chosen).sum()
+        return self.loss + self._costs(self.chosen).sum()
 
     def extend(self, candidates: Indexes) -> None:
         """Add the best candidate, again and again."""
-        while len(candidates) and len(self.chosen) < self.max_rules:
+        while len(candidates) and len(self.chosen) < self.room.rules:
             gains, _ = self._net_gains(candidates)
             ranked = np.argsort(-gains, kind="stable")
             if gains[ranked[0]] <= _MIN_GAIN:
@@ -48,30 +69,35 @@ class Selection(ABC):
             leaders = candidates[ranked[:_SHORTLIST]]
             next_best = gains[ranked[_SHORTLIST]] if len(ranked) > _SHORTLIST else 0
             bar = max(_MIN_GAIN, _SHORTLIST_BAR * next_best)
-            while len(self.chosen) < self.max_rules and self._add_best(leaders, bar):
-                pass
+            while len(self.chosen) < self.room.rules and (best := self.best_of(leaders)).gain > bar:
+                self.insert(best.candidate, best.position)
 
-    def replace(self, old: int, proposals: Indexes) -> None:
-        """Drop a rule, move it, or put one of the proposals in its stead, if that pays."""
-        kept = self.chosen
+    def replace(self, old: int, propose: Callable[[int], Insertion] | None = None) -> None:
+        """Drop a rule, move it, or put a proposal in its stead, if that pays. `propose` is given the rule's position
+        while the rule is out."""
         before = self.objective
-        self.adopt([rule for rule in kept if rule != old])
-        self._add_best(np.append(proposals, old), _MIN_GAIN)
-        if self.objective >= before - _MIN_GAIN:
-            self.adopt(kept)
+        position = int((self.chosen == old).argmax())
+        self.remove(position)
+        best = propose(position) if propose else self.best_of(np.array([old]))
+        if self.objective - max(best.gain, 0) >= before - _MIN_GAIN:
+            self.insert(old, position)
+        elif best.gain > _MIN_GAIN:
+            self.insert(best.candidate, best.position)
 
-    def _add_best(self, candidates: Indexes, bar: float) -> bool:
-        """Returns whether any gained more than the bar."""
+    def insert(self, candidate: int, position: int) -> None:
+        self.adopt(np.concatenate([self.chosen[:position], [candidate], self.chosen[position:]]))
+
+    def remove(self, position: int) -> None:
+        self.adopt(np.concatenate([self.chosen[:position], self.chosen[position + 1 :]]))
+
+    def best_of(self, candidates: Indexes) -> Insertion:
         gains, positions = self._net_gains(candidates)
         best = gains.argmax()
-        if gains[best] <= bar:
-            return False
-        position = positions[best]
-        self.adopt([*self.chosen[:position], int(candidates[best]), *self.chosen[position:]])
-        return True
+        return Insertion(candidates.item(best), positions.item(best), gains.item(best))
 
-    def _cost(self, candidates: Indexes | list[int]) -> np.ndarray:
-        return self.price * self.pool.sizes[candidates]
+    def _costs(self, candidates: Indexes) -> Floats:
+        negations = self.pool.negations[candidates]
+        return self.price * (self.pool.sizes[candidates] + _TIE_BREAK * (1 + negations))
 
     def _net_gains(self, candidates: Indexes) -> tuple[Floats, Indexes]:
         """The work goes in parts, for the threads and so that Ctrl-C is answered."""
@@ -83,4 +109,7 @@ class Selection(ABC):
             gains, positions = map(np.concatenate, zip(*parts, strict=True))
         is_chosen = np.zeros(len(self.pool), dtype=bool)
         is_chosen[self.chosen] = True
-        return np.where(is_chosen[candidates], -np.inf, gains - self._cost(candidates)), positions
+        sizes = self.pool.sizes
+        longest = min(self.room.conditions, self.room.size - self.size)
+        is_barred = is_chosen[candidates] | (sizes[candidates] > longest)
+        return np.where(is_barred, -np.inf, gains - self._costs(candidates)), positions

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Constants(NamedTuple):
-    """Chosen on the tuning sets and on generated data. benchmarks/compact_parts.py turns parts off with them."""
+    """Chosen on the field, tuning and generated tables. benchmarks/compact_parts.py turns parts off with them."""
 
     # Bagging.
     max_bags: int = 24  # more gained nothing beyond noise
@@ -15,12 +15,13 @@ class Constants(NamedTuple):
     bag_share: float = 0.7  # of the rows; the rest judge the bag
     max_bag_rows: int = 200_000  # bounds the time for a bag
     attribute_share: float = 0.65  # tried at each step, which makes the bags differ
+    tries: int = 3  # for a rule, since a step may fail to draw the one attribute that matters
     max_conditions: int = 10  # in a rule; nobody would read a longer one
     search_m: float = 12  # of the m-estimate that the bags search with, on a small table
-    # Unless m and the support grow with the table, noise is learned rule by tiny rule. So there is one more of
-    # each for this many rows of an average class in a bag:
-    rows_per_m: float = 50
-    rows_per_support: float = 500
+    # Unless m and the support grow with the table, noise is learned rule by tiny rule. So there is one more
+    rows_per_m: float = 50  # for this many rows of an average class in a bag,
+    rows_per_support: float = 500  # and for this many of the rule's own class
+    least_deviance: float = 8  # that each condition must save, in a rule whose class is the minority under it
     vote_m: float = 1  # of the m-estimate that a rule votes with
 
     # Distillation.
@@ -28,40 +29,49 @@ class Constants(NamedTuple):
     max_target_rows: int = 100_000  # a sample of this size tells candidates apart
     max_target_cells: int = 20_000_000  # bounds the memory, with many attributes or classes
     mixing: float = 0.45  # the share of a synthetic row's values that come from a second row
-    sharpening: float = 1.3  # the power that a list takes the vote to, since averaging blurs it
-    label_share: float = 0.5  # the real labels' part of the soft targets
-    unordered_label_share: float = 0.05  # a ranking gains more from the smooth vote
+    vote_share: float = 0.5  # of the soft targets, on a small table
+    vote_rows: float = 5_000  # at which that is halved, since many labels speak for themselves
+    unordered_vote_share: float = 0.95  # a ranking gains more from the smooth vote
+    unordered_vote_rows: float = 25_000
 
-    # The price of a condition, in rows.
-    min_price: float = 0.03  # even where the bags never err, a condition must gain something
-    price_per_root_error: float = 0.38  # gains by chance grow with the root of the errors
-    price_per_log_error: float = 1.3  # which on a large table would forbid every rule, so this caps it
-    class_discount: float = (
-        0.25  # the power of the other classes' number: each has a smaller share of the errors
-    )
-    unordered_price: float = 0.037  # as a share of a list's, since one rule moves an average less
+    # The price of a condition, in deviance.
+    least_price: float = 1
+    noise_price: float = 8  # what a large table adds to that
+    noise_price_midpoint: float = 1_000  # the deviance of a class at which half of it is added
+    price_per_root_error: float = 0.68  # which keeps the list to a page where any condition is significant
+    unordered_least_price: float = 0.008  # these two are in squared error
+    unordered_noise_price: float = 0.22
+    required_z: float = 0.4  # of the out-of-bag vote, for each unit of the log of the rows
+    exception_price: float = 3  # in conditions, where nearly all rows have one class
 
-    # The surcharge where the bags do no better than luck might.
-    required_z: float = 0.4  # for each unit of the log of the rows, since more rows offer more accidents
-    required_z_rows: float = 4  # up to this many rows, none is required
-    min_z: float = 0.01  # keeps the surcharge finite
-    surcharge_power: float = 8  # steep, so that it is next to nothing once the requirement is met
-    unordered_surcharge: float = 0.15  # as a share of a list's
-
-    # Choosing.
-    purity: float = 2  # the weight of the loss's term that favours pure rules
-    refits: int = 2  # rounds of refitting and choosing again
+    # Choosing a list.
+    error_cost: float = 2  # in deviance
+    list_m: float = 5  # of the m-estimate of a rule's rate, which holds tiny rules back
+    skewed_m: float = 3.5  # added to that for each unit of price, where nearly all rows have one class
+    rounds: int = 3  # of growing, choosing and refitting
+    least_grown: int = 4  # rules in a round, or one for each class
+    grown_length: int = 3
+    odds_ratio: float = 3  # by which a rule is at first taken to differ from the position that it splits
+    alternatives: int = 2  # columns that are tried for each new condition
+    heating: float = 1.25  # of the price, until the rules fit a limit on their size
+    threshold_temperature: float = 0.1  # in prices
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """Limits that are not set are infinite."""
+
     seed: int
     unordered: bool
     negations: bool
     sets: bool
     penalty: float
+    max_size: float
     max_rules: float  # besides the default
-    max_conditions: int | None
-    min_support: float
-    target: int | None
+    max_conditions: float
     constants: Constants
+
+    @property
+    def longest(self) -> int:
+        """The most tests in a rule."""
+        return int(min(self.max_conditions, self.constants.max_conditions))

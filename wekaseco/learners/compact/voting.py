@@ -27,15 +27,16 @@ class EnsembleVote(NamedTuple):
 
 def confidences(pool: Pool, chosen: Indexes, priors: Floats, m: float) -> Floats:
     """For each candidate, the α for which α·(its class) + (1 − α)·(the priors) gives its class's m-estimate."""
-    alphas = np.empty(len(chosen))
-    _estimate(pool.candidates, chosen, len(chosen), priors, m, alphas)
-    return alphas
+    weights, p = pool.real_weights
+    own_priors = priors[pool.labels[chosen]]
+    m_estimates = (p[chosen] + m * own_priors) / (weights[chosen] + m)
+    return np.maximum((m_estimates - own_priors) / (1 - own_priors + _TINY_SHARE), 0)
 
 
 def vote(pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: float) -> EnsembleVote:
     """`voters` are the candidates of the bags' rules, in order."""
     candidates = pool.candidates
-    rules = [rule for bag in bags for rule, _ in bag.rules]
+    rules = [rule for bag in bags for rule in bag.rules]
     ballot = _Ballot(
         voters=voters,
         voter_count=len(voters),
@@ -48,23 +49,28 @@ def vote(pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: fl
         out_of_bag_sums=np.zeros((len(priors), candidates.real_rows)),
     )
     _add_votes(candidates, ballot)
-    for_priors = ballot.vote_counts - ballot.sums.sum(axis=0)
-    shares = (ballot.sums + np.outer(priors, for_priors)) / ballot.vote_counts
+    # The arrays are large where there are many classes, so they are changed in place.
+    shares = ballot.sums
+    shares += np.outer(priors, ballot.vote_counts - shares.sum(axis=0))
+    shares /= ballot.vote_counts
 
-    out_of_bag = ballot.out_of_bag_sums + _PRIOR_VOTES * priors[:, np.newaxis]
+    out_of_bag = ballot.out_of_bag_sums
+    out_of_bag += _PRIOR_VOTES * priors[:, np.newaxis]
     out_of_bag /= out_of_bag.sum(axis=0)
-    errors = candidates.weights @ (out_of_bag.argmax(axis=0) != candidates.classes)
+    own_shares = out_of_bag[candidates.classes, np.arange(candidates.real_rows)]
+    errors = candidates.weights @ (own_shares < out_of_bag.max(axis=0))
     return EnsembleVote(shares, float(errors), _z_score(out_of_bag, candidates, priors))
 
 
 def _z_score(shares: Floats, candidates: Candidates, priors: Floats) -> float:
-    """How far the shares of the rows' own classes lie above those of classes drawn from the priors."""
+    """How far the shares of the rows' own classes lie above those of classes drawn from the priors. This overwrites
+    them."""
     weights = candidates.weights
-    centred = shares - (shares @ weights / weights.sum())[:, np.newaxis]
-    by_chance = priors @ centred
-    lead = centred[candidates.classes, np.arange(len(weights))] - by_chance
-    variance = priors @ (centred - by_chance) ** 2
-    return float(weights @ lead / np.sqrt(weights @ variance + _TINY_VARIANCE))
+    shares -= (shares @ weights / weights.sum())[:, np.newaxis]
+    shares -= priors @ shares
+    lead = shares[candidates.classes, np.arange(len(weights))]
+    shares *= shares
+    return float(weights @ lead / np.sqrt(weights @ (priors @ shares) + _TINY_VARIANCE))
 
 
 class _Ballot(Struct):
@@ -79,25 +85,6 @@ class _Ballot(Struct):
     sums: Float64Matrix  # classes × rows
     vote_counts: Float64s  # by row
     out_of_bag_sums: Float64Matrix  # classes × real rows
-
-
-@KERNELS.entry
-def _estimate(
-    candidates: Candidates, chosen: Int64s, count: int, priors: Float64s, m: float, alphas: Float64s
-) -> None:
-    for number in range(count):
-        item = candidates.items[chosen[number]]
-        p = 0.0
-        weight = 0.0
-        for at in range(item.start, item.end):
-            row = candidates.fired[at]
-            if row >= candidates.real_rows:
-                break
-            p += candidates.weights[row] * (candidates.classes[row] == item.label)
-            weight += candidates.weights[row]
-        prior = priors[item.label]
-        m_estimate = (p + m * prior) / (weight + m)
-        alphas[number] = max(0.0, (m_estimate - prior) / (1 - prior + _TINY_SHARE))
 
 
 @KERNELS.entry

@@ -7,8 +7,8 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.selecting import Room, Selection
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import Tests
 from wekaseco.points.regression import Regression
+from wekaseco.search.cell_tests import Tests
 
 
 class Card:

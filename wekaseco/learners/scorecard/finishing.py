@@ -39,7 +39,7 @@ def finished(card: Card, price: float, table: Table, class_factors: Floats | Non
             tuple(code for code, _ in sheet),
             tuple(line.amount for _, line in sheet),
         )
-        rule_set = scorecard([line.body for _, line in sheet], points, table)
+        rule_set = scorecard([line.body for _, line in sheet], points, table, class_factors)
         if unsupported := _unsupported(sheet, rule_set, card.task.limits.support):
             for code, line in unsupported.items():
                 worth = card.worth_by_condition(code)

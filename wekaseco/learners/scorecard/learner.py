@@ -36,6 +36,9 @@ class Scorecard(Controls):
         for kernels in (coding.KERNELS, testing.KERNELS, histograms.KERNELS, scanning.KERNELS):
             kernels.load()
 
+    def remedy_within_limits(self) -> str:
+        return "no column tells the classes apart better than chance would, so try more rows or other columns"
+
     def learn(self, table: Table) -> RuleSet:
         directions = monotonicity.directions(table, self.increasing, self.decreasing)
         target = self.target_code(table)
@@ -47,7 +50,7 @@ class Scorecard(Controls):
             monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
             return fitting.fit_points([], [], table, target, class_factors)
-        card = Card(Task(rows, directions, self._limits(table), self.constants), subject)
+        card = Card(Task(self.evidence(rows), directions, self._limits(table), self.constants), subject)
         price = Search(card, int(self.seed)).run()
         return finished(card, price, table, class_factors)
 

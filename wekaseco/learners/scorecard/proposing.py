@@ -9,8 +9,9 @@ from wekaseco.data import Floats
 from wekaseco.learners.scorecard.histograms import histograms
 from wekaseco.learners.scorecard.scanning import Scanned, View
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import BELOW, Test, Tests, is_step, refined, without
+from wekaseco.learners.scorecard.testing import is_step, refined
 from wekaseco.points.logistic import Fit
+from wekaseco.search.cell_tests import BELOW, Test, Tests, without
 
 
 def proposals(

@@ -7,7 +7,7 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.histograms import Bins
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL, Test
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL, Test
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,

@@ -11,9 +11,9 @@ from wekaseco.learners.scorecard.pricing import Pricing
 from wekaseco.learners.scorecard.proposing import proposals
 from wekaseco.learners.scorecard.selecting import Room, Selection
 from wekaseco.learners.scorecard.settings import UNLIMITED
-from wekaseco.learners.scorecard.testing import AT_LEAST, BELOW, EQUAL, Test, Tests
 from wekaseco.points.logistic import newton
 from wekaseco.points.regression import TOLERANCE
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, Test, Tests
 
 _PRICE_DRIFT = 1.1  # the last price moves a little as the rules improve
 _SHORT_ROOM = 0.3  # the share of the size limit from which the price falls slowly

@@ -13,8 +13,9 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Mask
 from wekaseco.learners.controls import SUPPORT_ROUNDING
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import Tests, is_step
+from wekaseco.learners.scorecard.testing import is_step
 from wekaseco.points.logistic import Fit, Outcome, ridges
+from wekaseco.search.cell_tests import Tests
 
 NOTHING = 0  # the intercept's place, which is never added or dropped
 

@@ -8,7 +8,8 @@ from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.selecting import Selection
 from wekaseco.learners.scorecard.steps import only_column
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import EQUAL, NOT_EQUAL, Test, Tests, refined, without
+from wekaseco.learners.scorecard.testing import refined
+from wekaseco.search.cell_tests import EQUAL, NOT_EQUAL, Test, Tests, without
 
 _MOST_INFLATION = 10  # the usual mark of collinearity
 

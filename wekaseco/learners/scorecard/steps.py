@@ -5,7 +5,8 @@ import numpy as np
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import AT_LEAST, BELOW, EQUAL, Test, Tests, is_step
+from wekaseco.learners.scorecard.testing import is_step
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, Test, Tests
 
 
 def only_column(rule: Tests) -> int | None:

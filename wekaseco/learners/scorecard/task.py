@@ -8,7 +8,8 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.learners.scorecard.histograms import binned
 from wekaseco.learners.scorecard.settings import Constants, Limits
-from wekaseco.learners.scorecard.testing import AT_LEAST, IN, Test, Tester, Tests, is_step
+from wekaseco.learners.scorecard.testing import Tester, is_step
+from wekaseco.search.cell_tests import AT_LEAST, IN, Test, Tests
 from wekaseco.search.columns import Columns
 
 CONFLICT = 2  # in place of a sign, for a rule that no points would keep monotone

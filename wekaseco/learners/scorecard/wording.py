@@ -1,7 +1,6 @@
 """From rules on cells, with whole points, to the lines of a score sheet."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +8,18 @@ import numpy as np
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.scorecard.steps import band_starts, only_column, sums_at
 from wekaseco.learners.scorecard.task import Task
-from wekaseco.learners.scorecard.testing import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL, Test, Tests
 from wekaseco.rules import Body, Condition, tightest
+from wekaseco.search.cell_tests import (
+    AT_LEAST,
+    BELOW,
+    EQUAL,
+    IN,
+    NOT_EQUAL,
+    Test,
+    Tests,
+    condition_of,
+    is_flag,
+)
 
 _MOST_ROWS = 0.75  # a share beyond which rows are the norm, and should get no points
 
@@ -108,35 +117,17 @@ class Wording:
 
     def _is_flag(self, column: int) -> bool:
         """A constrained column keeps its comparisons, which also hold for values that training never saw."""
-        columns = self._task.columns
-        known = columns.known_cells(column)
-        is_zero_one = len(known) == 2 and [columns.value(cell) for cell in known] == [0, 1]
-        return (
-            is_zero_one and columns.attributes[column].kind == "numeric" and not self._task.directions[column]
-        )
+        return is_flag(self._task.columns, column) and not self._task.directions[column]
 
     def _body(self, rule: Tests) -> Body:
         return tightest(tuple(map(self._condition, rule)))
 
     def _condition(self, test: Test) -> Condition:
         columns = self._task.columns
-        name = columns.attributes[test.column].name
-        if test.cells[0] == self._task.missing_cell(test.column):
-            return Condition(name, "is missing" if test.kind == EQUAL else "is not missing")
-        return replace(self._test_of_value(name, test), or_missing=test.or_missing)
-
-    def _test_of_value(self, name: str, test: Test) -> Condition:
-        columns = self._task.columns
-        cell = test.cells[0]
-        if test.kind == IN:
-            return Condition(name, "in", tuple(map(columns.label, test.cells)))
-        if not test.is_cut:
-            return Condition(name, "=" if test.kind == EQUAL else "!=", columns.label(cell))
-        if not columns.attributes[test.column].is_ordered:
-            return Condition(name, "=", columns.label(cell - (test.kind == BELOW)))
-        if self._is_flag(test.column):
-            return Condition(name, "=", float(test.kind == AT_LEAST))
-        return Condition(name, ">=" if test.kind == AT_LEAST else "<", self._thresholds[cell])
+        has_threshold = (
+            test.is_cut and columns.attributes[test.column].is_ordered and not self._is_flag(test.column)
+        )
+        return condition_of(test, columns, self._thresholds[test.cells[0]] if has_threshold else None)
 
 
 def _bands(column: int, starts: Indexes, amounts: Indexes) -> Iterator[tuple[Tests, int]]:

@@ -11,6 +11,7 @@ public class CompactRules extends RuleClassifier {
   private static final long serialVersionUID = 1L;
 
   private double penalty = 1;
+  private int maxSize;
   private int maxRules;
   private int maxConditions;
   private double minSupport;
@@ -38,6 +39,7 @@ public class CompactRules extends RuleClassifier {
   protected List<Setting> ownSettings() {
     return Arrays.asList(
         Setting.number("penalty", penaltyTipText(), 1, penalty, this::setPenalty),
+        Setting.integer("max-size", maxSizeTipText(), 0, maxSize, this::setMaxSize).hiddenAtDefault(),
         Setting.integer("max-rules", maxRulesTipText(), 0, maxRules, this::setMaxRules).hiddenAtDefault(),
         Setting.integer("max-conditions", maxConditionsTipText(), 0, maxConditions, this::setMaxConditions)
             .hiddenAtDefault(),
@@ -69,6 +71,18 @@ public class CompactRules extends RuleClassifier {
 
   public String penaltyTipText() {
     return "Scales the price of a condition: above 1 gives fewer rules, below 1 more.";
+  }
+
+  public int getMaxSize() {
+    return maxSize;
+  }
+
+  public void setMaxSize(int maxSize) {
+    this.maxSize = maxSize;
+  }
+
+  public String maxSizeTipText() {
+    return "At most so many conditions in the whole model; 0 sets no limit.";
   }
 
   public int getMaxRules() {
@@ -128,7 +142,7 @@ public class CompactRules extends RuleClassifier {
   }
 
   public String targetTipText() {
-    return "If not empty, learn rules about this class only.";
+    return "If not empty, find where this class is concentrated.";
   }
 
   public boolean getNoNegations() {

@@ -1,0 +1,61 @@
+"""From the cut that fits the training rows best to a round threshold.
+
+That cut is a noisy estimate. So it gets a posterior, from its likelihood and the rows beside it, and the threshold is
+the roundest number in the middle of that.
+"""
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes
+from wekaseco.search.cell_tests import Test
+from wekaseco.search.columns import Columns
+from wekaseco.search.round_numbers import round_threshold
+
+_VALLEY = 8  # in temperatures: a cut is not moved across a ridge of the loss that is higher
+_TOLERANCE = 2  # in temperatures: what a round threshold may lose against the median one
+_LEAST_PRIOR = 1e-9  # of a cut between values that none of the rule's rows has
+_MIDDLE = np.array([0.25, 0.5, 0.75])  # quantiles of the posterior
+
+
+class RoundCuts:
+    """`by_cell` has, for the first cell above each cut that was moved, the number to print."""
+
+    def __init__(self, columns: Columns, temperature: float) -> None:
+        self.by_cell: dict[int, float] = {}
+        self._columns = columns
+        self._temperature = temperature
+
+    def moved(self, test: Test, losses: Floats, weights: Floats) -> Test:
+        """`weights` are by known cell of its column. `losses` are deviances, of the cut after each but the last."""
+        known = self._columns.known_cells(test.column)
+        median, good = self._good_cuts(losses, weights, test.cells[0] - known.start - 1)
+        return test._replace(cells=(self._roundest_cell(known, median, good),))
+
+    def _good_cuts(self, losses: Floats, weights: Floats, current: int) -> tuple[int, Indexes]:
+        """The posterior's median, and the cuts that will do."""
+        ridges = np.flatnonzero(losses > losses[current] + _VALLEY * self._temperature)
+        place = np.searchsorted(ridges, current)
+        first = ridges[place - 1] + 1 if place else 0
+        end = ridges[place] if place < len(ridges) else len(losses)
+        priors = weights[first:end] + weights[first + 1 : end + 1] + _LEAST_PRIOR
+        likelihoods = np.exp((losses[first:end].min() - losses[first:end]) / (2 * self._temperature))
+        cumulative = (priors * likelihoods).cumsum()
+        low, median, high = (first + np.searchsorted(cumulative, _MIDDLE * cumulative[-1])).tolist()
+        is_good = losses[low : high + 1] <= losses[median] + _TOLERANCE * self._temperature
+        return median, low + np.flatnonzero(is_good)
+
+    def _roundest_cell(self, known: range, median: int, good: Indexes) -> int:
+        """A threshold that another rule has comes before any new one."""
+        values = self._columns.cells.values[known.start : known.stop]
+        first_cell = known.start + 1
+        good_cells = set((first_cell + good).tolist())
+        if used := good_cells & self.by_cell.keys():
+            return min(used, key=lambda cell: (abs(cell - first_cell - median), cell))
+        attribute = self._columns.attribute(known.start)
+        while True:
+            threshold = round_threshold(attribute, values.item(good[0]), values.item(good[-1] + 1))
+            cut = int(np.searchsorted(values, threshold)) - 1
+            if first_cell + cut in good_cells:
+                self.by_cell[first_cell + cut] = threshold
+                return first_cell + cut
+            good = good[good > cut] if cut < median else good[good < cut]
