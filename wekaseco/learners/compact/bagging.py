@@ -64,7 +64,8 @@ class Bagging:
             constants.min_bags,
             constants.min_passes / self._share,
         )
-        self._count = round(min(wanted, constants.max_bags))
+        affordable = constants.max_searched_rows / (self._share * len(weights) * task.class_count)
+        self._count = round(min(wanted, max(affordable, 2), constants.max_bags))
 
         class_weights = self._share * weights.sum() * task.priors
         self._supports = (class_weights / constants.rows_per_support).tolist()

@@ -47,7 +47,8 @@ class ListSelection(Selection):
             forbidden=-_FORBIDDEN * weights.sum(),
             decided=np.zeros(1, dtype=Decided.dtype),
             deciding=np.zeros(rows, dtype=np.int32),
-            own=np.empty(rows),
+            labels=np.zeros(rows, dtype=np.int32),
+            own=self.targets[0].copy(),
             rows=np.empty(rows, dtype=np.int32),
             class_sums=np.empty(len(self.targets)),
         )

@@ -65,7 +65,8 @@ class Positions(Struct):
     default_base_share: float = 0.0
     decided: Annotated[Any, Array(Decided.dtype)]  # by position
     deciding: Int32s  # by row, the position that decides it
-    own: Float64s  # by row, its weight in that rule's class
+    labels: Int32s  # by row, that rule's class
+    own: Float64s  # by row, its weight in that class
     rows: Int32s  # those at hand
     class_sums: Float64s
 
@@ -174,10 +175,11 @@ def _add_up_positions(rules: Positions) -> None:
         decided.real_p = 0.0
     for row in range(candidates.cells.rows):
         decided = rules.decided[rules.deciding[row]]
-        own = rules.targets[decided.label][row]
-        rules.own[row] = own
+        if rules.labels[row] != decided.label:  # with many classes, the targets are far out of the cache
+            rules.labels[row] = decided.label
+            rules.own[row] = rules.targets[decided.label][row]
         decided.weight += rules.weights[row]
-        decided.p += own
+        decided.p += rules.own[row]
         decided.base += base_targets[row]
     for row in range(candidates.real_rows * rules.criterion.has_limits):
         decided = rules.decided[rules.deciding[row]]

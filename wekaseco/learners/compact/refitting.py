@@ -28,6 +28,7 @@ class Refitter:
         self._scanner = scanner
         self._columns = columns
         self._settings = settings
+        self._settled: set[tuple[int, float, int]] = set()
 
     def grow(self) -> None:
         """Put rules into the pool that would part a class from the others at some position, where it is most mixed
@@ -52,7 +53,8 @@ class Refitter:
             )
 
     def _grow(self, rates: Rates, position: int) -> None:
-        """The best condition for the rates, and then the rates under that condition, in turns."""
+        """The best condition for the rates, and then the rates under that condition, in turns, until the rule is
+        pure."""
         selection = self._selection
         constants = self._settings.constants
         rule: Tests = ()
@@ -65,15 +67,27 @@ class Refitter:
                 return
             rule = longer[0]
             added = self._pool.add([(tests, rates.label) for tests in longer], with_prefixes=False)
+            weights, p = self._pool.real_weights
+            if p[added[0]] == weights[added[0]]:
+                return
             rates = selection.rates(rates.label, self._pool.rows(added[0]), position)
 
     def refit(self) -> None:
-        """One pass over the list."""
+        """One pass over the list. A rule is tried again only once something about it has changed."""
         for rule in self._selection.chosen.tolist():
-            self._selection.replace(rule, partial(self._best_variant, rule))
+            if (context := self._context(rule)) not in self._settled:
+                self._settled.add(context)
+                self._selection.replace(rule, partial(self._best_variant, rule))
         if self._settings.sets:
             for rules, label, tests in list(self._unions()):
                 self._try_union(rules, label, tests)
+
+    def _context(self, rule: int) -> tuple[int, float, int]:
+        """The rule, the price, and a hash of which rules decide the rows of its class."""
+        selection = self._selection
+        own_rows = np.flatnonzero(self._pool.candidates.classes == self._pool.labels[rule])
+        deciders = np.append(selection.chosen, -1)[selection.deciding[own_rows]]
+        return rule, selection.price, hash(deciders.tobytes())
 
     def _best_variant(self, rule: int, position: int) -> Insertion:
         """Or the rule itself. The others do not stay in the pool, since many fire on very many rows."""

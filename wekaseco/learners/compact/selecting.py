@@ -60,17 +60,25 @@ class Selection(ABC):
         return self.loss + self._costs(self.chosen).sum()
 
     def extend(self, candidates: Indexes) -> None:
-        """Add the best candidate, again and again."""
-        while len(candidates) and len(self.chosen) < self.room.rules:
-            gains, _ = self._net_gains(candidates)
-            ranked = np.argsort(-gains, kind="stable")
-            if gains[ranked[0]] <= _MIN_GAIN:
-                return
-            leaders = candidates[ranked[:_SHORTLIST]]
-            next_best = gains[ranked[_SHORTLIST]] if len(ranked) > _SHORTLIST else 0
-            bar = max(_MIN_GAIN, _SHORTLIST_BAR * next_best)
-            while len(self.chosen) < self.room.rules and (best := self.best_of(leaders)).gain > bar:
-                self.insert(best.candidate, best.position)
+        """Add the best candidate, again and again. One that gains nothing waits until the others are through."""
+        hopeful = self._add_leaders(candidates)
+        while len(hopeful):
+            hopeful = self._add_leaders(hopeful)
+            if not len(hopeful):
+                hopeful = self._add_leaders(candidates)
+
+    def _add_leaders(self, candidates: Indexes) -> Indexes:
+        """Measure all, and add from among the best. Returns those that would have gained."""
+        if not len(candidates) or len(self.chosen) >= self.room.rules:
+            return candidates[:0]
+        gains, _ = self._net_gains(candidates)
+        ranked = np.argsort(-gains, kind="stable")
+        leaders = candidates[ranked[:_SHORTLIST]]
+        next_best = gains[ranked[_SHORTLIST]] if len(ranked) > _SHORTLIST else 0
+        bar = max(_MIN_GAIN, _SHORTLIST_BAR * next_best)
+        while len(self.chosen) < self.room.rules and (best := self.best_of(leaders)).gain > bar:
+            self.insert(best.candidate, best.position)
+        return candidates[gains > _MIN_GAIN]
 
     def replace(self, old: int, propose: Callable[[int], Insertion] | None = None) -> None:
         """Drop a rule, move it, or put a proposal in its stead, if that pays. `propose` is given the rule's position

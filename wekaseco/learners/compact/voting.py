@@ -51,7 +51,9 @@ def vote(pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: fl
     _add_votes(candidates, ballot)
     # The arrays are large where there are many classes, so they are changed in place.
     shares = ballot.sums
-    shares += np.outer(priors, ballot.vote_counts - shares.sum(axis=0))
+    left_to_priors = ballot.vote_counts - shares.sum(axis=0)
+    for own_shares, prior in zip(shares, priors, strict=True):
+        own_shares += prior * left_to_priors
     shares /= ballot.vote_counts
 
     out_of_bag = ballot.out_of_bag_sums
