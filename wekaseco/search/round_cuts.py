@@ -18,9 +18,11 @@ _MIDDLE = np.array([0.25, 0.5, 0.75])  # quantiles of the posterior
 
 
 class RoundCuts:
-    """`by_cell` has, for the first cell above each cut that was moved, the number to print."""
+    """`by_cell` has, for the first cell above each cut that was moved, the number to print. With `admits_best`,
+    the cuts that fit best will do too, even if a lopsided likelihood leaves them out of the middle."""
 
-    def __init__(self, columns: Columns, temperature: float) -> None:
+    def __init__(self, columns: Columns, temperature: float, admits_best: bool = False) -> None:
+        self._admits_best = admits_best
         self.by_cell: dict[int, float] = {}
         self._columns = columns
         self._temperature = temperature
@@ -42,7 +44,10 @@ class RoundCuts:
         cumulative = (priors * likelihoods).cumsum()
         low, median, high = (first + np.searchsorted(cumulative, _MIDDLE * cumulative[-1])).tolist()
         is_good = losses[low : high + 1] <= losses[median] + _TOLERANCE * self._temperature
-        return median, low + np.flatnonzero(is_good)
+        good = low + np.flatnonzero(is_good)
+        if self._admits_best:
+            good = np.union1d(good, first + np.flatnonzero(likelihoods == 1))
+        return median, good
 
     def _roundest_cell(self, known: range, median: int, good: Indexes) -> int:
         """A threshold that another rule has comes before any new one."""

@@ -20,7 +20,7 @@ class Polisher:
         self._columns = columns
         self._scanner = scanner
         self._with_sets = settings.sets
-        self._cuts = RoundCuts(columns, settings.constants.threshold_temperature * price)
+        self._cuts = RoundCuts(columns, settings.constants.threshold_temperature * price, admits_best=True)
         self.thresholds = self._cuts.by_cell
 
     def of_set(self, selection: MeanSelection) -> list[Tests]:
