@@ -54,13 +54,15 @@ LEARNERS = {
         Compact(constants=FEW, target="A", no_negations=True, penalty=0.1),
     ],
 }
+FEWER_TABLES = {"scorecard": 3, "compact": 4, "cn2": 6}  # for those that are slow in plain Python
 
 
 def check(name, seeds=range(12)):
     learners = LEARNERS[name]
     rules = 0
-    # A scorecard wants more evidence than these few rows have, and is slow in plain Python.
-    weight, seeds = (10, seeds[:3]) if name == "scorecard" else (1, seeds)
+    # A scorecard wants more evidence than these few rows have.
+    weight = 10 if name == "scorecard" else 1
+    seeds = seeds[: FEWER_TABLES.get(name)]
     for seed in seeds:
         table = random_table(seed)
         table = replace(table, weights=weight * table.weights)

@@ -41,6 +41,7 @@ PREDICTED = [
     "Scorecard -max-size 3 -max-conditions 1 -class-weight balanced -S 4",
     "CompactRules -U -max-conditions 2 -penalty 0.2",
     "CompactRules -no-negations -class-weight balanced -penalty 0.2",
+    "CompactRules -max-size 2 -penalty 0.2 -relative-weights",
     "SeCo -H correlation -B 3 -S 7",
     "SeCo -U -probability m:2",
     "SeCo -U --vote mean -probability laplace -shrinkage",
@@ -48,6 +49,7 @@ PREDICTED = [
     "CN2 -U -probability m:0.3",
     "SmoothedJRip -F 4 -N 1.5 -O 1 -S 3",
     "SmoothedJRip -P -E",
+    "SmoothedJRip -P -N 4 -relative-weights",
     "SmoothedJRip -U -P -vote sum",
 ]
 PREDICTED_SETS = ["everything", "one class"]

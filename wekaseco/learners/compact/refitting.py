@@ -45,7 +45,8 @@ class Refitter:
         is_wanted = (impurities > _LEAST_IMPURITY) & (
             (labels == TARGET) | (not selection.criterion.needs_lift)
         )
-        for pair in _best(np.where(is_wanted, impurities, -np.inf), max(constants.least_grown, class_count)):
+        count = min(max(constants.least_grown, class_count), constants.most_grown)
+        for pair in _best(np.where(is_wanted, impurities, -np.inf), count):
             position = positions.item(pair)
             rows = np.flatnonzero(selection.deciding == position).astype(np.int32)
             self._grow(

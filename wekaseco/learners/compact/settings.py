@@ -50,7 +50,8 @@ class Constants(NamedTuple):
     list_m: float = 5  # of the m-estimate of a rule's rate, which holds tiny rules back
     skewed_m: float = 3.5  # added to that for each unit of price, where nearly all rows have one class
     rounds: int = 3  # of growing, choosing and refitting
-    least_grown: int = 4  # rules in a round, or one for each class
+    least_grown: int = 4  # rules in a round, or one for each class,
+    most_grown: int = 400  # but no more than this, since each takes several passes over the table
     grown_length: int = 3
     odds_ratio: float = 3  # by which a rule is at first taken to differ from the position that it splits
     alternatives: int = 2  # columns that are tried for each new condition
