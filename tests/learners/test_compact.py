@@ -37,6 +37,13 @@ def test_pure_noise_gets_next_to_no_rules(options):
     assert sum(learn(table, f"compact {options}").size == (1, 0) for table in tables) >= 11
 
 
+def test_the_errors_that_luck_avoids_on_a_large_table_buy_no_rule():
+    random = np.random.default_rng(0)
+    for _ in range(8):
+        table = as_table(random.normal(size=(5000, 10)), random.random(5000) < 0.5)
+        assert learn(table, "compact").size == (1, 0)
+
+
 def test_threads_do_not_change_the_rules(monkeypatch):
     monkeypatch.setattr(threads, "_LEAST_CELLS", 0)
     models = []

@@ -21,8 +21,10 @@ def condition_price(vote: EnsembleVote, task: Task, columns: Columns, settings: 
     constants = settings.constants
     price = _noise_price(task, constants.least_price, constants.noise_price, constants)
     price += _page_price(vote, task, constants)
-    # The errors that luck avoids grow with the root of their number.
-    by_chance = _risk_inflation(columns) + constants.error_cost * math.sqrt(vote.out_of_bag_errors)
+    deviance_by_chance = _risk_inflation(columns)
+    # The luckiest test is √(that deviance) standard errors off, each of √(errors / 2) errors.
+    avoided_by_chance = math.sqrt(deviance_by_chance * vote.out_of_bag_errors / 2)
+    by_chance = deviance_by_chance + constants.error_cost * avoided_by_chance
     return settings.penalty * (price + _doubt(vote, task, constants) * by_chance)
 
 
