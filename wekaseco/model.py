@@ -12,6 +12,7 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.data.labels import label_for
 from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.data.weights import averaging_one
 from wekaseco.formats.models.printer import format_rules
 from wekaseco.formats.models.words import format_body
 from wekaseco.rules import Points, Rule, RuleSet, Vote, checked_vote, prediction
@@ -203,7 +204,7 @@ class Model:
                 f"{table.source}: counting needs rows with the class {header.class_attribute.name!r}"
             )
         warn_of_unlabelled(table, "the counts")
-        return table
+        return averaging_one(table) if self.rule_set.relative_weights else table
 
     def _class_weights_on(self, table: Table) -> tuple[float, ...]:
         """A class that is new in the table has the weight 1."""
@@ -218,10 +219,14 @@ class Model:
             table.header[a.name] if a.name in table.header.positions else a for a in old.header.attributes
         )
         header = replace(old.header, attributes=tuple(widened))
-        class_weights = self._class_weights_on(table)
-        return Model(
-            replace(counted.profiled(table), header=header, tie_order=tie_order, class_weights=class_weights)
+        rule_set = replace(
+            counted.profiled(table),
+            header=header,
+            tie_order=tie_order,
+            class_weights=self._class_weights_on(table),
+            relative_weights=old.relative_weights,
         )
+        return Model(rule_set)
 
     def save(self, path: FilePath) -> None:
         write_whole(path, self._as_json())

@@ -5,7 +5,7 @@ import pytest
 from helpers import EXAMPLES, FILES, public_set, random_table
 from planted import many_classes, planted
 
-from wekaseco import WekasecoError, as_table, learn, read_arff, read_csv
+from wekaseco import WekasecoError, as_table, learn, parse_rules, read_arff, read_csv
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.search import threads
 
@@ -109,6 +109,29 @@ def test_a_skewed_table_reads_as_falling_tiers_of_risk():
     model = learn(as_table(X, random.random(len(X)) < risk), "compact")
     assert [rule.conditions[0].attribute for rule in model.rules[:-1]] == ["x0", "x1", "x2"]
     assert model.to_frame()["rate"].tolist() == pytest.approx([0.4, 0.15, 0.05, 0.01], rel=0.2)
+
+
+@LIST_AND_SET
+def test_a_target_with_a_broad_and_mild_risk_is_found(learner):
+    table = read_arff(public_set("field/coil2000"))
+    model = learn(table, f"{learner} --target Yes")
+    buyers = table.class_codes == model.classes.index("Yes")
+    assert model.covers(table)[buyers, :-1].any(axis=1).mean() > 0.7
+
+
+@pytest.mark.parametrize(
+    ("positives", "note"),
+    [
+        ([1], "Only rule 2 predicts it."),
+        ([0, 1, 2, 4, 5], "Rules 1 to 3, 5, 6 predict it."),
+        (range(7), "Every rule predicts it."),
+    ],
+)
+def test_a_comment_says_which_tiers_predict_the_class(positives, note):
+    x = np.arange(7)
+    table = as_table(x[:, np.newaxis], np.isin(x, positives))
+    text = "\n".join(f"if x0 < {cut} then 1% have class = 'True', lift 1" for cut in range(1, 7))
+    assert f"# {note}\n" in str(parse_rules(text, table))
 
 
 @LIST_AND_SET

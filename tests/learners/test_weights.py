@@ -13,6 +13,7 @@ from wekaseco import (
     CompactRuleClassifier,
     WekasecoError,
     WekasecoWarning,
+    as_table,
     learn,
     load_model,
     parse_rules,
@@ -154,3 +155,47 @@ def test_boosting_with_relative_weights_does_no_worse_than_one_model():
     boosted = AdaBoostClassifier(alone, n_estimators=8, random_state=0)
     scores = [cross_val_score(each, X, wine.class_codes, cv=folds).mean() for each in (alone, boosted)]
     assert scores[1] >= scores[0] > 0.85
+
+
+@pytest.mark.parametrize("learner", ["compact", "compact -U", "scorecard", "ripper --probability laplace"])
+@pytest.mark.parametrize("scale", [1e-6, 1e3])
+def test_a_model_of_relative_weights_survives_every_round_trip(learner, scale, tmp_path):
+    table = weighing(LOANS, scale * np.random.default_rng(0).lognormal(size=len(LOANS)))
+    model = learn(table, f"{learner} --relative-weights")
+    model.save(tmp_path / "model.json")
+    assert "# Row weights are relative" in str(model)
+    for again in (
+        model.recount(table),
+        parse_rules(str(model), table),
+        load_model(tmp_path / "model.json").recount(table),
+    ):
+        assert again.predict_proba(table) == pytest.approx(model.predict_proba(table))
+        assert str(again) == str(model)
+    assert sum(model.with_points(table).rule_set.class_counts) == pytest.approx(len(table))
+
+
+@pytest.mark.parametrize("learner", ["compact", "compact -U", "scorecard"])
+def test_uneven_relative_weights_make_no_rules_of_noise(learner):
+    random = np.random.default_rng(0)
+    noise = as_table(random.normal(size=(3000, 8)), random.random(3000) < 0.3)
+    table = weighing(noise, random.lognormal(6, 0.8, len(noise)))
+    with pytest.warns(WekasecoWarning, match="only the default rule"):
+        assert learn(table, f"{learner} --relative-weights").size == (1, 0)
+
+
+@pytest.mark.parametrize("learner", ["compact", "scorecard"])
+def test_a_target_is_balanced_against_all_other_classes_together(learner):
+    classes = np.repeat(["common", "odd", "target"], [940, 10, 50])
+    x = np.random.default_rng(0).random(1000) + (classes == "target")
+    table = as_table(x[:, np.newaxis], classes)
+    model = learn(table, f"{learner} --target target --class-weight balanced")
+    assert model.rule_set.class_weights == pytest.approx([500 / 950, 500 / 950, 10])
+    assert np.count_nonzero(model.predict(table) != classes) == 10
+
+
+def test_a_weighted_tier_names_the_class_that_it_predicts():
+    text = """# Predicted probabilities are weighted by class: defaulted = 4
+    if income >= 50000 then 30% have outcome = repaid, lift 1"""
+    model = parse_rules(text, LOANS)
+    defaulted, repaid = (model.rules[0].counts[model.classes.index(c)] for c in ("defaulted", "repaid"))
+    assert f"; weighted, defaulted has {4 * defaulted / (4 * defaulted + repaid):.3f}]" in str(model)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import ClassVar, Protocol
 
@@ -66,7 +66,8 @@ class RuleLearner(Learner):
     def fit(self, table: Table) -> Model:
         with while_learning(len(table)):
             table = self.prepared(table)
-            return Model(self.finished(self.learn(table), table).profiled(table), self.text)
+            rule_set = self.finished(self.learn(table), table).profiled(table)
+            return Model(replace(rule_set, relative_weights=self.relative_weights), self.text)
 
     def prepared(self, table: Table) -> Table:
         """The table to learn from and to count on."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, assert_never
+from typing import Any, ClassVar, assert_never
 
 import numpy as np
 
@@ -28,6 +28,8 @@ class Controls(RuleLearner):
     min_support: float | None = None
     class_weight: str | Mapping[Any, float] | None = None
     target: Any = None
+
+    balances_target: ClassVar[bool] = False  # against all other classes together
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -61,7 +63,11 @@ class Controls(RuleLearner):
         weights = table.class_weights()
         factors = np.ones(len(weights))
         if self.class_weight == "balanced":
-            factors[weights > 0] = weights.sum() / np.count_nonzero(weights) / weights[weights > 0]
+            groups = np.arange(len(weights))
+            if self.balances_target and self.target is not None:
+                groups = np.where(groups == self.target_code(table), 1, 0)
+            sums = np.bincount(groups, weights)
+            factors[weights > 0] = weights.sum() / np.count_nonzero(sums) / sums[groups[weights > 0]]
         else:
             for label, factor in weights_by_label(self.class_weight).items():
                 factors[_class_code(table, label, "--class-weight")] = factor

@@ -48,9 +48,10 @@ class WrittenRules(Learner):
 
     def fit(self, table: Table) -> Model:
         learnable = table.for_learning()
-        if self.relative_weights:
-            learnable = averaging_one(learnable)
         written = parse_rules(self.rules_text, table.header, self.source)
+        is_relative = bool(self.relative_weights or written.relative_weights)
+        if is_relative:
+            learnable = averaging_one(learnable)
         factors = np.array(written.class_weights or [1.0] * len(table.header.classes))
         if not factors @ learnable.class_weights():
             raise DataError(f"{self.source}: its class weights are 0 for every class that {table.source} has")
@@ -67,7 +68,7 @@ class WrittenRules(Learner):
                     f"{self.source}: the rule of line {idle[0]} covers no row"
                     + f", nor do {len(idle) - 1} more" * (len(idle) > 1)
                 )
-            return Model(scorecard.profiled(learnable))
+            return Model(replace(scorecard.profiled(learnable), relative_weights=is_relative))
         rule_set = rule_counts.count_rules(
             written.bodies, learnable, self._vote(written), self._estimate(written)
         )
@@ -77,7 +78,7 @@ class WrittenRules(Learner):
             rest = surprises[_MOST_SURPRISES_SHOWN:]
             more = f"; and {len(rest)} more" if rest else ""
             warn(f"{self.source}: a rule predicts by the rows it covers, so {'; '.join(shown)}{more}")
-        return Model(rule_set.profiled(learnable))
+        return Model(replace(rule_set.profiled(learnable), relative_weights=is_relative))
 
     def _scorecard(self, written: Written, table: Table, factors: Floats, subject: int | None) -> RuleSet:
         if self.vote or self.probability or self.shrinkage:

@@ -55,6 +55,7 @@ def _carry_out(request: Reader) -> bytes:
         bodies = [_read_body(request, table.header) for _ in range(request.integer())]
         learnable = learner.prepared(table)
         rule_set = learner.finished(learner.counted(bodies, learnable), learnable)
+        rule_set = replace(rule_set, relative_weights=learner.relative_weights)
     else:
         rule_set = learner.fit(table).rule_set
     warn_if_no_rules(learner, Model(rule_set), table)

@@ -26,6 +26,7 @@ class RuleSet:
 
     All counts are those of real rows. `class_weights` multiply the probabilities; a scorecard's starts have them
     in already. `subject` is the code of a class by whose rate the rules are told, whichever they predict.
+    `relative_weights` tells that row weights were scaled to average 1, as they must be in any later counting.
     """
 
     header: Header
@@ -38,6 +39,7 @@ class RuleSet:
     points: Points | None = None
     class_weights: ClassWeights = ()
     subject: int | None = None
+    relative_weights: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if not self.is_list and self.points is None:

@@ -42,7 +42,7 @@ _FIELDS = (
     "rules",
 )
 _FIELDS_SINCE_2 = ("notations", "tie_order", "profile")
-_OPTIONAL_SINCE_2 = ("class_weights", "subject")
+_OPTIONAL_SINCE_2 = ("class_weights", "relative_weights", "subject")
 _MOST_ROWS = 2**48  # few enough that a share of them is never rounded to 1
 
 
@@ -75,6 +75,8 @@ def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
         )
     if "class_weights" in fields:
         rule_set = replace(rule_set, class_weights=fields["class_weights"].counts(len(header.classes)))
+    if "relative_weights" in fields:
+        rule_set = replace(rule_set, relative_weights=fields["relative_weights"].truth())
     if "subject" in fields:
         if has_points:
             raise fields["subject"].damage("has no place in a scorecard")

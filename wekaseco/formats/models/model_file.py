@@ -48,6 +48,8 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         fields["points"] = _json(asdict(rule_set.points))
     if rule_set.class_weights:
         fields["class_weights"] = _json(rule_set.class_weights)
+    if rule_set.relative_weights:
+        fields["relative_weights"] = _json(True)
     if rule_set.subject is not None:
         fields["subject"] = _json(header.classes[rule_set.subject])
     text = "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"

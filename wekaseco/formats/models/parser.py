@@ -7,7 +7,7 @@ from typing import Any
 from wekaseco.data import Header
 from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake
 from wekaseco.formats.models.printer import HEADINGS
-from wekaseco.formats.models.words import CLASS_WEIGHTS, format_class
+from wekaseco.formats.models.words import CLASS_WEIGHTS, RELATIVE_WEIGHTS, format_class
 from wekaseco.rules import POINTS_VOTE, Body, Estimate, Points, Vote
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.rule import ClassWeights
@@ -33,6 +33,7 @@ class Written:
     vote: Vote | None = None
     estimate: Estimate | None = None
     class_weights: ClassWeights | None = None
+    relative_weights: bool | None = None
     subject: str | None = None
     doubling: int | None = None
     starts: dict[str, int | None] = field(default_factory=dict)
@@ -175,6 +176,8 @@ def _read_legend(line: str, header: Header, written: Written, place: str) -> Non
             raise Mistake(str(error)) from None
     if match := _CLASS_WEIGHTS.match(line):
         found["class_weights"] = LineReader(line[match.end() :], header).class_weights()
+    if comment == RELATIVE_WEIGHTS.lower():
+        found["relative_weights"] = True
     if not found and comment.startswith(("unordered rules", "probabilities are")):
         warn(f"{place}: not a printed legend, so taken as a mere comment; use -U, --vote or --probability")
     for key, value in found.items():

@@ -5,14 +5,15 @@ from typing import assert_never
 
 import numpy as np
 
+from wekaseco.data import Mask
 from wekaseco.formats.models.score_sheet import HEADING, format_scorecard
 from wekaseco.formats.models.words import (
-    class_weights_note,
     format_body,
     format_class,
     format_weight,
     missing_values_note,
     quote,
+    weights_notes,
 )
 from wekaseco.rules import Average, FirstHit, Points, RuleSet, Vote
 from wekaseco.rules.figures import concentration
@@ -78,14 +79,15 @@ def heading(rule_set: RuleSet) -> list[str]:
 
 
 def format_counts(rule_set: RuleSet, index: int) -> str:
-    """The subject or else a rule's predicted class, then the other classes that it covers, by falling probability."""
+    """Any subject, the predicted class, and then the other classes that a rule covers, by falling probability."""
     header = rule_set.header
     shares = rule_set.unweighted_distributions[index]
     weighted = rule_set.distributions[index]
-    ranked = sorted(rule_set.classes_by_precedence, key=weighted.tolist().__getitem__, reverse=True)
-    first = ranked[0] if rule_set.subject is None else rule_set.subject
+    predicted = max(rule_set.classes_by_precedence, key=weighted.tolist().__getitem__)
+    ranked = sorted(rule_set.classes_by_precedence, key=shares.tolist().__getitem__, reverse=True)
+    first = predicted if rule_set.subject is None else rule_set.subject
     counts = rule_set.rules[index].counts
-    shown = [first] + [code for code in ranked if code != first and counts[code] > 0]
+    shown = list(dict.fromkeys([first, predicted, *(code for code in ranked if counts[code] > 0)]))
     parts = [
         f"{quote(header.classes[code])}: {format_weight(counts[code])} ({shares[code]:.3f})"
         for code in shown[:_MOST_CLASSES_SHOWN]
@@ -93,7 +95,8 @@ def format_counts(rule_set: RuleSet, index: int) -> str:
     if rest := shown[_MOST_CLASSES_SHOWN:]:
         weight = format_weight(sum(counts[code] for code in rest))
         parts.append(f"{len(rest)} more: {weight} ({shares[rest].sum():.3f})")
-    return ", ".join(parts) + f"; weighted {weighted[first]:.3f}" * bool(rule_set.class_weights)
+    prediction = f"; weighted, {quote(header.classes[predicted])} has {weighted[predicted]:.3f}"
+    return ", ".join(parts) + prediction * bool(rule_set.class_weights)
 
 
 def _legend(rule_set: RuleSet) -> list[str]:
@@ -106,7 +109,7 @@ def _legend(rule_set: RuleSet) -> list[str]:
         missing_values_note(rule_set),
         f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
         f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",
-        *class_weights_note(rule_set),
+        *weights_notes(rule_set),
         *([] if rule_set.subject is None else _tiers_note(rule_set, rule_set.subject)),
     ]
 
@@ -114,13 +117,19 @@ def _legend(rule_set: RuleSet) -> list[str]:
 def _tiers_note(rule_set: RuleSet, subject: int) -> list[str]:
     which = format_class(rule_set.header, subject)
     prior = rule_set.class_counts[subject] / sum(rule_set.class_counts)
-    numbers = [str(index + 1) for index in np.flatnonzero(rule_set.heads == subject)]
-    predicting = (
-        f"Only rule{'s' * (len(numbers) > 1)} {', '.join(numbers)} predict{'s' * (len(numbers) == 1)} it."
-    )
-    return [
-        f"Of all training rows, {_percent(prior)} have {which}. A rule's lift is its rate over that.",
-        predicting
-        if numbers
-        else "No rule predicts it, so rank rows by its probability, or give it a class weight.",
-    ]
+    lifts = f"Of all training rows, {_percent(prior)} have {which}. A rule's lift is its rate over that."
+    return [lifts, _predicting(rule_set.heads == subject)] if rule_set.bodies else [lifts]
+
+
+def _predicting(predicts: Mask) -> str:
+    """Which rules predict the subject."""
+    numbers = np.flatnonzero(predicts) + 1
+    if not len(numbers):
+        return "No rule predicts it, so rank rows by its probability, or give it a class weight."
+    if predicts.all():
+        return "Every rule predicts it."
+    if len(numbers) == 1:
+        return f"Only rule {numbers[0]} predicts it."
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+    listed = (f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+    return f"Rules {', '.join(listed)} predict it."

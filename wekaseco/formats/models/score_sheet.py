@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from wekaseco.formats.models.words import (
-    class_weights_note,
     format_body,
     format_class,
     format_weight,
     missing_values_note,
+    weights_notes,
 )
 from wekaseco.rules import Points, RuleSet
 
@@ -26,7 +26,7 @@ def format_scorecard(rule_set: RuleSet, points: Points) -> str:
         f"{HEADING}. The table below gives the probability.",
         missing_values_note(rule_set),
         "[rows, rate] counts, by weight, the training rows that fit a rule, and the share of them in its class.",
-        *class_weights_note(rule_set),
+        *weights_notes(rule_set),
     ]
     scale = f"odds double every {points.doubling} point{'s' * (points.doubling > 1)}"
     table = _weights(points) if points.subject is None else _probabilities(rule_set, points, points.subject)

@@ -9,6 +9,7 @@ from wekaseco.rules import PRESENCE_OPERATORS, Body, Condition, RuleSet, tightes
 
 KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
 CLASS_WEIGHTS = "Predicted probabilities are weighted by class:"
+RELATIVE_WEIGHTS = "Row weights are relative: they are scaled to average 1."
 EPOCH = datetime(1970, 1, 1)
 ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
@@ -71,7 +72,11 @@ def missing_values_note(rule_set: RuleSet) -> str:
     return f"A missing value fails every condition{exception}."
 
 
-def class_weights_note(rule_set: RuleSet) -> list[str]:
+def weights_notes(rule_set: RuleSet) -> list[str]:
+    return [*[RELATIVE_WEIGHTS] * rule_set.relative_weights, *_class_weights_note(rule_set)]
+
+
+def _class_weights_note(rule_set: RuleSet) -> list[str]:
     """To the last digit, since it is read back."""
     if not rule_set.class_weights:
         return []

@@ -45,7 +45,8 @@ class Bag(NamedTuple):
 
 
 class Bagging:
-    """A bag holds a share of the weight. A row heavier than 1 stands for several, and is thinned as they are."""
+    """A bag holds a share of the weight. A row heavier than 1 stands for several, and is thinned as they are. Under
+    relative weights it is one row, which must not judge a bag that has seen it."""
 
     def __init__(self, columns: Columns, task: Task, settings: Settings) -> None:
         constants = settings.constants
@@ -56,7 +57,8 @@ class Bagging:
         self._weights = weights
         self._tries = constants.tries
         self._least_deviance = constants.least_deviance
-        self._copies = np.clip(np.ceil(weights), 1, _MAX_COPIES).astype(np.int64)
+        most_copies = 1 if settings.relative_weights else _MAX_COPIES
+        self._copies = np.clip(np.ceil(weights), 1, most_copies).astype(np.int64)
         self._has_copies = (self._copies > 1).any()
         self._share = min(constants.bag_share, constants.max_bag_rows / len(weights))
         wanted = max(

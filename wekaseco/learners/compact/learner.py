@@ -31,6 +31,7 @@ class Compact(Controlled):
     constants: Constants = field(default_factory=Constants)
 
     default_vote: ClassVar[Vote] = "mean"
+    balances_target: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,7 +59,13 @@ class Compact(Controlled):
         has_target = target is None or class_weights[target] > 0
         if np.count_nonzero(class_weights) < 2 or len(table.attributes) < 2 or not has_target:
             return []
-        return recipe.find_rules(rows, task_of(rows, factors, self.supports(table), target), self._settings())
+        settings = self._settings()
+        if self.unordered and target is not None:
+            # With no rules for the other classes to offset it, a set's choice misses every broad, mild risk.
+            settings = replace(
+                settings, unordered=False, penalty=self.penalty * self.constants.target_set_price
+            )
+        return recipe.find_rules(rows, task_of(rows, factors, self.supports(table), target), settings)
 
     def find_rules(self, table: Table) -> list[Body]:
         return self.search(table, table, None)
@@ -77,6 +84,7 @@ class Compact(Controlled):
         return Settings(
             seed=int(self.seed),
             unordered=self.unordered,
+            relative_weights=self.relative_weights,
             negations=not self.no_negations,
             sets=not self.no_sets,
             penalty=self.penalty,

@@ -42,6 +42,7 @@ class Constants(NamedTuple):
     price_per_root_error: float = 0.68  # which keeps the list to a page where any condition is significant
     unordered_least_price: float = 0.008  # these two are in squared error
     unordered_noise_price: float = 0.22
+    target_set_price: float = 0.5  # times a list's: one class's unordered rules are chosen as a longer list
     required_z: float = 0.4  # of the out-of-bag vote, for each unit of the log of the rows
     exception_price: float = 3  # in conditions, where nearly all rows have one class
 
@@ -65,6 +66,7 @@ class Settings:
 
     seed: int
     unordered: bool
+    relative_weights: bool
     negations: bool
     sets: bool
     penalty: float

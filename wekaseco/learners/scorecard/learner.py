@@ -1,7 +1,7 @@
 """The scorecard learner."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from wekaseco.data import Table
 from wekaseco.learners.controls import Controls
@@ -25,6 +25,8 @@ class Scorecard(Controls):
     increasing: Any = None
     decreasing: Any = None
     constants: Constants = field(default_factory=Constants)
+
+    balances_target: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
