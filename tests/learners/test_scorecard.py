@@ -36,6 +36,14 @@ def test_it_finds_a_planted_scorecard(seed):
     assert model.size[1] == 6
 
 
+@pytest.mark.parametrize(("rows", "positives"), [(300, 30), (1000, 300), (5000, 100)])
+def test_classes_that_one_cut_separates_get_that_cut_alone(rows, positives):
+    y = np.arange(rows) < positives
+    x = np.random.default_rng(0).random(rows) + y
+    model = learn(as_table(x[:, np.newaxis], y), "scorecard")
+    assert [rule.text for rule in model.rules[:-1]] == ["x0 >= 1"]
+
+
 @pytest.mark.parametrize(("rows", "shares"), [(150, [0.5] * 2), (3000, [0.95, 0.05]), (600, [0.2] * 5)])
 def test_noise_gives_next_to_no_rules(rows, shares):
     sizes = []

@@ -26,6 +26,8 @@ def finished(card: Card, price: float, table: Table, class_factors: Floats | Non
         straighten(card, code)
         thresholds.settle(code)
         straighten(card, code)  # since cuts may have met or passed each other
+        thresholds.unite_steps(code, constants.least_worth * price)
+        straighten(card, code)
         drop_redundant(card, code, price)
         card.drop_weak(code, constants.least_worth * price)
     while True:

@@ -1,14 +1,19 @@
 """Moving a scorecard's cuts from between bins to round thresholds."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.card import Card
+from wekaseco.learners.scorecard.testing import is_step
 from wekaseco.points.logistic import Outcome
 from wekaseco.search.cell_tests import AT_LEAST, Test, Tests, without
 from wekaseco.search.round_cuts import RoundCuts
+
+# Where a cut goes, from the losses and weights that `RoundCuts.moved` takes.
+_Move = Callable[[Test, Floats, Floats], Test]
 
 
 class Thresholds(RoundCuts):
@@ -18,6 +23,25 @@ class Thresholds(RoundCuts):
         self._task = card.task
 
     def settle(self, code: int) -> None:
+        self._move_cuts(code, self.moved, is_movable=bool)
+
+    def unite_steps(self, code: int, least_worth: float) -> None:
+        """Where classes barely overlap, a step gets split in two merely to spread the ridge's penalty."""
+        cuts = {(rule[0].column, rule[0].cells[0]) for rule in self._card.rules[code] if is_step(rule)}
+
+        def united(test: Test, losses: Floats, weights: Floats) -> Test:
+            first = self._task.columns.known_cells(test.column).start + 1
+            own = test.cells[0]
+            others = sorted(cell for column, cell in cuts if column == test.column and cell != own)
+            best = min(others, key=lambda cell: losses[cell - first], default=own)
+            if best == own or losses[best - first] - losses[own - first] >= least_worth:
+                return test
+            cuts.remove((test.column, own))
+            return test._replace(cells=(best,))
+
+        self._move_cuts(code, united, is_step)
+
+    def _move_cuts(self, code: int, move: _Move, is_movable: Callable[[Tests], bool]) -> None:
         """Moves each cut of a class's rules in turn, while the coefficients stand still."""
         regression = self._card.regression
         outcome = regression.outcome(code)
@@ -25,14 +49,16 @@ class Thresholds(RoundCuts):
         pairs = zip(self._card.rules[code], regression.coefficients[code].tolist(), strict=True)
         settled: dict[Tests, float] = {}
         for rule, coefficient in sorted(pairs, key=lambda pair: len(pair[0])):
-            for test in rule:
+            for test in rule if is_movable(rule) else ():
                 if test.is_cut and self._task.columns.attributes[test.column].is_ordered:
                     rest = without(rule, test)
-                    rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, outcome, odds)}))
+                    rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, outcome, odds, move)}))
             settled[rule] = settled.get(rule, 0) + coefficient
         self._card.put(code, list(settled), np.array(list(settled.values())))
 
-    def _settled(self, test: Test, rest: Tests, coefficient: float, outcome: Outcome, odds: Floats) -> Test:
+    def _settled(
+        self, test: Test, rest: Tests, coefficient: float, outcome: Outcome, odds: Floats, move: _Move
+    ) -> Test:
         """Also brings `odds` up to date."""
         known = self._task.columns.known_cells(test.column)
         column = self._task.columns.cells.by_column[test.column]
@@ -46,6 +72,6 @@ class Thresholds(RoundCuts):
         places = cells - known.start
         losses = 2 * np.bincount(places, savings * outcome.weights[rows], len(known)).cumsum()[:-1]
         weights = np.bincount(places, outcome.weights[rows], len(known)).astype(np.float64)
-        moved = self.moved(test, losses, weights)
+        moved = move(test, losses, weights)
         odds[rows] = np.where(cells >= moved.cells[0], above_odds, below_odds)
         return moved
