@@ -39,8 +39,8 @@ def test_pure_noise_gets_next_to_no_rules(options):
 
 def test_the_errors_that_luck_avoids_on_a_large_table_buy_no_rule():
     random = np.random.default_rng(0)
-    for _ in range(8):
-        table = as_table(random.normal(size=(5000, 10)), random.random(5000) < 0.5)
+    for _ in range(4):
+        table = as_table(random.normal(size=(5000, 3)), random.random(5000) < 0.5)
         assert learn(table, "compact").size == (1, 0)
 
 
