@@ -137,7 +137,7 @@ def test_the_checked_arff_kernel_reads_alike_wherever_the_text_ends():
     scan_in_both_modes()
 
 
-def test_these_tests_reach_every_kernel():
+def test_these_tests_reach_every_kernel(monkeypatch):
     modules = [found.name for found in pkgutil.walk_packages(wekaseco.__path__, "wekaseco.")]
     units = [
         value
@@ -146,6 +146,7 @@ def test_these_tests_reach_every_kernel():
         if isinstance(value, Kernels)
     ]
     assert all(unit.load() for unit in units)
+    monkeypatch.setattr(positions, "_BISECTING", 1)  # or it might never pay on these few rows
     functions = {*_MARKED, *(function for unit in units for function in unit.functions)}
     unreached = {function.__code__: function.__name__ for function in functions}
 

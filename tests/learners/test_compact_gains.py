@@ -100,24 +100,28 @@ def list_merit(made, chosen, default, priors, costs, m):
     return merit
 
 
-@pytest.mark.parametrize("seed", range(15))
-def test_a_lists_gains_equal_its_merit_worked_out_afresh(seed):
-    made = random_pool(seed)
-    random = np.random.default_rng(seed)
+def random_list(made, random, exception_price):
     priors = made.targets.sum(axis=1) / made.targets.sum()
-    costs = 1 + random.random(len(priors))
     criterion = Criterion(
         class_count=len(priors),
         priors=priors,
-        costs=costs,
+        costs=1 + random.random(len(priors)),
         base=0,
         m=3.0,
-        exception_price=0.0,
+        exception_price=exception_price,
         has_limits=False,
         supports=np.zeros(len(priors)),
         needs_lift=False,
     )
-    selection = ListSelection(made.pool, made.targets, 0.1, NO_LIMITS, 1, criterion)
+    return ListSelection(made.pool, made.targets, 0.1, NO_LIMITS, 1, criterion)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_lists_gains_equal_its_merit_worked_out_afresh(seed):
+    made = random_pool(seed)
+    random = np.random.default_rng(seed)
+    selection = random_list(made, random, exception_price=0.0)
+    priors, costs = selection.criterion.priors, selection.criterion.costs
     # Each list is reached from the one before, which shares its start and its end.
     order = random.permutation(len(made.pool))
     for places in ([0, 1, 2], [0, 3, 1, 2], [0, 2], [3, 0, 2]):
@@ -131,6 +135,37 @@ def test_a_lists_gains_equal_its_merit_worked_out_afresh(seed):
             lists = ([*chosen[:at], candidate, *chosen[at:]] for at in range(len(chosen) + 1))
             best = max(list_merit(made, longer, default, priors, costs, 3) for longer in lists)
             assert gain == pytest.approx(max(0, best - merit), abs=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_rule_pays_as_an_exception_if_it_has_more_of_the_base_class_than_it_passes_on(seed):
+    made = random_pool(seed)
+    chosen = np.random.default_rng(seed).permutation(len(made.pool))[:5]
+    free, priced = (random_list(made, np.random.default_rng(seed), price) for price in (0.0, 1.0))
+    free.adopt(chosen)
+    priced.adopt(chosen)
+    left = np.ones(len(made.table), dtype=bool)
+    exceptions = 0
+    for mask in made.masks[chosen]:
+        own, rest = (made.targets[:, left & side].sum(axis=1) for side in (mask, ~mask))
+        exceptions += own[0] * rest.sum() > rest[0] * own.sum()
+        left &= ~mask
+    assert priced.loss - free.loss == pytest.approx(exceptions)
+
+
+def test_no_step_of_choosing_makes_a_list_worse():
+    for seed in range(40):
+        made = random_pool(seed)
+        made.targets **= 6  # so that rules have something to gain
+        selection = random_list(made, np.random.default_rng(seed), exception_price=5.0)
+        objectives = [selection.objective]
+        for candidate in range(len(made.pool)):
+            selection.extend(np.array([candidate]))
+            objectives.append(selection.objective)
+        for rule in selection.chosen.tolist():
+            selection.replace(rule)
+            objectives.append(selection.objective)
+        assert np.diff(objectives).max() < 1e-9, seed
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -149,7 +149,9 @@ def _supported(rule_set: RuleSet, table: Table, supports: Floats, target: int | 
     """The rules that cover enough rows of their class, and are for the target if there is one."""
     classes = rule_set.heads
     if (subject := rule_set.subject) is not None:
-        classes = np.where(concentration(rule_set, subject).lift > 1, subject, classes)
+        has_lift = concentration(rule_set, subject).lift > 1
+        # Where the target is the majority, a rule can predict it and yet have less of it than the table.
+        classes = np.where(has_lift, subject, classes if target is None else -1)
     class_codes = table.class_codes
     weights_left = table.weights.copy()
     kept = []

@@ -12,6 +12,8 @@ import math
 
 from wekaseco.support.native import Float64s, Struct, kernel
 
+_ROUNDING = 1e-6  # in rows
+
 
 class Criterion(Struct):
     class_count: int
@@ -19,7 +21,7 @@ class Criterion(Struct):
     costs: Float64s  # of an error on a row of each class, in deviance
     base: int  # the class that is best left to the default rule
     m: float  # of the m-estimate of a rule's rates
-    exception_price: float  # of a rule that has more of the base class than the default rule has
+    exception_price: float  # of a rule that has more of the base class than the rows that it passes on
 
     # Limits, on real rows.
     has_limits: bool
@@ -56,6 +58,15 @@ def slopes(criterion: Criterion, label: int, rate: float, base_rate: float) -> t
     if rival == criterion.base:
         return per_weight, per_own, criterion.costs[rival]
     return per_weight + criterion.costs[rival], per_own - criterion.costs[rival], 0.0
+
+
+@kernel
+def exception_cost(
+    criterion: Criterion, weight: float, base: float, reach_weight: float, reach_base: float
+) -> float:
+    """The last two are of all rows that reach the rule."""
+    is_exception = base > weight * reach_base / (reach_weight + _ROUNDING) + _ROUNDING
+    return criterion.exception_price * is_exception
 
 
 @kernel

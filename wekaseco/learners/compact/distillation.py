@@ -54,18 +54,20 @@ def _mixtures(
     return np.where(from_mate, cells[:, mates], cells[:, copied])
 
 
+def vote_share(task: Task, most: float, halving_rows: float) -> float:
+    """Of the soft targets. It falls with the rows, since many labels speak for themselves."""
+    return most * halving_rows / (halving_rows + len(task.classes))
+
+
 def soft_targets(shares: Floats, task: Task, settings: Settings) -> Floats:
     """Classes × rows: the vote's `shares` of all rows, which this overwrites, and the real rows' labels, together as
     heavy as the real rows. A synthetic row weighs as the one that it was copied from."""
     constants = settings.constants
-    real_rows = len(task.classes)
-    most, halving_rows = (
-        (constants.unordered_vote_share, constants.unordered_vote_rows)
-        if settings.unordered
-        else (constants.vote_share, constants.vote_rows)
-    )
-    vote_share = most * halving_rows / (halving_rows + real_rows)
+    if settings.unordered:
+        share = vote_share(task, constants.unordered_vote_share, constants.unordered_vote_rows)
+    else:
+        share = vote_share(task, constants.vote_share, constants.vote_rows)
     row_weights = np.resize(task.weights, shares.shape[1])
-    shares *= row_weights * (vote_share * task.weights.sum() / row_weights.sum())
-    shares[task.classes, np.arange(real_rows)] += (1 - vote_share) * task.weights
+    shares *= row_weights * (share * task.weights.sum() / row_weights.sum())
+    shares[task.classes, np.arange(len(task.classes))] += (1 - share) * task.weights
     return shares

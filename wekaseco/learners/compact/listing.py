@@ -69,7 +69,7 @@ class ListSelection(Selection):
 
     @contextmanager
     def without_exceptions(self) -> Iterator[None]:
-        """Meanwhile, no rule may have more of the base class than the default rule has."""
+        """Meanwhile, no rule may have more of the base class than the rows that it passes on."""
         usual = self.criterion.exception_price
         self.criterion.exception_price = -self._list.forbidden
         yield

@@ -2,7 +2,14 @@
 
 from typing import Annotated, Any
 
-from wekaseco.learners.compact.criterion import Criterion, breaks_limits, estimate, merit_of, slopes
+from wekaseco.learners.compact.criterion import (
+    Criterion,
+    breaks_limits,
+    estimate,
+    exception_cost,
+    merit_of,
+    slopes,
+)
 from wekaseco.learners.compact.pool import Candidates
 from wekaseco.learners.compact.selecting import TINY_WEIGHT
 from wekaseco.support.native import (
@@ -32,6 +39,9 @@ class Decided(Record):
     base: float  # their weight in the base class
     real_weight: float
     real_p: float
+    # Of all rows that get this far:
+    reach_weight: float
+    reach_base: float
     merit: float
     # One row's merit, for each unit of its weight: in all, in the rule's class, and in the base class.
     per_weight: float
@@ -62,7 +72,6 @@ class Positions(Struct):
     forbidden: float  # the merit of a rule that breaks a limit
 
     length: int = 0  # without the default rule, whose position this is
-    default_base_share: float = 0.0
     decided: Annotated[Any, Array(Decided.dtype)]  # by position
     deciding: Int32s  # by row, the position that decides it
     labels: Int32s  # by row, that rule's class
@@ -190,12 +199,16 @@ def _add_up_positions(rules: Positions) -> None:
 @kernel
 def _merit_of_list(rules: Positions) -> float:
     default = rules.decided[rules.length]
-    rules.default_base_share = default.base / (default.weight + TINY_WEIGHT)
     default.merit = merit_of(rules.criterion, default.label, default.weight, default.p, default.base)
+    default.reach_weight = default.weight
+    default.reach_base = default.base
     merit = default.merit
-    for position in range(rules.length):
+    for position in range(rules.length - 1, -1, -1):
         own = rules.decided[position]
+        own.reach_weight = own.weight + rules.decided[position + 1].reach_weight
+        own.reach_base = own.base + rules.decided[position + 1].reach_base
         own.merit = _rule_merit(rules, own.label, own.weight, own.p, own.base, own.real_weight, own.real_p)
+        own.merit -= exception_cost(rules.criterion, own.weight, own.base, own.reach_weight, own.reach_base)
         merit += own.merit
     return merit
 
@@ -210,8 +223,7 @@ def _rule_merit(
         return 0.0
     if criterion.has_limits and breaks_limits(criterion, label, real_weight, real_p):
         return rules.forbidden
-    is_exception = base > rules.default_base_share * weight
-    return merit_of(criterion, label, weight, p, base) - criterion.exception_price * is_exception
+    return merit_of(criterion, label, weight, p, base)
 
 
 @KERNELS.entry
@@ -237,13 +249,15 @@ def try_inserting(
         for position in range(rules.length, first - 1, -1):
             part = taken[position]
             if part.weight > 0:
-                relief += _merit_without(rules, position, taken) - rules.decided[position].merit
+                old = rules.decided[position]
                 weight += part.weight
                 p += part.own_p
                 base += part.base
                 real_weight += part.real_weight
                 real_p += part.real_own_p
+                relief += _merit_without(rules, position, taken, weight, base) - old.merit
                 gain = relief + _rule_merit(rules, label, weight, p, base, real_weight, real_p)
+                gain -= exception_cost(rules.criterion, weight, base, old.reach_weight, old.reach_base)
                 if gain > gains[number]:
                     gains[number] = gain
                     positions[number] = position
@@ -277,7 +291,10 @@ def _take(rules: Positions, candidate: int, taken: Takens) -> int:
 
 
 @kernel
-def _merit_without(rules: Positions, position: int, taken: Takens) -> float:
+def _merit_without(
+    rules: Positions, position: int, taken: Takens, lost_weight: float, lost_base: float
+) -> float:
+    """What is lost is of all rows that reach the position."""
     old = rules.decided[position]
     part = taken[position]
     # Rounding must leave nothing negative.
@@ -286,8 +303,11 @@ def _merit_without(rules: Positions, position: int, taken: Takens) -> float:
     base = max(old.base - part.base, 0.0)
     if position == rules.length:
         return merit_of(rules.criterion, old.label, weight, p, base)
-    return _rule_merit(
+    merit = _rule_merit(
         rules, old.label, weight, p, base, old.real_weight - part.real_weight, old.real_p - part.real_old_p
+    )
+    return merit - exception_cost(
+        rules.criterion, weight, base, old.reach_weight - lost_weight, old.reach_base - lost_base
     )
 
 

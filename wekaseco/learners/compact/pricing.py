@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from wekaseco.learners.compact.criterion import Criterion
+from wekaseco.learners.compact.distillation import vote_share
 from wekaseco.learners.compact.settings import Constants, Settings
 from wekaseco.learners.compact.task import OTHERS, Task
 from wekaseco.learners.compact.voting import EnsembleVote
@@ -21,6 +22,8 @@ def condition_price(vote: EnsembleVote, task: Task, columns: Columns, settings: 
     constants = settings.constants
     price = _noise_price(task, constants.least_price, constants.noise_price, constants)
     price += _page_price(vote, task, constants)
+    label_share = 1 - vote_share(task, constants.vote_share, constants.vote_rows)
+    price *= math.sqrt(label_share)  # the vote has fewer accidents than the labels
     deviance_by_chance = _risk_inflation(columns)
     # The luckiest test is √(that deviance) standard errors off, each of √(errors / 2) errors.
     avoided_by_chance = math.sqrt(deviance_by_chance * vote.out_of_bag_errors / 2)

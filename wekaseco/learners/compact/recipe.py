@@ -54,6 +54,7 @@ def find_rules(table: Table, task: Task, settings: Settings) -> list[Body]:
     refitter = Refitter(rule_list, scanner, transfer, settings)
     if settings.unordered:
         if len(real) >= constants.min_target_rows:  # on fewer rows, grown rules fit the synthetic ones
+            rule_list.price *= constants.unordered_growing_price
             refitter.grow()
         price = unordered_price(vote, sample, columns, settings)
         rule_set = averaging.MeanSelection(

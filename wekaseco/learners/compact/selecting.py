@@ -42,6 +42,7 @@ class Selection(ABC):
     threads: int
     chosen: Indexes = field(default_factory=lambda: np.empty(0, dtype=np.intp), init=False)
     loss: float = field(default=0.0, init=False)
+    _refused: list[int] = field(default_factory=list, init=False)  # for the rest of one `extend`
 
     @abstractmethod
     def measure(self, candidates: Indexes) -> tuple[Floats, Indexes]:
@@ -66,6 +67,7 @@ class Selection(ABC):
             hopeful = self._add_leaders(hopeful)
             if not len(hopeful):
                 hopeful = self._add_leaders(candidates)
+        self._refused.clear()
 
     def _add_leaders(self, candidates: Indexes) -> Indexes:
         """Measure all, and add from among the best. Returns those that would have gained."""
@@ -77,7 +79,8 @@ class Selection(ABC):
         next_best = gains[ranked[_SHORTLIST]] if len(ranked) > _SHORTLIST else 0
         bar = max(_MIN_GAIN, _SHORTLIST_BAR * next_best)
         while len(self.chosen) < self.room.rules and (best := self.best_of(leaders)).gain > bar:
-            self.insert(best.candidate, best.position)
+            if not self._try_inserting(best, self.objective):
+                self._refused.append(best.candidate)
         return candidates[gains > _MIN_GAIN]
 
     def replace(self, old: int, propose: Callable[[int], Insertion] | None = None) -> None:
@@ -87,10 +90,20 @@ class Selection(ABC):
         position = int((self.chosen == old).argmax())
         self.remove(position)
         best = propose(position) if propose else self.best_of(np.array([old]))
-        if self.objective - max(best.gain, 0) >= before - _MIN_GAIN:
+        bar = min(before, self.objective) - _MIN_GAIN
+        if self.objective - best.gain < bar and self._try_inserting(best, bar):
+            return
+        if self.objective >= before - _MIN_GAIN:
             self.insert(old, position)
-        elif best.gain > _MIN_GAIN:
-            self.insert(best.candidate, best.position)
+
+    def _try_inserting(self, insertion: Insertion, bar: float) -> bool:
+        """It stays only if the objective falls below the bar. `measure` sees just the rules that lose rows to the
+        new one, but others may turn into exceptions."""
+        self.insert(insertion.candidate, insertion.position)
+        pays = self.objective < bar
+        if not pays:
+            self.remove(insertion.position)
+        return pays
 
     def insert(self, candidate: int, position: int) -> None:
         self.adopt(np.concatenate([self.chosen[:position], [candidate], self.chosen[position:]]))
@@ -115,9 +128,10 @@ class Selection(ABC):
         else:
             parts = in_threads(self.measure, np.array_split(candidates, calls), self.threads)
             gains, positions = map(np.concatenate, zip(*parts, strict=True))
-        is_chosen = np.zeros(len(self.pool), dtype=bool)
-        is_chosen[self.chosen] = True
+        is_spent = np.zeros(len(self.pool), dtype=bool)
+        is_spent[self.chosen] = True
+        is_spent[self._refused] = True
         sizes = self.pool.sizes
         longest = min(self.room.conditions, self.room.size - self.size)
-        is_barred = is_chosen[candidates] | (sizes[candidates] > longest)
+        is_barred = is_spent[candidates] | (sizes[candidates] > longest)
         return np.where(is_barred, -np.inf, gains - self._costs(candidates)), positions

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Constants(NamedTuple):
-    """Chosen on the field, tuning and generated tables. benchmarks/compact_parts.py turns parts off with them."""
+    """docs/compact.md says how they were chosen. benchmarks/compact_parts.py turns parts off with them."""
 
     # Bagging.
     max_bags: int = 24  # more gained nothing beyond noise
@@ -30,25 +30,26 @@ class Constants(NamedTuple):
     max_target_rows: int = 100_000  # a sample of this size tells candidates apart
     max_target_cells: int = 20_000_000  # bounds the memory, with many attributes or classes
     mixing: float = 0.45  # the share of a synthetic row's values that come from a second row
-    vote_share: float = 0.5  # of the soft targets, on a small table
-    vote_rows: float = 5_000  # at which that is halved, since many labels speak for themselves
+    vote_share: float = 0.9  # of the soft targets, on a small table
+    vote_rows: float = 1_200  # at which that is halved
     unordered_vote_share: float = 0.95  # a ranking gains more from the smooth vote
     unordered_vote_rows: float = 25_000
 
     # The price of a condition, in deviance.
     least_price: float = 1
-    noise_price: float = 8  # what a large table adds to that
+    noise_price: float = 9  # what a large table adds to that
     noise_price_midpoint: float = 1_000  # the deviance of a class at which half of it is added
-    price_per_root_error: float = 0.68  # which keeps the list to a page where any condition is significant
+    price_per_root_error: float = 0.72  # which keeps the list to a page where any condition is significant
     unordered_least_price: float = 0.008  # these two are in squared error
     unordered_noise_price: float = 0.22
+    unordered_growing_price: float = 0.25  # times a list's, or grown sets would lack labels that pay in a set
     target_set_price: float = 0.5  # times a list's: one class's unordered rules are chosen as a longer list
     required_z: float = 0.4  # of the out-of-bag vote, for each unit of the log of the rows
     exception_price: float = 3  # in conditions, where nearly all rows have one class
 
     # Choosing a list.
     error_cost: float = 2  # in deviance
-    list_m: float = 5  # of the m-estimate of a rule's rate, which holds tiny rules back
+    list_m: float = 2  # of the m-estimate of a rule's rate, which holds tiny rules back
     skewed_m: float = 3.5  # added to that for each unit of price, where nearly all rows have one class
     rounds: int = 3  # of growing, choosing and refitting
     least_grown: int = 4  # rules in a round, or one for each class,
