@@ -3,6 +3,7 @@
 The learner, by default compact, gets CLASSES classes of five rows each (default 200), and then ten times as many.
 """
 
+import math
 import os
 import sys
 
@@ -18,7 +19,7 @@ def measure(text: str, count: int) -> tuple[float, float, int]:
     learner.warm_up()
     table = many_classes(count)
     models = []
-    seconds = best_seconds(lambda: models.append(learner.fit(table)), budget=10, most=3)
+    seconds = best_seconds(lambda: models.append(learner.fit(table)), budget=math.inf, most=3)
     fresh = many_classes(count, seed=2)
     accuracy = 100 * (models[0].predict_proba(fresh).argmax(axis=1) == fresh.class_codes).mean()
     return seconds, accuracy, models[0].size[1]
