@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from helpers import EXAMPLES, FILES, public_set, random_table
 from planted import many_classes, planted
+from sklearn.metrics import log_loss
 
 from wekaseco import WekasecoError, as_table, learn, parse_rules, read_arff, read_csv
 from wekaseco.data import Attribute, Header, Table
@@ -58,6 +59,20 @@ def test_rows_gathered_under_weights_count_as_much():
     header = Header(tuple(Attribute(name, "nominal", tuple("0123")) for name in "abc"), 2)
     table = Table.build(header, rows, [200] * 12)
     assert (accuracy(model := learn(table, "compact"), table), model.size[1]) == (1, 2)
+
+
+def test_noisy_rows_gathered_under_weights_are_fitted_as_closely():
+    losses = []
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        X = random.integers(0, 3, (8000, 3))
+        risks = random.choice([0.1, 0.3, 0.45, 0.6, 0.8], size=(3, 3, 3))[tuple(X.T)]
+        table = as_table(X, random.random(8000) < risks, nominal=["x0", "x1", "x2"])
+        gathered = Table.build(table.header, *np.unique(table.values, axis=0, return_counts=True))
+        models = [learn(rows, "compact") for rows in (table, gathered)]
+        losses.append([log_loss(table.class_codes, model.predict_proba(table)) for model in models])
+    plain_loss, gathered_loss = np.mean(losses, axis=0)
+    assert gathered_loss == pytest.approx(plain_loss, abs=0.004)
 
 
 def test_sets_and_negations_can_be_switched_off():

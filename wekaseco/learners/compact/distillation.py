@@ -56,7 +56,7 @@ def _mixtures(
 
 def vote_share(task: Task, most: float, halving_rows: float) -> float:
     """Of the soft targets. It falls with the rows, since many labels speak for themselves."""
-    return most * halving_rows / (halving_rows + len(task.classes))
+    return most * halving_rows / (halving_rows + float(task.weights.sum()))
 
 
 def soft_targets(shares: Floats, task: Task, settings: Settings) -> Floats:
