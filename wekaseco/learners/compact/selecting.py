@@ -90,10 +90,11 @@ class Selection(ABC):
         position = int((self.chosen == old).argmax())
         self.remove(position)
         best = propose(position) if propose else self.best_of(np.array([old]))
-        bar = min(before, self.objective) - _MIN_GAIN
-        if self.objective - best.gain < bar and self._try_inserting(best, bar):
+        without = self.objective
+        bar = min(before, without) - _MIN_GAIN
+        if without - best.gain < bar and self._try_inserting(best, bar):
             return
-        if self.objective >= before - _MIN_GAIN:
+        if without >= before - _MIN_GAIN:
             self.insert(old, position)
 
     def _try_inserting(self, insertion: Insertion, bar: float) -> bool:

@@ -1,7 +1,8 @@
 """Moving a scorecard's cuts from between bins to round thresholds."""
 
 import math
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection
 
 import numpy as np
 
@@ -23,11 +24,13 @@ class Thresholds(RoundCuts):
         self._task = card.task
 
     def settle(self, code: int) -> None:
-        self._move_cuts(code, self.moved, is_movable=bool)
+        self._move_cuts(code, self._card.rules[code], self.moved)
 
     def unite_steps(self, code: int, least_worth: float) -> None:
         """Where classes barely overlap, a step gets split in two merely to spread the ridge's penalty."""
-        cuts = {(rule[0].column, rule[0].cells[0]) for rule in self._card.rules[code] if is_step(rule)}
+        steps = [rule for rule in self._card.rules[code] if is_step(rule)]
+        cuts = {(step[0].column, step[0].cells[0]) for step in steps}
+        cut_counts = Counter(column for column, _ in cuts)
 
         def united(test: Test, losses: Floats, weights: Floats) -> Test:
             first = self._task.columns.known_cells(test.column).start + 1
@@ -39,17 +42,17 @@ class Thresholds(RoundCuts):
             cuts.remove((test.column, own))
             return test._replace(cells=(best,))
 
-        self._move_cuts(code, united, is_step)
+        self._move_cuts(code, [step for step in steps if cut_counts[step[0].column] > 1], united)
 
-    def _move_cuts(self, code: int, move: _Move, is_movable: Callable[[Tests], bool]) -> None:
-        """Moves each cut of a class's rules in turn, while the coefficients stand still."""
+    def _move_cuts(self, code: int, movable: Collection[Tests], move: _Move) -> None:
+        """Moves each cut of those of a class's rules in turn, while the coefficients stand still."""
         regression = self._card.regression
         outcome = regression.outcome(code)
         odds = regression.current(code, outcome).odds
         pairs = zip(self._card.rules[code], regression.coefficients[code].tolist(), strict=True)
         settled: dict[Tests, float] = {}
         for rule, coefficient in sorted(pairs, key=lambda pair: len(pair[0])):
-            for test in rule if is_movable(rule) else ():
+            for test in rule if rule in movable else ():
                 if test.is_cut and self._task.columns.attributes[test.column].is_ordered:
                     rest = without(rule, test)
                     rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, outcome, odds, move)}))
