@@ -131,7 +131,7 @@ def test_a_target_with_a_broad_and_mild_risk_is_found(learner):
     table = read_arff(public_set("field/coil2000"))
     model = learn(table, f"{learner} --target Yes")
     buyers = table.class_codes == model.classes.index("Yes")
-    assert model.covers(table)[buyers, :-1].any(axis=1).mean() > 0.5
+    assert model.covers(table)[buyers, :-1].any(axis=1).mean() > 0.7
 
 
 @pytest.mark.parametrize(
