@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,9 +15,10 @@ from wekaseco.data.labels import label_for
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.data.weights import averaging_one
 from wekaseco.formats.models.printer import format_rules
-from wekaseco.formats.models.words import format_body
+from wekaseco.formats.models.rule_tables import rule_columns, rule_points, rule_texts, training_table
+from wekaseco.formats.text_tables import as_html
 from wekaseco.rules import Points, Rule, RuleSet, Vote, checked_vote, prediction
-from wekaseco.rules.figures import concentration, performance
+from wekaseco.rules.decision import of_classes, without_top
 from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
@@ -38,11 +40,12 @@ class ModelRule(Rule):
     label: str
     probabilities: tuple[float, ...]
     points: int | None = None
+    _probability: float = math.nan  # that of `label`
 
     def __repr__(self) -> str:
         if self.points is not None:
             return f"<Rule: {self.text} -> {self.points:+} for {self.label}>"
-        return f"<Rule: {self.text} -> {self.label} ({max(self.probabilities):.3f})>"
+        return f"<Rule: {self.text} -> {self.label} ({self._probability:.3f})>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,16 +67,24 @@ class Model:
     def rules(self) -> tuple[ModelRule, ...]:
         """The rules, with the default rule last. Printed rule 1 has index 0."""
         rule_set = self.rule_set
-        points = rule_set.points
-        heads = rule_set.heads
-        texts = [
-            *(format_body(body, rule_set.header) for body in rule_set.bodies),
-            "start" if points else "else",
-        ]
-        amounts = [*points.amounts, points.starts[heads[-1]]] if points else [None] * len(texts)
-        described = zip(rule_set.rules, texts, heads, rule_set.distributions.tolist(), amounts, strict=True)
+        described = zip(
+            rule_set.rules,
+            rule_texts(rule_set),
+            rule_set.outcomes,
+            rule_set.distributions.tolist(),
+            rule_points(rule_set),
+            strict=True,
+        )
         return tuple(
-            ModelRule(rule.conditions, rule.prefix_counts, text, self.classes[head], tuple(shares), amount)
+            ModelRule(
+                rule.conditions,
+                rule.prefix_counts,
+                text,
+                self.classes[head],
+                tuple(shares),
+                amount,
+                shares[head],
+            )
             for rule, text, head, shares, amount in described
         )
 
@@ -87,8 +98,9 @@ class Model:
         return prediction.distributions(self.rule_set, match(data, self.rule_set))
 
     def predict(self, data: Any) -> np.ndarray:
-        """Each row's most probable class."""
-        return np.array(self.classes, dtype=object)[self.rule_set.decide(self.predict_proba(data))]
+        """Each row's class under the model's decision, which by default is the most probable one."""
+        codes = prediction.predicted(self.rule_set, match(data, self.rule_set))
+        return np.array(self.classes, dtype=object)[codes]
 
     def apply(self, data: Any) -> Indexes:
         """The index of each row's deciding rule, or in a scorecard of its main reason."""
@@ -135,23 +147,28 @@ class Model:
         import pandas as pd
 
         table = None if data is None else match(data, self.rule_set, with_class=True)
-        figures = performance(self.rule_set, table)._asdict()
-        if self.rule_set.subject is not None:
-            figures |= concentration(self.rule_set, self.rule_set.subject, table)._asdict()
-        described = [
-            (rule.text, rule.label, rule.probabilities[head], len(rule.conditions))
-            for rule, head in zip(self.rules, self.rule_set.heads, strict=True)
-        ]
-        frame = pd.DataFrame(described, columns=["rule", "label", "probability", "conditions"])
-        if self.rule_set.points is not None:
-            frame.insert(2, "points", [rule.points for rule in self.rules])
-        return frame.assign(**figures)
+        return pd.DataFrame(rule_columns(self.rule_set, table))
+
+    def with_decision(
+        self, *, cutoff: Any = None, top: Any = None, costs: Any = None, data: Any = None
+    ) -> Model:
+        """The same rules and probabilities under one of these, or with none, predicting the likeliest class:
+        `cutoff={label: probability}`; `top={label: percent}` of the rows of `data`; or `costs`, by label, by
+        (actual, predicted) or as a matrix in the order of `classes`."""
+        from wekaseco.deciding.choice import choice_of, decided, warn_of_decision
+
+        if cutoff is None and top is None and costs is None:
+            return replace(self, rule_set=replace(self.rule_set, decision=None))
+        rows = None if data is None or top is None else match(data, self.rule_set)
+        rule_set = decided(self.rule_set, choice_of(cutoff, top, costs), rows)
+        warn_of_decision(rule_set.decision, bool(rule_set.class_weights))
+        return replace(self, rule_set=rule_set)
 
     def with_probability(self, probability: str, shrinkage: bool = False) -> Model:
         """The same rules and counts under another estimate: naive, laplace or m:VALUE."""
         if self.rule_set.points is not None:
             raise OptionError(POINTS_ALONE)
-        return replace(self, rule_set=replace(self.rule_set, estimate=parse_estimate(probability, shrinkage)))
+        return self._rescored(estimate=parse_estimate(probability, shrinkage))
 
     def with_vote(self, vote: Vote) -> Model:
         """The same unordered rules under another vote: best, mean or sum."""
@@ -159,7 +176,12 @@ class Model:
             raise OptionError(POINTS_ALONE)
         if self.rule_set.is_list:
             raise OptionError("a decision list has no vote; learn unordered rules (-U) instead")
-        return replace(self, rule_set=replace(self.rule_set, vote=checked_vote(vote)))
+        return self._rescored(vote=checked_vote(vote))
+
+    def _rescored(self, **changes: Any) -> Model:
+        return replace(
+            self, rule_set=replace(self.rule_set, decision=without_top(self.rule_set.decision), **changes)
+        )
 
     def with_points(self, data: Any, target: Any = None) -> Model:
         """A scorecard of the same rules, with points fitted to `data`. They speak for `target` if it is given."""
@@ -171,13 +193,14 @@ class Model:
         if target is not None:
             code = table.header.class_code(label_for(target, table.header.class_attribute), "target")
         factors = np.array(self._class_weights_on(table))
-        return self._on(fit_points(old.bodies, old.heads[:-1].tolist(), table, code, factors), table)
+        card = fit_points(old.bodies, old.heads[:-1].tolist(), table, code, factors)
+        return self._on(replace(card, fixed=old.fixed and (*old.fixed[:-1], None)), table)
 
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
         """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default, and
-        keeps its class weights. A scorecard keeps its points."""
+        keeps its class weights, its decision and its fixed outcomes. A scorecard keeps its points."""
         from wekaseco.points.fitting import scorecard
-        from wekaseco.search.rule_counts import count_rules
+        from wekaseco.search.policy_counts import count_with_policy
 
         old = self.rule_set
         default = len(old.rules) - 1
@@ -187,12 +210,12 @@ class Model:
         chosen = [index for index in chosen if index != default]
         bodies = [old.rules[index].conditions for index in chosen]
         table = self._labelled(data, {condition.attribute for body in bodies for condition in body})
+        fixed = tuple(old.policy.get(index) for index in (*chosen, default))
         if old.points is None:
-            return self._on(
-                replace(count_rules(bodies, table, old.vote, old.estimate), subject=old.subject), table
-            )
+            counted = count_with_policy(bodies, fixed, table, old.vote, old.estimate)
+            return self._on(replace(counted, subject=old.subject), table)
         points = old.points.of_rules(chosen).of_classes(range(len(table.header.classes)))
-        return self._on(scorecard(bodies, points, table), table)
+        return self._on(replace(scorecard(bodies, points, table), fixed=fixed), table)
 
     def _labelled(self, data: Any, tested: set[str]) -> Table:
         from wekaseco.exchange.matching import matched
@@ -225,6 +248,7 @@ class Model:
             tie_order=tie_order,
             class_weights=self._class_weights_on(table),
             relative_weights=old.relative_weights,
+            decision=of_classes(without_top(old.decision), range(len(counted.class_counts))),
         )
         return Model(rule_set)
 
@@ -254,6 +278,9 @@ class Model:
 
     def __repr__(self) -> str:
         return "<Model: {} rules, {} conditions>".format(*self.size)
+
+    def _repr_html_(self) -> str:
+        return as_html(training_table(self.rule_set))
 
 
 def load_model(path: FilePath) -> Model:

@@ -162,7 +162,7 @@ def test_a_solid_rule_recurs_and_an_accident_does_not(tmp_path):
     done = run_cli("explain", tmp_path / "m.json", LOANS, "-W", "jrip", "-x", 5)
     solid, accident = (line.split() for line in done.stdout.splitlines() if line[:2] in ("1.", "2."))
     unemployed = FRAME[FRAME["employment"] == "unemployed"]["outcome"]
-    assert solid[-4:] == [
+    assert [*solid[6:9], solid[-1]] == [
         str(len(unemployed)),
         f"{len(unemployed) / 600:.3f}",
         f"{(unemployed == 'defaulted').mean():.3f}",

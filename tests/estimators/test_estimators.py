@@ -139,7 +139,7 @@ def test_apply_covers_and_the_frame_agree(loans):
     assert frame["rows"].tolist() == np.bincount(deciding).tolist()
     assert (frame["label"].to_numpy()[deciding] == fitted.predict(X)).all()
     assert frame["precision"].tolist() == (y == fitted.predict(X)).groupby(deciding).mean().tolist()
-    pd.testing.assert_frame_equal(frame, fitted.model_.to_frame(X.assign(outcome=y)))
+    pd.testing.assert_frame_equal(frame, fitted.model_.to_frame(X.assign(outcome=y))[frame.columns])
     assert fitted.predict_proba(X)[0].tolist() == list(fitted.rules_[deciding[0]].probabilities)
 
 

@@ -69,7 +69,9 @@ def test_ways_to_write_a_condition(text, condition):
 def test_lines_classes_and_a_keyword_as_a_label():
     header = Header((Attribute("windy", "nominal", ("TRUE",)), Attribute("play", "nominal", ("no",))), 1)
     written = parse_rules("# a\r\n\rif windy = TRUE\nelse play = no", header, "my.rules")
-    assert written == Written([(Condition("windy", "=", "TRUE"),)], [None, "no"], [None, None], [3, 4])
+    assert written == Written(
+        [(Condition("windy", "=", "TRUE"),)], [None, "no"], [None, None], [None, None], [3, 4]
+    )
 
 
 def test_options_override_the_legend():

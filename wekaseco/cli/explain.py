@@ -1,32 +1,41 @@
 """`wekaseco explain`."""
 
+import json
+import math
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from wekaseco.cli.shared.experiment_options import FOLDS, SEED
-from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path
+from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
+from wekaseco.cli.shared.verdicts import FAIL_ON, status_for
 from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.matching import matched
-from wekaseco.formats.models.words import format_class, format_weight
+from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_table
 from wekaseco.formats.tables.by_name import read_table
-from wekaseco.formats.text_tables import TextTable, as_plain, figure
-from wekaseco.learners.registry import make_learner, names_no_file
-from wekaseco.model import Model, match
-from wekaseco.rules.figures import concentration, performance
+from wekaseco.formats.text_tables import TextTable, as_plain
+from wekaseco.learners.registry import DECISION, make_learner, names_no_file
+from wekaseco.model import Model, load_model, match
+from wekaseco.rules.monitoring import Monitoring, monitoring
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, check_range, integer
 
 COMMAND = Command(
     "explain",
-    "MODEL FILE [options]",
-    "Show each rule's coverage and precision on a file, or the rules behind one row's prediction.",
+    "MODEL [FILE] [options]",
+    "Show each rule's evidence in training; or on a file, and whether it still holds there; or the rules behind "
+    "one row's prediction.",
     (
         Option(
             "--row", "rows", "Explain this row, counted from 1. Give any number.", "N", integer, repeats=True
         ),
+        Option("--json", "json", "Print the rules' figures and verdicts as JSON."),
+        FAIL_ON,
         Option(
             "--stability",
             "stability",
@@ -40,6 +49,7 @@ COMMAND = Command(
         ),
         FOLDS,
         SEED,
+        *DECISION,
         *NEW_DATA,
     ),
     (
@@ -51,54 +61,53 @@ COMMAND = Command(
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    relearns = bool(parsed.values.keys() & {"stability", "learner", "folds", "seed"})
-    if relearns and "rows" in parsed.values:
-        raise OptionError("--row explains rows, and --stability the model; ask for one at a time")
+    given = parsed.values.keys()
+    relearns = bool(given & {"stability", "learner", "folds", "seed"})
+    if "rows" in given and (relearns or given & {"json", FAIL_ON.key}):
+        raise OptionError(
+            "--row explains rows, and --stability, --json and --fail-on the model; ask for one at a time"
+        )
+    if relearns and "json" in given:
+        raise OptionError("--json has no figures of --stability; ask for one at a time")
+    paths = parsed.positional + parsed.rest
+    if len(paths) == 1 and given <= {"json", "cutoff", "costs"}:
+        model = redecided(load_model(paths[0]), parsed, None)
+        print(_as_json(model, None, None) if "json" in given else as_plain(training_table(model.rule_set)))
+        return 0
     model, path = model_and_path(parsed, "explain")
     table = read_table(path, read_options(parsed), like=model.rule_set.header)
-    if "rows" in parsed.values:
+    model = redecided(model, parsed, table)
+    if "rows" in given:
         for row in parsed.values["rows"]:
             check_range("--row", row, 1, len(table), whole=True)
         print("\n\n".join(model.explain(table, row - 1) for row in parsed.values["rows"]))
         return 0
-    shown = _performance_table(model, table)
-    print(as_plain(_with_stability(shown, model, table, parsed) if relearns else shown))
-    return 0
+    matching = match(table, model.rule_set, with_class=True)
+    found = monitoring(model.rule_set, matching)
+    if "json" in given:
+        print(_as_json(model, matching, found))
+    else:
+        shown = file_table(model.rule_set, matching, found)
+        print(as_plain(_with_stability(shown, model, table, parsed) if relearns else shown))
+        if not found.is_training_data:
+            print(f"\n{as_plain(monitoring_table(model.rule_set, found))}")
+    return status_for(found.verdict, parsed)
 
 
-def _performance_table(model: Model, table: Table) -> TextTable:
-    rule_set = model.rule_set
-    matching = match(table, rule_set, with_class=True)
-    figures = performance(rule_set, matching)
-    expected = [
-        shares[head] for shares, head in zip(rule_set.unweighted_distributions, rule_set.heads, strict=True)
-    ]
-    rows = [
-        [f"{number}. {rule.text}", rule.label, figure(probability, 3), format_weight(covered)]
-        + [figure(share, 3) for share in shares]
-        for number, (rule, probability, covered, *shares) in enumerate(
-            zip(model.rules, expected, *figures, strict=True), 1
-        )
-    ]
-    header = ["rule", "class", "probability", "rows", "coverage", "precision"]
-    meaning = "probability: what the model expects that to be"
-    if model.rule_set.points is not None:
-        header[2:3] = ["points", "rate"]
-        meaning = "rate: that share in training"
-        for row, rule in zip(rows, model.rules, strict=True):
-            row.insert(2, f"{rule.points:+}")
-    which = "that reach the rule and fit it" if model.rule_set.is_list else "that fit the rule"
-    note = (
-        f"rows: those of this file {which}; coverage: their share of the file.\n"
-        f"precision: the share of them that has the rule's class; {meaning}."
-    )
-    if rule_set.subject is not None:
-        header += ["rate", "lift"]
-        for row, rate, lift in zip(rows, *concentration(rule_set, rule_set.subject, matching), strict=True):
-            row += [figure(rate, 3), figure(lift, 2)]
-        subject = format_class(rule_set.header, rule_set.subject)
-        note += f"\nrate: the share of them with {subject}; lift: that over its share of the file."
-    return TextTable(f"Rules on {table.source}", header, rows, 2, note)
+def _as_json(model: Model, table: Table | None, found: Monitoring | None) -> str:
+    fields: dict[str, Any] = {}
+    if table is not None and found is not None:
+        fields = {"file": table.source, "rows": float(table.weights.sum()), "has_classes": found.has_classes}
+        fields |= {"is_training_data": found.is_training_data, "verdict": found.verdict}
+    columns = {"number": range(1, len(model.rules) + 1)} | rule_columns(model.rule_set, table)
+    rows = zip(*columns.values(), strict=True)
+    fields["rules"] = [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
+    return json.dumps(fields, allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _with_stability(shown: TextTable, model: Model, table: Table, parsed: Parsed) -> TextTable:

@@ -1,8 +1,10 @@
 """`wekaseco export MODEL --to FORMAT`."""
 
+from wekaseco.cli.shared.model_input import redecided
 from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.models.exports import FORMATS, export
+from wekaseco.learners.registry import DECISION
 from wekaseco.model import load_model
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option
@@ -20,6 +22,7 @@ COMMAND = Command(
         Option("--dialect", "dialect", "SQL: standard (the default), sqlite, postgresql or duckdb.", "NAME"),
         Option("--table", "table", "SQL: put this table's name before every column.", "NAME"),
         Option("--dates", "dates", "SQL: dates are stored as timestamp, text or milliseconds.", "HOW"),
+        *(option for option in DECISION if option.key != "top"),
     ),
     (
         "wekaseco export loans.json --to pmml -o loans.pmml",
@@ -31,10 +34,10 @@ COMMAND = Command(
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     paths = parsed.positional + parsed.rest
-    options = dict(parsed.values)
+    options = {key: value for key, value in parsed.values.items() if key not in ("cutoff", "costs")}
     if len(paths) != 1 or "to" not in options:
         raise OptionError(f"export takes one saved model and a format: wekaseco export {COMMAND.usage}")
     output = options.pop("output", None)
     check_outputs({"-o": output}, paths)
-    write_text(export(load_model(paths[0]).rule_set, **options), output)
+    write_text(export(redecided(load_model(paths[0]), parsed, None).rule_set, **options), output)
     return 0

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path
+from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
 from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_with_copies
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
+from wekaseco.learners.registry import DECISION
 from wekaseco.model import MOST_REASONS, Model, match
 from wekaseco.rules import Points, prediction
 from wekaseco.support.errors import OptionError
@@ -29,6 +30,7 @@ COMMAND = Command(
             repeats=True,
         ),
         Option("--reasons", "reasons", "Reasons that a scorecard gives for a row (default 3).", "N", integer),
+        *DECISION,
         *NEW_DATA,
     ),
     ("wekaseco predict loans.json examples/loans.csv --keep income -o scores.csv",),
@@ -44,23 +46,27 @@ def run(words: list[str]) -> int:
             f"-o {out} promises ARFF, but this would be text of another form; end it in .csv or .tsv"
         )
     model, path = model_and_path(parsed, "predict")
-    rule_set = model.rule_set
     reason_count = parsed.values.get("reasons", 3)
     check_range("--reasons", reason_count, 1, MOST_REASONS, whole=True)
-    if "reasons" in parsed.values and rule_set.points is None:
+    if "reasons" in parsed.values and model.rule_set.points is None:
         raise OptionError(
             "--reasons needs a scorecard; this model's reason is the deciding rule, which is listed"
         )
     as_read, copies = read_with_copies(
-        path, read_options(parsed), rule_set.header, parsed.values.get("keep", ())
+        path, read_options(parsed), model.rule_set.header, parsed.values.get("keep", ())
     )
+    model = redecided(model, parsed, as_read)
+    rule_set = model.rule_set
     table = match(as_read, rule_set)
     shares = prediction.distributions(rule_set, table)
     deciding = prediction.deciding_rules(rule_set, table)
     header = ["row", *(name for name, _ in copies), "predicted"]
     header += [*(f"p({label})" for label in model.classes), "rule", "conditions"]
     columns = [range(1, len(table) + 1), *(cells for _, cells in copies)]
-    columns += [[model.classes[code] for code in rule_set.decide(shares)], *shares.T.tolist()]
+    columns += [
+        [model.classes[code] for code in prediction.predicted(rule_set, table, shares)],
+        *shares.T.tolist(),
+    ]
     columns += [(deciding + 1).tolist(), [model.rules[at].text for at in deciding]]
     if rule_set.points is not None:
         added = _points_and_reasons(model, rule_set.points, table, reason_count)

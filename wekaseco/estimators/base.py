@@ -1,5 +1,6 @@
 """What our scikit-learn classifiers share."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -12,15 +13,17 @@ from sklearn.utils.validation import check_is_fitted
 from wekaseco.data import Floats, Header, Indexes, Mask
 from wekaseco.data.labels import label_for, label_text
 from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.deciding.costs import cost_matrix, given_costs
 from wekaseco.exchange.foreign import as_table, typed_table
 from wekaseco.exchange.frame_columns import is_scipys_missing
 from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.exchange.matching import goes_by_position
-from wekaseco.learners.base import Learner, warn_if_no_rules
+from wekaseco.learners.base import Learner
 from wekaseco.learners.controls import weights_by_label
 from wekaseco.learners.registry import entry_for, make_learner
 from wekaseco.learners.scikit import OwnClassifier
-from wekaseco.model import ModelRule
+from wekaseco.model import ModelRule, match
+from wekaseco.rules import prediction
 from wekaseco.rules.class_order import with_classes
 from wekaseco.rules.figures import importances
 from wekaseco.support.errors import DataError, suggestion, warn
@@ -33,7 +36,12 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
     # For a subclass whose constructor sets neither.
     nominal: Any = None
     random_state: Any = 1
-    relative_weights: bool = False  # which a pickle of release 0.1.0 lacks
+    # A pickle of release 0.1.0 lacks these.
+    relative_weights: bool = False
+    policy: Any = None
+    cutoff: Any = None
+    top: Any = None
+    costs: Any = None
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         """X is a frame or an array. A table, liac-arff's dict or Instances brings its own class, and needs no y."""
@@ -52,10 +60,10 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
             )
             table = as_table(X, y, weights=sample_weight, nominal=nominal)
         warn_of_unlabelled(table, "learning")
-        learner = self._learner(table.header)
-        model: Any = learner.fit(table)
-        warn_if_no_rules(learner, model, table)
         labels = [label_text(label) for label in classes]
+        learner = self._learner(table.header, labels)
+        model: Any = learner.fit(table)
+        learner.warn_of(model, table)
         self.model_ = replace(model, rule_set=with_classes(model.rule_set, labels))
         self.classes_ = classes
         self.n_features_in_ = len(table.attributes) - 1
@@ -63,12 +71,14 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
 
-    def _learner(self, header: Header | None = None) -> Learner:
+    def _learner(self, header: Header | None = None, labels: Sequence[str] = ()) -> Learner:
         # A subclass may have more parameters or fewer, so the learner's are picked by name.
         keys = [option.key for option in entry_for(self._learner_name).options if option.key != "seed"]
         settings = {key: getattr(self, key) for key in keys if hasattr(self, key)}
         if header is not None and settings.get("class_weight") not in (None, "balanced"):
             settings["class_weight"] = _weights_of_present_classes(settings["class_weight"], header)
+        if header is not None and self.costs is not None:
+            settings["costs"] = _costs_by_label(self.costs, header, labels or sorted(header.classes))
         seed = self.random_state
         if not hasattr(seed, "__index__"):
             seed = check_random_state(seed).randint(2**31 - 1)
@@ -133,11 +143,12 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
         return self.model_.predict_proba(rows).take(self._class_columns(), axis=1)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The most probable class. Of two that tie, it is the one that the printed rule names."""
+        """The class under the model's decision. Of two that tie, it is the one that the printed rule names."""
         rows = self._rows(X)
         positions = np.zeros(len(self.model_.classes), dtype=np.intp)
         positions[self._class_columns()] = np.arange(len(self.classes_))
-        return self.classes_[positions[self.model_.rule_set.decide(self.model_.predict_proba(rows))]]
+        rule_set = self.model_.rule_set
+        return self.classes_[positions[prediction.predicted(rule_set, match(rows, rule_set))]]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows that are predicted correctly."""
@@ -187,6 +198,15 @@ def _weights_of_present_classes(class_weight: Any, header: Header) -> Any:
             f"class_weight names {absent!r}{suggestion(absent, target.labels)}, but no training row has that class"
         )
     return present
+
+
+def _costs_by_label(costs: Any, header: Header, labels: Sequence[str]) -> Any:
+    """A matrix follows `classes_`, which the table's order need not."""
+    given = given_costs(costs)
+    if isinstance(given, Mapping):
+        return costs
+    matrix = cost_matrix(given, replace(header.class_attribute, labels=tuple(labels))).matrix
+    return {(labels[actual], labels[predicted]): cost for (actual, predicted), cost in np.ndenumerate(matrix)}
 
 
 def _checked_array(X: Any) -> np.ndarray:

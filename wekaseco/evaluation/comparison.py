@@ -12,7 +12,7 @@ from wekaseco.evaluation.result_tables import comparison_tables
 from wekaseco.evaluation.trials import Experiment, Failure, Trial
 from wekaseco.formats.tables.arff.writer import write_arff
 from wekaseco.formats.tables.csv.writer import csv_text
-from wekaseco.formats.text_tables import TextTable, as_latex, as_markdown, as_plain
+from wekaseco.formats.text_tables import TextTable, as_html, as_latex, as_markdown, as_plain
 from wekaseco.support.files import FilePath, write_whole
 
 if TYPE_CHECKING:
@@ -30,6 +30,9 @@ class Comparison(Experiment):
     def __repr__(self) -> str:
         sets = len({trial.dataset for trial in self.trials})
         return f"<Comparison: learners {len(self.learners)}, data sets {sets}, failures {len(self.failures)}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(*comparison_tables(self))
 
     def to_frame(self) -> pd.DataFrame:
         """One result a row, with NaN for an undefined figure."""

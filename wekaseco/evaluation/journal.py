@@ -22,7 +22,7 @@ from wekaseco.version import __version__
 
 _FORMAT = 1
 _DAYS_KEPT = 30
-_ARRAYS = [field.name for field in fields(Predictions) if field.name not in ("classes", "tie_order")]
+_ARRAYS = [field.name for field in fields(Predictions) if field.name != "classes"]
 
 
 class Run(NamedTuple):

@@ -9,7 +9,6 @@ from functools import cached_property
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.rules.decision import TieOrder, likeliest
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +16,8 @@ class Predictions:
     """The predictions of one run, in the order tested.
 
     Per tested row: `rows` is its index in its table, `folds` its fold from 0, `actual` its class or -1
-    where that is missing, then its `weights` and predicted `distributions`.
+    where that is missing, then its `weights`, predicted `distributions` and the class that was `decided` on.
+    Without the last, as in a pickle of release 0.1.0, that is the likeliest.
     Per fold: the weight of each class in the training set, that set's number of rows, and the training time.
     """
 
@@ -30,7 +30,7 @@ class Predictions:
     train_class_weights: Floats
     train_sizes: Indexes
     fit_seconds: Floats
-    tie_order: TieOrder = ()  # only a saved model has one
+    decided: Indexes | None = None
 
     @classmethod
     def join(cls, parts: Sequence[Predictions]) -> Predictions:
@@ -46,7 +46,7 @@ class Predictions:
             np.concatenate([part.train_class_weights for part in parts]),
             np.concatenate([part.train_sizes for part in parts]),
             np.concatenate([part.fit_seconds for part in parts]),
-            parts[0].tie_order,
+            np.concatenate([part.predicted for part in parts]),
         )
 
     def __len__(self) -> int:
@@ -58,8 +58,9 @@ class Predictions:
 
     @cached_property
     def predicted(self) -> Indexes:
-        """Each row's most probable class, or -1 where the classifier gave none any probability."""
-        return np.where(self.distributions.max(axis=1) > 0, likeliest(self.distributions, self.tie_order), -1)
+        """Each row's predicted class, or -1 where the classifier gave none any probability."""
+        decided = self.distributions.argmax(axis=1) if self.decided is None else self.decided
+        return np.where(self.distributions.max(axis=1) > 0, decided, -1)
 
     def of_fold(self, fold: int) -> Predictions:
         """One fold, counted from 0, as a run of its own."""
@@ -74,5 +75,5 @@ class Predictions:
             self.train_class_weights[[fold]],
             self.train_sizes[[fold]],
             self.fit_seconds[[fold]],
-            self.tie_order,
+            self.predicted[tested],
         )

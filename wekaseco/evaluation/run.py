@@ -9,8 +9,10 @@ from wekaseco.data import Indexes, Table
 from wekaseco.data.folds import Split
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.deciding import decision_of
 from wekaseco.model import Model
 from wekaseco.rules import prediction
+from wekaseco.rules.decision import decide
 from wekaseco.support.errors import DataError, WekasecoError
 
 
@@ -45,15 +47,17 @@ def predict_fold(
     if isinstance(fitted, Model):
         # The rows are already matched to the model, and a fold is no new data to be warned of.
         distributions = prediction.distributions(fitted.rule_set, test)
-        tie_order = fitted.rule_set.tie_order
     else:
         distributions = np.asarray(fitted.predict_proba(test), dtype=np.float64)
-        tie_order = ()
     if distributions.shape != (len(test), len(classes)) or not np.isfinite(distributions).all():
         raise DataError(
             f"{test.source}: the classifier did not give a finite probability for every row and class; "
             "infinite or huge values in the data can cause this"
         )
+    if isinstance(fitted, Model):
+        decided = prediction.predicted(fitted.rule_set, test, distributions)
+    else:
+        decided = decide(decision_of(fitted), distributions)
     unseen = len(test.header.classes) - len(classes)  # a test file's own classes follow those of training
     return Predictions(
         test.header.classes,
@@ -65,5 +69,5 @@ def predict_fold(
         np.append(train.class_weights(), np.zeros(unseen))[np.newaxis],
         np.array([len(train)], dtype=np.intp),
         np.array([fit_seconds]),
-        tie_order,
+        decided,
     )

@@ -22,10 +22,13 @@ class Costs(NamedTuple):
 
 
 def read_cost_matrix(path: FilePath, classes: Sequence[str]) -> Costs:
-    text = read_text(path)
-    if (matrix := labelled_costs(text, classes, path)) is not None:
+    return parse_cost_matrix(read_text(path), classes, path)
+
+
+def parse_cost_matrix(text: str, classes: Sequence[str], source: FilePath) -> Costs:
+    if (matrix := labelled_costs(text, classes, source)) is not None:
         return Costs(matrix, are_by_label=True)
-    return Costs(_by_position(text, len(classes), path), are_by_label=False)
+    return Costs(_by_position(text, len(classes), source), are_by_label=False)
 
 
 def _by_position(content: str, classes: int, path: FilePath) -> Floats:

@@ -1,8 +1,9 @@
-"""Tables of text, for the terminal, Markdown and LaTeX."""
+"""Tables of text, for the terminal, Markdown, LaTeX and notebooks."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
 _MARKDOWN_ESCAPES = str.maketrans(
     {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {mark: "\\" + mark for mark in "\\`*_[]|~^#${}"}
@@ -22,6 +23,7 @@ _LATEX_ESCAPES = str.maketrans(
         "`": r"\textasciigrave{}",
     }
 )
+_MOST_HTML_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,37 @@ def as_latex(table: TextTable) -> str:
         lines += [r"\bottomrule", r"\end{tabular}"]
     lines += [rf"\par\smallskip {_latex(line)}" for line in table.note.splitlines()]
     return "\n".join([*lines, r"\end{table}"])
+
+
+def as_html(*blocks: TextTable | str) -> str:
+    """Tables and paragraphs for a notebook. The classes keep it from typesetting a label such as $x$."""
+    parts = (_html_paragraph(block) if isinstance(block, str) else _html_table(block) for block in blocks)
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _html_table(table: TextTable) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        styles = ["text-align: left"] * table.left + ["text-align: right; white-space: nowrap"] * len(cells)
+        parts = (
+            f'<{tag} style="{style}">{_html(cell)}</{tag}>'
+            for cell, style in zip(cells, styles, strict=False)
+        )
+        return f"<tr>{''.join(parts)}</tr>"
+
+    rows = "".join(row(cells, "td") for cells in table.rows[:_MOST_HTML_ROWS])
+    grid = f"<table><thead>{row(table.header, 'th')}</thead><tbody>{rows}</tbody></table>" if rows else ""
+    hidden = len(table.rows) - _MOST_HTML_ROWS
+    more = f"{hidden:,} more rows; print() shows all.\n" if hidden > 0 else ""
+    return f"<p><strong>{_html(table.title)}</strong></p>{grid}{_html_paragraph(more + table.note)}"
+
+
+def _html_paragraph(text: str) -> str:
+    return f"<p>{'<br>'.join(map(_html, text.splitlines()))}</p>" if text else ""
+
+
+def _html(text: str) -> str:
+    # In an element of its own, a dollar sign cannot pair with another to enclose a formula.
+    return escape(printable(text)).replace("$", "<span>$</span>")
 
 
 def _markdown(text: str) -> str:

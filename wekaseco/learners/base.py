@@ -46,6 +46,26 @@ class Learner(ABC):
         """What to try if it learns only the default rule, or None if that is nothing to warn of."""
         return None
 
+    def may_decide(self) -> bool:
+        """Whether its models can have a cut-off or costs."""
+        return False
+
+    def warn_of(self, fitted: Fitted, table: Table) -> None:
+        """Call it for the model that a user gets, not for each fold's."""
+        has_classes = np.count_nonzero(table.class_weights()) > 1
+        if has_classes and (remedy := self.remedy()) and fitted.size == (1, 0):
+            warn(
+                f"{table.source}: only the default rule was learned, so every row gets the same prediction; {remedy}"
+            )
+
+    def after(self, kept: Sequence[Body], table: Table, left: Table) -> "Learner":
+        """The learner for the rows of `table` that these rules have `left`, so that its settings hold for them all."""
+        return self
+
+    def sign_of_points(self, body: Body, table: Table) -> set[int]:
+        """The signs that its constraints allow for the points of a rule which it did not learn."""
+        return {-1, 1}
+
     def fingerprint(self) -> str | None:
         """What its results depend on besides its command-line text, or None if nothing tells when they change."""
         return ""
@@ -150,15 +170,6 @@ class ConditionLearner(RuleLearner):
     @abstractmethod
     def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
         """For each of these classes, rules that tell it from all others. None of them is always true."""
-
-
-def warn_if_no_rules(learner: Learner, fitted: Fitted, table: Table) -> None:
-    """Call it for the model that a user gets, not for each fold's."""
-    has_classes = np.count_nonzero(table.class_weights()) > 1
-    if has_classes and (remedy := learner.remedy()) and fitted.size == (1, 0):
-        warn(
-            f"{table.source}: only the default rule was learned, so every row gets the same prediction; {remedy}"
-        )
 
 
 def rarest_first(table: Table) -> list[int]:

@@ -1,22 +1,23 @@
 """Limits and preferences that our own learners share. All are off by default."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, assert_never
+from typing import Any, ClassVar, Self, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.labels import label_for
+from wekaseco.data.weights import averaging_one
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.points.fitting import fit_points
-from wekaseco.rules import Average, Body, FirstHit, Points, RuleSet
+from wekaseco.rules import Average, Body, FirstHit, Points, RuleSet, body_size
 from wekaseco.rules.figures import concentration
 from wekaseco.rules.forms import by_confidence
 from wekaseco.rules.prediction import fires
 from wekaseco.rules.rule import MOST_CLASS_WEIGHT
 from wekaseco.support.errors import OptionError
-from wekaseco.support.options import check_range, number
+from wekaseco.support.options import check_range, labelled_numbers
 
 SUPPORT_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
 
@@ -50,6 +51,18 @@ class Controls(RuleLearner):
     def remedy_within_limits(self) -> str:
         return super().remedy() or ""
 
+    def after(self, kept: Sequence[Body], table: Table, left: Table) -> Self:
+        rules = None if self.max_rules is None else self.max_rules - len(kept)
+        if rules is not None and rules < 1:
+            raise OptionError(f"the policy's rules and the default are {len(kept) + 1}; raise --max-rules")
+        # Shares and balance are those of all rows.
+        factors = dict(zip(table.header.classes, self.class_factors(table).tolist(), strict=True))
+        class_weight = None if self.class_weight is None else factors
+        support = self.support(averaging_one(table) if self.relative_weights else table)
+        return replace(
+            self, max_rules=rules, class_weight=class_weight, min_support=support if support >= 1 else None
+        )
+
     def support(self, table: Table) -> float:
         """In rows. Below 1, `min_support` is a share of them."""
         if not self.min_support:
@@ -72,6 +85,29 @@ class Controls(RuleLearner):
             for label, factor in weights_by_label(self.class_weight).items():
                 factors[_class_code(table, label, "--class-weight")] = factor
         return factors
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sized(Controls):
+    """For a learner that can choose its rules within a number of conditions."""
+
+    max_size: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_size is not None:
+            check_range("--max-size", self.max_size, 1, whole=True)
+
+    def after(self, kept: Sequence[Body], table: Table, left: Table) -> Self:
+        learner = super().after(kept, table, left)
+        if self.max_size is None:
+            return learner
+        size = sum(body_size(body, table.header) for body in kept)
+        if size >= self.max_size:
+            raise OptionError(
+                f"the policy has {size} conditions, which leaves none to learn; raise --max-size"
+            )
+        return replace(learner, max_size=self.max_size - size)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,12 +168,7 @@ def _class_code(table: Table, value: Any, option: str) -> int:
 
 def weights_by_label(given: Any) -> dict[Any, float]:
     if isinstance(given, str):
-        pairs = [part.rpartition("=") for part in given.split(",")]
-        if not all(equals for _, equals, _ in pairs):
-            raise OptionError(
-                f"class weights are 'balanced' or LABEL=WEIGHT,…, such as fraud=5, not {given!r}"
-            )
-        given = {label: number(weight) for label, _, weight in pairs}
+        given = labelled_numbers(given, "class weights are 'balanced' or LABEL=WEIGHT,…, such as fraud=5")
     elif given is not None and not isinstance(given, Mapping):
         raise OptionError(f"class weights are 'balanced' or a mapping from labels to weights, not {given!r}")
     for label, weight in (given or {}).items():

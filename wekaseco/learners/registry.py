@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.heuristics.families import FAMILIES
-from wekaseco.learners.base import Learner, RuleLearner, warn_if_no_rules
+from wekaseco.learners.base import Learner, RuleLearner
 from wekaseco.model import Model
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.files import read_text
@@ -57,6 +57,22 @@ _RELATIVE = Option(
     "--relative-weights", "relative_weights", "Row weights are a survey's or boosting's, not counts of rows."
 )
 _MAX_SIZE = Option("--max-size", "max_size", "At most so many conditions in the whole model.", "N", integer)
+DECISION = (
+    Option("--cutoff", "cutoff", "Predict this class from this probability, as in fraud=0.2.", "LABEL=P"),
+    Option(
+        "--top",
+        "top",
+        "Choose the cut-off that flags this share of the rows, as in fraud=10.",
+        "LABEL=PERCENT",
+    ),
+    Option(
+        "--costs",
+        "costs",
+        "Predict at the least expected cost: what it costs to miss a class, as in fraud=5, or a cost matrix's file.",
+        "COSTS",
+    ),
+)
+_POLICY = Option("--policy", "policy", "Keep the rules of this file, and learn the rest around them.", "FILE")
 _MODEL = (
     Option("-U", "unordered", "Learn unordered rules, for every class against the rest."),
     Option(
@@ -74,6 +90,8 @@ _MODEL = (
     Option("--shrinkage", "shrinkage", "Blend them with those of the rule's prefixes."),
     Option("--points", "points", "Fit points to the rules, which makes them a scorecard."),
     _RELATIVE,
+    _POLICY,
+    *DECISION,
 )
 _CONTROLS = (
     Option("--max-rules", "max_rules", "At most so many rules, with the default rule.", "N", integer),
@@ -172,6 +190,8 @@ LEARNERS = {
             ),
             _SEED,
             _RELATIVE,
+            _POLICY,
+            *DECISION,
             *_CONTROLS,
         ),
     ),
@@ -226,7 +246,7 @@ LEARNERS = {
     "weka": Entry(
         "any Weka classifier: weka CLASS [-- its options]",
         _weka_classifier,
-        (Option("--packages", "packages", "Load the Weka packages that you have installed."),),
+        (Option("--packages", "packages", "Load the Weka packages that you have installed."), *DECISION),
         Operands("CLASS", "J48", _weka_class, after_dashes="its options"),
     ),
 }
@@ -258,13 +278,29 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     learner_class = entry.load()
     if issubclass(learner_class, RuleLearner):
         arguments["text"] = _text(words, settings, entry, learner_class)
-    return learner_class(**arguments)
+    policy = arguments.pop(_POLICY.key, None)
+    decision = {option.key: arguments.pop(option.key, None) for option in DECISION}
+    return _wrapped(learner_class(**arguments), policy, decision)
+
+
+def _wrapped(learner: Learner, policy: Any, decision: dict[str, Any]) -> Learner:
+    if policy is not None:
+        from wekaseco.learners.policy import PolicyLearner
+
+        learner = PolicyLearner.of(learner, policy)
+    if any(given is not None for given in decision.values()):
+        from wekaseco.deciding.choice import choice_of
+        from wekaseco.learners.deciding import DecidingLearner
+
+        learner = DecidingLearner(learner, choice_of(**decision))
+    return learner
 
 
 def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: type[RuleLearner]) -> str:
     """The command-line text of these settings, or nothing if one of them has none."""
     defaults = {field.name: field.default for field in fields(learner_class)}
-    changed = {key: value for key, value in settings.items() if value != defaults[key]}
+    given = {key: value for key, value in settings.items() if value is not None or key in defaults}
+    changed = {key: value for key, value in given.items() if key not in defaults or value != defaults[key]}
     if not all(isinstance(value, str | Real) for value in changed.values()):
         return ""
     for option in entry.options:
@@ -278,7 +314,7 @@ def names_no_file(text: str) -> bool:
     words = split_words(text)
     if not words or (words[0] in LEARNERS and LEARNERS[words[0]].operands is not None):
         return False
-    return not any(re.search(r"\.(py|json)", word) for word in words)
+    return not any(re.search(r"\.(py|json)|^--?(policy|costs)", word) for word in words)
 
 
 def as_learner(given: Any) -> Learner:
@@ -301,7 +337,7 @@ def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
     table = data if isinstance(data, Table) else as_table(data)  # fitting checks it, so `as_table` need not
     model = chosen.fit(table)
     warn_of_unlabelled(table, "learning")
-    warn_if_no_rules(chosen, model, table)
+    chosen.warn_of(model, table)
     return model
 
 
@@ -312,4 +348,9 @@ def parse_rules(text: str, data: Any, **settings: Any) -> Model:
 
     table = as_table(data)
     warn_of_unlabelled(table, "the counts")
-    return WrittenRules(source="the rules", rules_text=text, **settings).fit(table)
+    policy = settings.pop(_POLICY.key, None)
+    decision = {option.key: settings.pop(option.key, None) for option in DECISION}
+    learner = _wrapped(WrittenRules(source="the rules", rules_text=text, **settings), policy, decision)
+    model = learner.fit(table)
+    learner.warn_of(model, table)
+    return cast(Model, model)

@@ -4,17 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekaseco.data import Floats, Table
+from wekaseco.data import Floats, Header, Table
 from wekaseco.data.weights import averaging_one
+from wekaseco.deciding.costs import cost_matrix
 from wekaseco.formats.models.parser import Written, parse_rules, written_points
 from wekaseco.learners.base import Learner
 from wekaseco.model import Model
 from wekaseco.points import fitting
 from wekaseco.rules import LIST_VOTE, NAIVE, Estimate, RuleSet, Vote, checked_vote
+from wekaseco.rules.decision import Decision, LeastCost
 from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
-from wekaseco.support.errors import DataError, OptionError, warn
+from wekaseco.search.policy_counts import count_with_policy
+from wekaseco.support.errors import DataError, OptionError, file_error, warn
 
 _MOST_SURPRISES_SHOWN = 10
 
@@ -43,6 +46,9 @@ class WrittenRules(Learner):
         if self.points:
             fitting.warm_up()
 
+    def may_decide(self) -> bool:
+        return True
+
     def fingerprint(self) -> str:
         return self.rules_text
 
@@ -57,28 +63,45 @@ class WrittenRules(Learner):
             raise DataError(f"{self.source}: its class weights are 0 for every class that {table.source} has")
         subject = None if written.subject is None else table.header.class_attribute.codes[written.subject]
         if self.points or written.is_scorecard:
-            scorecard = self._scorecard(written, learnable, factors, subject)
-            idle = [
-                line
-                for rule, line in zip(scorecard.rules[:-1], written.lines, strict=False)
-                if not any(rule.counts)
-            ]
-            if idle:
-                warn(
-                    f"{self.source}: the rule of line {idle[0]} covers no row"
-                    + f", nor do {len(idle) - 1} more" * (len(idle) > 1)
-                )
-            return Model(replace(scorecard.profiled(learnable), relative_weights=is_relative))
-        rule_set = rule_counts.count_rules(
-            written.bodies, learnable, self._vote(written), self._estimate(written)
-        )
-        rule_set = replace(rule_set, class_weights=tuple(factors.tolist()), subject=subject)
+            rule_set = self._scorecard(written, learnable, factors, subject)
+            rule_set = replace(rule_set, fixed=self._fixed(written, table.header, is_list=False))
+        else:
+            vote = self._vote(written)
+            fixed = self._fixed(written, table.header, vote == LIST_VOTE)
+            rule_set = count_with_policy(written.bodies, fixed, learnable, vote, self._estimate(written))
+            rule_set = replace(rule_set, class_weights=tuple(factors.tolist()), subject=subject)
+        rule_set = replace(rule_set, relative_weights=is_relative, decision=_decision(written, table.header))
+        if rule_set.points is None:
+            self._warn_of_surprises(written, rule_set)
+        else:
+            self._warn_of_idle_rules(written, rule_set)
+        return Model(rule_set.profiled(learnable))
+
+    def _fixed(self, written: Written, header: Header, is_list: bool) -> tuple[int | None, ...]:
+        fixed = [None if label is None else header.class_attribute.codes[label] for label in written.fixed]
+        if len(fixed) == len(written.bodies):
+            fixed.append(None)
+        if fixed[-1] is not None and not is_list:
+            raise file_error(
+                self.source, written.lines[-1], "only in a decision list can 'else' have 'always'"
+            )
+        return tuple(fixed)
+
+    def _warn_of_idle_rules(self, written: Written, scorecard: RuleSet) -> None:
+        lines = zip(scorecard.rules[:-1], written.lines, strict=False)
+        if idle := [line for rule, line in lines if not any(rule.counts)]:
+            more = f", nor do {len(idle) - 1} more" * (len(idle) > 1)
+            warn(f"{self.source}: the rule of line {idle[0]} covers no row{more}")
+
+    def _warn_of_surprises(self, written: Written, rule_set: RuleSet) -> None:
         if surprises := _surprises(written, rule_set):
             shown = surprises[:_MOST_SURPRISES_SHOWN]
             rest = surprises[_MOST_SURPRISES_SHOWN:]
             more = f"; and {len(rest)} more" if rest else ""
-            warn(f"{self.source}: a rule predicts by the rows it covers, so {'; '.join(shown)}{more}")
-        return Model(replace(rule_set.profiled(learnable), relative_weights=is_relative))
+            warn(
+                f"{self.source}: a rule predicts by the rows it covers, so {'; '.join(shown)}{more}; "
+                "to fix a rule's outcome, write 'then always'"
+            )
 
     def _scorecard(self, written: Written, table: Table, factors: Floats, subject: int | None) -> RuleSet:
         if self.vote or self.probability or self.shrinkage:
@@ -108,12 +131,22 @@ class WrittenRules(Learner):
         return replace(estimate, shrinkage=bool(self.shrinkage) or stated.shrinkage)
 
 
+def _decision(written: Written, header: Header) -> Decision:
+    if not written.costs:
+        return written.cutoff
+    return LeastCost.of(cost_matrix(written.costs, header.class_attribute).matrix)
+
+
 def _surprises(written: Written, rule_set: RuleSet) -> list[str]:
     """Where the counts do not bear out the text. An `else` that no row reaches is no surprise."""
     surprises = []
-    codes = rule_set.heads
-    for rule, code, meant, line in zip(rule_set.rules, codes, written.classes, written.lines, strict=False):
+    stated = zip(
+        rule_set.rules, rule_set.outcomes, written.classes, written.fixed, written.lines, strict=False
+    )
+    for rule, code, meant, fixed, line in stated:
         predicted = rule_set.header.classes[code]
+        if fixed is not None:
+            continue
         if not any(rule.counts) and rule is not rule_set.rules[-1]:
             surprises.append(f"line {line}, which covers no row, predicts the most frequent class")
         elif meant not in (None, predicted):

@@ -8,10 +8,25 @@ from typing import assert_never, cast
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
-from wekaseco.learners.base import ConditionLearner, RuleLearner, warn_if_no_rules
+from wekaseco.deciding.choice import decided
+from wekaseco.learners.base import ConditionLearner, RuleLearner
+from wekaseco.learners.deciding import DecidingLearner
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
-from wekaseco.plugin.protocol import CHECK, COUNT, DONE, FAILED, Reader, doubles, integer, listed, text
+from wekaseco.plugin.protocol import (
+    CHECK,
+    COUNT,
+    CUTOFF,
+    DONE,
+    FAILED,
+    LEAST_COST,
+    LIKELIEST,
+    Reader,
+    doubles,
+    integer,
+    listed,
+    text,
+)
 from wekaseco.rules import (
     PRESENCE_OPERATORS,
     Average,
@@ -23,6 +38,7 @@ from wekaseco.rules import (
     Points,
     RuleSet,
 )
+from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.support.errors import OptionError, collected_warnings, describe_error
 
 _OR_MISSING = " or missing"
@@ -42,7 +58,8 @@ def answer(request: bytes) -> bytes:
 def _carry_out(request: Reader) -> bytes:
     task = request.integer()
     words = request.texts()
-    learner = make_learner(words)
+    whole = make_learner(words)
+    learner = whole.learner if isinstance(whole, DecidingLearner) else whole
     if not isinstance(learner, RuleLearner):
         raise OptionError(f"{words[0]} learns no rules, so the plugin cannot use it")
     if task == CHECK:
@@ -58,7 +75,9 @@ def _carry_out(request: Reader) -> bytes:
         rule_set = replace(rule_set, relative_weights=learner.relative_weights)
     else:
         rule_set = learner.fit(table).rule_set
-    warn_if_no_rules(learner, Model(rule_set), table)
+    if isinstance(whole, DecidingLearner):
+        rule_set = decided(rule_set, whole.choice, table)
+    whole.warn_of(Model(rule_set), table)
     shown = Model(_in_local_time(rule_set, table, offsets))
     return _encode_rules(rule_set, table.header) + text(str(shown))
 
@@ -107,8 +126,21 @@ def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
         + listed([doubles(shares) for shares in rule_set.distributions.tolist()])
         + text(rule_set.vote)
         + _encode_form(rule_set.form)
+        + _encode_decision(rule_set.decision)
         + integer(rule_set.condition_count)
     )
+
+
+def _encode_decision(decision: Decision) -> bytes:
+    match decision:
+        case None:
+            return integer(LIKELIEST)
+        case Cutoff(code, probability):
+            return integer(CUTOFF) + integer(code) + doubles([probability])
+        case LeastCost(matrix):
+            return integer(LEAST_COST) + listed([doubles(row) for row in matrix])
+        case _:
+            assert_never(decision)
 
 
 def _encode_form(form: Form) -> bytes:

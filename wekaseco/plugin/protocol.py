@@ -16,8 +16,9 @@ The worker speaks first, then answers each request with one reply. It exits as s
     reply     int FAILED, text message; or int DONE, texts warnings and, unless CHECK, a model
     model     list of bodies, list of lists of doubles (distributions, the default rule's last), text vote,
               list of ints (the order, of a first hit), list of doubles (the weights, of an average),
-              for the vote "points" the points, int conditions, text the rules
+              for the vote "points" the points, the decision, int conditions, text the rules
     points    int doubling, list of doubles (the starts), list of (int class, int amount)
+    decision  int LIKELIEST; or int CUTOFF, int class, list of one double; or int LEAST_COST, list of lists of doubles
 
 Raise VERSION here and in java/src/wekaseco/Wire.java whenever any of this changes.
 """
@@ -27,10 +28,11 @@ import zlib
 from collections.abc import Sequence
 from typing import BinaryIO
 
-VERSION = 2
+VERSION = 3
 MARK = b"\x00wekaseco\x01"
 CHECK, LEARN, COUNT = range(3)
 DONE, FAILED = range(2)
+LIKELIEST, CUTOFF, LEAST_COST = range(3)
 
 
 def write_frame(stream: BinaryIO, payload: bytes) -> None:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wekaseco.rules import decision
 from wekaseco.rules.rule import Rule
 from wekaseco.rules.rule_set import RuleSet
+from wekaseco.support.errors import DataError
 
 
 def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
@@ -13,6 +15,8 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
     old_codes = [header.class_attribute.codes[label] for label in labels]
     new_codes = {old: new for new, old in enumerate(old_codes)}
     tie_order = tuple(new_codes[old] for old in rule_set.classes_by_precedence if old in new_codes)
+    if absent := [header.classes[code] for code in rule_set.policy.values() if code not in new_codes]:
+        raise DataError(f"a policy rule predicts {absent[0]!r}, but no training row has that class")
     attributes = list(header.attributes)
     attributes[header.class_index] = replace(header.class_attribute, labels=tuple(labels))
     return replace(
@@ -24,6 +28,8 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
         class_weights=rule_set.class_weights and tuple(rule_set.class_weights[old] for old in old_codes),
         subject=None if rule_set.subject is None else new_codes.get(rule_set.subject),
         points=rule_set.points and rule_set.points.of_classes(old_codes),
+        decision=decision.of_classes(rule_set.decision, old_codes),
+        fixed=tuple(None if code is None else new_codes[code] for code in rule_set.fixed),
     )
 
 

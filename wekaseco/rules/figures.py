@@ -1,13 +1,14 @@
 """How each rule fares on a table, and how much each attribute matters to the rules."""
 
+from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Table
+from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.rules.forms import Average, FirstHit
 from wekaseco.rules.points import Points
-from wekaseco.rules.prediction import fires
+from wekaseco.rules.prediction import fires, fixing_rules
 from wekaseco.rules.rule import Rule
 from wekaseco.rules.rule_set import RuleSet
 
@@ -23,34 +24,39 @@ class Performance(NamedTuple):
 
 def performance(rule_set: RuleSet, table: Table | None = None, classes: Indexes | None = None) -> Performance:
     """On a table, or else on the training rows. `classes` stand in for the rules' own."""
-    classes = rule_set.heads if classes is None else classes
-    if table is None:
-        counts = np.array([rule.counts for rule in rule_set.rules])
-        covered = labelled = counts.sum(axis=1)
-        correct = counts[np.arange(len(counts)), classes]
-        all_rows = sum(rule_set.class_counts)
-    else:
-        covered, labelled, correct = _counted(rule_set, table, classes)
-        all_rows = table.weights.sum()
+    classes = rule_set.outcomes if classes is None else classes
+    counts = counts_by_class(rule_set, table)
+    rows = counts.sum(axis=1)
+    all_rows = sum(rule_set.class_counts) if table is None else table.weights.sum()
+    correct = counts[np.arange(len(counts)), classes]
     with np.errstate(invalid="ignore"):
-        return Performance(covered, covered / all_rows, correct / labelled)
+        return Performance(rows, rows / all_rows, correct / counts[:, :-1].sum(axis=1))
 
 
-def _counted(rule_set: RuleSet, table: Table, classes: Indexes) -> Floats:
-    """Rules apply to rows as they do in training: in a list, to those that earlier rules leave."""
-    class_codes = table.class_codes
-    default = len(rule_set.rules) - 1
+def counts_by_class(rule_set: RuleSet, table: Table | None = None) -> Floats:
+    """Rules × classes, and a last column for rows without a class: the weight that each rule applies to."""
+    if table is None:
+        return np.array([(*rule.counts, 0.0) for rule in rule_set.rules])
+    columns = len(table.header.classes) + 1
+    codes = table.class_codes % columns
+    counts = [np.bincount(codes[rows], table.weights[rows], columns) for rows in _applying(rule_set, table)]
+    return np.array(counts, dtype=np.float64)
+
+
+def _applying(rule_set: RuleSet, table: Table) -> Iterator[Mask]:
+    """Rules apply to rows as they do in training: in a list, to those that earlier rules leave; if unordered, to
+    those that policy rules leave; and in a scorecard, to all."""
+    is_scorecard = rule_set.points is not None
+    fixing = fixing_rules(rule_set, table)
     left = np.ones(len(table), dtype=bool)
-    sums = []
-    for index, (rule, code) in enumerate(zip(rule_set.rules, classes, strict=True)):
+    for index, rule in enumerate(rule_set.rules):
         rows = fires(table, rule.conditions)
-        if rule_set.is_list or (index == default and rule_set.points is None):
+        if rule_set.is_list or (index == len(rule_set.rules) - 1 and not is_scorecard):
             rows &= left
+        elif not is_scorecard:
+            rows &= (fixing < 0) | (fixing == index)
         left &= ~rows
-        weights = table.weights[rows]
-        own_codes = class_codes[rows]
-        sums.append((weights.sum(), weights[own_codes >= 0].sum(), weights[own_codes == code].sum()))
-    return np.array(sums).T
+        yield rows
 
 
 class Concentration(NamedTuple):
@@ -60,11 +66,11 @@ class Concentration(NamedTuple):
     lift: Floats
 
 
-def concentration(rule_set: RuleSet, code: int, table: Table | None = None) -> Concentration:
-    rates = performance(rule_set, table, np.full(len(rule_set.rules), code)).precision
-    counts = np.array(rule_set.class_counts) if table is None else table.class_weights()
+def concentration(rule_set: RuleSet, code: int) -> Concentration:
+    """On the training rows."""
+    rates = performance(rule_set, None, np.full(len(rule_set.rules), code)).precision
     with np.errstate(invalid="ignore"):
-        return Concentration(rates, rates / (counts[code] / counts.sum()))
+        return Concentration(rates, rates / (rule_set.class_counts[code] / np.sum(rule_set.class_counts)))
 
 
 def importances(rule_set: RuleSet) -> dict[str, float]:

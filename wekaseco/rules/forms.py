@@ -31,9 +31,13 @@ class FirstHit:
 
 @dataclass(frozen=True)
 class Average:
-    """The rules that fire average their probabilities. `weights` has one for each rule but the default."""
+    """The rules that fire average their probabilities. `weights` has one for each rule but the default.
+
+    The rules in `policy` have no weight. The first of them that fires gives the probabilities alone.
+    """
 
     weights: tuple[float, ...]
+    policy: tuple[int, ...] = ()
 
 
 Form = FirstHit | Average | Points
@@ -47,18 +51,24 @@ def checked_vote(vote: Vote) -> Vote:
 
 
 def scoring_form(
-    vote: Vote, sizes: Iterable[float], distributions: Floats, heads: Indexes, class_counts: ClassCounts
+    vote: Vote,
+    sizes: Iterable[float],
+    distributions: Floats,
+    heads: Indexes,
+    class_counts: ClassCounts,
+    policy: tuple[int, ...],
 ) -> Form:
-    """The rules' `sizes` in rows, their `distributions` and their `heads` leave out the default rule."""
+    """The rules' `sizes` in rows, their `distributions` and their `heads` leave out the default rule. `policy` has
+    the indexes of those with a fixed outcome."""
     match vote:
         case "first":
             return FirstHit(tuple(range(len(heads))))
         case "best":
-            return FirstHit(by_confidence(distributions, heads, class_counts))
-        case "mean":
-            return Average((1.0,) * len(heads))
-        case "sum":
-            return Average(tuple(sizes))
+            ranked = by_confidence(distributions, heads, class_counts)
+            return FirstHit((*policy, *(index for index in ranked if index not in policy)))
+        case "mean" | "sum":
+            weights = sizes if vote == "sum" else (1.0,) * len(heads)
+            return Average(tuple(0.0 if at in policy else own for at, own in enumerate(weights)), policy)
         case "points":
             raise ValueError("a scorecard's form is its points, which do not follow from counts")
         case _:

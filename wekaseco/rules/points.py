@@ -52,6 +52,14 @@ class Points:
         others = np.delete(self.start_totals(1), code)
         return float(self.doubling * np.logaddexp2.reduce(others / self.doubling))
 
+    def reach(self, code: int) -> tuple[int, int]:
+        """The least and the greatest total that a class's points can add up to."""
+        start = self.starts[code] or 0
+        amounts = [amount for own, amount in zip(self.classes, self.amounts, strict=True) if own == code]
+        return start + sum(min(amount, 0) for amount in amounts), start + sum(
+            max(amount, 0) for amount in amounts
+        )
+
     def of_rules(self, indexes: Sequence[int]) -> "Points":
         classes = tuple(self.classes[index] for index in indexes)
         return replace(self, classes=classes, amounts=tuple(self.amounts[index] for index in indexes))

@@ -53,12 +53,33 @@ def distributions(rule_set: RuleSet, table: Table) -> Floats:
     match rule_set.form:
         case FirstHit(order):
             return rule_set.distributions.take(_first_hits(rule_set, order, table), axis=0)
-        case Average(weights):
-            return _averages(rule_set, weights, table)
+        case Average() as average:
+            return _averages(rule_set, average, table)
         case Points() as points:
             return points.probabilities(totals(rule_set, points, table))
         case unhandled:
             assert_never(unhandled)
+
+
+def predicted(rule_set: RuleSet, table: Table, shares: Floats | None = None) -> Indexes:
+    """The code of each row's predicted class. `shares` are the rows' `distributions`, if they are at hand."""
+    codes = rule_set.decide(distributions(rule_set, table) if shares is None else shares)
+    if rule_set.policy:
+        fixing = fixing_rules(rule_set, table)
+        for index, code in rule_set.policy.items():
+            codes[fixing == index] = code
+    return codes
+
+
+def fixing_rules(rule_set: RuleSet, table: Table) -> Indexes:
+    """For each row, the index of the rule that fixes its outcome, or -1."""
+    fixing = np.full(len(table), -1, dtype=np.intp)
+    last = max(rule_set.policy, default=-1)
+    for index in reversed(range(last + 1) if rule_set.is_list else rule_set.policy):
+        np.putmask(
+            fixing, fires(table, rule_set.rules[index].conditions), index if index in rule_set.policy else -1
+        )
+    return fixing
 
 
 def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
@@ -67,9 +88,9 @@ def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
     match rule_set.form:
         case FirstHit(order):
             return _first_hits(rule_set, order, table)
-        case Average(weights):
-            predicted = rule_set.decide(_averages(rule_set, weights, table))
-            return _strongest_for(rule_set, predicted, table)
+        case Average():
+            fixing = fixing_rules(rule_set, table)
+            return np.where(fixing < 0, _strongest_for(rule_set, predicted(rule_set, table), table), fixing)
         case Points() as points:
             return reasons(rule_set, points, table, 1)[:, 0]
         case unhandled:
@@ -95,20 +116,23 @@ def usual_total(rule_set: RuleSet, points: Points, code: int) -> float:
 
 def reasons(rule_set: RuleSet, points: Points, table: Table, count: int) -> Indexes:
     """Rows × `count`: the rules that give the subject most points if its total is above the usual one, and else those
-    that take most. With no subject, those that give the predicted class most. The default rule fills the rest."""
+    that take most. With no subject, those that give the predicted class most. A rule that fixes the outcome comes
+    first, and the default rule fills the rest."""
     by_class = totals(rule_set, points, table)
     if points.subject is None:
-        explained = rule_set.decide(by_class)
+        explained = predicted(rule_set, table, points.probabilities(by_class))
         is_high = np.ones(len(table), dtype=bool)
     else:
         explained = np.full(len(table), points.subject)
         is_high = by_class[:, points.subject] > usual_total(rule_set, points, points.subject)
     bodies = rule_set.bodies
     found = np.full((len(table), count), len(bodies), dtype=np.intp)
-    filled = np.zeros(len(table), dtype=np.intp)
+    fixing = fixing_rules(rule_set, table)
+    np.putmask(found[:, 0], fixing >= 0, fixing)
+    filled = (fixing >= 0).astype(np.intp)
     for index in largest_first(points):
         speaks = (explained == points.classes[index]) & (is_high == (points.amounts[index] > 0))
-        rows = np.flatnonzero(fires(table, bodies[index]) & speaks & (filled < count))
+        rows = np.flatnonzero(fires(table, bodies[index]) & speaks & (filled < count) & (fixing != index))
         found[rows, filled[rows]] = index
         filled[rows] += 1
     return found
@@ -127,28 +151,31 @@ def _first_hits(rule_set: RuleSet, order: tuple[int, ...], table: Table) -> Inde
     return deciding
 
 
-def _averages(rule_set: RuleSet, weights: tuple[float, ...], table: Table) -> Floats:
+def _averages(rule_set: RuleSet, average: Average, table: Table) -> Floats:
     *by_rule, default = rule_set.distributions
     sums = np.zeros((len(table), len(default)))
     totals = np.zeros(len(table))
-    for body, distribution, weight in zip(rule_set.bodies, by_rule, weights, strict=True):
+    for body, distribution, weight in zip(rule_set.bodies, by_rule, average.weights, strict=True):
         rows = np.flatnonzero(fires(table, body))
         sums[rows] += weight * distribution
         totals[rows] += weight
     uncovered = totals == 0
     sums[uncovered] = default
     totals[uncovered] = 1.0
-    return sums / totals[:, np.newaxis]
+    shares = sums / totals[:, np.newaxis]
+    for index in reversed(average.policy):
+        shares[fires(table, rule_set.rules[index].conditions)] = by_rule[index]
+    return shares
 
 
-def _strongest_for(rule_set: RuleSet, predicted: Indexes, table: Table) -> Indexes:
+def _strongest_for(rule_set: RuleSet, codes: Indexes, table: Table) -> Indexes:
     """For each row, the first of the rules that fire and give its predicted class the highest probability."""
     strongest = np.full(len(table), len(rule_set.rules) - 1, dtype=np.intp)
     highest = np.full(len(table), -1.0)
     for index, body in enumerate(rule_set.bodies):
         distribution = rule_set.distributions[index]
         rows = np.flatnonzero(fires(table, body))
-        rows = rows[distribution[predicted[rows]] > highest[rows]]
+        rows = rows[distribution[codes[rows]] > highest[rows]]
         strongest[rows] = index
-        highest[rows] = distribution[predicted[rows]]
+        highest[rows] = distribution[codes[rows]]
     return strongest

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.rules.conditions import Body, body_size
-from wekaseco.rules.decision import TieOrder, likeliest
+from wekaseco.rules.decision import Decision, TieOrder, decide, likeliest
 from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, Form, Vote, checked_vote, scoring_form
 from wekaseco.rules.points import Points
 from wekaseco.rules.probability import NAIVE, Estimate, rule_distributions
@@ -27,6 +27,10 @@ class RuleSet:
     All counts are those of real rows. `class_weights` multiply the probabilities; a scorecard's starts have them
     in already. `subject` is the code of a class by whose rate the rules are told, whichever they predict.
     `relative_weights` tells that row weights were scaled to average 1, as they must be in any later counting.
+
+    The `decision` turns probabilities into a class. `fixed` overrules it: for each rule, it has the code of the
+    class that the rule always predicts, or None; and it is empty if no rule does. Outside a list, such *policy*
+    rules come before all others, and the default cannot be one.
     """
 
     header: Header
@@ -40,6 +44,8 @@ class RuleSet:
     class_weights: ClassWeights = ()
     subject: int | None = None
     relative_weights: bool = field(default=False, compare=False)
+    decision: Decision = None
+    fixed: tuple[int | None, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.is_list and self.points is None:
@@ -48,6 +54,8 @@ class RuleSet:
             object.__setattr__(self, "tie_order", ())  # so that equal rule sets compare equal
         if set(self.class_weights) == {1}:
             object.__setattr__(self, "class_weights", ())
+        if set(self.fixed) == {None}:
+            object.__setattr__(self, "fixed", ())
 
     def profiled(self, table: Table) -> "RuleSet":
         """The same rules, with the profile of these training rows."""
@@ -66,8 +74,13 @@ class RuleSet:
         return self.tie_order or tuple(range(len(self.class_counts)))
 
     def decide(self, distributions: Floats) -> Indexes:
-        """The code of the class that is predicted from each row of probabilities."""
-        return likeliest(distributions, self.tie_order)
+        """The code of the class that is predicted from each row of probabilities, policy rules aside."""
+        return decide(self.decision, distributions, self.tie_order)
+
+    @cached_property
+    def policy(self) -> dict[int, int]:
+        """By index, the class of each rule with a fixed outcome."""
+        return {index: code for index, code in enumerate(self.fixed) if code is not None}
 
     @property
     def is_list(self) -> bool:
@@ -100,16 +113,26 @@ class RuleSet:
     def heads(self) -> Indexes:
         """The code of each rule's most probable class; in a scorecard, of the one that gets its points."""
         if self.points is None:
-            return self.decide(self.distributions)
+            return likeliest(self.distributions, self.tie_order)
         subject = self.points.subject
-        default = self.decide(self.points.start_totals(1))[0] if subject is None else subject
+        default = likeliest(self.points.start_totals(1), self.tie_order)[0] if subject is None else subject
         return np.array([*self.points.classes, default])
+
+    @property
+    def outcomes(self) -> Indexes:
+        """The code of the class that each rule predicts where it alone decides; in a scorecard, its head."""
+        if self.points is not None:
+            return self.heads
+        outcomes = self.decide(self.distributions)
+        outcomes[list(self.policy)] = list(self.policy.values())
+        return outcomes
 
     @cached_property
     def form(self) -> Form:
         sizes = (sum(self.weighted(rule.counts)) for rule in self.rules[:-1])
+        class_counts = self.weighted(self.class_counts)
         return self.points or scoring_form(
-            self.vote, sizes, self.distributions[:-1], self.heads[:-1], self.weighted(self.class_counts)
+            self.vote, sizes, self.distributions[:-1], self.heads[:-1], class_counts, tuple(self.policy)
         )
 
     @property

@@ -127,6 +127,14 @@ def number(text: str) -> float:
     return value
 
 
+def labelled_numbers(text: str, form: str) -> dict[str, float]:
+    """Read LABEL=NUMBER,… An error begins with `form`, which says what is expected."""
+    pairs = [part.rpartition("=") for part in text.split(",")]
+    if not all(equals for _, equals, _ in pairs):
+        raise OptionError(f"{form}, not {text!r}")
+    return {label: number(value) for label, _, value in pairs}
+
+
 def check_range(what: str, value: Any, least: float, most: float = math.inf, *, whole: bool = False) -> None:
     """Refuse a parameter that is not a finite number, or not a whole one, from `least` to `most`."""
     is_number = hasattr(value, "__index__") or (not whole and hasattr(value, "__float__"))

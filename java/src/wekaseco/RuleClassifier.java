@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Objects;
 import weka.classifiers.AbstractClassifier;
 import weka.core.AdditionalMeasureProducer;
 import weka.core.Capabilities;
@@ -37,12 +38,16 @@ public abstract class RuleClassifier extends AbstractClassifier
   private String probability = defaultProbability();
   private boolean shrinkage;
   private boolean relativeWeights;
+  /** These three are null in a model that release 0.1.0 saved. */
+  private String cutoff = "";
+  private String top = "";
+  private String costs = "";
   private RuleModel model;
 
   /** The learner's name on wekaseco's command line. */
   protected abstract String learnerName();
 
-  /** The options besides -S, -relative-weights, -U, -vote, -probability and -shrinkage. */
+  /** The options besides -S, -relative-weights, the decision, -U, -vote, -probability and -shrinkage. */
   protected abstract List<Setting> ownSettings();
 
   /** What the learner does, for the Explorer's About box. */
@@ -108,10 +113,19 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   @Override
   public double[] distributionForInstance(Instance row) throws Exception {
+    return built().distributionFor(row);
+  }
+
+  /** The model's own probabilities, which a cut-off or costs leave as they are. */
+  public double[] probabilitiesForInstance(Instance row) throws Exception {
+    return built().probabilitiesFor(row);
+  }
+
+  private RuleModel built() throws WekaException {
     if (model == null) {
       throw new WekaException("There are no rules yet; build the classifier first.");
     }
-    return model.distributionFor(row);
+    return model;
   }
 
   @Override
@@ -189,6 +203,9 @@ public abstract class RuleClassifier extends AbstractClassifier
     settings.add(Setting.integer("S", seedTipText(), 1, seed, this::setSeed));
     settings.add(
         Setting.flag("relative-weights", relativeWeightsTipText(), relativeWeights, this::setRelativeWeights));
+    settings.add(Setting.text("cutoff", cutoffTipText(), "", getCutoff(), this::setCutoff).hiddenAtDefault());
+    settings.add(Setting.text("top", topTipText(), "", getTop(), this::setTop).hiddenAtDefault());
+    settings.add(Setting.text("costs", costsTipText(), "", getCosts(), this::setCosts).hiddenAtDefault());
     for (Setting setting : voteSettings()) {
       // One that a program has set is passed on, for Python to refuse.
       if (hasVotes() || !setting.isAtDefault()) {
@@ -230,6 +247,42 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   public String relativeWeightsTipText() {
     return "Instance weights are a survey's or boosting's, not counts of instances.";
+  }
+
+  public String getCutoff() {
+    return Objects.toString(cutoff, "");
+  }
+
+  public void setCutoff(String cutoff) {
+    this.cutoff = cutoff;
+  }
+
+  public String cutoffTipText() {
+    return "Predict this class from this probability, as in fraud=0.2.";
+  }
+
+  public String getTop() {
+    return Objects.toString(top, "");
+  }
+
+  public void setTop(String top) {
+    this.top = top;
+  }
+
+  public String topTipText() {
+    return "Choose the cut-off that flags this percentage of the instances, as in fraud=10.";
+  }
+
+  public String getCosts() {
+    return Objects.toString(costs, "");
+  }
+
+  public void setCosts(String costs) {
+    this.costs = costs;
+  }
+
+  public String costsTipText() {
+    return "Predict at the least expected cost: fraud=5, a matrix such as [0 5; 1 0], or a file of costs.";
   }
 
   public boolean getUnordered() {

@@ -13,8 +13,11 @@ import weka.core.Instance;
  */
 final class RuleModel implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String UPGRADE = "upgrade wekaseco, and run 'wekaseco plugin install' again.";
+  private static final String RAISED =
+      "# Weka takes the largest probability for the prediction. So where the decision is another class, Weka is\n"
+          + "# shown that class just ahead. This changes its error figures, but not the probabilities above.";
 
   /** The scoring forms of wekaseco/rules/forms.py. One that cannot score does not compile. */
   private enum Form {
@@ -65,12 +68,13 @@ final class RuleModel implements Serializable {
   private final double[] voteWeights;
   /** Null but in a scorecard. */
   private final Points points;
+  /** Null where the likeliest class is predicted. */
+  private final Decision decision;
   private final int conditionCount;
   private final String text;
   private transient Form form;
 
   RuleModel(DataInputStream in) throws IOException {
-    format = FORMAT;
     bodies = new Condition[in.readInt()][];
     for (int rule = 0; rule < bodies.length; rule++) {
       bodies[rule] = new Condition[in.readInt()];
@@ -90,6 +94,8 @@ final class RuleModel implements Serializable {
     }
     voteWeights = Wire.readDoubles(in);
     points = form == Form.POINTS ? new Points(in) : null;
+    decision = Decision.read(in);
+    format = decision == null ? 1 : FORMAT;
     conditionCount = in.readInt();
     text = Wire.readText(in);
   }
@@ -102,13 +108,17 @@ final class RuleModel implements Serializable {
     return conditionCount;
   }
 
-  double[] distributionFor(Instance row) {
+  double[] probabilitiesFor(Instance row) {
     return form.score(this, row);
+  }
+
+  double[] distributionFor(Instance row) {
+    return decision == null ? probabilitiesFor(row) : decision.shown(probabilitiesFor(row));
   }
 
   @Override
   public String toString() {
-    return text;
+    return decision == null ? text : text + "\n\n" + RAISED;
   }
 
   private double[] firstHit(Instance row) {

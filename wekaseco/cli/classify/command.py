@@ -19,7 +19,7 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.learners.base import Learner
-from wekaseco.learners.registry import entry_for, make_learner
+from wekaseco.learners.registry import DECISION, entry_for, make_learner
 from wekaseco.model import Model, load_model
 from wekaseco.rules.probability import estimate_name
 from wekaseco.support.errors import OptionError
@@ -60,7 +60,11 @@ def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
     """Of the learner's options, only those that need no learning can apply."""
     given = parsed.values
     for option in (*entry_for(name).options, *(o for o in READING if o not in NEW_DATA)):
-        if option.key in given and option.key not in ("probability", "shrinkage", "vote"):
+        if (
+            option.key in given
+            and option.key not in ("probability", "shrinkage", "vote")
+            and option not in DECISION
+        ):
             raise OptionError(
                 f"{option.flag} cannot change a saved model (-l); leave it out, or learn again with -t"
             )
@@ -69,7 +73,7 @@ def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
         model = model.with_probability(
             given.get("probability", estimate_name(model.rule_set.estimate)), "shrinkage" in given
         )
-    return SavedModel(model.with_vote(given["vote"]) if "vote" in given else model)
+    return SavedModel(model.with_vote(given["vote"]) if "vote" in given else model, parsed)
 
 
 def _command(name: str) -> Command:

@@ -1,12 +1,13 @@
 """The data, the model and the predictions of one `wekaseco LEARNER` command."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
 
 import numpy as np
 
 from wekaseco.cli.classify.request import Request
+from wekaseco.cli.shared.model_input import redecided
 from wekaseco.data import Floats, Table
 from wekaseco.data.folds import Split, percentage_split, stratified_folds
 from wekaseco.data.table import warn_of_unlabelled
@@ -15,20 +16,30 @@ from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_table
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.learners.base import Fitted, Learner, warn_if_no_rules
+from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.deciding import decision_of
 from wekaseco.model import Model
+from wekaseco.rules.decision import LeastCost, of_classes
 from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.support.errors import DataError, warn
+from wekaseco.support.options import Parsed
 
 
 @dataclass(frozen=True)
 class SavedModel(Learner):
-    """A learner that has already learned."""
+    """A learner that has already learned. The options may give its model another decision."""
 
     model: Model
+    options: Parsed
 
     def fit(self, table: Table) -> Model:
         return self.model
+
+    def may_decide(self) -> bool:
+        return True
+
+    def deciding_on(self, rows: Table) -> "SavedModel":
+        return replace(self, model=redecided(self.model, self.options, rows))
 
     def class_totals(self) -> Table:
         """All that evaluation needs of the training rows: one row for each class, with that class's weight."""
@@ -60,6 +71,8 @@ class Session:
         if request.test_path is not None:
             self._read_test(request.test_path, reading, needed)
             self.scope = "test data"
+            if isinstance(learner, SavedModel):
+                self.learner = learner.deciding_on(self.tested_as_read)
         elif request.no_cv:
             self.scope = "training data"
         elif request.percent is not None:
@@ -69,7 +82,7 @@ class Session:
         else:
             self.splits = stratified_folds(self.train, request.fold_count, request.split_seed)
             self.scope = "cross-validation"
-        self.costs = None if request.cost_path is None else self._read_costs(request.cost_path)
+        self._given_costs = None if request.cost_path is None else self._read_costs(request.cost_path)
         self.curve_class = 0
         if request.curve_label is not None:
             self.curve_class = self.train.header.class_code(request.curve_label, "-threshold-label")
@@ -83,8 +96,16 @@ class Session:
     def full_fit(self) -> tuple[Fitted, float]:
         """The model learned from all training rows, and the seconds that took."""
         fitted, seconds = timed_fit(self.learner, self.train)
-        warn_if_no_rules(self.learner, fitted, self.train)
+        self.learner.warn_of(fitted, self.train)
         return fitted, seconds
+
+    @cached_property
+    def costs(self) -> Floats | None:
+        """Those of -m, or else those that the model decides by."""
+        if self._given_costs is not None or not self.learner.may_decide():
+            return self._given_costs
+        decision = of_classes(decision_of(self.full_fit[0]), range(len(self.test.header.classes)))
+        return np.array(decision.matrix) if isinstance(decision, LeastCost) else None
 
     @cached_property
     def timed_predictions(self) -> tuple[Predictions, float]:

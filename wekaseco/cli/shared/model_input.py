@@ -1,6 +1,9 @@
-"""The operands of commands that apply a saved model to a file."""
+"""The operands and options of commands that apply a saved model to a file."""
 
 from wekaseco.cli.shared.reading_options import READING
+from wekaseco.data import Table
+from wekaseco.deciding.choice import choice_of, warn_of_class_order
+from wekaseco.learners.registry import DECISION
 from wekaseco.model import Model, load_model
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Parsed
@@ -16,3 +19,12 @@ def model_and_path(parsed: Parsed, command: str) -> tuple[Model, str]:
     if len(paths) != 2:
         raise OptionError(f"{command} takes a saved model and a data file: wekaseco {command} MODEL FILE")
     return load_model(paths[0]), paths[1]
+
+
+def redecided(model: Model, parsed: Parsed, rows: Table | None) -> Model:
+    """The model under the decision of the options, if they give one. `--top` is a share of `rows`."""
+    given = {option.key: parsed.values[option.key] for option in DECISION if option.key in parsed.values}
+    if not given:
+        return model
+    warn_of_class_order(choice_of(**given), model.rule_set.header)
+    return model.with_decision(**given, data=rows)

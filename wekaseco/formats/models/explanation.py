@@ -1,19 +1,42 @@
 """Why a row got its prediction."""
 
-from collections.abc import Iterator
-from typing import assert_never
+from collections.abc import Iterator, Sequence
+from typing import Any, assert_never
 
 import numpy as np
 
 from wekaseco.data import Table
+from wekaseco.formats.models.decision_text import decision_sentence
 from wekaseco.formats.models.printer import HEADINGS, format_counts, heading
 from wekaseco.formats.models.words import format_body, format_class, format_condition, format_value, quote
-from wekaseco.formats.text_tables import TextTable, as_plain
+from wekaseco.formats.text_tables import TextTable, as_html, as_plain
 from wekaseco.rules import Average, FirstHit, Points, RuleSet, prediction, tightest
 from wekaseco.support.errors import DataError
 
 
-def explain_row(rule_set: RuleSet, table: Table, index: int) -> str:
+class Explanation(str):
+    """Text, which a notebook shows as the paragraphs and tables that it was made of."""
+
+    _blocks: Sequence[TextTable | str]
+
+    @classmethod
+    def of(cls, *blocks: TextTable | str) -> "Explanation":
+        text = cls("\n\n".join(block if isinstance(block, str) else as_plain(block) for block in blocks))
+        text._blocks = blocks
+        return text
+
+    def _repr_html_(self) -> str:
+        return as_html(*self._blocks)
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A stored one is plain text, and so needs nothing of this class.
+        return str, (str(self),)
+
+
+def explain_row(rule_set: RuleSet, table: Table, index: int) -> Explanation:
     if not 0 <= index < len(table):
         raise DataError(
             f"{table.source} has {len(table)} rows, so there is no row {index + 1} (index {index})"
@@ -26,10 +49,12 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> str:
         case FirstHit():
             others = [] if rule_set.is_list else [at for at in firing if at != deciding]
             roles = {deciding: "decides"} | dict.fromkeys(others, "also fires")
+        case Average() if deciding in rule_set.policy:
+            roles = {deciding: "decides"}
         case Average():
             roles = dict.fromkeys([deciding, *firing], "votes" if firing else "decides")
         case Points() as points:
-            return "\n\n".join([outcome, *map(as_plain, _sums(rule_set, points, row, firing))])
+            return Explanation.of(outcome, *_sums(rule_set, points, row, firing))
         case unhandled:
             assert_never(unhandled)
     method = (
@@ -37,26 +62,35 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> str:
         if firing
         else "No rule fires, so the default rule decides."
     )
-    rules = (as_plain(_rule_beside_row(rule_set, at, role, row)) for at, role in roles.items())
-    return "\n\n".join([f"{outcome}\n{method}", *rules])
+    rules = (_rule_beside_row(rule_set, at, role, row) for at, role in roles.items())
+    return Explanation.of(f"{outcome}\n{method}", *rules)
 
 
 def _outcome(rule_set: RuleSet, row: Table) -> str:
     header = rule_set.header
     shares = prediction.distributions(rule_set, row)
-    (decided,) = rule_set.decide(shares)
+    (decided,) = prediction.predicted(rule_set, row, shares)
     predicted = format_class(header, decided)
     (code,) = row.class_codes
     actual = f" Its actual class is {quote(row.header.classes[code])}." if code >= 0 else ""
-    return f"{predicted}, with probability {shares.max():.3f}.{actual}"
+    lines = [f"{predicted}, with probability {shares[0, decided]:.3f}.{actual}"]
+    (fixing,) = prediction.fixing_rules(rule_set, row)
+    if fixing >= 0:
+        lines.append(f"Rule {fixing + 1} is policy, and fixes this outcome.")
+    elif rule_set.decision is not None:
+        lines.append(decision_sentence(rule_set.decision, header))
+    return "\n".join(lines)
 
 
 def _sums(rule_set: RuleSet, points: Points, row: Table, firing: list[int]) -> Iterator[TextTable]:
-    """The row's points, largest first: for the subject, or for the two likeliest classes."""
+    """The row's points, largest first: for the subject, or for the predicted and the two likeliest classes."""
     totals = prediction.totals(rule_set, points, row)
     (shares,) = points.probabilities(totals)
     ranked = sorted(rule_set.classes_by_precedence, key=lambda code: -totals[0, code])
-    for code in ranked[:2] if points.subject is None else [points.subject]:
+    shown = dict.fromkeys([*prediction.predicted(rule_set, row).tolist(), *ranked[:2]])
+    for code in (
+        (own for own in shown if own in points.possible) if points.subject is None else [points.subject]
+    ):
         lines = []
         for at in prediction.largest_first(points):
             if at in firing and points.classes[at] == code:
@@ -83,6 +117,6 @@ def _rule_beside_row(rule_set: RuleSet, index: int, role: str, row: Table) -> Te
         [format_condition(condition, rule_set.header), _value(row, condition.attribute)]
         for condition in tightest(rule.conditions)
     ]
-    counts = format_counts(rule_set, index)
+    counts = format_counts(rule_set, index, rule_set.outcomes[index])
     note = f"Training rows (probability): {counts}"
     return TextTable(f"Rule {index + 1} {role}", ["condition", "this row"], lines, 2, note)

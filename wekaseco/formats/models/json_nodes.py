@@ -79,6 +79,11 @@ class Node:
             raise self.damage("must be a finite number")
         return self.value
 
+    def within(self, least: float, most: float) -> float:
+        if not least <= self.number() <= most:
+            raise self.damage(f"must be from {least:g} to {most:g}")
+        return self.value
+
     def bound(self) -> float:
         """A number, or "inf" or "-inf"."""
         return float(self.value) if self.value in ("inf", "-inf") else self.number()

@@ -129,6 +129,16 @@ class LineReader:
             self.text("the lift")
         return label
 
+    def sees_always(self) -> bool:
+        """The word, unless it is the class's name."""
+        return self.sees("always") and self.left[-2][1] not in ("=", "==")
+
+    def number(self, what: str, least: float, most: float) -> float:
+        text = self.text(what)
+        if not (_NUMBER.fullmatch(text) and least <= float(text) <= most):
+            raise Mistake(f"{what} is a number from {least:g} to {most:g}, not {text[:60]!r}")
+        return float(text)
+
     def class_weights(self) -> ClassWeights:
         target = self.header.class_attribute
         form = "write: LABEL = 5, LABEL = 0.5"
@@ -137,12 +147,7 @@ class LineReader:
             label = self.label(target)
             if not self.skip("="):
                 raise self.expected("'='", form)
-            text = self.text("a weight")
-            if not (_NUMBER.fullmatch(text) and 0 <= float(text) <= MOST_CLASS_WEIGHT):
-                raise Mistake(
-                    f"a class weight is a number from 0 to {MOST_CLASS_WEIGHT:g}, not {text[:60]!r}"
-                )
-            weights[target.codes[label]] = float(text)
+            weights[target.codes[label]] = self.number("a class weight", 0, MOST_CLASS_WEIGHT)
             if self.left[-1][0] == "end":
                 return tuple(weights)
             if not self.skip(","):

@@ -9,6 +9,7 @@ import numpy as np
 from wekaseco.data import DEFAULT_DATE_PATTERN, Attribute, Header, Kind
 from wekaseco.data.java_dates import check_pattern
 from wekaseco.data.notation import Notation
+from wekaseco.formats.models.decision_fields import read_decision, read_fixed
 from wekaseco.formats.models.json_nodes import Node
 from wekaseco.rules import (
     PRESENCE_OPERATORS,
@@ -42,7 +43,7 @@ _FIELDS = (
     "rules",
 )
 _FIELDS_SINCE_2 = ("notations", "tie_order", "profile")
-_OPTIONAL_SINCE_2 = ("class_weights", "relative_weights", "subject")
+_OPTIONAL_SINCE_2 = ("class_weights", "relative_weights", "subject", "decision", "fixed")
 _MOST_ROWS = 2**48  # few enough that a share of them is never rounded to 1
 
 
@@ -82,6 +83,10 @@ def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
             raise fields["subject"].damage("has no place in a scorecard")
         codes = header.class_attribute.codes
         rule_set = replace(rule_set, subject=codes[fields["subject"].one_of(codes, "a class")])
+    if "decision" in fields:
+        rule_set = replace(rule_set, decision=read_decision(fields["decision"], header))
+    if "fixed" in fields:
+        rule_set = replace(rule_set, fixed=read_fixed(fields["fixed"], rule_set))
     if not _gives_probabilities(rule_set):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
     return rule_set, fields["learner"].text()

@@ -9,6 +9,7 @@ from typing import Any
 
 from wekaseco.data import Attribute
 from wekaseco.data.notation import PLAIN
+from wekaseco.formats.models.decision_fields import decision_fields
 from wekaseco.formats.models.json_nodes import Damage, Node, decode
 from wekaseco.formats.models.model_fields import FIELDS_OF_KIND, OR_MISSING, read_model
 from wekaseco.rules import Condition, Rule, RuleSet
@@ -52,6 +53,10 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         fields["relative_weights"] = _json(True)
     if rule_set.subject is not None:
         fields["subject"] = _json(header.classes[rule_set.subject])
+    if rule_set.decision is not None:
+        fields["decision"] = _json(decision_fields(rule_set.decision, header.classes))
+    if rule_set.fixed:
+        fields["fixed"] = _json([None if code is None else header.classes[code] for code in rule_set.fixed])
     text = "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
     try:
         read_model(Node(decode(text)), VERSION)  # better refused now than on the day it is needed

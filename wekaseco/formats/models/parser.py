@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wekaseco.data import Header
+from wekaseco.formats.models.decision_text import LabelledCosts, read_cost, read_cutoff
 from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake
 from wekaseco.formats.models.printer import HEADINGS
 from wekaseco.formats.models.words import CLASS_WEIGHTS, RELATIVE_WEIGHTS, format_class
 from wekaseco.rules import POINTS_VOTE, Body, Estimate, Points, Vote
+from wekaseco.rules.decision import Cutoff
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.rule import ClassWeights
 from wekaseco.support.errors import OptionError, file_error, warn
@@ -23,12 +25,13 @@ _OR_FIT = "or have all points fitted to the data with --points"
 
 @dataclass
 class Written:
-    """What a text of rules says. `classes`, `amounts` and `lines` have an entry for each body, then one for any
-    `else`. None stands for whatever the text leaves out; among `starts`, for a class that never occurs."""
+    """What a text of rules says. `classes`, `amounts`, `fixed` and `lines` have an entry for each body, then one
+    for any `else`. None stands for whatever the text leaves out; among `starts`, for a class that never occurs."""
 
     bodies: list[Body] = field(default_factory=list)
     classes: list[str | None] = field(default_factory=list)
     amounts: list[int | None] = field(default_factory=list)
+    fixed: list[str | None] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     vote: Vote | None = None
     estimate: Estimate | None = None
@@ -37,6 +40,8 @@ class Written:
     subject: str | None = None
     doubling: int | None = None
     starts: dict[str, int | None] = field(default_factory=dict)
+    cutoff: Cutoff | None = None
+    costs: LabelledCosts = field(default_factory=dict)
 
     @property
     def is_scorecard(self) -> bool:
@@ -99,6 +104,8 @@ def written_points(written: Written, header: Header, source: object) -> Points:
 def _read_statement(reader: LineReader, written: Written, number: int) -> None:
     if reader.skip("odds"):
         _read_doubling(reader, written)
+    elif reader.sees("predict") or reader.sees("cost"):
+        _read_decision(reader, written)
     elif reader.sees("start") or reader.sees("never"):
         _read_start(reader, written)
     elif len(written.lines) > len(written.bodies):
@@ -107,6 +114,17 @@ def _read_statement(reader: LineReader, written: Written, number: int) -> None:
         _read_rule(reader, written)
         written.lines.append(number)
     reader.finish()
+
+
+def _read_decision(reader: LineReader, written: Written) -> None:
+    if written.cutoff is not None or (written.costs and reader.sees("predict")):
+        raise Mistake(
+            "an earlier line sets the decision, which is one cut-off or else costs; delete one of the two"
+        )
+    if reader.skip("predict"):
+        written.cutoff = read_cutoff(reader)
+    elif reader.skip("cost"):
+        read_cost(reader, written.costs)
 
 
 def _read_doubling(reader: LineReader, written: Written) -> None:
@@ -149,9 +167,17 @@ def _read_rule(reader: LineReader, written: Written) -> None:
     amount = reader.points() if has_head and reader.sees_points() else None
     if amount is not None:
         has_head = reader.skip("for")
+    has_head = has_head and not reader.sees_always()
     last_started = next(reversed(written.starts), None)
     written.classes.append(reader.head() if has_head else last_started)
     written.amounts.append(amount)
+    written.fixed.append(_read_always(reader))
+
+
+def _read_always(reader: LineReader) -> str | None:
+    if reader.skip(",") and not reader.sees("always"):
+        raise reader.expected("'always'", "write: then +3, always CLASS = LABEL")
+    return reader.head() if reader.skip("always") else None
 
 
 def _take_subject(label: str, written: Written) -> None:

@@ -1,17 +1,19 @@
 """Rules as text that explains itself."""
 
-import math
 from typing import assert_never
 
 import numpy as np
 
 from wekaseco.data import Mask
+from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.score_sheet import HEADING, format_scorecard
 from wekaseco.formats.models.words import (
     format_body,
     format_class,
+    format_percent,
     format_weight,
     missing_values_note,
+    policy_notes,
     quote,
     weights_notes,
 )
@@ -35,7 +37,12 @@ def format_rules(rule_set: RuleSet) -> str:
     match rule_set.form:
         case FirstHit() | Average():
             legend = [f"# {line}" for line in _legend(rule_set)]
-            return "\n".join([*legend, "", *_lines_with_probabilities(rule_set)])
+            blocks = [
+                legend,
+                decision_lines(rule_set.decision, rule_set.header),
+                _lines_with_probabilities(rule_set),
+            ]
+            return "\n\n".join("\n".join(block) for block in blocks if block)
         case Points() as points:
             return format_scorecard(rule_set, points)
         case unhandled:
@@ -46,14 +53,15 @@ def _lines_with_probabilities(rule_set: RuleSet) -> list[str]:
     header = rule_set.header
     starts = [*(f"if {format_body(body, header)} then" for body in rule_set.bodies), "else"]
     subject = rule_set.subject
+    codes = rule_set.outcomes.tolist()
     outcomes = (
-        [format_class(header, code) for code in rule_set.heads]
-        if subject is None
-        else _tiers(rule_set, subject)
+        [format_class(header, code) for code in codes] if subject is None else _tiers(rule_set, subject)
     )
+    for index, code in rule_set.policy.items():
+        outcomes[index] = f"always {format_class(header, code)}"
     return [
-        f"{index + 1}. {start} {outcome}  [{format_counts(rule_set, index)}]"
-        for index, (start, outcome) in enumerate(zip(starts, outcomes, strict=True))
+        f"{index + 1}. {start} {outcome}  [{format_counts(rule_set, index, code)}]"
+        for index, (start, outcome, code) in enumerate(zip(starts, outcomes, codes, strict=True))
     ]
 
 
@@ -61,14 +69,9 @@ def _tiers(rule_set: RuleSet, subject: int) -> list[str]:
     which = format_class(rule_set.header, subject)
     rates, lifts = np.nan_to_num(concentration(rule_set, subject)).tolist()
     return [
-        f"{_percent(rate)} have {which}, lift {lift:.{2 if lift < 1 else 1}f}"
+        f"{format_percent(rate)} have {which}, lift {lift:.{2 if lift < 1 else 1}f}"
         for rate, lift in zip(rates, lifts, strict=True)
     ]
-
-
-def _percent(share: float) -> str:
-    """A tiny rate keeps two digits."""
-    return f"{share:.1%}" if not 0 < share < 0.01 else f"{share:.{-math.floor(math.log10(share)) - 1}%}"
 
 
 def heading(rule_set: RuleSet) -> list[str]:
@@ -78,12 +81,11 @@ def heading(rule_set: RuleSet) -> list[str]:
     return [f"{HEADINGS[rule_set.vote]}. {fallback}", *[_TIES] * has_ties]
 
 
-def format_counts(rule_set: RuleSet, index: int) -> str:
+def format_counts(rule_set: RuleSet, index: int, predicted: int) -> str:
     """Any subject, the predicted class, and then the other classes that a rule covers, by falling probability."""
     header = rule_set.header
     shares = rule_set.unweighted_distributions[index]
     weighted = rule_set.distributions[index]
-    predicted = max(rule_set.classes_by_precedence, key=weighted.tolist().__getitem__)
     ranked = sorted(rule_set.classes_by_precedence, key=shares.tolist().__getitem__, reverse=True)
     first = predicted if rule_set.subject is None else rule_set.subject
     counts = rule_set.rules[index].counts
@@ -103,9 +105,12 @@ def _legend(rule_set: RuleSet) -> list[str]:
     estimate = rule_set.estimate
     is_list = rule_set.is_list
     counted = "reach a rule and fit it" if is_list else "fit a rule (for 'else', that fit none)"
+    if rule_set.policy and not is_list:
+        counted += ", and that no policy rule takes first"
     method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
     return [
         *heading(rule_set),
+        *policy_notes(rule_set),
         missing_values_note(rule_set),
         f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
         f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",
@@ -117,15 +122,17 @@ def _legend(rule_set: RuleSet) -> list[str]:
 def _tiers_note(rule_set: RuleSet, subject: int) -> list[str]:
     which = format_class(rule_set.header, subject)
     prior = rule_set.class_counts[subject] / sum(rule_set.class_counts)
-    lifts = f"Of all training rows, {_percent(prior)} have {which}. A rule's lift is its rate over that."
-    return [lifts, _predicting(rule_set.heads == subject)] if rule_set.bodies else [lifts]
+    lifts = (
+        f"Of all training rows, {format_percent(prior)} have {which}. A rule's lift is its rate over that."
+    )
+    return [lifts, _predicting(rule_set.outcomes == subject)] if rule_set.bodies else [lifts]
 
 
 def _predicting(predicts: Mask) -> str:
     """Which rules predict the subject."""
     numbers = np.flatnonzero(predicts) + 1
     if not len(numbers):
-        return "No rule predicts it, so rank rows by its probability, or give it a class weight."
+        return "No rule predicts it, so rank rows by its probability, or give it a cut-off."
     if predicts.all():
         return "Every rule predicts it."
     if len(numbers) == 1:

@@ -4,14 +4,17 @@ import math
 
 import numpy as np
 
+from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.words import (
     format_body,
     format_class,
     format_weight,
     missing_values_note,
+    policy_notes,
     weights_notes,
 )
 from wekaseco.rules import Points, RuleSet
+from wekaseco.rules.bands import decision_bands
 
 HEADING = "A scorecard: to the start, add the points of every rule that fires"
 
@@ -24,15 +27,34 @@ _LAST_DOUBLING = 11  # beyond so many, a probability prints as 0.000 or 1.000
 def format_scorecard(rule_set: RuleSet, points: Points) -> str:
     legend = [
         f"{HEADING}. The table below gives the probability.",
+        *policy_notes(rule_set),
         missing_values_note(rule_set),
         "[rows, rate] counts, by weight, the training rows that fit a rule, and the share of them in its class.",
         *weights_notes(rule_set),
     ]
-    scale = f"odds double every {points.doubling} point{'s' * (points.doubling > 1)}"
     table = _weights(points) if points.subject is None else _probabilities(rule_set, points, points.subject)
-    blocks = [[f"# {line}" for line in legend], [scale], *_sections(rule_set, points)]
+    decision = decision_lines(rule_set.decision, rule_set.header)
+    blocks = [[f"# {line}" for line in legend], decision, [_scale(points)], *_sections(rule_set, points)]
     blocks.append([f"# {line}".rstrip() for line in table])
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _scale(points: Points) -> str:
+    return f"odds double every {points.doubling} point{'s' * (points.doubling > 1)}"
+
+
+def scale_lines(rule_set: RuleSet, points: Points) -> list[str]:
+    """What a table of the rules alone leaves out of the sheet."""
+    if (subject := points.subject) is None:
+        return [f"The {_scale(points)}.", *(_start(rule_set, points, code) for code in points.possible)]
+    which = format_class(rule_set.header, subject)
+    even = (
+        f" They are even at a total of {points.even_total(subject):.0f}." if len(points.possible) > 1 else ""
+    )
+    return [
+        f"The points are for {which}, whose {_scale(points)}.{even}",
+        *_winning_totals(rule_set, points, subject),
+    ]
 
 
 def format_rate(rule_set: RuleSet, index: int, code: int) -> str:
@@ -50,7 +72,10 @@ def _sections(rule_set: RuleSet, points: Points) -> list[list[str]]:
         section = sections.setdefault(code, [_start(rule_set, points, code)])
         last = next(reversed(sections.values()))
         own_class = "" if section is last else f" for {format_class(header, code)}"
-        last.append(f"{lines[index]}{own_class}  [{format_rate(rule_set, index, code)}]")
+        always = (
+            f", always {format_class(header, rule_set.policy[index])}" if index in rule_set.policy else ""
+        )
+        last.append(f"{lines[index]}{own_class}{always}  [{format_rate(rule_set, index, code)}]")
     others = [code for code in range(len(header.classes)) if code not in sections]
     if len(header.classes) == 2 and points.subject is not None:
         others = [code for code in others if code == points.subject or points.starts[code] != 0]
@@ -82,8 +107,7 @@ def _probabilities(rule_set: RuleSet, points: Points, subject: int) -> list[str]
     """For the totals that the rules could reach, as far as three decimals tell them apart."""
     starts = points.start_totals(1)
     start = int(starts[0, subject])
-    lowest = start + sum(amount for amount in points.amounts if amount < 0)
-    highest = start + sum(amount for amount in points.amounts if amount > 0)
+    lowest, highest = points.reach(subject)
     even = points.even_total(subject) if len(points.possible) > 1 else start
     reach = _LAST_DOUBLING * points.doubling
     first = min(max(lowest, math.floor(even) - reach), highest)
@@ -96,17 +120,21 @@ def _probabilities(rule_set: RuleSet, points: Points, subject: int) -> list[str]
     names[-1] = f">= {last}" if last < highest else names[-1]
     title = f"The probability of {format_class(rule_set.header, subject)} for each total:"
     table = _in_columns("total", names, "p", points.probabilities(totals)[:, subject].tolist())
-    return [title, *table, *_least_winning_total(rule_set, points, subject)]
+    return [title, *table, *_winning_totals(rule_set, points, subject)]
 
 
-def _least_winning_total(rule_set: RuleSet, points: Points, subject: int) -> list[str]:
+def _winning_totals(rule_set: RuleSet, points: Points, subject: int) -> list[str]:
     """Totals are whole, so ties are common."""
-    (totals,) = points.start_totals(1)
     if len(points.possible) == 1:
         return []
-    totals[subject] = np.delete(totals, subject).max()
-    loses_tie = rule_set.decide(totals[np.newaxis])[0] != subject
-    return [f"It is the predicted class from a total of {int(totals[subject]) + loses_tie}."]
+    first, *later = decision_bands(rule_set, points, subject)
+    if not later:
+        return [f"Every total that the rules can reach predicts {format_class(rule_set.header, first.code)}."]
+    return [
+        f"{'It' if code == subject else format_class(rule_set.header, code)} is the predicted class "
+        f"from a total of {least}."
+        for least, code in later
+    ]
 
 
 def _weights(points: Points) -> list[str]:

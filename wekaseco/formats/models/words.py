@@ -40,6 +40,11 @@ def format_weight(weight: float) -> str:
     return f"{weight:.0f}" if weight >= 1e6 else f"{weight:.6g}"
 
 
+def format_percent(share: float) -> str:
+    """A tiny share keeps two digits."""
+    return f"{share:.1%}" if not 0 < share < 0.01 else f"{share:.{-math.floor(math.log10(share)) - 1}%}"
+
+
 def format_value(value: float, attribute: Attribute) -> str:
     """A table's cell or a threshold, in the shortest text that reads back as exactly that value."""
     if math.isnan(value):
@@ -70,6 +75,13 @@ def missing_values_note(rule_set: RuleSet) -> str:
     missing_can_pass = any(condition.passes_missing for body in rule_set.bodies for condition in body)
     exception = " but 'is missing' and those marked '(or missing)'" if missing_can_pass else ""
     return f"A missing value fails every condition{exception}."
+
+
+def policy_notes(rule_set: RuleSet) -> list[str]:
+    if not rule_set.policy:
+        return []
+    note = "A rule marked 'always' is policy: its outcome holds whatever the probabilities say."
+    return [note if rule_set.is_list else f"{note} The first that fires decides."]
 
 
 def weights_notes(rule_set: RuleSet) -> list[str]:

@@ -11,7 +11,7 @@ from wekaseco.data import Floats, Table
 from wekaseco.learners.compact import recipe
 from wekaseco.learners.compact.settings import Constants, Settings
 from wekaseco.learners.compact.task import RARE, task_of
-from wekaseco.learners.controls import Controlled
+from wekaseco.learners.controls import Controlled, Sized
 from wekaseco.points.fitting import counted_rows
 from wekaseco.rules import Body, RuleSet, Vote
 from wekaseco.support.options import check_range
@@ -20,12 +20,11 @@ _WEIGHTED_SUPPORT = 5  # rows; with fewer, a class weight would turn an accident
 
 
 @dataclass(frozen=True, kw_only=True)
-class Compact(Controlled):
+class Compact(Controlled, Sized):
     """docs/compact.md has the method."""
 
     probability: str = "m:2"
     penalty: float = 1.0
-    max_size: int | None = None
     no_negations: bool = False
     no_sets: bool = False
     constants: Constants = field(default_factory=Constants)
@@ -36,8 +35,6 @@ class Compact(Controlled):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_range("--penalty", self.penalty, 0.001, 1e9)
-        if self.max_size is not None:
-            check_range("--max-size", self.max_size, 1, whole=True)
 
     def warm_up(self) -> None:
         super().warm_up()

@@ -1,10 +1,11 @@
 """The scorecard learner."""
 
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
 
 from wekaseco.data import Table
-from wekaseco.learners.controls import Controls
+from wekaseco.learners.controls import Sized
 from wekaseco.learners.scorecard import histograms, monotonicity, scanning, testing
 from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.finishing import finished
@@ -12,26 +13,19 @@ from wekaseco.learners.scorecard.searching import Search
 from wekaseco.learners.scorecard.settings import UNLIMITED, Constants, Limits
 from wekaseco.learners.scorecard.task import Task
 from wekaseco.points import fitting
-from wekaseco.rules import RuleSet
+from wekaseco.rules import Body, RuleSet
 from wekaseco.search import coding
-from wekaseco.support.options import check_range
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scorecard(Controls):
+class Scorecard(Sized):
     """docs/scorecard.md has the method."""
 
-    max_size: int | None = None
     increasing: Any = None
     decreasing: Any = None
     constants: Constants = field(default_factory=Constants)
 
     balances_target: ClassVar[bool] = True
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.max_size is not None:
-            check_range("--max-size", self.max_size, 1, whole=True)
 
     def warm_up(self) -> None:
         fitting.warm_up()
@@ -40,6 +34,19 @@ class Scorecard(Controls):
 
     def remedy_within_limits(self) -> str:
         return "no column tells the classes apart better than chance would, so try more rows or other columns"
+
+    def after(self, kept: Sequence[Body], table: Table, left: Table) -> Self:
+        """The rarer class of the remaining rows may be the other one."""
+        subject = fitting.subject_of(table, self.target_code(table))
+        target = (
+            None if subject is None or not left.class_weights()[subject] else table.header.classes[subject]
+        )
+        return replace(super().after(kept, table, left), target=target)
+
+    def sign_of_points(self, body: Body, table: Table) -> set[int]:
+        return monotonicity.allowed_signs(
+            body, table, monotonicity.directions(table, self.increasing, self.decreasing)
+        )
 
     def learn(self, table: Table) -> RuleSet:
         directions = monotonicity.directions(table, self.increasing, self.decreasing)

@@ -8,6 +8,8 @@ import numpy as np
 from wekaseco.data import Attribute, Floats, Mask, Table
 from wekaseco.data.choosing import columns_named
 from wekaseco.data.labels import TRUTH_WORDS
+from wekaseco.rules import Body
+from wekaseco.rules.prediction import satisfies
 from wekaseco.support.errors import OptionError, warn
 
 _CLEAR_TREND = 4  # standard deviations
@@ -23,6 +25,19 @@ def directions(table: Table, increasing: Any, decreasing: Any) -> dict[str, int]
     return {a.name: _order(a, "--increasing") for a in rising} | {
         a.name: -_order(a, "--decreasing") for a in falling
     }
+
+
+def allowed_signs(body: Body, table: Table, directions: Mapping[str, int]) -> set[int]:
+    """Those of a given rule's points under which every constraint holds."""
+    signs = {-1, 1}
+    for condition in body:
+        if direction := directions.get(condition.attribute):
+            values = table.values[:, table.header.positions[condition.attribute]]
+            known = np.flatnonzero(~np.isnan(values))
+            passes = satisfies(table, condition)[known[values[known].argsort()]]
+            for step in set(np.diff(passes.astype(int)).tolist()) - {0}:
+                signs &= {step * direction}
+    return signs
 
 
 def checked_subject(table: Table, subject: int | None, is_chosen: bool) -> int:

@@ -61,7 +61,7 @@ def coverage_path(model: Model, table: Table, label: str | None = None) -> Figur
     if not model.rule_set.is_list:
         raise OptionError("only a decision list has a path through coverage space; leave out -U")
     classes = model.rule_set.header.classes
-    predicted = [classes[index] for index in model.rule_set.heads]
+    predicted = [classes[index] for index in model.rule_set.outcomes]
     label = predicted[0] if label is None else label
     n, p = _cumulative_coverage(model, table, label)
     figure, axes = new_chart(*_AXES, f"{label} against the rest")

@@ -7,6 +7,7 @@ from typing import assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wekaseco.data import Attribute, Header
+from wekaseco.formats.models.exports.pmml_decisions import deciding_parts
 from wekaseco.formats.models.exports.pmml_outputs import output_element
 from wekaseco.formats.models.exports.pmml_points import regression_parts
 from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
@@ -25,8 +26,11 @@ def render(rule_set: RuleSet) -> str:
             parts = [output_element(rule_set), _rules(rule_set, order)]
             return _document(rule_set, Element("RuleSetModel", functionName="classification"), parts)
         case Points() as points:
-            model = Element("RegressionModel", functionName="classification", normalizationMethod="softmax")
             predicates = [_body(body, rule_set.header) for body in rule_set.bodies]
+            if rule_set.decision is not None or rule_set.policy:
+                model = Element("RuleSetModel", functionName="classification")
+                return _document(rule_set, model, deciding_parts(rule_set, points, predicates))
+            model = Element("RegressionModel", functionName="classification", normalizationMethod="softmax")
             return _document(rule_set, model, regression_parts(rule_set, points, predicates))
         case Average():
             raise OptionError(
@@ -103,13 +107,13 @@ def _checked(text: str) -> str:
 
 def _rules(rule_set: RuleSet, order: tuple[int, ...]) -> Element:
     classes = rule_set.header.classes
-    heads = rule_set.heads.tolist()
+    outcomes = rule_set.outcomes.tolist()
     rules = Element("RuleSet")
     SubElement(rules, "RuleSelectionMethod", criterion="firstHit")
     for index in [*order, len(order)]:
         rule = rule_set.rules[index]
         shares = rule_set.distributions[index].tolist()
-        predicted = heads[index]
+        predicted = outcomes[index]
         element = SubElement(
             rules,
             "SimpleRule",

@@ -31,19 +31,36 @@ def regression_parts(rule_set: RuleSet, points: Points, predicates: Sequence[Ele
         if points.starts[code] is None:
             table.set("intercept", _NEVER)
             continue
-        terms = [
-            applied("if", _truth(predicate, header), constant(str(amount), "double"), constant("0", "double"))
-            for predicate, own, amount in zip(predicates, points.classes, points.amounts, strict=True)
-            if own == code
-        ]
-        start = constant(str(points.starts[code]), "double")
-        total = fields.add(derived, "DerivedField", f"total({label})", "double")
-        total.append(applied("sum", start, *terms) if terms else start)
-        name = total.attrib["name"]
+        name = add_total(rule_set, points, predicates, code, fields, derived)
         SubElement(table, "NumericPredictor", name=name, coefficient=repr(math.log(2) / points.doubling))
-        shown = fields.add(output, "OutputField", f"points({label})", "double", feature="transformedValue")
-        SubElement(shown, "FieldRef", field=name)
+        show(fields, output, f"points({label})", name)
     return [output, derived, *tables]
+
+
+def add_total(
+    rule_set: RuleSet,
+    points: Points,
+    predicates: Sequence[Element],
+    code: int,
+    fields: Fields,
+    derived: Element,
+) -> str:
+    """Derive a class's total, and return that field's name."""
+    header = rule_set.header
+    terms = [
+        applied("if", _truth(predicate, header), constant(str(amount), "double"), constant("0", "double"))
+        for predicate, own, amount in zip(predicates, points.classes, points.amounts, strict=True)
+        if own == code
+    ]
+    start = constant(str(points.starts[code]), "double")
+    total = fields.add(derived, "DerivedField", f"total({header.classes[code]})", "double")
+    total.append(applied("sum", start, *terms) if terms else start)
+    return total.attrib["name"]
+
+
+def show(fields: Fields, output: Element, name: str, derived_name: str) -> None:
+    shown = fields.add(output, "OutputField", name, "double", feature="transformedValue")
+    SubElement(shown, "FieldRef", field=derived_name)
 
 
 def _truth(predicate: Element, header: Header) -> Element:

@@ -11,6 +11,7 @@ from wekaseco.formats.models.exports.python_dates import date_forms
 from wekaseco.formats.models.exports.shared import tested_attributes
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.rules import PRESENCE_OPERATORS, Average, Condition, FirstHit, Points, RuleSet, tightest
+from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 
 
 def render(rule_set: RuleSet) -> str:
@@ -48,6 +49,10 @@ def _model(rule_set: RuleSet) -> str:
         *_by_column("DATE_FORMS", {a.name: _one_a_line(date_forms(a)) for a in tested if a.kind == "date"}),
         "",
         *rules,
+        "",
+        *_policy(rule_set),
+        "",
+        *_decision(rule_set.decision, header.classes),
     ]
     missing = _texts(sorted(MISSING_SPELLINGS | MISSING_AMONG_VALUES))
     return "\n".join([*lines, "", f"_MISSING = {missing}", ""])
@@ -60,7 +65,11 @@ def _with_probabilities(rule_set: RuleSet, weights: dict[int, float], averages: 
         f"AVERAGES = {averages}",
         "",
         "# Conditions, the probabilities of CLASSES, and a weight. Dates are milliseconds since 1970.",
-        *_rules(rule_set, {index: f"{tuple(shares[index])}, {weight}" for index, weight in weights.items()}),
+        *_rules(
+            "RULES",
+            rule_set,
+            {index: f"{tuple(shares[index])}, {weight}" for index, weight in weights.items()},
+        ),
         f"DEFAULT = {tuple(shares[-1])}",
         "",
         "# Only a scorecard has these.",
@@ -80,7 +89,7 @@ def _with_points(rule_set: RuleSet, points: Points) -> list[str]:
         f"DOUBLING = {points.doubling}",
         "",
         "# Conditions, a class, and its points. Dates are milliseconds since 1970.",
-        *_rules(rule_set, dict(enumerate(effects))),
+        *_rules("RULES", rule_set, dict(enumerate(effects))),
         "",
         "# A scorecard needs none of these.",
         "AVERAGES = False",
@@ -88,12 +97,46 @@ def _with_points(rule_set: RuleSet, points: Points) -> list[str]:
     ]
 
 
-def _rules(rule_set: RuleSet, effects: dict[int, str]) -> list[str]:
+def _policy(rule_set: RuleSet) -> list[str]:
+    """In a list, an earlier rule keeps its rows from a policy rule, so it is named too, with no class."""
+    effects = {}
+    for index in range(max(rule_set.policy, default=-1) + 1) if rule_set.is_list else rule_set.policy:
+        label = str(rule_set.header.classes[rule_set.policy[index]]) if index in rule_set.policy else None
+        shares = None if rule_set.points else tuple(rule_set.distributions[index].tolist())
+        effects[index] = f"{label!r}, {shares}"
+    comment = "# The first of these that fires fixes the class, and the probabilities, where it gives them."
+    return [comment, *_rules("POLICY", rule_set, effects)]
+
+
+def _decision(decision: Decision, classes: Iterable[str]) -> list[str]:
+    labels = list(map(str, classes))
+    cutoff = None
+    costs = {}
+    match decision:
+        case None:
+            pass
+        case Cutoff(code, probability):
+            cutoff = (labels[code], probability)
+        case LeastCost(matrix):
+            costs = {
+                actual: repr(dict(zip(labels, row, strict=True)))
+                for actual, row in zip(labels, matrix, strict=True)
+            }
+        case _:
+            assert_never(decision)
+    return [
+        "# A class and the probability from which it is predicted; or costs, by actual and then predicted class.",
+        f"CUTOFF = {cutoff!r}",
+        *_by_column("COSTS", costs),
+    ]
+
+
+def _rules(name: str, rule_set: RuleSet, effects: dict[int, str]) -> list[str]:
     lines = []
     for index, effect in effects.items():
         conditions = ", ".join(map(_condition, tightest(rule_set.rules[index].conditions)))
         lines.append(f"    ([{conditions}], {effect}),  # rule {index + 1}")
-    return ["RULES = [", *lines, "]"]
+    return [f"{name} = [", *lines, "]"] if lines else [f"{name} = []"]
 
 
 def _by_column(name: str, entries: dict[str, str]) -> list[str]:

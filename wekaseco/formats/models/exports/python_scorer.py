@@ -27,6 +27,9 @@ RULES: list[Any] = []
 DEFAULT: tuple[float, ...] = ()
 DOUBLING = 0
 STARTS: dict[str, int] = {}
+POLICY: list[Any] = []
+CUTOFF: Any = None
+COSTS: dict[str, dict[str, float]] = {}
 _MISSING: tuple[str, ...] = ()
 # The model ends.
 
@@ -46,9 +49,26 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # noqa: UP017
 
 
 def predict(row: Mapping[str, Any]) -> str:
-    """The most probable class; of equals, the first in TIE_ORDER."""
+    """By POLICY, or else by CUTOFF, by COSTS or the most probable. Of equals, the first in TIE_ORDER."""
+    label, _ = next(_firing(row, POLICY), (None, None))
+    if label is not None:
+        return label
     probabilities = predict_proba(row)
+    if COSTS:
+        return min(TIE_ORDER, key=lambda predicted: _expected_cost(probabilities, predicted))
+    if CUTOFF:
+        flagged, least = CUTOFF
+        if probabilities[flagged] >= least:
+            return flagged
+        probabilities[flagged] = -1.0
     return max(TIE_ORDER, key=probabilities.__getitem__)
+
+
+def _expected_cost(probabilities: dict[str, float], predicted: str) -> float:
+    cost = 0.0
+    for actual in TIE_ORDER:  # not sum(), whose rounding differs between versions of Python
+        cost += probabilities[actual] * COSTS[actual][predicted]
+    return cost
 
 
 def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
@@ -59,9 +79,12 @@ def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
         odds = {label: 2 ** ((total - highest) / DOUBLING) for label, total in totals.items()}
         all_odds = sum(odds.values())
         return {label: odds.get(label, 0.0) / all_odds for label in CLASSES}
+    _, alone = next(_firing(row, POLICY), (None, None))
+    if alone:
+        return {label: alone[code] for code, label in enumerate(CLASSES)}
     sums = [0.0] * len(CLASSES)
     total = 0.0
-    for shares, weight in _firing(row):
+    for shares, weight in _firing(row, RULES):
         if not AVERAGES:
             return {label: shares[code] for code, label in enumerate(CLASSES)}
         sums = [sums[code] + weight * share for code, share in enumerate(shares)]
@@ -74,14 +97,14 @@ def points(row: Mapping[str, Any]) -> dict[str, int]:
     if not STARTS:
         raise ValueError("these rules are no scorecard, so they have no points")
     totals = dict(STARTS)
-    for label, amount in _firing(row):
+    for label, amount in _firing(row, RULES):
         totals[label] += amount
     return totals
 
 
-def _firing(row: Mapping[str, Any]) -> Iterator[Any]:
-    values = {name: _read(_cell(row, name), name) for name in COLUMNS}
-    for conditions, *effect in RULES:
+def _firing(row: Mapping[str, Any], rules: list[Any]) -> Iterator[Any]:
+    values = {name: _read(_cell(row, name), name) for name in COLUMNS} if rules else {}
+    for conditions, *effect in rules:
         if all(_passes(values[name], *test) for name, *test in conditions):
             yield effect
 

@@ -51,13 +51,14 @@ def render(
     match rule_set.form:
         case FirstHit(order):
             branches = [(writer.body(rule_set.rules[index].conditions), results[index]) for index in order]
-        case Average(weights):
+        case Average(weights, policy):
             if rule_number:
                 raise OptionError(
                     f"no single rule decides under the vote {rule_set.vote!r}; "
                     "use the vote 'best', or export the label or a probability"
                 )
-            branches = averaging_branches(rule_set, weights, writer, wanted)
+            branches = [(writer.body(rule_set.rules[index].conditions), results[index]) for index in policy]
+            branches += averaging_branches(rule_set, weights, writer, wanted)
         case Points() as form if rule_number and subject is not None:
             branches = PointsWriter(rule_set, form, writer).main_reason(subject)
         case Points() as form:
@@ -115,5 +116,5 @@ def _results(rule_set: RuleSet, wanted: int | None, rule_number: bool, dialect: 
     if rule_number:
         return [str(index + 1) for index in range(len(rule_set.rules))]
     if wanted is None:
-        return [quoted(rule_set.header.classes[code]) for code in rule_set.heads]
+        return [quoted(rule_set.header.classes[code]) for code in rule_set.outcomes]
     return [decimal(share, dialect) for share in rule_set.distributions[:, wanted].tolist()]

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import assert_never
 
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter, folded
 from wekaseco.formats.models.exports.sql_literals import double, number, quoted
 from wekaseco.rules import Points, RuleSet
+from wekaseco.rules.bands import decision_bands
+from wekaseco.rules.decision import Cutoff, LeastCost
 from wekaseco.rules.prediction import largest_first, usual_total
 from wekaseco.support.errors import OptionError
 
 _MOST_TERMS = 900  # SQLite and DuckDB nest an expression 1,000 deep at most
 _MOST_VOTED_CLASSES = 400  # SQLite joins 500 SELECTs at most, and DuckDB nests them
+_MOST_DECIDED_CLASSES = 30  # the text grows with their cube
 _FEWER_VOTES = "use the vote 'best'"
 _FEWER_POINTS = "learn with --max-size or --target"
 _MOST_DOUBLINGS = 1000  # a double ends at 2 ** 1024, where PostgreSQL raises an error
@@ -46,7 +50,7 @@ def averaging_branches(
         return [(any_votes, average(wanted))]
     _check_size(len(rule_set.header.classes), _MOST_VOTED_CLASSES, "classes", _FEWER_VOTES)
     shares = {code: average(code) for code in rule_set.classes_by_precedence}
-    return [(any_votes, _highest(rule_set, shares, writer))]
+    return [(any_votes, _decided(rule_set, shares, writer))]
 
 
 class PointsWriter:
@@ -69,16 +73,35 @@ class PointsWriter:
         return "(" + "\n      + ".join([str(points.starts[code]), *terms]) + ")"
 
     def label(self) -> str:
-        subject = self._points.subject
         classes = self._rule_set.header.classes
-        if subject is None or len(self._possible) == 1:
-            _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
-            return _highest(self._rule_set, {code: self.total(code) for code in self._possible}, self._writer)
-        (starts,) = self._points.start_totals(1)
-        rival = max((code for code in self._possible if code != subject), key=starts.__getitem__)
-        wins_ties = self._possible.index(subject) < self._possible.index(rival)
-        wins = f"{self.total(subject)} {'>=' if wins_ties else '>'} {self._points.starts[rival]}"
-        return f"CASE WHEN {wins}\n  THEN {quoted(classes[subject])} ELSE {quoted(classes[rival])} END"
+        policy = self._rule_set.policy.items()
+        whens = "".join(
+            f"WHEN {self._body(index)} THEN {quoted(classes[code])}\n  " for index, code in policy
+        )
+        return f"CASE {whens}ELSE {self._label_by_points()} END" if whens else self._label_by_points()
+
+    def _body(self, index: int) -> str:
+        return self._writer.body(self._rule_set.rules[index].conditions)
+
+    def _label_by_points(self) -> str:
+        rule_set = self._rule_set
+        if (subject := self._points.subject) is not None:
+            first, *later = decision_bands(rule_set, self._points, subject)
+            labels = list(map(quoted, rule_set.header.classes))
+            whens = "".join(
+                f"WHEN {self.total(subject)} >= {least}\n  THEN {labels[code]} "
+                for least, code in reversed(later)
+            )
+            return f"CASE {whens}ELSE {labels[first.code]} END" if later else labels[first.code]
+        _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
+        if rule_set.decision is None:
+            return _highest(rule_set, {code: self.total(code) for code in self._possible}, self._writer)
+        names, totals = self._named_totals()
+        shares = {
+            code: self._probability_among(code, names) if code in names else "0"
+            for code in rule_set.classes_by_precedence
+        }
+        return _decided(rule_set, shares, self._writer, totals)
 
     def main_reason(self, subject: int) -> list[tuple[str, str]]:
         """The branches of a CASE that gives its number."""
@@ -88,16 +111,14 @@ class PointsWriter:
             indexes = [
                 at for at in largest_first(self._points) if (self._points.amounts[at] > 0) == gives_points
             ]
-            whens = "".join(
-                f"\n    WHEN {self._writer.body(rule_set.bodies[at])} THEN {at + 1}" for at in indexes
-            )
+            whens = "".join(f"\n    WHEN {self._body(at)} THEN {at + 1}" for at in indexes)
             return f"CASE{whens}\n    ELSE {len(rule_set.rules)} END" if indexes else str(len(rule_set.rules))
 
         is_high = f"{self.total(subject)} > {math.floor(usual_total(rule_set, self._points, subject))}"
-        return [(is_high, first_that_fires(True)), ("1 = 1", first_that_fires(False))]
+        policy = [(self._body(index), str(index + 1)) for index in rule_set.policy]
+        return [*policy, (is_high, first_that_fires(True)), ("1 = 1", first_that_fires(False))]
 
     def probability(self, wanted: int) -> str:
-        points = self._points
         if wanted not in self._possible or len(self._possible) == 1:
             return double(str(int(wanted in self._possible)))
         self._check_span()
@@ -105,10 +126,21 @@ class PointsWriter:
         if len(rivals) == 1:
             return f"1 / (1 + {self._odds(self.total(rivals[0]), self.total(wanted))})"
         _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
-        names = {code: _alias(f"total_{code + 1}", self._writer) for code in points.possible}
+        names, totals = self._named_totals()
+        return f"SELECT {self._probability_among(wanted, names)}{totals}"
+
+    def _named_totals(self) -> tuple[dict[int, str], str]:
+        """A name for each class's total, and the FROM clause that gives them."""
+        self._check_span()
+        names = {code: _alias(f"total_{code + 1}", self._writer) for code in self._possible}
         totals = ",\n    ".join(f"{self.total(code)} AS {name}" for code, name in names.items())
-        odds = "\n    + ".join(self._odds(names[code], names[wanted]) for code in rivals)
-        return f"SELECT 1 / (1 + {odds})\n  FROM (SELECT {totals}) AS {_alias('totals', self._writer)}"
+        return names, f"\n  FROM (SELECT {totals}) AS {_alias('totals', self._writer)}"
+
+    def _probability_among(self, wanted: int, names: Mapping[int, str]) -> str:
+        odds = "\n    + ".join(
+            self._odds(name, names[wanted]) for code, name in names.items() if code != wanted
+        )
+        return f"1 / (1 + {odds})"
 
     def _odds(self, total: str, other: str) -> str:
         return f"POWER({double('2')}, ({total} - {other}) / {double(str(self._points.doubling))})"
@@ -124,6 +156,44 @@ class PointsWriter:
                 f"these points can double the odds over {_MOST_DOUBLINGS} times, which overflows in SQL; "
                 "export the label, or export to python"
             )
+
+
+def _decided(rule_set: RuleSet, shares: Mapping[int, str], writer: ConditionWriter, source: str = "") -> str:
+    """The label that the decision takes from these probabilities, which may draw on the FROM clause `source`."""
+    decision = rule_set.decision
+    if decision is None:
+        return _highest(rule_set, shares, writer)
+    _check_size(len(shares), _MOST_DECIDED_CLASSES, "classes with a decision", "export the probabilities")
+    names = {code: _alias(f"p_{code + 1}", writer) for code in shares}
+    labels = list(map(quoted, rule_set.header.classes))
+    whens = []
+    match decision:
+        case Cutoff(flagged, probability):
+            whens.append(
+                f"WHEN {names[flagged]} >= {double(number(probability, writer.dialect))} THEN {labels[flagged]}"
+            )
+            scores = {code: name for code, name in names.items() if code != flagged} or names
+        case LeastCost(matrix):
+            scores = {code: _gain(names, [row[code] for row in matrix], writer) for code in names}
+        case _:
+            assert_never(decision)
+    ranked = list(scores)
+    for place, code in enumerate(ranked):
+        beats_later = " AND ".join(f"{scores[code]} >= {scores[other]}" for other in ranked[place + 1 :])
+        whens.append(f"WHEN {beats_later or '1 = 1'} THEN {labels[code]}")
+    columns = ",\n    ".join(f"{shares[code]} AS {name}" for code, name in names.items())
+    cases = "\n    ".join(whens)
+    return f"(SELECT CASE\n    {cases}\n  END FROM (SELECT {columns}{source}) AS {_alias('shares', writer)})"
+
+
+def _gain(names: Mapping[int, str], costs: Sequence[float], writer: ConditionWriter) -> str:
+    """Minus the expected cost of one prediction."""
+    terms = (
+        f"{name} * {double(number(-costs[code], writer.dialect))}"
+        for code, name in names.items()
+        if costs[code]
+    )
+    return f"({' + '.join(terms) or 0})"
 
 
 def _highest(rule_set: RuleSet, scores: Mapping[int, str], writer: ConditionWriter) -> str:

@@ -1,0 +1,26 @@
+"""An exit code for scripts that watch a model."""
+
+from wekaseco.rules.monitoring import VERDICTS, Verdict
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import Option, Parsed
+
+_RULES_MOVED = 3
+
+
+def _grade(text: str) -> int:
+    if text not in VERDICTS[1:]:
+        raise OptionError(f"the verdict is shifted or broken, not {text!r}")
+    return VERDICTS.index(text)
+
+
+FAIL_ON = Option(
+    "--fail-on",
+    "fail_on",
+    "Exit with 3 if a rule is broken; or with shifted, if it is either.",
+    "VERDICT",
+    _grade,
+)
+
+
+def status_for(verdict: Verdict, parsed: Parsed) -> int:
+    return _RULES_MOVED if VERDICTS.index(verdict) >= parsed.values.get(FAIL_ON.key, len(VERDICTS)) else 0

@@ -1,0 +1,113 @@
+"""A scorecard with a decision or policy rules, as the parts of a PMML RuleSetModel.
+
+A RegressionModel always predicts the likeliest class. So here the probabilities are derived, and rules decide on them.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import assert_never
+from xml.etree.ElementTree import Element, SubElement
+
+from wekaseco.formats.models.exports.pmml_outputs import Fields, applied, constant
+from wekaseco.formats.models.exports.pmml_points import add_total, show
+from wekaseco.rules import Points, RuleSet
+from wekaseco.rules.bands import decision_bands
+from wekaseco.rules.decision import Cutoff, LeastCost
+
+Branch = tuple[Element, int]  # a predicate, and the class that it predicts
+
+
+class _Derived:
+    """The local transformations."""
+
+    def __init__(self, fields: Fields) -> None:
+        self.fields = fields
+        self.element = Element("LocalTransformations")
+
+    def add(self, name: str, expression: Element) -> str:
+        field = self.fields.add(self.element, "DerivedField", name, "double")
+        field.append(expression)
+        return field.attrib["name"]
+
+
+def deciding_parts(rule_set: RuleSet, points: Points, predicates: Sequence[Element]) -> list[Element]:
+    classes = rule_set.header.classes
+    fields = Fields(rule_set)
+    derived = _Derived(fields)
+    output = Element("Output")
+    target = rule_set.header.class_attribute.name
+    fields.add(output, "OutputField", f"predicted_{target}", "string", feature="predictedValue")
+    totals = {
+        code: add_total(rule_set, points, predicates, code, fields, derived.element)
+        for code in points.possible
+    }
+    shares = _probabilities(rule_set, points, totals, derived)
+    for code in rule_set.classes_by_precedence:
+        show(fields, output, f"probability({classes[code]})", shares[code])
+        if code in totals:
+            show(fields, output, f"points({classes[code]})", totals[code])
+    branches = [(deepcopy(predicates[index]), code) for index, code in rule_set.policy.items()]
+    if points.subject is None:
+        branches += _by_probabilities(rule_set, shares, derived)
+    else:
+        for least, code in reversed(decision_bands(rule_set, points, points.subject)):
+            branches.append(
+                (Element("True") if least is None else _at_least(totals[points.subject], least), code)
+            )
+    rules = Element("RuleSet")
+    SubElement(rules, "RuleSelectionMethod", criterion="firstHit")
+    for predicate, code in branches:
+        SubElement(rules, "SimpleRule", score=classes[code]).append(predicate)
+    return [output, derived.element, rules]
+
+
+def _probabilities(
+    rule_set: RuleSet, points: Points, totals: Mapping[int, str], derived: _Derived
+) -> list[str]:
+    highest = derived.add("highest total", applied("max", *map(_field, totals.values())))
+    odds = {}
+    for code, total in totals.items():
+        doublings = applied("/", applied("-", _field(total), _field(highest)), _number(points.doubling))
+        odds[code] = derived.add(f"odds {code + 1}", applied("pow", _number(2), doublings))
+    all_odds = derived.add("all odds", applied("sum", *map(_field, odds.values())))
+    return [
+        derived.add(
+            f"share {code + 1}",
+            applied("/", _field(odds[code]), _field(all_odds)) if code in odds else _number(0),
+        )
+        for code in range(len(rule_set.header.classes))
+    ]
+
+
+def _by_probabilities(rule_set: RuleSet, shares: list[str], derived: _Derived) -> Iterator[Branch]:
+    order = rule_set.classes_by_precedence
+    match rule_set.decision:
+        case None:
+            scores = {code: shares[code] for code in order}
+        case Cutoff(flagged, probability):
+            yield _at_least(shares[flagged], probability), flagged
+            scores = {code: shares[code] for code in order if code != flagged}
+        case LeastCost(matrix):
+            scores = {}
+            for code in order:
+                terms = (
+                    applied("*", _field(shares[actual]), _number(-matrix[actual][code])) for actual in order
+                )
+                scores[code] = derived.add(f"gain {code + 1}", applied("sum", *terms))
+        case unhandled:
+            assert_never(unhandled)
+    best = derived.add("best score", applied("max", *map(_field, scores.values())))
+    for code, score in scores.items():
+        yield _at_least(derived.add(f"lead {code + 1}", applied("-", _field(score), _field(best))), 0), code
+
+
+def _at_least(name: str, least: float) -> Element:
+    return Element("SimplePredicate", field=name, operator="greaterOrEqual", value=repr(least))
+
+
+def _field(name: str) -> Element:
+    return Element("FieldRef", field=name)
+
+
+def _number(value: float) -> Element:
+    return constant(repr(value), "double")

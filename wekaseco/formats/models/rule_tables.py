@@ -1,0 +1,190 @@
+"""A model's rules as tables: with their evidence in training, and beside that on another file."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wekaseco.data import Floats, Table
+from wekaseco.formats.models.decision_text import decision_lines
+from wekaseco.formats.models.printer import heading
+from wekaseco.formats.models.score_sheet import HEADING, scale_lines
+from wekaseco.formats.models.words import (
+    format_body,
+    format_class,
+    format_weight,
+    missing_values_note,
+    policy_notes,
+    weights_notes,
+)
+from wekaseco.formats.text_tables import TextTable, figure
+from wekaseco.rules import RuleSet
+from wekaseco.rules.evidence import evidence
+from wekaseco.rules.figures import performance
+from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
+
+TRAINING_DATA = "These are the training rows, on which the figures flatter the rules."
+
+
+def rule_texts(rule_set: RuleSet) -> list[str]:
+    bodies = (format_body(body, rule_set.header) for body in rule_set.bodies)
+    return [*bodies, "else" if rule_set.points is None else "start"]
+
+
+def rule_points(rule_set: RuleSet) -> list[int | None]:
+    if (points := rule_set.points) is None:
+        return [None] * len(rule_set.rules)
+    return [*points.amounts, points.starts[rule_set.heads[-1]]]
+
+
+def rule_columns(rule_set: RuleSet, table: Table | None) -> dict[str, Any]:
+    """The columns of `Model.to_frame`, on the training rows or on a matched table."""
+    outcomes = rule_set.outcomes
+    columns: dict[str, Any] = {"rule": rule_texts(rule_set), "label": _labels(rule_set, outcomes)}
+    if rule_set.points is not None:
+        columns["points"] = rule_points(rule_set)
+    columns["probability"] = rule_set.distributions[np.arange(len(outcomes)), outcomes]
+    columns["conditions"] = [len(rule.conditions) for rule in rule_set.rules]
+    columns |= performance(rule_set, table)._asdict()
+    figures = evidence(rule_set, table)
+    low, high = figures.interval
+    columns |= {"rate": figures.rate, "lift": figures.lift, "rate_low": low, "rate_high": high}
+    columns["rate_of"] = _labels(rule_set, figures.classes)
+    if rule_set.policy:
+        columns["always"] = [
+            None if code is None else rule_set.header.classes[code] for code in rule_set.fixed
+        ]
+    if table is not None and table.weights.any():
+        found = monitoring(rule_set, table)
+        columns |= {"training_coverage": found.training.coverage, "training_rate": found.training.rate}
+        columns |= {"stability": found.stability, "verdict": found.verdicts}
+    return columns
+
+
+def _labels(rule_set: RuleSet, codes: Any) -> list[str]:
+    return [rule_set.header.classes[code] for code in codes]
+
+
+def training_table(rule_set: RuleSet) -> TextTable:
+    """The whole model, with the legend of its printed text as the note."""
+    how = (
+        heading(rule_set)
+        if rule_set.points is None
+        else [f"{HEADING}.", *scale_lines(rule_set, rule_set.points)]
+    )
+    decision = (line.removeprefix("# ") for line in decision_lines(rule_set.decision, rule_set.header))
+    legend = [
+        *how,
+        *decision,
+        *policy_notes(rule_set),
+        missing_values_note(rule_set),
+        *weights_notes(rule_set),
+    ]
+    return _evidence_table(rule_set, None, "Rules, on the training rows", legend)
+
+
+def file_table(rule_set: RuleSet, table: Table, found: Monitoring) -> TextTable:
+    return _evidence_table(
+        rule_set, table, f"Rules on {table.source}", [TRAINING_DATA] * found.is_training_data
+    )
+
+
+def _evidence_table(rule_set: RuleSet, table: Table | None, title: str, legend: list[str]) -> TextTable:
+    figures = evidence(rule_set, table)
+    outcomes = rule_set.outcomes
+    texts = [f"{number}. {text}" for number, text in enumerate(rule_texts(rule_set), 1)]
+    columns = {"rule": texts, "class": _labels(rule_set, outcomes)}
+    if rule_set.policy:
+        columns["policy"] = [_always(rule_set, code) for code in rule_set.fixed]
+    left = len(columns)
+    if rule_set.points is None:
+        columns["probability"] = _shares(
+            rule_set.unweighted_distributions[np.arange(len(outcomes)), outcomes]
+        )
+    else:
+        columns["points"] = [f"{amount:+}" for amount in rule_points(rule_set)]
+    columns["rows"] = list(map(format_weight, figures.rows))
+    columns["coverage"] = _shares(figures.coverage)
+    if rule_set.points is None:
+        columns["precision"] = _shares(performance(rule_set, table).precision)
+    columns[rate_name(rule_set)] = _shares(figures.rate)
+    columns["95% interval"] = [_interval(*ends) for ends in zip(*figures.interval, strict=True)]
+    columns["lift"] = [figure(lift, 2) for lift in figures.lift]
+    note = "\n".join([*legend, *_meanings(rule_set)])
+    return TextTable(title, list(columns), list(zip(*columns.values(), strict=True)), left, note)
+
+
+def rate_name(rule_set: RuleSet) -> str:
+    """The rate of the class that a rule predicts is its precision, which needs no second column."""
+    return "precision" if rule_set.points is None and rule_set.subject is None else "rate"
+
+
+def _meanings(rule_set: RuleSet) -> Iterator[str]:
+    which = "that reach the rule and fit it" if rule_set.is_list else "that fit the rule"
+    yield f"rows: those {which}; coverage: their share of all rows."
+    if rule_set.points is None:
+        yield "precision: the share of them that has the rule's class; probability: what the model expects that to be."
+    if rule_set.subject is not None:
+        yield f"rate: the share of them with {format_class(rule_set.header, rule_set.subject)}."
+    elif rule_set.points is not None:
+        yield "rate: the share of them that has the rule's class."
+    name = rate_name(rule_set)
+    yield f"95% interval: where the true {name} lies; lift: the {name} over that class's share of all rows."
+
+
+def _always(rule_set: RuleSet, code: int | None) -> str:
+    return "" if code is None else f"always {rule_set.header.classes[code]}"
+
+
+def _shares(shares: Floats) -> list[str]:
+    return [figure(share, 3) for share in shares]
+
+
+def _interval(low: float, high: float) -> str:
+    return "-" if np.isnan(low) else f"{low:.3f} to {high:.3f}"
+
+
+def monitoring_table(rule_set: RuleSet, found: Monitoring) -> TextTable:
+    columns = {
+        "rule": [str(number) for number in range(1, len(found.verdicts) + 1)],
+        "verdict": list(found.verdicts),
+    }
+    columns["change"] = changes(found, rate_name(rule_set))
+    shares = {"coverage then": found.training.coverage, "coverage now": found.current.coverage}
+    shares["stability"] = found.stability
+    if found.has_classes:
+        shares |= {
+            f"{rate_name(rule_set)} then": found.training.rate,
+            f"{rate_name(rule_set)} now": found.current.rate,
+        }
+    columns |= {name: _shares(column) for name, column in shares.items()}
+    notes = [
+        "then: in training; stability: the population stability index of the coverage, which is 0 if it is the same.",
+        "holds: no change beyond chance; shifted: a clear change; broken: its effect or its rows are mostly gone.",
+        *["The file has no classes, so only coverage is judged."] * (not found.has_classes),
+        f"Verdict: {summary(found)}.",
+    ]
+    return TextTable(
+        "Beside training", list(columns), list(zip(*columns.values(), strict=True)), 3, "\n".join(notes)
+    )
+
+
+def changes(found: Monitoring, rate: str = "rate") -> list[str]:
+    """By rule, what has moved beyond chance."""
+    return [
+        ", ".join(
+            f"{name} {'up' if move > 0 else 'down'}"
+            for name, move in zip(("coverage", rate), moves, strict=True)
+            if move
+        )
+        for moves in zip(found.coverage_moves, found.rate_moves, strict=True)
+    ]
+
+
+def summary(found: Monitoring) -> str:
+    parts = []
+    for verdict in reversed(VERDICTS[1:]):
+        numbers = [str(number) for number, own in enumerate(found.verdicts, 1) if own == verdict]
+        if numbers:
+            parts.append(f"rule{'s' * (len(numbers) > 1)} {', '.join(numbers)} {verdict}")
+    return "; ".join(parts) or "every rule holds"

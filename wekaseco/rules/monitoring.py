@@ -1,0 +1,158 @@
+"""Whether each rule does on new rows what it did in training. docs/monitoring.md has the method."""
+
+import math
+from statistics import NormalDist
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Floats, Mask, Table
+from wekaseco.rules.evidence import Evidence, evidence, wilson_interval
+from wekaseco.rules.figures import counts_by_class
+from wekaseco.rules.rule_set import RuleSet
+from wekaseco.support.errors import DataError
+
+Verdict = Literal["holds", "shifted", "broken"]
+VERDICTS: tuple[Verdict, ...] = ("holds", "shifted", "broken")
+
+_FALSE_ALARMS = 0.03  # of unchanged files, for all rules together
+_LEAST_ODDS_RATIO = 1.25  # a smaller change is of no use to know, however sure it is
+_LEAST_EFFECT = math.log(1.5)  # the log odds ratio of a rule that says something, and so can break
+_KEPT_EFFECT = 0.5  # a rule with less than this share of it left is broken
+_KEPT_COVERAGE = 0.1  # likewise
+_CHOICE = 0.6  # the part of a condition's description length that is taken to have flattered its rule
+_OTHERS_CHOICE = 0.15  # the same, for each condition of the rules that take rows before it
+_THRESHOLDS = 10  # worth telling apart in one column
+
+
+class Monitoring(NamedTuple):
+    """By rule. A move is 1 for a rise beyond chance, -1 for such a fall, and else 0."""
+
+    training: Evidence
+    current: Evidence
+    stability: Floats
+    coverage_moves: Floats
+    rate_moves: Floats
+    verdicts: list[Verdict]
+    is_training_data: bool
+
+    @property
+    def verdict(self) -> Verdict:
+        return max(self.verdicts, key=VERDICTS.index)
+
+    @property
+    def has_classes(self) -> bool:
+        return self.current.total_sample > 0
+
+
+class _Share(NamedTuple):
+    """By rule, a share of so many rows."""
+
+    value: Floats
+    sample: Floats
+
+
+def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
+    """`table` has been matched to the rules."""
+    if not table.weights.any():
+        raise DataError(f"{table.source}: there are no rows to judge the rules on")
+    before = evidence(rule_set)
+    now = evidence(rule_set, table)
+    # The unevenness of the training weights is not kept, so the new rows' stands in for it.
+    evenness = now.total / np.count_nonzero(table.weights) if rule_set.relative_weights else 1.0
+    ones = np.ones(len(rule_set.rules))
+    coverages = (
+        _Share(before.coverage, ones * before.total * evenness),
+        _Share(now.coverage, ones * now.total),
+    )
+    rates = _Share(before.rate, before.sample * evenness), _Share(now.rate, now.sample)
+    tests = len(rule_set.rules) * (2 if now.total_sample else 1)
+    critical = NormalDist().inv_cdf(1 - _FALSE_ALARMS / tests / 2)  # Bonferroni's
+    flattery = _flattery(rule_set)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        coverage_moves = _moves(*coverages, critical, flattery / 2)
+        is_regression = (now.rate - before.rate) * (before.rate - before.base_rate) < 0
+        rate_moves = _moves(*rates, critical, np.where(is_regression, flattery, flattery / 2))
+        has_vanished = (coverage_moves < 0) & (now.coverage < _KEPT_COVERAGE * before.coverage)
+        is_broken = has_vanished | _has_lost_effect(before, now, rate_moves)
+    has_moved = (coverage_moves != 0) | (rate_moves != 0)
+    verdicts = [VERDICTS[grade] for grade in np.where(is_broken, 2, has_moved).tolist()]
+    stability = _stability_index(*coverages)
+    return Monitoring(
+        before, now, stability, coverage_moves, rate_moves, verdicts, _is_training_data(rule_set, table)
+    )
+
+
+def _flattery(rule_set: RuleSet) -> Floats:
+    """By rule, the standard errors by which its training figures may be too good. It was chosen as the best of many
+    candidates, and the best of M is up to √(2 ln M) off."""
+    own = np.array([len(rule.conditions) for rule in rule_set.rules], dtype=np.float64)
+    earlier = own.cumsum() - own
+    if not rule_set.is_list:
+        earlier[: len(own) - (rule_set.points is None)] = 0
+    description_length = math.log(_THRESHOLDS * len(rule_set.header.attributes))
+    return np.sqrt(2 * description_length * (_CHOICE * own + _OTHERS_CHOICE * earlier))
+
+
+def _moves(before: _Share, now: _Share, critical: float, flattery: Floats) -> Floats:
+    """The training share is first moved towards the new one, as far as flattery could explain."""
+    fair = _Share(np.clip(now.value, *wilson_interval(before.value, before.sample, flattery)), before.sample)
+    is_large = np.abs(_log_odds(now) - _log_odds(before)) >= math.log(_LEAST_ODDS_RATIO)
+    return np.where(
+        is_large & (_g_statistic(fair, now) > critical**2), np.sign(now.value - before.value), 0.0
+    )
+
+
+def _g_statistic(one: _Share, other: _Share) -> Floats:
+    """The likelihood-ratio statistic of a 2 × 2 table, with Yates's correction."""
+    pooled = (one.value * one.sample + other.value * other.sample) / (one.sample + other.sample)
+    statistic = np.zeros(len(pooled))
+    for value, sample in (one, other):
+        excess = (value - pooled) * sample
+        excess = np.sign(excess) * np.maximum(np.abs(excess) - 0.5, 0)
+        for expected, observed in ((pooled * sample, excess), ((1 - pooled) * sample, -excess)):
+            statistic += 2 * np.nan_to_num((expected + observed) * np.log1p(observed / expected))
+    return statistic
+
+
+def _log_odds(share: _Share) -> Floats:
+    """With half a row on either side, so that they are finite."""
+    return np.log((share.value * share.sample + 0.5) / ((1 - share.value) * share.sample + 0.5))
+
+
+def _has_lost_effect(before: Evidence, now: Evidence, rate_moves: Floats) -> Mask:
+    effect = _effect(before)
+    is_weaker = rate_moves * effect < 0
+    return is_weaker & (np.abs(effect) >= _LEAST_EFFECT) & (_effect(now) / effect < _KEPT_EFFECT)
+
+
+def _effect(figures: Evidence) -> Floats:
+    """The log odds ratio of a rule's rows against all others, which a change in the base rate leaves alone."""
+    others = np.maximum(figures.total_sample - figures.sample, 0)
+    their_rate = (figures.base_rate * figures.total_sample - figures.rate * figures.sample) / others
+    return _log_odds(_Share(figures.rate, figures.sample)) - _log_odds(
+        _Share(np.clip(their_rate, 0, 1), others)
+    )
+
+
+def _stability_index(before: _Share, now: _Share) -> Floats:
+    """The population stability index of two bins: the rows under the rule, and the rest. An empty bin counts as
+    half a row of the larger table."""
+    least = 0.5 / np.maximum(np.maximum(before.sample, now.sample), 1)
+    old = np.clip(before.value, least, 1 - least)
+    new = np.clip(now.value, least, 1 - least)
+    return (new - old) * np.log(new * (1 - old) / (old * (1 - new)))
+
+
+def _is_training_data(rule_set: RuleSet, table: Table) -> bool:
+    """Then every count is as in training, whatever the file's name, format and order. Each class may be scaled,
+    as relative weights and the class weights of format 1 are."""
+    known = len(rule_set.class_counts)
+    trained = np.array(rule_set.class_counts)
+    found = table.class_weights()[:known]
+    if not np.array_equal(found > 0, trained > 0):
+        return False
+    counts = counts_by_class(rule_set, table)[:, :known]
+    is_mixed = ((counts > 0) & (counts < found)).any()  # or else any two tables would agree once scaled
+    scale = np.divide(trained, found, out=np.ones(known), where=(found > 0) & is_mixed)
+    return bool(np.allclose(counts * scale, counts_by_class(rule_set)[:, :known], rtol=1e-9, atol=0))
