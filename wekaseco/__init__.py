@@ -18,19 +18,22 @@ if TYPE_CHECKING:
     from wekaseco.estimators import SeCoClassifier as SeCoClassifier
     from wekaseco.estimators import WekaStratifiedKFold as WekaStratifiedKFold
     from wekaseco.evaluation.compare import compare as compare
+    from wekaseco.exchange.files import read_table as read_table
+    from wekaseco.exchange.files import write_arff as write_arff
+    from wekaseco.exchange.files import write_csv as write_csv
+    from wekaseco.exchange.files import write_table as write_table
     from wekaseco.exchange.foreign import as_table as as_table
     from wekaseco.exchange.foreign import to_frame as to_frame
     from wekaseco.exchange.foreign import to_instances as to_instances
     from wekaseco.exchange.foreign import to_liac_arff as to_liac_arff
     from wekaseco.exchange.foreign import to_numpy as to_numpy
-    from wekaseco.exchange.writing import write_arff as write_arff
-    from wekaseco.exchange.writing import write_csv as write_csv
     from wekaseco.formats.tables.arff.reader import read_arff as read_arff
     from wekaseco.formats.tables.csv.reader import read_csv as read_csv
     from wekaseco.learners.registry import learn as learn
     from wekaseco.learners.registry import parse_rules as parse_rules
     from wekaseco.model import Model as Model
     from wekaseco.model import load_model as load_model
+    from wekaseco.reporting.model_report.page import write_model_report as write_model_report
     from wekaseco.reporting.report import write_report as write_report
     from wekaseco.rules import Condition as Condition
     from wekaseco.support.errors import WekasecoError as WekasecoError
@@ -57,13 +60,16 @@ _HOMES = {
     "parse_rules": "learners.registry",
     "read_arff": "formats.tables.arff.reader",
     "read_csv": "formats.tables.csv.reader",
+    "read_table": "exchange.files",
     "to_frame": "exchange.foreign",
     "to_instances": "exchange.foreign",
     "to_liac_arff": "exchange.foreign",
     "to_numpy": "exchange.foreign",
-    "write_arff": "exchange.writing",
-    "write_csv": "exchange.writing",
+    "write_arff": "exchange.files",
+    "write_csv": "exchange.files",
+    "write_model_report": "reporting.model_report.page",
     "write_report": "reporting.report",
+    "write_table": "exchange.files",
 }
 
 __all__ = ["__version__", *_HOMES]

@@ -48,7 +48,7 @@ def make_tic_tac_toe() -> None:
     save("tic-tac-toe", about, types, rows)
 
 
-def invent_loan(chance: random.Random) -> list[object]:
+def invent_loan(chance: random.Random, is_unemployment_risky: bool = True) -> list[object]:
     applied = date(2021, 1, 1) + timedelta(chance.randrange(1095))
     income = round(chance.lognormvariate(10.7, 0.4) / 100) * 100
     debt_ratio = round(chance.betavariate(2.5, 5), 2)
@@ -59,7 +59,7 @@ def invent_loan(chance: random.Random) -> list[object]:
     risky = (
         (debt_ratio >= 0.45 and housing == "rent")
         or (late_payments >= 3 and income <= 50_000)
-        or employment == "unemployed"
+        or (employment == "unemployed" and is_unemployment_risky)
         or (purpose == "business" and applied >= date(2023, 4, 1))
     )
     facts = [applied, chance.randint(19, 74), income, debt_ratio, late_payments, employment, housing, purpose]
@@ -86,8 +86,14 @@ def make_loans() -> None:
     chance = random.Random(1)
     rows = [invent_loan(chance) for _ in range(600)]
     save("loans", about, types, rows)
+    save_csv("loans", types, rows)
+    save_csv("loans-held-out", types, [invent_loan(chance) for _ in range(400)])
+    save_csv("loans-later", types, [invent_loan(chance, is_unemployment_risky=False) for _ in range(400)])
+
+
+def save_csv(name: str, types: dict[str, str], rows: list[list[object]]) -> None:
     lines = [",".join(types)] + [",".join(str(cell).strip("'?") for cell in row) for row in rows]
-    (Path(__file__).parent.parent / "loans.csv").write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
+    (Path(__file__).parent.parent / f"{name}.csv").write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ COMMANDS = {
     "plot": ("draw a heuristic, a model or a comparison", "wekaseco.cli.plot"),
     "predict": ("score a file with a saved model", "wekaseco.cli.predict"),
     "explain": ("show how a saved model fares, or why it predicts what it does", "wekaseco.cli.explain"),
+    "report": ("write a page about a saved model, to hand over", "wekaseco.cli.report"),
     "export": ("write a saved model as PMML, SQL or Python", "wekaseco.cli.export"),
     "convert": ("read a data file and write it again", "wekaseco.cli.convert"),
     "plugin": ("add these learners to Weka, or remove them", "wekaseco.cli.plugin"),
@@ -36,7 +37,7 @@ _HELP = """\
 usage: wekaseco LEARNER -t FILE [options]
        wekaseco COMMAND ...
 
-Learn if-then rules from ARFF or CSV files, and compare them with Weka's JRip on Weka's own folds.
+Learn if-then rules from ARFF, CSV, Excel or Parquet files, and compare them with Weka's JRip on Weka's own folds.
 
 learners:
 {learners}

@@ -7,8 +7,14 @@ from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
-from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_with_copies
+from wekaseco.formats.tables.by_name import (
+    ARFF_EXTENSIONS,
+    BINARY_EXTENSIONS,
+    read_with_copies,
+    write_columns,
+)
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
+from wekaseco.formats.tables.typed_columns import typed_copy
 from wekaseco.learners.registry import DECISION
 from wekaseco.model import MOST_REASONS, Model, match
 from wekaseco.rules import Points, prediction
@@ -18,10 +24,15 @@ from wekaseco.support.options import Option, check_range, integer
 COMMAND = Command(
     "predict",
     "MODEL FILE [options]",
-    "Score a file with a saved model. The CSV has each row's prediction, its probabilities and the deciding rule;\n"
+    "Score a file with a saved model. The result has each row's prediction, its probabilities and the deciding rule;\n"
     "for a scorecard, also its points and main reasons.",
     (
-        Option("-o", "out", "Write to this file instead of standard output.", "FILE.csv"),
+        Option(
+            "-o",
+            "out",
+            "Write to this .csv, .tsv, .xlsx or .parquet file instead of standard output.",
+            "FILE",
+        ),
         Option(
             "--keep",
             "keep",
@@ -40,10 +51,11 @@ COMMAND = Command(
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     out = parsed.values.get("out")
-    check_outputs({"-o": out}, parsed.positional + parsed.rest)
+    is_binary = bool(out and out.lower().endswith(BINARY_EXTENSIONS))
+    check_outputs({"-o": out}, parsed.positional + parsed.rest, binary=["-o"] * is_binary)
     if out and out.lower().endswith(ARFF_EXTENSIONS):
         raise OptionError(
-            f"-o {out} promises ARFF, but this would be text of another form; end it in .csv or .tsv"
+            f"-o {out} promises ARFF, but this would be text of another form; end it in .csv, .tsv, .xlsx or .parquet"
         )
     model, path = model_and_path(parsed, "predict")
     reason_count = parsed.values.get("reasons", 3)
@@ -62,7 +74,7 @@ def run(words: list[str]) -> int:
     deciding = prediction.deciding_rules(rule_set, table)
     header = ["row", *(name for name, _ in copies), "predicted"]
     header += [*(f"p({label})" for label in model.classes), "rule", "conditions"]
-    columns = [range(1, len(table) + 1), *(cells for _, cells in copies)]
+    columns = [range(1, len(table) + 1), *(typed_copy(cells) if is_binary else cells for _, cells in copies)]
     columns += [
         [model.classes[code] for code in prediction.predicted(rule_set, table, shares)],
         *shares.T.tolist(),
@@ -72,7 +84,10 @@ def run(words: list[str]) -> int:
         added = _points_and_reasons(model, rule_set.points, table, reason_count)
         header += added.keys()
         columns += added.values()
-    write_text(csv_text(header, zip(*columns, strict=True), separator_for(out or "")), out)
+    if out and is_binary:
+        write_columns(list(zip(header, columns, strict=True)), out)
+    else:
+        write_text(csv_text(header, zip(*columns, strict=True), separator_for(out or "")), out)
     return 0
 
 

@@ -47,7 +47,7 @@ def run(words: list[str]) -> int:
     stop = given.get("stop", stop)
     grid = Grid.of(start, stop, given.get("step", float(f"{(stop - start) / 9:.12g}")))
     check_outputs(
-        {"--csv": given.get("csv"), "--plot": given.get("plot")}, table_files(paths), pictures=["--plot"]
+        {"--csv": given.get("csv"), "--plot": given.get("plot")}, table_files(paths), binary=["--plot"]
     )
     if "plot" in given:
         from wekaseco.reporting.plots.comparisons import tuning_curve

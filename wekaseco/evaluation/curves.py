@@ -27,6 +27,20 @@ def reliability(scores: Floats, positive: Mask, weights: Floats) -> tuple[Floats
     return ratio(predicted, sizes)[used], ratio(observed, sizes)[used], ratio(sizes, sizes.sum())[used]
 
 
+def reliability_by_rank(
+    scores: Floats, positive: Mask, weights: Floats, groups: int
+) -> tuple[Floats, Floats, Floats]:
+    """Like `reliability`, for groups of about equal weight, which suit a rare class; and with each group's weight.
+    Rows that tie stay together."""
+    _, levels = np.unique(scores, return_inverse=True)
+    at_level = np.bincount(levels, weights)
+    middles = (at_level.cumsum() - at_level / 2) / at_level.sum()
+    bins = np.minimum((middles * groups).astype(np.intp), groups - 1)[levels]
+    sizes, predicted, observed = (np.bincount(bins, weights * factor) for factor in (1, scores, positive))
+    used = sizes > 0
+    return ratio(predicted, sizes)[used], ratio(observed, sizes)[used], sizes[used].astype(np.float64)
+
+
 @dataclass(frozen=True, eq=False)
 class ThresholdCurve:
     """The weight of positive and of negative rows whose probability reaches each threshold.
@@ -58,6 +72,12 @@ class ThresholdCurve:
         return cls(
             np.append(thresholds, beyond), at_or_above(weights * positive), at_or_above(weights * ~positive)
         )
+
+    @property
+    def gains(self) -> tuple[Floats, Floats]:
+        """From the highest probability down: the share of all rows that is taken, and that of the positive ones."""
+        taken = self.true_positives + self.false_positives
+        return ratio(taken, taken[0])[::-1], ratio(self.true_positives, self.true_positives[0])[::-1]
 
     @property
     def roc_area(self) -> float:

@@ -1,24 +1,18 @@
 """A comparison as one HTML page that needs no other file."""
 
-import base64
-import platform
 import zipfile
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib.figure import Figure
 
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.result_tables import comparison_tables
 from wekaseco.evaluation.summary import Summary
 from wekaseco.evaluation.trials import Trial
+from wekaseco.reporting.pages import inline, own_versions, write_page
 from wekaseco.reporting.plots.comparisons import critical_difference_diagram, score_against_size
 from wekaseco.reporting.plots.probabilities import probability_figure
-from wekaseco.reporting.plots.saving import figure_bytes
 from wekaseco.support.errors import DataError, OptionError, WekaError
-from wekaseco.support.files import FilePath, write_whole
-from wekaseco.version import __version__
+from wekaseco.support.files import FilePath
 from wekaseco.weka.jvm import weka_jar
 
 _LINES_SHOWN = 20
@@ -29,13 +23,13 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
     summary = Summary(comparison)
     diagram = sizes = no_diagram = no_sizes = None
     try:
-        diagram = _inline(
+        diagram = inline(
             critical_difference_diagram(summary.learners, summary.ranks(), len(summary.datasets))
         )
     except DataError as error:
         no_diagram = str(error)
     try:
-        sizes = _inline(score_against_size(summary))
+        sizes = inline(score_against_size(summary))
     except DataError as error:
         no_sizes = str(error)
     by_dataset: dict[str, list[Trial]] = {}
@@ -44,14 +38,10 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
     curves = {}
     for dataset, trials in by_dataset.items():
         with suppress(OptionError):  # a single class has no curves
-            curves[dataset] = _inline(probability_figure(trials))
-    templates = Environment(
-        loader=PackageLoader("wekaseco.reporting"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    page = templates.get_template("report.html").render(
+            curves[dataset] = inline(probability_figure(trials))
+    write_page(
+        "report.html",
+        path,
         comparison=comparison,
         tables=comparison_tables(comparison),
         diagram=diagram,
@@ -64,16 +54,10 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
         command=command,
         versions=_versions(),
     )
-    # A file's name may not be valid text.
-    write_whole(path, page.encode("utf-8", "backslashreplace").decode())
-
-
-def _inline(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(figure, "svg")).decode("ascii")
 
 
 def _versions() -> dict[str, str]:
-    versions = {"wekaseco": __version__, "Python": platform.python_version(), "NumPy": version("numpy")}
+    versions = own_versions()
     try:
         versions["python-weka-wrapper3"] = version("python-weka-wrapper3")
         with zipfile.ZipFile(weka_jar()) as jar:

@@ -38,6 +38,11 @@ _OTHER_FORMATS = {
 
 def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None = None) -> str:
     """A file's text, unzipped and decoded, with its line ends as they are."""
+    return decoded(read_bytes(path, max_bytes), path, encoding)
+
+
+def read_bytes(path: FilePath, max_bytes: int | None = None) -> bytes:
+    """A file's content, unzipped if it is gzip."""
     limit = MemoryLimit(max_bytes)
     try:
         with open(path, "rb") as file:
@@ -54,6 +59,10 @@ def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None
         cause = "this is a folder; name a file in it" if os.path.isdir(path) else _reason("read", error)
         raise file_error(path, None, cause) from None
     note_input(path)
+    return data
+
+
+def decoded(data: bytes, path: FilePath, encoding: str | None = None) -> str:
     for magic, name in _OTHER_FORMATS.items():
         if data.startswith(magic):
             raise file_error(path, None, f"this is {name}, not text; unpack it or save it as text")

@@ -9,10 +9,10 @@ from wekaseco.support.output_guards import check_name_for_text, file_identity
 
 
 def check_outputs(
-    outputs: Mapping[str, str | None], inputs: Iterable[FilePath | None], pictures: Collection[str] = ()
+    outputs: Mapping[str, str | None], inputs: Iterable[FilePath | None], binary: Collection[str] = ()
 ) -> None:
     """`outputs` has a path, or None, for each flag. None may overwrite an input or another. All are text
-    but those of the flags in `pictures`."""
+    but those of the flags in `binary`."""
     taken = {file_identity(path): "one of the inputs" for path in inputs if path}
     for flag, path in outputs.items():
         if path is None:
@@ -22,7 +22,7 @@ def check_outputs(
         if owner := taken.get(file_identity(path)):
             raise OptionError(f"{flag} {path} would overwrite {owner}; choose another name")
         check_writable(path)
-        if flag not in pictures:
+        if flag not in binary:
             check_name_for_text(path)
         taken[file_identity(path)] = f"the file of {flag}"
 

@@ -14,6 +14,9 @@ READING = (
     Option("--date-format", "date_format", "CSV: the pattern of dates, such as dd/MM/yyyy.", "PATTERN"),
     Option("--header-line", "header_line", "CSV: the line of the names (default: detected).", "N", integer),
     Option("--no-header", "no_header", "CSV: there are no names; use column1, column2 and so on."),
+    Option(
+        "--sheet", "sheet", "Workbook: the sheet's name, or its number from 1 (default: the first).", "SHEET"
+    ),
     Option("--encoding", "encoding", "The file's encoding, such as cp1251 (default: detected).", "NAME"),
 )
 

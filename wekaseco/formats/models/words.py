@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from datetime import datetime, timedelta
 
 from wekaseco.data import Attribute, Header
@@ -14,22 +15,43 @@ EPOCH = datetime(1970, 1, 1)
 ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
 
+_EXACT_DATES = 2**53  # milliseconds
+
 
 def format_body(body: Body, header: Header) -> str:
     return " and ".join(format_condition(condition, header) for condition in tightest(body)) or "true"
 
 
 def format_condition(condition: Condition, header: Header) -> str:
-    test = f"{quote(condition.attribute)} {condition.operator}"
-    if condition.operator in PRESENCE_OPERATORS:
+    operator, threshold = written_test(condition, header[condition.attribute])
+    test = f"{quote(condition.attribute)} {operator}"
+    if operator in PRESENCE_OPERATORS:
         return test
     if condition.operator == "in":
         value = "{" + ", ".join(map(quote, condition.labels)) + "}"
     elif condition.labels:
         value = quote(condition.labels[0])
     else:
-        value = format_value(condition.threshold, header[condition.attribute])
+        value = format_value(threshold, header[condition.attribute])
     return f"{test} {value} (or missing)" if condition.or_missing else f"{test} {value}"
+
+
+def written_test(condition: Condition, attribute: Attribute) -> tuple[str, float]:
+    """The operator, and any threshold. `> 0.8` is stored as `>= 0.8000000000000002`, and shown as it was written."""
+    if not isinstance(condition.value, float | int):
+        return condition.operator, math.nan
+    threshold = condition.threshold
+    if attribute.kind == "date":
+        below = threshold - 1
+        is_strict = below % 1000 == 0 and abs(threshold) < _EXACT_DATES
+    else:
+        below = math.nextafter(threshold, -math.inf)
+        is_strict = _is_short(below) and not _is_short(threshold)
+    return (">", below) if condition.operator == ">=" and is_strict else (condition.operator, threshold)
+
+
+def _is_short(number: float) -> bool:
+    return float(f"{number:.12g}") == number and not 0 < abs(number) < sys.float_info.min
 
 
 def format_class(header: Header, code: int) -> str:

@@ -27,6 +27,7 @@ class ReadOptions:
     missing: Sequence[str] = ()
     date_format: str | None = None
     no_header: bool = False
+    sheet: int | str | None = None
 
     def __post_init__(self) -> None:
         for name in ("ignore", "nominal", "numeric", "missing"):

@@ -35,26 +35,35 @@ class Layout:
     """
 
     def __init__(
-        self, text: str, source: str, options: ReadOptions, like: Header | None, keeps_padding: bool
+        self,
+        content: str | Records,
+        source: str,
+        options: ReadOptions,
+        like: Header | None,
+        keeps_padding: bool,
     ) -> None:
         self.source = source
         self.options = options
         self.keeps_empty_rows = like is not None
         self.known_names = set(map(essence, like.positions)) if like and not options.no_header else set()
+        self.records = self._split(content, like, keeps_padding) if isinstance(content, str) else content
+        self.separator = self.records.separator
+        self._find_header()
+        self.given_names = ["" if options.no_header else unguarded(cell.strip()) for cell in self.header]
+
+    def _split(self, text: str, like: Header | None, keeps_padding: bool) -> Records:
+        options = self.options
         trained_texts = [text for a in like.attributes for text in (a.name, *a.labels)] if like else []
         declared = _DECLARED.match(text)
         records = Records(
             text,
-            source,
+            self.source,
             options.separator or (declared[1] if declared else ","),
             first_line=options.header_line or (2 if declared else 1),
             keeps_padding=keeps_padding or any(text.startswith(" ") for text in trained_texts),
             may_be_wekas=not any(text.startswith("'") and text.endswith("'") for text in trained_texts),
         )
-        self.records = records if options.separator or declared else self._with_detected_separator(records)
-        self.separator = self.records.separator
-        self._find_header()
-        self.given_names = ["" if options.no_header else unguarded(cell.strip()) for cell in self.header]
+        return records if options.separator or declared else self._with_detected_separator(records)
 
     def rows(self) -> Iterator[Row]:
         """The rows of data, each as wide as the header."""

@@ -13,7 +13,7 @@ Run = str | tuple[str, ...]
 
 _NUMBER_BYTES = b"0123456789+-.eE\n"
 _MISSING = ("?", "NA")
-_MAY_LOSE_DIGITS = 1e15
+MAY_LOSE_DIGITS = 1e15
 _LEADING_ZERO = re.compile(r"\n0[0-9]++\n")
 _SURELY_DECIMAL = re.compile(r"\n[-+]?0\.|\.(?![0-9]{3}\n)")  # 1.234 may be a thousand and more
 
@@ -58,7 +58,7 @@ def plain_column(runs: list[Run]) -> PlainColumn | None:
     if has_point != is_decimal or all(np.isnan(part).all() for part in parts):
         return None
     numbers = np.concatenate(parts)
-    if (np.abs(numbers) >= _MAY_LOSE_DIGITS).any():
+    if (np.abs(numbers) >= MAY_LOSE_DIGITS).any():
         return None
     return PlainColumn(numbers, {"."} if has_point else {".", ","}, tuple(sorted(missing)))
 

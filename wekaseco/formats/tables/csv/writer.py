@@ -57,18 +57,23 @@ def separator_for(path: FilePath) -> str:
 def write_csv(table: Table, path: FilePath) -> None:
     """Write CSV, or TSV if the name ends in .tsv. Numbers are exact, and dates are ISO, in UTC."""
     write_whole(path, _table_lines(table, separator_for(path)))
+    warn_of_losses(table, path, "CSV")
+    texts = (text for attribute in table.attributes for text in (attribute.name, *attribute.labels))
+    if awkward := next(filter(_is_beyond_weka, texts), None):
+        warn(f"{path}: Weka cannot read {awkward[:60]!r} from CSV as other programs do; write ARFF for Weka")
+
+
+def warn_of_losses(table: Table, path: FilePath, kind: str) -> None:
+    """What only ARFF keeps. `kind` names the format."""
     if (table.weights != 1).any() or any(attribute.weight != 1 for attribute in table.attributes):
-        warn(f"{path}: CSV holds no weights, so they are lost; write ARFF to keep them")
+        warn(f"{path}: {kind} holds no weights, so they are lost; write ARFF to keep them")
     if table.sparse.any():
-        warn(f"{path}: CSV has no sparse rows, which can change JRip's rules; write ARFF to keep them")
+        warn(f"{path}: {kind} has no sparse rows, which can change JRip's rules; write ARFF to keep them")
     for attribute in table.attributes:
         for label in attribute.labels:
             if label != label.strip() or label.casefold() in MISSING_SPELLINGS:
                 warn(f"{path}: the label {label!r} of {attribute.name!r} may not read back; ARFF keeps it")
                 break
-    texts = (text for attribute in table.attributes for text in (attribute.name, *attribute.labels))
-    if awkward := next(filter(_is_beyond_weka, texts), None):
-        warn(f"{path}: Weka cannot read {awkward[:60]!r} from CSV as other programs do; write ARFF for Weka")
 
 
 def _is_beyond_weka(text: str) -> bool:

@@ -3,9 +3,10 @@
 import math
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Origin:
     lines: Sequence[int] | None = None
     options: ReadOptions = ReadOptions()  # noqa: RUF009
     was_padded: bool = False
+    # Whether a cell was stored as a number, so that its point is a decimal point whatever the mark of the text.
+    is_stored_number: Callable[[str], bool] | None = None
 
 
 class TextColumn:
@@ -64,6 +67,11 @@ class TextColumn:
     def readings(self) -> dict[str, dict[str, float]]:
         """For each possible decimal mark, the cells that are numbers under it."""
         marks = self.options.decimal or ".,"
+        if is_stored_number := self.origin.is_stored_number:
+            return {
+                mark: self._numbers("." if is_stored_number(t) else mark for t in self.values)
+                for mark in marks
+            }
         joined = "".join(self.values)
         if not re.search("[^-+.0-9eE]" if marks != "," else "[^-+0-9eE]", joined):
             try:  # the common case, at the speed of `float`
@@ -75,10 +83,12 @@ class TextColumn:
                     return dict.fromkeys(marks, plain)
                 if any("." in text and to_number(text, ",") is None for text in self.values):
                     return {".": plain}
-        return {
-            mark: {text: value for text in self.values if (value := to_number(text, mark)) is not None}
-            for mark in marks
-        }
+        return {mark: self._numbers(repeat(mark)) for mark in marks}
+
+    def _numbers(self, marks: Iterable[str]) -> dict[str, float]:
+        """The values that are numbers, each under its own mark."""
+        numbers = zip(self.values, map(to_number, self.values, marks), strict=True)
+        return {text: value for text, value in numbers if value is not None}
 
     @property
     def possible_marks(self) -> set[str]:

@@ -1,0 +1,41 @@
+"""`wekaseco report`."""
+
+import shlex
+
+from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
+from wekaseco.cli.shared.outputs import check_outputs
+from wekaseco.cli.shared.reading_options import read_options
+from wekaseco.cli.shared.usage import Command
+from wekaseco.cli.shared.verdicts import FAIL_ON, status_for
+from wekaseco.formats.tables.by_name import read_table
+from wekaseco.learners.registry import DECISION
+from wekaseco.model import match
+from wekaseco.rules.monitoring import monitoring
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import Option
+
+COMMAND = Command(
+    "report",
+    "MODEL FILE -o PAGE.html [options]",
+    "Write one page about a saved model, for a reader who is no statistician: what it predicts, how well it does "
+    "on the file, its rules, and whether they still hold.",
+    (Option("-o", "out", "The page to write.", "PAGE.html"), FAIL_ON, *DECISION, *NEW_DATA),
+    ("wekaseco report loans.json examples/loans-later.csv -o loans.html",),
+)
+
+
+def run(words: list[str]) -> int:
+    parsed = COMMAND.parse(words)
+    if "out" not in parsed.values:
+        raise OptionError("report needs the page to write: wekaseco report MODEL FILE -o PAGE.html")
+    check_outputs({"-o": parsed.values["out"]}, parsed.positional + parsed.rest)
+    model, path = model_and_path(parsed, "report")
+    as_read = read_table(path, read_options(parsed), like=model.rule_set.header)
+    model = redecided(model, parsed, as_read)
+    table = match(as_read, model.rule_set, with_class=True)
+    found = monitoring(model.rule_set, table)
+
+    from wekaseco.reporting.model_report.page import write_model_page
+
+    write_model_page(model, table, found, parsed.values["out"], shlex.join(["wekaseco", "report", *words]))
+    return status_for(found.verdict, parsed)

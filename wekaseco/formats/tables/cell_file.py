@@ -1,0 +1,147 @@
+"""From a file's cells to a table, for the formats whose columns get their kinds as a CSV file's do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Attribute, Header, Indexes, Table
+from wekaseco.data.identifiers import warn_of_identifiers
+from wekaseco.data.labels import Column, paired_names
+from wekaseco.data.notation import Notation
+from wekaseco.formats.tables.csv.plain import PlainColumn
+from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
+from wekaseco.formats.tables.text.column import Origin, TextColumn
+from wekaseco.formats.tables.text.decimal_marks import detected_mark, trained_marks
+from wekaseco.formats.tables.text.kinds import read_as_detected, read_as_trained
+from wekaseco.formats.tables.text.labels import read_labels
+from wekaseco.formats.tables.text.numbers import read_numbers
+from wekaseco.support.errors import warn
+from wekaseco.support.memory import MemoryLimit
+
+_BYTES_PER_TEXT = 200  # a distinct cell, with its places in dictionaries
+
+
+class Texts(NamedTuple):
+    """A column's distinct cells in order of appearance, and the rows' positions among them."""
+
+    cells: list[str]
+    codes: Indexes
+    is_padded: bool = False
+    is_stored_number: Callable[[str], bool] | None = None
+
+
+class CellFile(ABC):
+    """A file's cells, by column. With `like`, they are new data for a model with that header.
+
+    A subclass sets `names`, and each row's number in `lines`. `unnamed` is a first column that had no name.
+    """
+
+    names: list[str]
+    lines: Sequence[int]
+    separator: str | None = None
+    unnamed: str | None = None
+
+    def __init__(self, source: str, options: ReadOptions, like: Header | None, max_bytes: int | None) -> None:
+        self.source = source
+        self.options = options
+        self.like = like
+        self.limit = MemoryLimit(max_bytes)
+        self.distinct_texts = 0
+
+    @abstractmethod
+    def cells(self, name: str) -> list[str]:
+        """A column as it was written. Ask before `table`, which may free the text."""
+
+    @abstractmethod
+    def _plain(self, name: str) -> PlainColumn | None:
+        """The column's numbers, or None if its cells need a closer look."""
+
+    @abstractmethod
+    def _texts(self, name: str, trained: Attribute | None) -> Texts: ...
+
+    def _check(self, table: Table) -> None:  # noqa: B027
+        """Refuse what only the values can show."""
+
+    def table(self, keeps_digits: bool = False) -> Table:
+        """With `keeps_digits`, whole numbers that a float would round are labels."""
+        choice = ColumnChoice.of(ReadOptions() if self.like else self.options, self.names, self.source)
+        columns = self._as_trained(self.like) if self.like else self._as_detected(choice, keeps_digits)
+        attributes, values = zip(*columns.values(), strict=True)
+        relation = Path(Path(self.source).name.removesuffix(".gz")).stem
+        header = Header(attributes, list(columns).index(self.names[choice.target]), relation)
+        table = Table.build(header, np.array(values).T, source=self.source)
+        self._check(table)
+        self._warn_of_empty_rows(table)
+        if self.like is None:
+            warn_of_identifiers(table, unnamed=self.unnamed)
+        return table
+
+    def _as_detected(self, choice: ColumnChoice, keeps_digits: bool) -> dict[str, Column]:
+        kept = {name: position for position, name in enumerate(self.names) if position not in choice.ignored}
+        columns = {
+            name: self._column(
+                name, takes_numbers=position != choice.target and position not in choice.nominal
+            )
+            for name, position in kept.items()
+        }
+        mark = self.options.decimal or detected_mark(columns, self.separator)
+
+        def typed(name: str, position: int) -> Column:
+            column = columns[name]
+            if isinstance(column, PlainColumn):
+                return _of_plain(name, column, mark)
+            if position in choice.nominal:
+                return read_labels(column, mark)
+            if position in choice.numeric:
+                return read_numbers(column, mark)
+            return read_as_detected(column, mark, position == choice.target, keeps_digits)
+
+        return {name: typed(name, position) for name, position in kept.items()}
+
+    def _as_trained(self, like: Header) -> dict[str, Column]:
+        trained = {own: like[name] for name, own in paired_names(like.positions, self.names).items()}
+        plain = {name for name, a in trained.items() if a.kind == "numeric" and a.notation.decimal != ","}
+        columns = {name: self._column(name, name in plain, trained.get(name)) for name in self.names}
+        marks = dict.fromkeys(columns, self.options.decimal)
+        if self.options.decimal is None:
+            marks = trained_marks(columns, self.separator, trained)
+        return {
+            name: _of_plain(name, column, marks[name])
+            if isinstance(column, PlainColumn)
+            else read_as_trained(column, marks[name])
+            for name, column in columns.items()
+        }
+
+    def _column(
+        self, name: str, takes_numbers: bool, trained: Attribute | None = None
+    ) -> TextColumn | PlainColumn:
+        options = self.options
+        may_be_plain = takes_numbers and not (
+            options.missing or options.date_format or options.decimal == ","
+        )
+        if may_be_plain and (plain := self._plain(name)):
+            return plain
+        cells, codes, is_padded, is_stored_number = self._texts(name, trained)
+        self.distinct_texts += len(cells)
+        needed = self.distinct_texts * _BYTES_PER_TEXT
+        self.limit.check(needed, self.source, f"the texts in its {len(self.lines):,} rows need")
+        is_padded = is_padded and self.like is None  # only a model keeps this
+        origin = Origin(self.source, self.lines, options, is_padded, is_stored_number)
+        return TextColumn(name, cells, codes, origin, trained)
+
+    def _warn_of_empty_rows(self, table: Table) -> None:
+        if self.like is not None:
+            if len(empty := np.flatnonzero(np.isnan(table.values).all(axis=1))):
+                rows = "this row holds" if len(empty) == 1 else f"this row and {len(empty) - 1:,} more hold"
+                warn(f"{self.source}, line {self.lines[empty[0]]}: {rows} no value at all")
+        elif self.lines and np.isnan(table.values[0]).all():
+            remedy = "if it is a row of units, delete it"
+            warn(f"{self.source}, line {self.lines[0]}: the first row holds no value; {remedy}")
+
+
+def _of_plain(name: str, column: PlainColumn, mark: str | None) -> Column:
+    decimal = mark if len(column.possible_marks) > 1 else "."
+    return Column(Attribute(name, notation=Notation(column.missing, decimal)), column.numbers)

@@ -1,0 +1,1 @@
+"""Parquet files, through pyarrow."""

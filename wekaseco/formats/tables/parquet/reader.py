@@ -1,0 +1,140 @@
+"""Reading Parquet. Its text is read by the rules for CSV, so that a table gives the same rules in either."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from wekaseco.data import Attribute, Header
+from wekaseco.data.labels import number_text
+from wekaseco.formats.tables.cell_file import CellFile, Texts
+from wekaseco.formats.tables.csv.plain import MAY_LOSE_DIGITS, PlainColumn
+from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.support.errors import WekasecoError, file_error
+
+_BATCH_ROWS = 2**16
+_CAUTIOUS_BATCH_ROWS = 256  # of text that no dictionary holds, of which a few bytes can unpack to any length
+_UNNAMED_INDEX = "__index_level_"
+
+
+class ParquetFile(CellFile):
+    """Columns are read one at a time, and only if they are asked for."""
+
+    def __init__(
+        self, data: bytes, source: str, options: ReadOptions, like: Header | None, max_bytes: int | None
+    ) -> None:
+        super().__init__(source, options, like, max_bytes)
+        self._data = pa.py_buffer(data)
+        self._bytes_read = 0
+        with self._reading():
+            file = pq.ParquetFile(self._data)
+            self._schema = file.schema_arrow
+            self._groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
+            self.names = _names(self._schema)
+        self.lines = range(1, sum(group.num_rows for group in self._groups) + 1)
+        if not self.names or len(set(self.names)) < len(self.names):
+            raise file_error(source, None, "the table needs columns, each with a name of its own")
+        self.limit.check_table(len(self.lines), len(self.names), source)
+        self.limit.check(sum(group.total_byte_size for group in self._groups), source, "unpacking it needs")
+
+    def cells(self, name: str) -> list[str]:
+        self._check_flat(name)
+        cells, codes, *_ = self._texts(name, None)
+        return [cells[code] for code in codes.tolist()]
+
+    def _plain(self, name: str) -> PlainColumn | None:
+        kind = self._schema.field(name).type
+        if not (pa.types.is_integer(kind) or pa.types.is_float64(kind)):
+            return None
+        with self._reading():
+            numbers = pa.chunked_array(self._batches(name), kind).to_numpy().astype(np.float64)
+        if np.isnan(numbers).all() or (np.abs(numbers) >= MAY_LOSE_DIGITS).any():
+            return None
+        return PlainColumn(numbers, {".", ","}, ())
+
+    def _texts(self, name: str, trained: Attribute | None) -> Texts:
+        kind = self._schema.field(name).type
+        if pa.types.is_nested(kind) and self.like is not None and trained is None:
+            return Texts([""], np.zeros(len(self.lines), dtype=np.intp))
+        self._check_flat(name)
+        places: dict[str, int] = {}
+        codes = [np.empty(0, dtype=np.intp)]
+        with self._reading():
+            for batch in self._batches(name):
+                cells, own_codes = _coded(batch)
+                by_code = np.array([places.setdefault(cell, len(places)) for cell in cells], dtype=np.intp)
+                codes.append(by_code[own_codes])
+        is_padded = any(cell != cell.strip(" ") for cell in places)
+        is_stored_number = (lambda _: True) if _is_number(kind) else None
+        return Texts(list(places), np.concatenate(codes), is_padded, is_stored_number)
+
+    def _check_flat(self, name: str) -> None:
+        if pa.types.is_nested(self._schema.field(name).type):
+            cause = f"the cells of {name!r} are lists or records; flatten that column, or leave it out with --ignore"
+            raise file_error(self.source, None, cause)
+
+    def _batches(self, name: str) -> Iterator[Any]:
+        """Text is kept in its dictionary where it can be, since one long value may stand in every row."""
+        chunks = (group.column(index) for group in self._groups for index in range(group.num_columns))
+        is_delta = any(
+            "BYTE_ARRAY" in str(chunk.encodings) for chunk in chunks if chunk.path_in_schema == name
+        )
+        file = pq.ParquetFile(self._data, read_dictionary=None if is_delta else [name])
+        for batch in file.iter_batches(_CAUTIOUS_BATCH_ROWS if is_delta else _BATCH_ROWS, columns=[name]):
+            self._bytes_read += batch.nbytes * is_delta
+            self.limit.check(4 * self._bytes_read, self.source, "unpacking it needs")
+            yield batch.column(name)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except WekasecoError:
+            raise
+        except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+            cause = f"the Parquet file is damaged, or holds what no table can ({' '.join(str(error).split())[:120]})"
+            raise file_error(self.source, None, f"{cause}; write it again") from None
+
+
+def _names(schema: Any) -> list[str]:
+    """pandas puts its index last, where it would be taken for the class. A named one goes first, as in its CSV."""
+    index = [name for name in (schema.pandas_metadata or {}).get("index_columns", ()) if name in schema.names]
+    named = [name for name in index if not name.startswith(_UNNAMED_INDEX)]
+    return named + [name for name in schema.names if name not in index]
+
+
+def _is_number(kind: Any) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
+def _coded(array: Any) -> tuple[list[str], np.ndarray]:
+    """The distinct cells in order of appearance, and the rows' positions among them."""
+    if pa.types.is_null(array.type):
+        array = array.cast(pa.string())
+    encoded = pc.dictionary_encode(array)
+    positions = encoded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
+    distinct, firsts, codes = np.unique(positions, return_index=True, return_inverse=True)
+    order = firsts.argsort()
+    values = encoded.dictionary.take(pa.array(distinct[order], mask=distinct[order] < 0))
+    return [text or "" for text in _spelled(values)], order.argsort()[codes]
+
+
+def _spelled(values: Any) -> list[str | None]:
+    kind = values.type
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        moments = values.cast(pa.timestamp("ms", getattr(kind, "tz", None)), safe=False).to_numpy(False)
+        texts = np.datetime_as_string(moments, unit="ms").tolist()
+        return [
+            None if text == "NaT" else text.replace("T", " ").removesuffix(" 00:00:00.000") for text in texts
+        ]
+    if pa.types.is_duration(kind):  # in seconds, as in a frame
+        return _spelled(pa.array(values.to_numpy(False) / np.timedelta64(1, "s"), from_pandas=True))
+    if pa.types.is_boolean(kind) or isinstance(kind, pa.BaseExtensionType):
+        return [None if value is None else str(value) for value in values.to_pylist()]
+    # Arrow gives the shortest text, so that 0.3 in single precision stays 0.3.
+    texts = values.cast(pa.string()).to_pylist()
+    return [text and number_text(float(text)) for text in texts] if pa.types.is_floating(kind) else texts

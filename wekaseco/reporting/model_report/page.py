@@ -1,0 +1,169 @@
+"""Putting a model's report together."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Table
+from wekaseco.formats.models.rule_tables import changes, rule_points, summary
+from wekaseco.model import Model, match
+from wekaseco.reporting.model_report import wording
+from wekaseco.reporting.model_report.performance import Performance
+from wekaseco.reporting.model_report.wording import Clause, amount, percent, shown
+from wekaseco.reporting.pages import own_versions, write_page
+from wekaseco.rules import RuleSet, prediction
+from wekaseco.rules.evidence import Evidence
+from wekaseco.rules.figures import importances
+from wekaseco.rules.monitoring import Monitoring, monitoring
+from wekaseco.support.errors import OptionError
+from wekaseco.support.files import FilePath
+
+_MOST_RULES = 200  # and any later one that does not hold
+_MOST_LISTED = 12  # classes
+_TOTALS_SHOWN = 12
+
+
+class _Figures(NamedTuple):
+    rows: str
+    coverage: str
+    rate: str
+    interval: str
+    lift: str
+
+
+class _Line(NamedTuple):
+    """One rule. `outcome` is what it predicts or gives points to, and `about` the class of its rates."""
+
+    number: int
+    clauses: list[Clause]
+    outcome: str
+    points: int | None
+    always: str | None
+    about: str
+    then: _Figures
+    now: _Figures
+    stability: str
+    verdict: str
+    change: str
+
+
+def write_model_report(model: Model, data: Any, path: FilePath, command: str | None = None) -> None:
+    """Write a page about a model and how it fares on `data`, which should have the class column. `command` is shown
+    as what made it."""
+    if not isinstance(model, Model):
+        raise OptionError(
+            f"a report needs a Model, such as a fitted estimator's model_, not {type(model).__name__}"
+        )
+    table = match(data, model.rule_set, with_class=True)
+    write_model_page(model, table, monitoring(model.rule_set, table), path, command)
+
+
+def write_model_page(
+    model: Model, table: Table, found: Monitoring, path: FilePath, command: str | None
+) -> None:
+    rule_set = model.rule_set
+    lines = _lines(rule_set, found)
+    weighty = sorted(importances(rule_set).items(), key=lambda pair: -pair[1])
+    abouts = {line.about for line in lines}
+    write_page(
+        "model.html",
+        path,
+        target=shown(rule_set.header.class_attribute.name),
+        relation=shown(rule_set.header.relation),
+        source=shown(table.source),
+        model=model,
+        rule_set=rule_set,
+        rows=f"{len(table):,}",
+        unlabelled=int(np.count_nonzero(table.class_codes < 0)),
+        has_weights=bool((table.weights != 1).any()),
+        training_rows=amount(sum(rule_set.class_counts)),
+        classes=_class_shares(rule_set, table),
+        columns=[shown(name) for name, _ in weighty if name in rule_set.tested_attributes],
+        combining=wording.how_rules_combine(rule_set),
+        deciding=wording.how_it_decides(rule_set),
+        performance=Performance.of(model, table) if found.has_classes else None,
+        found=found,
+        verdicts=summary(found),
+        lines=[
+            line
+            for line in lines
+            if line.number <= _MOST_RULES or line.verdict != "holds" or line is lines[-1]
+        ],
+        about=abouts.pop() if len(abouts) == 1 else None,
+        totals=_totals(rule_set, table),
+        starts=_starts(rule_set),
+        command=command,
+        versions=own_versions(),
+    )
+
+
+def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
+    classes = list(map(shown, rule_set.header.classes))
+    outcomes = rule_set.outcomes
+    points = rule_points(rule_set)
+    then = _figures(found.training)
+    now = _figures(found.current)
+    return [
+        _Line(
+            index + 1,
+            wording.clauses(rule.conditions, rule_set.header),
+            classes[outcomes[index]],
+            points[index],
+            classes[rule_set.policy[index]] if index in rule_set.policy else None,
+            classes[found.current.classes[index]],
+            then[index],
+            now[index],
+            f"{found.stability[index]:.3f}",
+            found.verdicts[index],
+            change,
+        )
+        for index, (rule, change) in enumerate(zip(rule_set.rules, changes(found), strict=True))
+    ]
+
+
+def _figures(evidence: Evidence) -> list[_Figures]:
+    columns = (evidence.rows, evidence.coverage, evidence.rate, *evidence.interval, evidence.lift)
+    return [
+        _Figures(
+            amount(rows),
+            percent(coverage),
+            percent(rate),
+            "" if np.isnan(rate) else f"{percent(low)[:-1]}–{percent(high)}",
+            "–" if np.isnan(lift) else f"{lift:.{2 if lift < 1 else 1}f}×",
+        )
+        for rows, coverage, rate, low, high, lift in zip(*columns, strict=True)
+    ]
+
+
+def _class_shares(rule_set: RuleSet, table: Table) -> list[tuple[str, str, str]]:
+    """The commonest classes, with their shares of the training rows and of the table's."""
+    now = table.class_weights()
+    then = np.pad(rule_set.class_counts, (0, len(now) - len(rule_set.class_counts)))
+    ranked = [code for code in np.argsort(-then, kind="stable").tolist() if then[code] or now[code]]
+    groups = {shown(table.header.classes[code]): [code] for code in ranked[:_MOST_LISTED]}
+    if rest := ranked[_MOST_LISTED:]:
+        groups[f"{len(rest)} others"] = rest
+    with np.errstate(invalid="ignore"):
+        return [
+            (name, percent(then[codes].sum() / then.sum()), percent(now[codes].sum() / now.sum()))
+            for name, codes in groups.items()
+        ]
+
+
+def _totals(rule_set: RuleSet, table: Table) -> list[tuple[int, str]]:
+    """A scorecard's probability for some totals across the range of the table's."""
+    if (points := rule_set.points) is None or (subject := points.subject) is None:
+        return []
+    reached = prediction.totals(rule_set, points, table)[:, subject]
+    step = 1 + int(np.ptp(reached)) // _TOTALS_SHOWN
+    shown_totals = range(int(reached.min()) // step * step, int(reached.max()) + step, step)
+    totals = points.start_totals(len(shown_totals))
+    totals[:, subject] = shown_totals
+    return list(zip(shown_totals, map(percent, points.probabilities(totals)[:, subject]), strict=True))
+
+
+def _starts(rule_set: RuleSet) -> list[tuple[str, int | None]]:
+    """Those of a scorecard in which several classes get points."""
+    if (points := rule_set.points) is None or points.subject is not None:
+        return []
+    return [(shown(rule_set.header.classes[code]), points.starts[code]) for code in points.possible]

@@ -1,0 +1,212 @@
+"""How well a model does on a file, as the report's sentences, tables and pictures."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Floats, Table
+from wekaseco.data.weights import at_effective_size
+from wekaseco.evaluation.curves import ThresholdCurve, reliability_by_rank
+from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.run import predict_fold
+from wekaseco.model import Model
+from wekaseco.reporting.model_report.wording import amount, label, percent, shown
+from wekaseco.reporting.pages import inline
+from wekaseco.reporting.plots.one_model import calibration_chart, gains_chart
+from wekaseco.rules import RuleSet
+from wekaseco.rules.decision import Cutoff, LeastCost, of_classes
+
+_MOST_CURVES = 6
+_MOST_CLASSES_IN_MATRIX = 12
+_GROUPS = 10  # of the calibration chart
+_LEAST_GROUP = 30  # rows
+
+
+class Measure(NamedTuple):
+    name: str
+    model: str
+    guess: str
+
+
+class Picture(NamedTuple):
+    source: str
+    caption: str
+
+
+class Confusion(NamedTuple):
+    """`found` has the share of each actual class that is predicted rightly."""
+
+    labels: list[str]
+    cells: list[list[str]]
+    found: list[str]
+    is_cut: bool
+
+
+def focus_of(rule_set: RuleSet) -> int | None:
+    """The class that the model is there to find, if there is one."""
+    if isinstance(rule_set.decision, Cutoff):
+        return rule_set.decision.code
+    subject = rule_set.subject if rule_set.points is None else rule_set.points.subject
+    present = [code for code, count in enumerate(rule_set.class_counts) if count]
+    if subject is None and len(present) == 2:
+        return min(reversed(present), key=rule_set.class_counts.__getitem__)
+    return subject
+
+
+@dataclass(frozen=True)
+class Performance:
+    """`table` has only rows with a class and some weight. `focus` is a class that some of them have, but not all."""
+
+    rule_set: RuleSet
+    table: Table
+    metrics: Metrics
+    focus: int | None
+
+    @classmethod
+    def of(cls, model: Model, table: Table) -> "Performance":
+        table = table.take(np.flatnonzero((table.class_codes >= 0) & (table.weights > 0)))
+        header = model.rule_set.header
+        no_training_rows = Table.build(header, [])
+        weights = table.class_weights()
+        focus = focus_of(model.rule_set)
+        if focus is not None and not 0 < weights[focus] < weights.sum():
+            focus = None
+        return cls(model.rule_set, table, Metrics(predict_fold(model, no_training_rows, table)), focus)
+
+    @property
+    def guess(self) -> str:
+        return self._label(self._commonest)
+
+    @property
+    def _commonest(self) -> int:
+        return int(self.table.class_weights().argmax())
+
+    @property
+    def _guessing(self) -> Metrics:
+        run = self.metrics.predictions
+        return Metrics(replace(run, decided=np.full(len(run), self._commonest)))
+
+    @property
+    def _costs(self) -> Floats | None:
+        decision = of_classes(self.rule_set.decision, range(len(self.table.header.classes)))
+        return np.array(decision.matrix) if isinstance(decision, LeastCost) else None
+
+    def _label(self, code: int) -> str:
+        return label(self.table.header, code)
+
+    def summary(self) -> list[str]:
+        right, guessed = (percent(metrics.accuracy / 100) for metrics in (self.metrics, self._guessing))
+        sentences = [
+            f"It is right for {right} of the rows. Always guessing {self.guess} is right for {guessed}."
+        ]
+        if (focus := self.focus) is not None:
+            sentences.append(self._finding(focus))
+        if (costs := self._costs) is not None:
+            by_guess = self.table.class_weights() @ costs
+            cheapest = int(by_guess.argmin())
+            sentences.append(
+                f"Its predictions cost {amount(self.metrics.cost(costs))} in all. The cheapest way without a model, "
+                f"which is always to say {self._label(cheapest)}, costs {amount(by_guess[cheapest])}."
+            )
+        return sentences
+
+    def _finding(self, focus: int) -> str:
+        flagged = self.metrics.confusion[:, focus].sum() / self.metrics.rows
+        base_rate = percent(self.table.class_weights()[focus] / self.metrics.rows)
+        if not flagged:
+            return (
+                f"It never predicts {self._label(focus)}, which {base_rate} of the rows are. It can still rank them, "
+                "as the first chart shows; to flag some, it needs a lower cut-off."
+            )
+        return (
+            f"It flags {percent(flagged)} of the rows as {self._label(focus)}, and so finds "
+            f"{percent(self.metrics.recall[focus])} of those that are. Of the flagged rows "
+            f"{percent(self.metrics.precision[focus])} really are, against {base_rate} of all rows."
+        )
+
+    def measures(self) -> list[Measure]:
+        both = (self.metrics, self._guessing)
+        measures = [Measure("Rows predicted rightly", *(percent(metrics.accuracy / 100) for metrics in both))]
+        if (costs := self._costs) is not None:
+            measures.append(Measure("Total cost", *(amount(metrics.cost(costs)) for metrics in both)))
+        if (focus := self.focus) is not None:
+            which = self._label(focus)
+            recalls = (percent(metrics.recall[focus]) for metrics in both)
+            precisions = (percent(metrics.precision[focus]) for metrics in both)
+            measures.append(Measure(f"Rows that are {which} and are found (recall)", *recalls))
+            measures.append(Measure(f"Rows flagged as {which} that really are (precision)", *precisions))
+        auc = self.metrics.weighted_auc if focus is None else self.metrics.roc_area[focus]
+        if not np.isnan(auc):
+            one = "a row of a class" if focus is None else f"a row that is {self._label(focus)}"
+            measures.append(
+                Measure(f"How often {one} is ranked above one that is not (AUC)", percent(auc), percent(0.5))
+            )
+        return measures
+
+    def confusion(self) -> Confusion:
+        matrix = self.metrics.confusion
+        sizes = matrix.sum(axis=1)
+        used = np.flatnonzero(sizes + matrix.sum(axis=0))
+        is_cut = len(used) > _MOST_CLASSES_IN_MATRIX
+        if is_cut:
+            used = np.sort(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES_IN_MATRIX - 1])
+        labels = [shown(self.table.header.classes[code]) for code in used]
+        found = [percent(share) for share in self.metrics.recall[used]]
+        cells = matrix[np.ix_(used, used)]
+        if is_cut:
+            rest = np.delete(np.arange(len(sizes)), used)
+            parts = [[matrix[np.ix_(rows, columns)] for columns in (used, rest)] for rows in (used, rest)]
+            cells = np.block(
+                [
+                    [cells, parts[0][1].sum(axis=1, keepdims=True)],
+                    [parts[1][0].sum(axis=0), parts[1][1].sum()],
+                ]
+            )
+            labels.append(f"{len(rest)} others")
+            found.append(
+                percent(matrix[rest, rest].sum() / sizes[rest].sum() if sizes[rest].any() else np.nan)
+            )
+        return Confusion(labels, [list(map(amount, row)) for row in cells], found, is_cut)
+
+    def gains(self) -> Picture:
+        run = self.metrics.predictions
+        if (focus := self.focus) is None:
+            weights = self.table.class_weights()
+            codes = [
+                code for code in np.argsort(-weights, kind="stable")[:_MOST_CURVES].tolist() if weights[code]
+            ]
+            names = ", ".join(f"{number} {self._label(code)}" for number, code in enumerate(codes, 1))
+            caption = (
+                "Check the rows in order of a class's probability: the curve shows how much of that class you have "
+                f"found. The dashed line is checking at random. The commonest classes are shown: {names}."
+            )
+            return Picture(
+                inline(gains_chart([ThresholdCurve.of(run, code) for code in codes], None)), caption
+            )
+        curve = ThresholdCurve.of(run, focus)
+        few, many = (percent(share) for share in np.interp([0.1, 0.3], *curve.gains))
+        decision = (self.metrics.confusion[:, focus].sum() / self.metrics.rows, self.metrics.recall[focus])
+        caption = (
+            f"Check the rows in order of their probability. The first 10% hold {few} of those that "
+            f"are {self._label(focus)}, and the first 30% hold {many}. The dashed line is checking "
+            "at random, and the dot is what the model flags."
+        )
+        return Picture(inline(gains_chart([curve], decision)), caption)
+
+    def calibration(self) -> Picture:
+        run = self.metrics.predictions
+        codes = run.distributions.argmax(axis=1) if self.focus is None else np.full(len(run), self.focus)
+        scores = run.distributions[np.arange(len(run)), codes]
+        weights = run.weights
+        if self.rule_set.relative_weights:
+            weights = at_effective_size(self.table).weights
+        groups = int(np.clip(weights.sum() // _LEAST_GROUP, 1, _GROUPS))
+        predicted, observed, sizes = reliability_by_rank(scores, run.actual == codes, weights, groups)
+        gap = np.abs(predicted - observed) @ sizes / sizes.sum()
+        which = "their likeliest class" if self.focus is None else self._label(self.focus)
+        caption = (
+            f"Each dot is a group of rows with a like probability of {which}, and its bar the margin of chance. On the "
+            f"dashed line, probabilities come true. On average they are {100 * gap:.1f} percentage points off."
+        )
+        return Picture(inline(calibration_chart(predicted, observed, sizes)), caption)
