@@ -16,6 +16,7 @@ RUNS = {
     "compact_parts": ([WINE, "1", "2"], r"no growing +\d\d\.\d\d +0\.\d{4} "),
     "learned_heuristic": ([WINE], r"geometric mean +\d+\.\d\d"),
     "many_classes": (["4", "seco"], r"40 +\d+\.\d\d +\d+\.\d +\d+\.\d +\d+"),
+    "monitoring": (["1", WINE], r"seco +1,000 +1,000( +\d+\.\d%){4}"),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),
     "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),

@@ -30,10 +30,11 @@ def reliability(scores: Floats, positive: Mask, weights: Floats) -> tuple[Floats
 def reliability_by_rank(
     scores: Floats, positive: Mask, weights: Floats, groups: int
 ) -> tuple[Floats, Floats, Floats]:
-    """Like `reliability`, for groups of about equal weight, which suit a rare class; and with each group's weight.
-    Rows that tie stay together."""
+    """Like `reliability`, with each group's weight. Rows that tie stay together. Groups are equal in a blend of rows
+    and of expected positive ones, so that neither a rare class nor a sure model crowds them at one end."""
     _, levels = np.unique(scores, return_inverse=True)
-    at_level = np.bincount(levels, weights)
+    expected = weights * scores
+    at_level = np.bincount(levels, weights / weights.sum() + ratio(expected, expected.sum(), 0))
     middles = (at_level.cumsum() - at_level / 2) / at_level.sum()
     bins = np.minimum((middles * groups).astype(np.intp), groups - 1)[levels]
     sizes, predicted, observed = (np.bincount(bins, weights * factor) for factor in (1, scores, positive))

@@ -20,8 +20,10 @@ _LEAST_ODDS_RATIO = 1.25  # a smaller change is of no use to know, however sure 
 _LEAST_EFFECT = math.log(1.5)  # the log odds ratio of a rule that says something, and so can break
 _KEPT_EFFECT = 0.5  # a rule with less than this share of it left is broken
 _KEPT_COVERAGE = 0.1  # likewise
-_CHOICE = 0.6  # the part of a condition's description length that is taken to have flattered its rule
-_OTHERS_CHOICE = 0.15  # the same, for each condition of the rules that take rows before it
+# The part of a condition's description length that flatters its own rule, and the default, which is left clean of
+# whatever any rule took. Both were chosen on halves of the field and tuning tables.
+_CHOICE = 0.1
+_DEFAULT_CHOICE = 0.15
 _THRESHOLDS = 10  # worth telling apart in one column
 
 
@@ -87,11 +89,11 @@ def _flattery(rule_set: RuleSet) -> Floats:
     """By rule, the standard errors by which its training figures may be too good. It was chosen as the best of many
     candidates, and the best of M is up to √(2 ln M) off."""
     own = np.array([len(rule.conditions) for rule in rule_set.rules], dtype=np.float64)
-    earlier = own.cumsum() - own
-    if not rule_set.is_list:
-        earlier[: len(own) - (rule_set.points is None)] = 0
+    chosen = _CHOICE * own
+    if rule_set.points is None:
+        chosen[-1] = _DEFAULT_CHOICE * own.sum()
     description_length = math.log(_THRESHOLDS * len(rule_set.header.attributes))
-    return np.sqrt(2 * description_length * (_CHOICE * own + _OTHERS_CHOICE * earlier))
+    return np.sqrt(2 * description_length * chosen)
 
 
 def _moves(before: _Share, now: _Share, critical: float, flattery: Floats) -> Floats:

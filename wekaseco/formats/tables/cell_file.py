@@ -11,13 +11,13 @@ from wekaseco.data import Attribute, Header, Indexes, Table
 from wekaseco.data.identifiers import warn_of_identifiers
 from wekaseco.data.labels import Column, paired_names
 from wekaseco.data.notation import Notation
-from wekaseco.formats.tables.csv.plain import PlainColumn
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.formats.tables.text.column import Origin, TextColumn
 from wekaseco.formats.tables.text.decimal_marks import detected_mark, trained_marks
 from wekaseco.formats.tables.text.kinds import read_as_detected, read_as_trained
 from wekaseco.formats.tables.text.labels import read_labels
 from wekaseco.formats.tables.text.numbers import read_numbers
+from wekaseco.formats.tables.text.plain import PlainColumn
 from wekaseco.support.errors import warn
 from wekaseco.support.memory import MemoryLimit
 

@@ -21,6 +21,7 @@ from wekaseco.support.files import FilePath
 _MOST_RULES = 200  # and any later one that does not hold
 _MOST_LISTED = 12  # classes
 _TOTALS_SHOWN = 12
+_TELLING_DOUBLINGS = 7  # from even odds; beyond, a probability is within 1% of certain
 
 
 class _Figures(NamedTuple):
@@ -65,6 +66,8 @@ def write_model_page(
     lines = _lines(rule_set, found)
     weighty = sorted(importances(rule_set).items(), key=lambda pair: -pair[1])
     abouts = {line.about for line in lines}
+    *rules, default = lines
+    rules = [line for line in rules if line.number <= _MOST_RULES or line.verdict != "holds"]
     write_page(
         "model.html",
         path,
@@ -84,11 +87,7 @@ def write_model_page(
         performance=Performance.of(model, table) if found.has_classes else None,
         found=found,
         verdicts=summary(found),
-        lines=[
-            line
-            for line in lines
-            if line.number <= _MOST_RULES or line.verdict != "holds" or line is lines[-1]
-        ],
+        lines=[default, *rules] if rule_set.points else [*rules, default],
         about=abouts.pop() if len(abouts) == 1 else None,
         totals=_totals(rule_set, table),
         starts=_starts(rule_set),
@@ -155,8 +154,12 @@ def _totals(rule_set: RuleSet, table: Table) -> list[tuple[int, str]]:
     if (points := rule_set.points) is None or (subject := points.subject) is None:
         return []
     reached = prediction.totals(rule_set, points, table)[:, subject]
-    step = 1 + int(np.ptp(reached)) // _TOTALS_SHOWN
-    shown_totals = range(int(reached.min()) // step * step, int(reached.max()) + step, step)
+    lowest, highest = reached.min(), reached.max()
+    if len(points.possible) > 1:
+        telling = points.even_total(subject) + _TELLING_DOUBLINGS * points.doubling * np.array([-1, 1])
+        lowest, highest = np.clip(telling, lowest, highest)
+    step = 1 + int(highest - lowest) // _TOTALS_SHOWN
+    shown_totals = range(int(lowest) // step * step, int(highest) + step, step)
     totals = points.start_totals(len(shown_totals))
     totals[:, subject] = shown_totals
     return list(zip(shown_totals, map(percent, points.probabilities(totals)[:, subject]), strict=True))

@@ -10,11 +10,11 @@ import numpy as np
 from wekaseco.data import Attribute, Header, Indexes, Table
 from wekaseco.formats.tables.cell_file import CellFile, Texts
 from wekaseco.formats.tables.csv.layout import Layout
-from wekaseco.formats.tables.csv.plain import PlainColumn, Run, packed, plain_column, unpacked
 from wekaseco.formats.tables.csv.records import Records
 from wekaseco.formats.tables.csv.totals import TOTAL, Total, check_last_row, check_sums
 from wekaseco.formats.tables.csv.writer import unguarded
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.text.plain import PlainColumn, Run, packed, plain_column, unpacked
 from wekaseco.support.files import FilePath, read_text
 
 _BLOCK_ROWS = 500

@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import number_text
 from wekaseco.formats.tables.cell_file import CellFile, Texts
-from wekaseco.formats.tables.csv.plain import MAY_LOSE_DIGITS, PlainColumn
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.text.plain import MAY_LOSE_DIGITS, PlainColumn
 from wekaseco.support.errors import WekasecoError, file_error
 
 _BATCH_ROWS = 2**16

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.tables.cell_file import Texts
-from wekaseco.formats.tables.csv.plain import PlainColumn, unpacked
 from wekaseco.formats.tables.csv.reader import CsvFile
 from wekaseco.formats.tables.csv.records import Records, Row
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.text.plain import PlainColumn, unpacked
 from wekaseco.formats.tables.workbook.sheets import Sheet
 from wekaseco.support.memory import MemoryLimit
 

@@ -14,8 +14,8 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from wekaseco.data.labels import number_text
-from wekaseco.formats.tables.csv.plain import Run, packed
 from wekaseco.formats.tables.csv.writer import unguarded
+from wekaseco.formats.tables.text.plain import Run, packed
 from wekaseco.support.errors import OptionError, WekasecoError, file_error, suggestion, warn
 from wekaseco.support.memory import MemoryLimit
 
