@@ -60,7 +60,7 @@ def compare(
     """Cross-validate each learner on each table, frame, file or folder of files, on Weka's folds.
 
     A learner is a text such as "jrip -P", or a scikit-learn classifier; a mapping gives each a name.
-    `read_options` holds keywords of `read_csv`, for every file.
+    `read_options` holds keywords of `read_table`, for every file.
     A file or learner that fails is warned of and listed in `failures`. If nothing succeeds, that is an error.
     """
     named = _named(learners)

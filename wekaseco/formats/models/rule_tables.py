@@ -25,6 +25,8 @@ from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
 
 TRAINING_DATA = "These are the training rows, on which the figures flatter the rules."
 
+_MOST_NAMED = 12
+
 
 def rule_texts(rule_set: RuleSet) -> list[str]:
     bodies = (format_body(body, rule_set.header) for body in rule_set.bodies)
@@ -186,5 +188,10 @@ def summary(found: Monitoring) -> str:
     for verdict in reversed(VERDICTS[1:]):
         numbers = [str(number) for number, own in enumerate(found.verdicts, 1) if own == verdict]
         if numbers:
-            parts.append(f"rule{'s' * (len(numbers) > 1)} {', '.join(numbers)} {verdict}")
+            listed = ", ".join(numbers[:_MOST_NAMED]) + f" and {len(numbers) - _MOST_NAMED} more" * (
+                len(numbers) > _MOST_NAMED
+            )
+            parts.append(
+                f"rules {listed} are {verdict}" if len(numbers) > 1 else f"rule {listed} is {verdict}"
+            )
     return "; ".join(parts) or "every rule holds"

@@ -13,11 +13,10 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.model import Model
 from wekaseco.reporting.model_report.wording import amount, label, percent, shown
 from wekaseco.reporting.pages import inline
-from wekaseco.reporting.plots.one_model import calibration_chart, gains_chart
+from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, gains_chart
 from wekaseco.rules import RuleSet
 from wekaseco.rules.decision import Cutoff, LeastCost, of_classes
 
-_MOST_CURVES = 6
 _MOST_CLASSES_IN_MATRIX = 12
 _GROUPS = 10  # of the calibration chart
 _LEAST_GROUP = 30  # rows
@@ -100,6 +99,8 @@ class Performance:
         sentences = [
             f"It is right for {right} of the rows. Always guessing {self.guess} is right for {guessed}."
         ]
+        if self.rule_set.decision is not None and self.metrics.correct < self._guessing.correct:
+            sentences[0] += " The decision accepts more mistakes, in order to avoid those that matter most."
         if (focus := self.focus) is not None:
             sentences.append(self._finding(focus))
         if (costs := self._costs) is not None:
@@ -174,9 +175,13 @@ class Performance:
         if (focus := self.focus) is None:
             weights = self.table.class_weights()
             codes = [
-                code for code in np.argsort(-weights, kind="stable")[:_MOST_CURVES].tolist() if weights[code]
+                code
+                for code in np.argsort(-weights, kind="stable")[: len(CURVE_NAMES)].tolist()
+                if weights[code]
             ]
-            names = ", ".join(f"{number} {self._label(code)}" for number, code in enumerate(codes, 1))
+            names = ", ".join(
+                f"{letter} {self._label(code)}" for letter, code in zip(CURVE_NAMES, codes, strict=False)
+            )
             caption = (
                 "Check the rows in order of a class's probability: the curve shows how much of that class you have "
                 f"found. The dashed line is checking at random. The commonest classes are shown: {names}."

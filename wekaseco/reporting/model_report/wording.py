@@ -19,8 +19,8 @@ _VERBS = {
     "<=": "is at most",
     ">": "is above",
     ">=": "is at least",
-    "is missing": "is unknown",
-    "is not missing": "is known",
+    "is missing": "is missing",
+    "is not missing": "is not missing",
 }
 _DATE_VERBS = _VERBS | {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is on or after"}
 _MOST_COSTS_TOLD = 12
@@ -96,7 +96,7 @@ def how_it_decides(rule_set: RuleSet) -> list[str]:
             if top is not None:
                 wanted, flagged = map(percent, top)
                 sentences.append(
-                    f"That was chosen for the top {wanted} of some rows, and flagged {flagged} of them."
+                    f"That cut-off was set to flag the top {wanted}, and at the time flagged {flagged}."
                 )
         case LeastCost(matrix):
             sentences = [

@@ -12,6 +12,8 @@ from wekaseco.evaluation.curves import ThresholdCurve
 from wekaseco.reporting.plots.style import BLUE, COLOURS, GREY, VERMILION
 from wekaseco.rules.evidence import wilson_interval
 
+CURVE_NAMES = "ABCDEF"
+
 _SIZE = (3.9, 3.2)  # inches, so that two fit beside each other on A4
 _POINTS = 401  # of a curve, however many rows there are
 
@@ -20,10 +22,8 @@ def gains_chart(curves: Sequence[ThresholdCurve], decision: tuple[float, float] 
     """`decision` is the share of all rows that the model flags, and of the positive ones."""
     figure, axes = _chart("rows checked, likeliest first", "cases found", 1)
     checked = np.linspace(0, 1, _POINTS)
-    for number, (curve, colour) in enumerate(zip(curves, COLOURS, strict=False), 1):
-        axes.plot(
-            checked, np.interp(checked, *curve.gains), color=colour, lw=1.8, clip_on=False, label=str(number)
-        )
+    for curve, colour, name in zip(curves, COLOURS, CURVE_NAMES, strict=False):
+        axes.plot(checked, np.interp(checked, *curve.gains), color=colour, lw=1.8, clip_on=False, label=name)
     if len(curves) > 1:
         axes.legend(loc="lower right", frameon=False, fontsize=8, ncols=2)
     if decision is not None:
