@@ -155,14 +155,14 @@ class Model:
         """The same rules and probabilities under one of these, or with none, predicting the likeliest class:
         `cutoff={label: probability}`; `top={label: percent}` of the rows of `data`; or `costs`, by label, by
         (actual, predicted) or as a matrix in the order of `classes`."""
-        from wekaseco.deciding.choice import choice_of, decided, warn_of_decision
+        from wekaseco.deciding.choice import choice_of, decided, warn_of_decision, without_decision
 
         if cutoff is None and top is None and costs is None:
-            return replace(self, rule_set=replace(self.rule_set, decision=None))
+            return Model(replace(self.rule_set, decision=None), without_decision(self.learner))
         rows = None if data is None or top is None else match(data, self.rule_set)
         rule_set = decided(self.rule_set, choice_of(cutoff, top, costs), rows)
         warn_of_decision(rule_set.decision, bool(rule_set.class_weights))
-        return replace(self, rule_set=rule_set)
+        return Model(rule_set, without_decision(self.learner))
 
     def with_probability(self, probability: str, shrinkage: bool = False) -> Model:
         """The same rules and counts under another estimate: naive, laplace or m:VALUE."""

@@ -54,13 +54,13 @@ def test_an_input_is_never_overwritten(cli, line):
 @pytest.mark.parametrize(
     "line",
     [
-        "predict m.json sentinel.csv -o scores.xlsx",
-        "predict m.json sentinel.csv -o scores.parquet",
+        "predict m.json sentinel.csv -o scores.xls",
+        "predict m.json sentinel.csv -o scores.feather",
         "predict m.json sentinel.csv -o scores.arff",
         "export m.json --to sql -o rules.db",
         "seco -t sentinel.csv -d model.zip",
         "seco -t sentinel.csv -d model.XLSX",
-        "convert sentinel.csv table.xlsx",
+        "convert sentinel.csv table.ods",
         "compare sentinel.csv -W seco --csv results.xlsx",
     ],
 )

@@ -52,6 +52,11 @@ PREDICTED = [
     "SmoothedJRip -P -N 4 -relative-weights",
     "SmoothedJRip -U -P -vote sum",
 ]
+DECIDED = [
+    ("dates", "Scorecard -cutoff defaulted=0.05"),
+    ("dates", "SmoothedJRip -top defaulted=90"),
+    ("wine", "CompactRules -U -costs class_1=30"),
+]
 PREDICTED_SETS = ["everything", "one class"]
 
 
@@ -105,7 +110,7 @@ def sets(tmp_path_factory):
 def printed(weka_home, sets, tmp_path_factory):
     steps = {}
     for name, (path, index) in sets.items():
-        for text in (text for own, text in RUNS if own == name):
+        for text in (text for own, text in RUNS + DECIDED if own == name):
             scheme, *options = f".{text}".split()
             # Weka looks for its own options only before the first word with two dashes.
             steps["run", name, text] = ["run", scheme, "-t", path, "-c", index + 1, "-v", *options]
@@ -150,6 +155,19 @@ def test_rules_and_figures_equal_the_command_lines(printed, sets, capsys, name, 
     assert figure(output, "Correctly Classified Instances") == pytest.approx(expected["correct"], abs=6e-5)
     assert figure(output, "Kappa statistic") == pytest.approx(expected["kappa"], abs=6e-5)
     assert figure(output, "Root mean squared error") == pytest.approx(expected["rmse"], abs=6e-5)
+
+
+@pytest.mark.parametrize(("name", "text"), DECIDED)
+def test_wekas_evaluation_follows_the_decision(printed, sets, cli, name, text):
+    words = [*on_the_command_line(text), "-t", sets[name][0], "--json"]
+    expected = json.loads(cli("", *words).out)
+    output = printed["run", name, text]
+    assert expected["model"].strip() in output
+    assert figure(output, "Kappa statistic") == pytest.approx(expected["kappa"], abs=6e-5)
+    assert expected["kappa"] != json.loads(cli("", *words[:-5], *words[-3:]).out)["kappa"]
+    if text.startswith("Scorecard"):
+        auc = float(re.findall(r"^Weighted Avg\..*", output, re.MULTILINE)[-1].split()[-2])
+        assert auc == pytest.approx(expected["weighted_auc"], abs=6e-4)
 
 
 @pytest.mark.parametrize("text", PREDICTED)

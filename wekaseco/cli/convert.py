@@ -3,17 +3,34 @@
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
-from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, read_table, write_table
+from wekaseco.data.folds import percentage_split
+from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, check_table_name, read_table, write_table
 from wekaseco.support.errors import OptionError
+from wekaseco.support.options import Option, integer, number
 
 COMMAND = Command(
     "convert",
     "IN OUT [options]",
     "Read a data file and write it again as OUT: .arff, .csv or .tsv, which .gz compresses; .xlsx or .parquet.",
-    READING,
+    (
+        Option(
+            "--held-out", "held_out", "Split the rows at random, and write the rest to this file.", "FILE"
+        ),
+        Option(
+            "-split-percentage",
+            "percent",
+            "The share of the rows that OUT then gets (default 66).",
+            "PERCENT",
+            number,
+        ),
+        Option("-s", "seed", "Seed of that split (default 1).", "SEED", integer),
+        Option("-preserve-order", "preserve_order", "Hold out the last rows, without shuffling."),
+        *READING,
+    ),
     examples=(
         "wekaseco convert examples/data/loans.arff loans.arff.gz",
         "wekaseco convert examples/loans.csv loans.arff --ignore applied",
+        "wekaseco convert examples/loans.csv train.csv --held-out test.csv",
     ),
 )
 
@@ -24,8 +41,19 @@ def run(words: list[str]) -> int:
     if len(paths) != 2:
         raise OptionError("convert takes the file to read and the file to write: wekaseco convert IN OUT")
     source, target = paths
-    check_outputs(
-        {"the output": target}, [source], binary=["the output"] * target.lower().endswith(BINARY_EXTENSIONS)
-    )
-    write_table(read_table(source, read_options(parsed), keeps_digits=True), target)
+    given = parsed.values
+    if "held_out" not in given and given.keys() & {"percent", "seed", "preserve_order"}:
+        raise OptionError("a split needs a second file to write: add --held-out FILE")
+    outputs = {"the output": target} | ({"--held-out": given["held_out"]} if "held_out" in given else {})
+    binary = [flag for flag, path in outputs.items() if path.lower().endswith(BINARY_EXTENSIONS)]
+    check_outputs(outputs, [source], binary)
+    for path in outputs.values():
+        check_table_name(path)
+    table = read_table(source, read_options(parsed), keeps_digits=True)
+    if "held_out" not in given:
+        write_table(table, target)
+        return 0
+    split = percentage_split(table, given.get("percent", 66), given.get("seed", 1), "preserve_order" in given)
+    write_table(table.take(split.train), target)
+    write_table(table.take(split.test), given["held_out"])
     return 0

@@ -11,7 +11,7 @@ from wekaseco.cli.shared.experiment_options import FOLDS, SEED
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
-from wekaseco.cli.shared.verdicts import FAIL_ON, status_for
+from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
 from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
@@ -82,6 +82,7 @@ def run(words: list[str]) -> int:
             check_range("--row", row, 1, len(table), whole=True)
         print("\n\n".join(model.explain(table, row - 1) for row in parsed.values["rows"]))
         return 0
+    check_class_column(table, model.rule_set.header, parsed)
     matching = match(table, model.rule_set, with_class=True)
     found = monitoring(model.rule_set, matching)
     if "json" in given:

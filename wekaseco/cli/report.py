@@ -6,12 +6,10 @@ from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
-from wekaseco.cli.shared.verdicts import FAIL_ON, status_for
+from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.learners.registry import DECISION
-from wekaseco.model import match
-from wekaseco.rules.monitoring import monitoring
-from wekaseco.support.errors import OptionError
+from wekaseco.support.errors import OptionError, noted_warnings
 from wekaseco.support.options import Option
 
 COMMAND = Command(
@@ -28,14 +26,18 @@ def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     if "out" not in parsed.values:
         raise OptionError("report needs the page to write: wekaseco report MODEL FILE -o PAGE.html")
-    check_outputs({"-o": parsed.values["out"]}, parsed.positional + parsed.rest)
+    if not (out := parsed.values["out"]).lower().endswith((".html", ".htm")) and not out.startswith("/dev/"):
+        raise OptionError(
+            f"-o {out}: the report is a page, so end its name in .html; a browser prints it as a PDF"
+        )
+    check_outputs({"-o": out}, parsed.positional + parsed.rest)
     model, path = model_and_path(parsed, "report")
-    as_read = read_table(path, read_options(parsed), like=model.rule_set.header)
-    model = redecided(model, parsed, as_read)
-    table = match(as_read, model.rule_set, with_class=True)
-    found = monitoring(model.rule_set, table)
+    with noted_warnings() as cautions:
+        table = read_table(path, read_options(parsed), like=model.rule_set.header)
+        check_class_column(table, model.rule_set.header, parsed)
+        model = redecided(model, parsed, table)
 
     from wekaseco.reporting.model_report.page import write_model_page
 
-    write_model_page(model, table, found, parsed.values["out"], shlex.join(["wekaseco", "report", *words]))
-    return status_for(found.verdict, parsed)
+    verdict = write_model_page(model, table, out, shlex.join(["wekaseco", "report", *words]), cautions)
+    return status_for(verdict, parsed)

@@ -1,5 +1,6 @@
 """A decision as it is asked for, before there are classes and probabilities to apply it to."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
@@ -7,7 +8,7 @@ from typing import Any, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
-from wekaseco.data.labels import label_for
+from wekaseco.data.labels import label_for, label_text
 from wekaseco.deciding.costs import CostText, GivenCosts, cost_matrix, given_costs
 from wekaseco.formats.models.words import format_percent
 from wekaseco.rules import RuleSet, prediction
@@ -17,6 +18,7 @@ from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.options import check_range, number
 
 _NEAR_ENOUGH = 0.05  # of the share that was asked for
+_OPTION_AND_VALUE = re.compile(r' (?:--?(?:cutoff|top|costs)[ =](?:"(?:\\.|[^"\\])*"|\S+))')
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ def choice_of(cutoff: Any = None, top: Any = None, costs: Any = None) -> Choice:
         check_range("the probability of --cutoff", probability, 0, 1)
         return ByCutoff(label, float(probability))
     if top is not None:
+        if isinstance(top, Mapping) and len(top) == 1:
+            top = "{}={}".format(*map(label_text, *top.items()))
         has_sign = isinstance(top, str) and top.endswith("%")
         form = "--top takes one class and a percentage of the rows, as in fraud=10"
         label, percent = _one_pair(top[:-1] if has_sign else top, form)
@@ -150,7 +154,8 @@ def warn_of_decision(decision: Decision, has_class_weights: bool) -> None:
     ):
         wanted, flagged = map(format_percent, top)
         warn(
-            f"no cut-off flags the top {wanted}, since rows that tie go together; the nearest flags {flagged}"
+            f"no cut-off flags the top {wanted}, since rows that tie, or that policy flags, go together; "
+            f"the nearest flags {flagged}"
         )
 
 
@@ -160,3 +165,8 @@ def warn_of_class_order(choice: Choice, header: Header) -> None:
         source = choice.costs.source if isinstance(choice.costs, CostText) else "costs"
         order = ", ".join(map(repr, header.classes))
         warn(f"{source}: took the classes in the order {order}; to be sure, give the costs by label")
+
+
+def without_decision(learner: str) -> str:
+    """A learner's text, less any of these options."""
+    return _OPTION_AND_VALUE.sub("", learner)

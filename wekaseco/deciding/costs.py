@@ -17,6 +17,7 @@ from wekaseco.support.files import read_text
 from wekaseco.support.options import check_range, labelled_numbers
 
 _OPTION = "--costs"
+_FORM = f"{_OPTION} takes a file, or LABEL=COST,…, such as fraud=5"
 _ENDS_IN_A_NUMBER = re.compile(r"=\s*[-+]?[.0-9][-+.0-9eE]*\s*\Z")
 
 
@@ -37,7 +38,9 @@ def given_costs(given: Any) -> GivenCosts:
     if isinstance(given, str) and given.lstrip().startswith("["):
         return CostText(given, _OPTION)
     if isinstance(given, str) and _ENDS_IN_A_NUMBER.search(given):
-        given = labelled_numbers(given, f"{_OPTION} takes a file, or LABEL=COST,…, such as fraud=5")
+        given = labelled_numbers(given, _FORM)
+    if isinstance(given, str) and not os.path.exists(given):
+        raise OptionError(f"{_FORM}; there is no such file as {given!r}")
     if isinstance(given, str | os.PathLike):
         return CostText(read_text(given), os.fspath(given))
     if hasattr(given, "stack") and hasattr(
@@ -46,7 +49,7 @@ def given_costs(given: Any) -> GivenCosts:
         given = given.stack()
     if hasattr(given, "items"):
         for key, cost in given.items():
-            check_range(f"the cost of {key!r}", cost, -MOST_COST, MOST_COST)
+            check_range(f"the cost of {key!r}", cost, -MOST_COST if isinstance(key, tuple) else 0, MOST_COST)
         return dict(given.items())
     try:
         return np.array(given, dtype=np.float64)

@@ -1,14 +1,14 @@
 """New data, matched to a model's header: columns by name and labels by text, whatever their order."""
 
 import os
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.data.labels import Column, paired_names
+from wekaseco.data.labels import Column, label_text, paired_names
 from wekaseco.exchange.conforming import conformed
 from wekaseco.exchange.foreign import array_names, named_cells, typed_table
 from wekaseco.exchange.frame_columns import column_of
@@ -16,6 +16,8 @@ from wekaseco.exchange.frames import is_frame
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.support.errors import DataError, suggestion, warn
+
+_CELLS_SAMPLED = 100
 
 
 def matched(data: Any, header: Header, needed: Collection[str], with_class: bool = False) -> Table:
@@ -43,6 +45,11 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
         [a.name for a in wanted if a.name not in own_names], present - set(own_names.values()), table.source
     )
 
+    if with_class and target.name not in own_names:
+        spare = {name: cells[name][:_CELLS_SAMPLED] for name in cells if name not in own_names.values()}
+        if complaint := (_class_lookalike(spare, target) if cells else misnamed_class(table, header)):
+            warn(f"{table.source}: {complaint}")
+
     def found(trained: Attribute) -> Column:
         name = own_names[trained.name]
         if name in cells:
@@ -58,6 +65,31 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
         _warn_of_unseen(column, read[index], table.source, is_class=read[index] is target)
         attributes[index], values[:, index] = column
     return replace(table, header=Header(tuple(attributes), len(wanted), header.relation), values=values)
+
+
+def misnamed_class(table: Table, header: Header) -> str | None:
+    """What to tell the user, if the table lacks the class but has a column that looks like it."""
+    own_names = paired_names(header.positions, table.header.positions)
+    if header.class_attribute.name in own_names:
+        return None
+    spare = {a.name: a.labels[:_CELLS_SAMPLED] for a in table.attributes if a.name not in own_names.values()}
+    return _class_lookalike(spare, header.class_attribute)
+
+
+def _class_lookalike(spare: Mapping[str, Any], target: Attribute) -> str | None:
+    """By its name, or else by holding the classes. `spare` has some cells of each column that the model lacks."""
+
+    def holds_classes(cells: Any) -> bool:
+        labels = set(map(label_text, cells)) - {"nan", "None", "<NA>"}
+        return len(labels) > 1 and labels <= set(target.labels)
+
+    near = suggestion(target.name, spare)
+    holding = next(
+        (f" (did you mean {name!r}?)" for name, cells in spare.items() if holds_classes(cells)), ""
+    )
+    if not (near or holding):
+        return None
+    return f"there is no column {target.name!r}{near or holding}, so no row has a class; if that is it, rename it"
 
 
 def goes_by_position(names: Sequence[str], features: Sequence[str]) -> bool:

@@ -1,7 +1,7 @@
 """From "LEARNER OPTIONS" to a learner that pickles."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Any, cast
@@ -301,6 +301,11 @@ def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_clas
     defaults = {field.name: field.default for field in fields(learner_class)}
     given = {key: value for key, value in settings.items() if value is not None or key in defaults}
     changed = {key: value for key, value in given.items() if key not in defaults or value != defaults[key]}
+    for option in DECISION:
+        if isinstance(pairs := changed.get(option.key), Mapping) and not any(
+            isinstance(key, tuple) for key in pairs
+        ):
+            changed[option.key] = ",".join(f"{label}={value}" for label, value in pairs.items())
     if not all(isinstance(value, str | Real) for value in changed.values()):
         return ""
     for option in entry.options:

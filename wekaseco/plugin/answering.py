@@ -126,7 +126,7 @@ def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
         + listed([doubles(shares) for shares in rule_set.distributions.tolist()])
         + text(rule_set.vote)
         + _encode_form(rule_set.form)
-        + _encode_decision(rule_set.decision)
+        + _encode_decision(rule_set.applied_decision)
         + integer(rule_set.condition_count)
     )
 

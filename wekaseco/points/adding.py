@@ -29,7 +29,7 @@ def points_with(
     assert card.points is not None
     points = _with_every_class(card.points, table)
     by_class = totals(card, points, table)
-    scored = points.possible if points.subject is None else [points.subject]
+    scored = points.possible if points.subject is None or points != card.points else [points.subject]
     added = [_Addition(0.0, scored[0], 0)] * len(bodies)
     for index in list(range(len(bodies))) * _PASSES:
         rows = np.flatnonzero(fires(table, bodies[index]))

@@ -13,6 +13,8 @@ TieOrder = tuple[int, ...]
 
 MOST_COST = 1e100  # in size; any sum of costs is then finite
 
+_TIE_MARGIN = 1e-13
+
 
 class Top(NamedTuple):
     """The share of the rows that a cut-off was to flag, and the nearest to it that ties allowed."""
@@ -73,6 +75,19 @@ def _expected_costs(distributions: Floats, matrix: Sequence[Sequence[float]], or
     for actual in order:
         expected += np.outer(distributions[:, actual], matrix[actual])
     return expected
+
+
+def with_firm_ties(decision: Decision, order: TieOrder) -> Decision:
+    """The same decision, with a margin by which ties fall as they should whatever the last bits are."""
+    match decision:
+        case None:
+            return None
+        case Cutoff(_, probability):
+            return replace(decision, probability=probability * (1 - _TIE_MARGIN))
+        case LeastCost(matrix):
+            return LeastCost.of(np.array(matrix) + np.argsort(order) * _TIE_MARGIN * np.abs(matrix).max())
+        case _:
+            assert_never(decision)
 
 
 def of_classes(decision: Decision, codes: Sequence[int]) -> Decision:

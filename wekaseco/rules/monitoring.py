@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
+from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.rules.evidence import Evidence, evidence, wilson_interval
 from wekaseco.rules.figures import counts_by_class
 from wekaseco.rules.rule_set import RuleSet
@@ -58,6 +59,7 @@ def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
     """`table` has been matched to the rules."""
     if not table.weights.any():
         raise DataError(f"{table.source}: there are no rows to judge the rules on")
+    warn_of_unlabelled(table, "the rates")
     before = evidence(rule_set)
     now = evidence(rule_set, table)
     # The unevenness of the training weights is not kept, so the new rows' stands in for it.

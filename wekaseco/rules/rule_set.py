@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.rules.conditions import Body, body_size
-from wekaseco.rules.decision import Decision, TieOrder, decide, likeliest
+from wekaseco.rules.decision import Decision, TieOrder, decide, likeliest, with_firm_ties
 from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, Form, Vote, checked_vote, scoring_form
 from wekaseco.rules.points import Points
 from wekaseco.rules.probability import NAIVE, Estimate, rule_distributions
@@ -75,7 +75,17 @@ class RuleSet:
 
     def decide(self, distributions: Floats) -> Indexes:
         """The code of the class that is predicted from each row of probabilities, policy rules aside."""
-        return decide(self.decision, distributions, self.tie_order)
+        return decide(self.applied_decision, distributions, self.tie_order)
+
+    @cached_property
+    def applied_decision(self) -> Decision:
+        """What predictions and exports compute with. A scorecard's whole points often tie, while the last bit of a
+        power is each library's own."""
+        return (
+            self.decision
+            if self.points is None
+            else with_firm_ties(self.decision, self.classes_by_precedence)
+        )
 
     @cached_property
     def policy(self) -> dict[int, int]:

@@ -56,6 +56,17 @@ def collected_warnings() -> Iterator[list[str]]:
         _collector.reset(token)
 
 
+@contextmanager
+def noted_warnings() -> Iterator[list[str]]:
+    """Give this thread's warnings as usual, and keep them too."""
+    try:
+        with collected_warnings() as messages:
+            yield messages
+    finally:
+        for message in messages:
+            warn(message)
+
+
 def describe_error(error: Exception) -> str:
     """Any failure, on one line."""
     if isinstance(error, WekasecoError):

@@ -1,7 +1,9 @@
 """An exit code for scripts that watch a model."""
 
+from wekaseco.data import Header, Table
+from wekaseco.exchange.matching import misnamed_class
 from wekaseco.rules.monitoring import VERDICTS, Verdict
-from wekaseco.support.errors import OptionError
+from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.options import Option, Parsed
 
 _RULES_MOVED = 3
@@ -24,3 +26,9 @@ FAIL_ON = Option(
 
 def status_for(verdict: Verdict, parsed: Parsed) -> int:
     return _RULES_MOVED if VERDICTS.index(verdict) >= parsed.values.get(FAIL_ON.key, len(VERDICTS)) else 0
+
+
+def check_class_column(table: Table, header: Header, parsed: Parsed) -> None:
+    """A script reads the exit code and not the warning, and would never learn of a broken rule."""
+    if FAIL_ON.key in parsed.values and (complaint := misnamed_class(table, header)):
+        raise DataError(f"{table.source}: {complaint}, and else leave that column out")

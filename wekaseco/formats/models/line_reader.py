@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import cast
 
 from wekaseco.data import Attribute, Header
+from wekaseco.data.labels import label_for
 from wekaseco.formats.models.words import BARE_WORD, EPOCH, ESCAPES, KEYWORDS, format_value, quote
 from wekaseco.rules import Body, Condition, Operator
 from wekaseco.rules.points import MOST_POINTS
@@ -208,7 +209,7 @@ class LineReader:
     def label(self, attribute: Attribute) -> str:
         if self.sees("?"):
             raise Mistake("write 'is missing' to test for no value; if ? is a label, put it in quotes")
-        if (label := self.text("a label")) not in attribute.codes:
+        if (label := label_for(self.text("a label"), attribute)) not in attribute.codes:
             choices = attribute.listed_labels(quote)
             raise Mistake(
                 f"{attribute.name!r} has no label {label[:60]!r}{suggestion(label, attribute.labels)}; "

@@ -162,7 +162,8 @@ def monitoring_table(rule_set: RuleSet, found: Monitoring) -> TextTable:
     columns |= {name: _shares(column) for name, column in shares.items()}
     notes = [
         "then: in training; stability: the population stability index of the coverage, which is 0 if it is the same.",
-        "holds: no change beyond chance; shifted: a clear change; broken: its effect or its rows are mostly gone.",
+        "holds: no clear change, given that training flatters; shifted: a clear change.",
+        "broken: its effect or its rows are mostly gone.",
         *["The file has no classes, so only coverage is judged."] * (not found.has_classes),
         f"Verdict: {summary(found)}.",
     ]
@@ -194,4 +195,4 @@ def summary(found: Monitoring) -> str:
             parts.append(
                 f"rules {listed} are {verdict}" if len(numbers) > 1 else f"rule {listed} is {verdict}"
             )
-    return "; ".join(parts) or "every rule holds"
+    return "; ".join(parts) or ("every rule holds" if found.has_classes else "every rule's coverage holds")

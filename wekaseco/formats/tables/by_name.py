@@ -143,15 +143,20 @@ def write_table(table: Table, path: FilePath) -> None:
     from wekaseco.formats.tables.csv.writer import warn_of_losses, write_csv
     from wekaseco.formats.tables.typed_columns import columns_of
 
+    check_table_name(path)
     name = os.fspath(path).lower()
     if name.endswith(BINARY_EXTENSIONS):
         write_columns(columns_of(table), path)
         warn_of_losses(table, path, "a workbook" if name.endswith(".xlsx") else "Parquet")
     elif name.endswith(_CSV_EXTENSIONS):
         write_csv(table, path)
-    elif name.endswith(ARFF_EXTENSIONS) or os.path.dirname(path) in ("/dev", "/dev/fd"):
-        write_arff(table, path)
     else:
+        write_arff(table, path)
+
+
+def check_table_name(path: FilePath) -> None:
+    is_device = os.path.dirname(path) in ("/dev", "/dev/fd")
+    if not (is_device or os.fspath(path).lower().endswith(EXTENSIONS + BINARY_EXTENSIONS)):
         raise file_error(path, None, f"the name gives no known format; end it in {_EXTENSION_LIST}")
 
 

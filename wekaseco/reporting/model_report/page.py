@@ -1,5 +1,7 @@
 """Putting a model's report together."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,18 +10,18 @@ from wekaseco.data import Table
 from wekaseco.formats.models.rule_tables import changes, rule_points, summary
 from wekaseco.model import Model, match
 from wekaseco.reporting.model_report import wording
-from wekaseco.reporting.model_report.performance import Performance
+from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance, focus_of
 from wekaseco.reporting.model_report.wording import Clause, amount, percent, shown
 from wekaseco.reporting.pages import own_versions, write_page
 from wekaseco.rules import RuleSet, prediction
 from wekaseco.rules.evidence import Evidence
 from wekaseco.rules.figures import importances
-from wekaseco.rules.monitoring import Monitoring, monitoring
-from wekaseco.support.errors import OptionError
+from wekaseco.rules.monitoring import Monitoring, Verdict, monitoring
+from wekaseco.support.errors import DataError, OptionError, noted_warnings
 from wekaseco.support.files import FilePath
 
 _MOST_RULES = 200  # and any later one that does not hold
-_MOST_LISTED = 12  # classes
+_FEW_ROWS = 200
 _TOTALS_SHOWN = 12
 _TELLING_DOUBLINGS = 7  # from even odds; beyond, a probability is within 1% of certain
 
@@ -55,14 +57,22 @@ def write_model_report(model: Model, data: Any, path: FilePath, command: str | N
         raise OptionError(
             f"a report needs a Model, such as a fitted estimator's model_, not {type(model).__name__}"
         )
-    table = match(data, model.rule_set, with_class=True)
-    write_model_page(model, table, monitoring(model.rule_set, table), path, command)
+    write_model_page(model, data, path, command, ())
 
 
 def write_model_page(
-    model: Model, table: Table, found: Monitoring, path: FilePath, command: str | None
-) -> None:
-    rule_set = model.rule_set
+    model: Model, data: Any, path: FilePath, command: str | None, cautions: Sequence[str]
+) -> Verdict:
+    """`cautions` are warnings so far. The page shows them, since its reader sees no terminal."""
+    rule_set = _with_one_subject(model.rule_set)
+    with noted_warnings() as more_cautions:
+        table = match(data, rule_set, with_class=True)
+    found = monitoring(rule_set, table)
+    if found.has_classes and not table.class_weights()[: len(model.classes)].any():
+        known = rule_set.header.class_attribute.listed_labels()
+        raise DataError(
+            f"{table.source}: no row has a class that the model knows; spell them as in training: {known}"
+        )
     lines = _lines(rule_set, found)
     weighty = sorted(importances(rule_set).items(), key=lambda pair: -pair[1])
     abouts = {line.about for line in lines}
@@ -76,7 +86,7 @@ def write_model_page(
         source=shown(table.source),
         model=model,
         rule_set=rule_set,
-        rows=f"{len(table):,}",
+        rows=len(table),
         unlabelled=int(np.count_nonzero(table.class_codes < 0)),
         has_weights=bool((table.weights != 1).any()),
         training_rows=amount(sum(rule_set.class_counts)),
@@ -93,7 +103,16 @@ def write_model_page(
         starts=_starts(rule_set),
         command=command,
         versions=own_versions(),
+        cautions=list(dict.fromkeys([*cautions, *more_cautions])),
+        is_small=max(found.current.total_sample, found.current.total * (not found.has_classes)) < _FEW_ROWS,
     )
+    return found.verdict
+
+
+def _with_one_subject(rule_set: RuleSet) -> RuleSet:
+    """Of two classes, all rates are of the same one, so that they can be compared down the page."""
+    has_choice = rule_set.points is None and np.count_nonzero(rule_set.class_counts) == 2
+    return replace(rule_set, subject=focus_of(rule_set)) if has_choice else rule_set
 
 
 def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
@@ -139,13 +158,14 @@ def _class_shares(rule_set: RuleSet, table: Table) -> list[tuple[str, str, str]]
     now = table.class_weights()
     then = np.pad(rule_set.class_counts, (0, len(now) - len(rule_set.class_counts)))
     ranked = [code for code in np.argsort(-then, kind="stable").tolist() if then[code] or now[code]]
-    groups = {shown(table.header.classes[code]): [code] for code in ranked[:_MOST_LISTED]}
-    if rest := ranked[_MOST_LISTED:]:
-        groups[f"{len(rest)} others"] = rest
+    listed = MOST_CLASSES - (len(ranked) > MOST_CLASSES)
+    groups = [(shown(table.header.classes[code]), [code]) for code in ranked[:listed]]
+    if rest := ranked[listed:]:
+        groups.append((f"{len(rest)} others", rest))
     with np.errstate(invalid="ignore"):
         return [
             (name, percent(then[codes].sum() / then.sum()), percent(now[codes].sum() / now.sum()))
-            for name, codes in groups.items()
+            for name, codes in groups
         ]
 
 

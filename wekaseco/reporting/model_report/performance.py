@@ -17,7 +17,7 @@ from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, g
 from wekaseco.rules import RuleSet
 from wekaseco.rules.decision import Cutoff, LeastCost, of_classes
 
-_MOST_CLASSES_IN_MATRIX = 12
+MOST_CLASSES = 12  # in a table; of more, the rarer are pooled
 _GROUPS = 10  # of the calibration chart
 _LEAST_GROUP = 30  # rows
 
@@ -50,6 +50,9 @@ def focus_of(rule_set: RuleSet) -> int | None:
     present = [code for code, count in enumerate(rule_set.class_counts) if count]
     if subject is None and len(present) == 2:
         return min(reversed(present), key=rule_set.class_counts.__getitem__)
+    if subject is None and isinstance(rule_set.decision, LeastCost):
+        worst = np.max(rule_set.decision.matrix, axis=1)
+        return int(worst.argmax()) if np.count_nonzero(worst == worst.max()) == 1 else None
     return subject
 
 
@@ -100,7 +103,9 @@ class Performance:
             f"It is right for {right} of the rows. Always guessing {self.guess} is right for {guessed}."
         ]
         if self.rule_set.decision is not None and self.metrics.correct < self._guessing.correct:
-            sentences[0] += " The decision accepts more mistakes, in order to avoid those that matter most."
+            sentences[0] += (
+                " Its decision does not aim at the fewest mistakes, so judge it by what follows too."
+            )
         if (focus := self.focus) is not None:
             sentences.append(self._finding(focus))
         if (costs := self._costs) is not None:
@@ -111,6 +116,14 @@ class Performance:
                 f"which is always to say {self._label(cheapest)}, costs {amount(by_guess[cheapest])}."
             )
         return sentences
+
+    def training_accuracy(self) -> str | None:
+        """Only a list's counts tell it."""
+        rule_set = self.rule_set
+        if not rule_set.is_list:
+            return None
+        right = sum(rule.counts[code] for rule, code in zip(rule_set.rules, rule_set.outcomes, strict=True))
+        return percent(right / sum(rule_set.class_counts))
 
     def _finding(self, focus: int) -> str:
         flagged = self.metrics.confusion[:, focus].sum() / self.metrics.rows
@@ -149,9 +162,9 @@ class Performance:
         matrix = self.metrics.confusion
         sizes = matrix.sum(axis=1)
         used = np.flatnonzero(sizes + matrix.sum(axis=0))
-        is_cut = len(used) > _MOST_CLASSES_IN_MATRIX
+        is_cut = len(used) > MOST_CLASSES
         if is_cut:
-            used = np.sort(np.argsort(-sizes, kind="stable")[: _MOST_CLASSES_IN_MATRIX - 1])
+            used = np.sort(np.argsort(-sizes, kind="stable")[: MOST_CLASSES - 1])
         labels = [shown(self.table.header.classes[code]) for code in used]
         found = [percent(share) for share in self.metrics.recall[used]]
         cells = matrix[np.ix_(used, used)]

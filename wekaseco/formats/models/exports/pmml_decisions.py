@@ -81,7 +81,7 @@ def _probabilities(
 
 def _by_probabilities(rule_set: RuleSet, shares: list[str], derived: _Derived) -> Iterator[Branch]:
     order = rule_set.classes_by_precedence
-    match rule_set.decision:
+    match rule_set.applied_decision:
         case None:
             scores = {code: shares[code] for code in order}
         case Cutoff(flagged, probability):

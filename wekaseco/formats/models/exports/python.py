@@ -52,7 +52,7 @@ def _model(rule_set: RuleSet) -> str:
         "",
         *_policy(rule_set),
         "",
-        *_decision(rule_set.decision, header.classes),
+        *_decision(rule_set.applied_decision, header.classes),
     ]
     missing = _texts(sorted(MISSING_SPELLINGS | MISSING_AMONG_VALUES))
     return "\n".join([*lines, "", f"_MISSING = {missing}", ""])

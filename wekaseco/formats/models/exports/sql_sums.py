@@ -97,8 +97,11 @@ class PointsWriter:
         if rule_set.decision is None:
             return _highest(rule_set, {code: self.total(code) for code in self._possible}, self._writer)
         names, totals = self._named_totals()
+        # Over one denominator, so that equal totals give equal probabilities.
+        odds = {code: self._odds(name, names[self._possible[0]]) for code, name in names.items()}
+        all_odds = "\n    + ".join(odds.values())
         shares = {
-            code: self._probability_among(code, names) if code in names else "0"
+            code: f"{odds[code]} / ({all_odds})" if code in odds else "0"
             for code in rule_set.classes_by_precedence
         }
         return _decided(rule_set, shares, self._writer, totals)
@@ -127,7 +130,8 @@ class PointsWriter:
             return f"1 / (1 + {self._odds(self.total(rivals[0]), self.total(wanted))})"
         _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
         names, totals = self._named_totals()
-        return f"SELECT {self._probability_among(wanted, names)}{totals}"
+        odds = "\n    + ".join(self._odds(names[code], names[wanted]) for code in rivals)
+        return f"SELECT 1 / (1 + {odds}){totals}"
 
     def _named_totals(self) -> tuple[dict[int, str], str]:
         """A name for each class's total, and the FROM clause that gives them."""
@@ -135,12 +139,6 @@ class PointsWriter:
         names = {code: _alias(f"total_{code + 1}", self._writer) for code in self._possible}
         totals = ",\n    ".join(f"{self.total(code)} AS {name}" for code, name in names.items())
         return names, f"\n  FROM (SELECT {totals}) AS {_alias('totals', self._writer)}"
-
-    def _probability_among(self, wanted: int, names: Mapping[int, str]) -> str:
-        odds = "\n    + ".join(
-            self._odds(name, names[wanted]) for code, name in names.items() if code != wanted
-        )
-        return f"1 / (1 + {odds})"
 
     def _odds(self, total: str, other: str) -> str:
         return f"POWER({double('2')}, ({total} - {other}) / {double(str(self._points.doubling))})"
@@ -160,7 +158,7 @@ class PointsWriter:
 
 def _decided(rule_set: RuleSet, shares: Mapping[int, str], writer: ConditionWriter, source: str = "") -> str:
     """The label that the decision takes from these probabilities, which may draw on the FROM clause `source`."""
-    decision = rule_set.decision
+    decision = rule_set.applied_decision
     if decision is None:
         return _highest(rule_set, shares, writer)
     _check_size(len(shares), _MOST_DECIDED_CLASSES, "classes with a decision", "export the probabilities")

@@ -34,7 +34,8 @@ class ParquetFile(CellFile):
             file = pq.ParquetFile(self._data)
             self._schema = file.schema_arrow
             self._groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
-            self.names = _names(self._schema)
+            self._ranges = _named_ranges(self._schema)
+            self.names = [*self._ranges, *_stored_names(self._schema)]
         self.lines = range(1, sum(group.num_rows for group in self._groups) + 1)
         if not self.names or len(set(self.names)) < len(self.names):
             raise file_error(source, None, "the table needs columns, each with a name of its own")
@@ -42,28 +43,39 @@ class ParquetFile(CellFile):
         self.limit.check(sum(group.total_byte_size for group in self._groups), source, "unpacking it needs")
 
     def cells(self, name: str) -> list[str]:
-        self._check_flat(name)
-        cells, codes, *_ = self._texts(name, None)
+        cells, codes, *_ = self._read(name)
         return [cells[code] for code in codes.tolist()]
 
+    def _kind(self, name: str) -> Any:
+        return pa.int64() if name in self._ranges else self._schema.field(name).type
+
     def _plain(self, name: str) -> PlainColumn | None:
-        kind = self._schema.field(name).type
+        kind = self._kind(name)
         if not (pa.types.is_integer(kind) or pa.types.is_float64(kind)):
             return None
-        with self._reading():
+        with self._reading(name):
             numbers = pa.chunked_array(self._batches(name), kind).to_numpy().astype(np.float64)
         if np.isnan(numbers).all() or (np.abs(numbers) >= MAY_LOSE_DIGITS).any():
             return None
         return PlainColumn(numbers, {".", ","}, ())
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
-        kind = self._schema.field(name).type
-        if pa.types.is_nested(kind) and self.like is not None and trained is None:
-            return Texts([""], np.zeros(len(self.lines), dtype=np.intp))
-        self._check_flat(name)
+        if self.like is not None and trained is None and not _is_text(self._kind(name)):
+            return Texts(
+                [""], np.zeros(len(self.lines), dtype=np.intp)
+            )  # nothing needs it, whatever it holds
+        return self._read(name)
+
+    def _read(self, name: str) -> Texts:
+        kind = self._kind(name)
+        if pa.types.is_nested(kind) or pa.types.is_fixed_size_binary(kind):
+            cause = f"the cells of {name!r} are {kind}, not numbers, dates or text"
+            raise file_error(
+                self.source, None, f"{cause}; convert that column, or leave it out with --ignore"
+            )
         places: dict[str, int] = {}
         codes = [np.empty(0, dtype=np.intp)]
-        with self._reading():
+        with self._reading(name):
             for batch in self._batches(name):
                 cells, own_codes = _coded(batch)
                 by_code = np.array([places.setdefault(cell, len(places)) for cell in cells], dtype=np.intp)
@@ -72,13 +84,12 @@ class ParquetFile(CellFile):
         is_stored_number = (lambda _: True) if _is_number(kind) else None
         return Texts(list(places), np.concatenate(codes), is_padded, is_stored_number)
 
-    def _check_flat(self, name: str) -> None:
-        if pa.types.is_nested(self._schema.field(name).type):
-            cause = f"the cells of {name!r} are lists or records; flatten that column, or leave it out with --ignore"
-            raise file_error(self.source, None, cause)
-
     def _batches(self, name: str) -> Iterator[Any]:
         """Text is kept in its dictionary where it can be, since one long value may stand in every row."""
+        if name in self._ranges:
+            start, step = self._ranges[name]
+            yield pa.array(start + step * np.arange(len(self.lines)))
+            return
         chunks = (group.column(index) for group in self._groups for index in range(group.num_columns))
         is_delta = any(
             "BYTE_ARRAY" in str(chunk.encodings) for chunk in chunks if chunk.path_in_schema == name
@@ -90,21 +101,35 @@ class ParquetFile(CellFile):
             yield batch.column(name)
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def _reading(self, name: str | None = None) -> Iterator[None]:
         try:
             yield
         except WekasecoError:
             raise
         except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
-            cause = f"the Parquet file is damaged, or holds what no table can ({' '.join(str(error).split())[:120]})"
+            what = "is damaged" if name is None else f"is damaged, or {name!r} holds what no table can"
+            cause = f"the Parquet file {what} ({' '.join(str(error).split())[:120]})"
             raise file_error(self.source, None, f"{cause}; write it again") from None
 
 
-def _names(schema: Any) -> list[str]:
+def _named_ranges(schema: Any) -> dict[str, tuple[int, int]]:
+    """The start and step of a pandas index that counts up, of which nothing more is stored."""
+    index = (schema.pandas_metadata or {}).get("index_columns", ())
+    ranges = (
+        entry for entry in index if isinstance(entry, dict) and entry.get("name") not in (None, *schema.names)
+    )
+    return {str(entry["name"]): (entry["start"], entry["step"]) for entry in ranges}
+
+
+def _stored_names(schema: Any) -> list[str]:
     """pandas puts its index last, where it would be taken for the class. A named one goes first, as in its CSV."""
     index = [name for name in (schema.pandas_metadata or {}).get("index_columns", ()) if name in schema.names]
     named = [name for name in index if not name.startswith(_UNNAMED_INDEX)]
     return named + [name for name in schema.names if name not in index]
+
+
+def _is_text(kind: Any) -> bool:
+    return pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_dictionary(kind)
 
 
 def _is_number(kind: Any) -> bool:
@@ -113,8 +138,8 @@ def _is_number(kind: Any) -> bool:
 
 def _coded(array: Any) -> tuple[list[str], np.ndarray]:
     """The distinct cells in order of appearance, and the rows' positions among them."""
-    if pa.types.is_null(array.type):
-        array = array.cast(pa.string())
+    if pa.types.is_null(array.type) or isinstance(array.type, pa.BaseExtensionType):  # such as UUID
+        array = pa.array([None if value is None else str(value) for value in array.to_pylist()], pa.string())
     encoded = pc.dictionary_encode(array)
     positions = encoded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
     distinct, firsts, codes = np.unique(positions, return_index=True, return_inverse=True)
@@ -133,7 +158,7 @@ def _spelled(values: Any) -> list[str | None]:
         ]
     if pa.types.is_duration(kind):  # in seconds, as in a frame
         return _spelled(pa.array(values.to_numpy(False) / np.timedelta64(1, "s"), from_pandas=True))
-    if pa.types.is_boolean(kind) or isinstance(kind, pa.BaseExtensionType):
+    if pa.types.is_boolean(kind):
         return [None if value is None else str(value) for value in values.to_pylist()]
     # Arrow gives the shortest text, so that 0.3 in single precision stays 0.3.
     texts = values.cast(pa.string()).to_pylist()

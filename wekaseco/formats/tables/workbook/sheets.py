@@ -171,7 +171,7 @@ def _named(sheets: list[Any], wanted: int | str, source: str) -> Any:
 def _as_shown(number: float, number_format: str) -> str:
     """With all its digits. A percentage and a code with leading zeros are as the sheet shows them, and so as in CSV."""
     if _is_percentage(number_format):
-        return number_text(float(f"{number * 100:.15g}"))
+        return number_text(float(f"{number * 100:.15g}")) + "%"
     text = str(number) if isinstance(number, int) else number_text(number)
     return text.zfill(len(number_format)) if not number_format.strip("0") and text.isdecimal() else text
 
