@@ -74,7 +74,7 @@ def on_halves(tables: list[Table], seeds: int) -> list[list[str]]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", WekasecoWarning)
-    count = int(sys.argv[1]) if sys.argv[1:] else 200
+    count = int(sys.argv[1]) if sys.argv[1:] else 100
     header = ["learner", "trained on", "file", "intervals hold", "false alarms", "break found", "shift found"]
     show(f"Generated data, {count} seeds", header, on_generated(count))
     paths = sys.argv[2:] or sorted((DATA / "field").iterdir())

@@ -15,14 +15,13 @@ from wekaseco.data.labels import label_for
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.data.weights import averaging_one
 from wekaseco.formats.models.printer import format_rules
-from wekaseco.formats.models.rule_tables import rule_columns, rule_points, rule_texts, training_table
-from wekaseco.formats.text_tables import as_html
+from wekaseco.formats.models.words import rule_points, rule_texts
 from wekaseco.rules import Points, Rule, RuleSet, Vote, checked_vote, prediction
 from wekaseco.rules.decision import of_classes, without_top
 from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
-from wekaseco.support.errors import DataError, OptionError
+from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.files import FilePath, read_text, write_whole
 from wekaseco.support.options import check_range
 
@@ -41,6 +40,14 @@ class ModelRule(Rule):
     probabilities: tuple[float, ...]
     points: int | None = None
     _probability: float = math.nan  # that of `label`
+
+    def __getattr__(self, name: str) -> Any:
+        """For the fields that a pickle of release 0.1.0 lacks."""
+        if name == "points":
+            return None
+        if name == "_probability":
+            return max(self.probabilities)
+        raise AttributeError(f"a rule has no attribute {name!r}")
 
     def __repr__(self) -> str:
         if self.points is not None:
@@ -146,7 +153,9 @@ class Model:
         """A pandas frame with a row for each rule, and its figures on the training rows or on `data`."""
         import pandas as pd
 
-        table = None if data is None else match(data, self.rule_set, with_class=True)
+        from wekaseco.formats.models.rule_tables import rule_columns
+
+        table = None if data is None else match_to_judge(data, self)
         return pd.DataFrame(rule_columns(self.rule_set, table))
 
     def with_decision(
@@ -188,13 +197,17 @@ class Model:
         from wekaseco.points.fitting import fit_points
 
         old = self.rule_set
+        if len(old.bodies) in old.policy:
+            raise OptionError(
+                "a scorecard has no 'else', so its outcome cannot stay fixed; delete that 'always'"
+            )
         table = self._labelled(data, old.tested_attributes)
         code = old.points.subject if old.points else old.subject
         if target is not None:
             code = table.header.class_code(label_for(target, table.header.class_attribute), "target")
         factors = np.array(self._class_weights_on(table))
         card = fit_points(old.bodies, old.heads[:-1].tolist(), table, code, factors)
-        return self._on(replace(card, fixed=old.fixed and (*old.fixed[:-1], None)), table)
+        return self._on(replace(card, fixed=old.fixed), table)
 
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
         """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default, and
@@ -280,6 +293,9 @@ class Model:
         return "<Model: {} rules, {} conditions>".format(*self.size)
 
     def _repr_html_(self) -> str:
+        from wekaseco.formats.models.rule_tables import training_table
+        from wekaseco.formats.text_tables import as_html
+
         return as_html(training_table(self.rule_set))
 
 
@@ -303,3 +319,13 @@ def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
     table = matched(data, rule_set.header, tested, with_class)
     warn_of_broken_columns(table, tested, rule_set.profile)
     return table
+
+
+def match_to_judge(data: Any, model: Model) -> Table:
+    """The same, with the class, for setting the rules' figures beside those of training."""
+    rule_set = model.rule_set
+    if "-class-weight" in model.learner and rule_set.bodies and not rule_set.profile:
+        warn(
+            "this model is of format 1, whose counts include its class weights; for true verdicts, learn it again"
+        )
+    return match(data, rule_set, with_class=True)

@@ -64,6 +64,7 @@ def test_a_models_rules_keep_their_conditions():
     assert [rule.text for rule in rules] == (STORED / "rules.txt").read_text().splitlines()
     assert isinstance(rules[0].conditions[0], Condition)
     assert rules == learn(LOANS, "ripper").rules
+    assert repr(rules) == repr(learn(LOANS, "ripper").rules)
 
 
 def test_a_splitter_keeps_its_settings(loans):

@@ -9,6 +9,9 @@ import pytest
 from helpers import EXAMPLES, ROOT, public_set
 from helpers.planted_scorecards import planted
 from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import wekaseco
 from wekaseco import WekasecoError, WekasecoWarning, compare, learn, load_model, parse_rules, read_arff
@@ -154,6 +157,19 @@ def test_the_models_note_has_its_decision_until_that_is_replaced():
     model = learn(GROUPS.replace("bad", "so bad"), "seco -H wra", costs={"so bad": 5})
     assert model.learner == 'seco -H wra --costs "so bad=5"'
     assert model.with_decision(cutoff="good=0.5").learner == "seco -H wra"
+
+
+def test_a_comparison_follows_the_decision_of_an_estimator_within_another():
+    ours = wekaseco.SeCoClassifier("wra", cutoff={"bad": 0})
+    search = GridSearchCV(clone(ours).set_params(cutoff=None), {"cutoff": [{"bad": 0}]}, cv=2)
+    results = compare(GROUPS, [make_pipeline(StandardScaler(), ours), search], folds=2).results
+    assert [result.accuracy for result in results] == [25, 25]
+
+
+def test_written_outcomes_are_held_against_the_final_decision():
+    text = "if group = c then y = bad\nif group = d then y = bad"
+    with pytest.warns(WekasecoWarning, match="so line 2 predicts 'good', not 'bad'; to fix"):
+        parse_rules(text, GROUPS, cutoff="bad=0.2", policy="if group = a then y = bad")
 
 
 def test_weights_beside_costs_get_a_warning():

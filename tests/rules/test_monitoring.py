@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import EXAMPLES, FILES
 from helpers.planted_scorecards import planted
 from scipy import stats
 
-from wekaseco import WekasecoError, as_table, learn, parse_rules
+from wekaseco import WekasecoError, WekasecoWarning, as_table, learn, load_model, parse_rules
 from wekaseco.model import match
 from wekaseco.rules.monitoring import monitoring
 
@@ -88,6 +89,12 @@ def test_the_training_rows_are_known_in_any_order_and_no_others_are():
     assert not is_training_data(MODEL, TRAINING[1:])
     assert not is_training_data(MODEL, TRAINING[["group"]])
     assert not is_training_data(parse_rules("else", TRAINING), TRAINING[1:])
+
+
+def test_weighted_counts_of_format_1_get_a_warning():
+    model = load_model(FILES / "release-0.1.0" / "vote-first.json")
+    with pytest.warns(WekasecoWarning, match="counts include its class weights"):
+        replace(model, learner="seco --class-weight balanced").to_frame(EXAMPLES / "loans.arff")
 
 
 def test_rows_of_no_weight_get_no_verdict():

@@ -20,7 +20,7 @@ from wekaseco.formats.models.rule_tables import file_table, monitoring_table, ru
 from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.learners.registry import DECISION, make_learner, names_no_file
-from wekaseco.model import Model, load_model, match
+from wekaseco.model import Model, load_model, match_to_judge
 from wekaseco.rules.monitoring import Monitoring, monitoring
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, check_range, integer
@@ -83,7 +83,7 @@ def run(words: list[str]) -> int:
         print("\n\n".join(model.explain(table, row - 1) for row in parsed.values["rows"]))
         return 0
     check_class_column(table, model.rule_set.header, parsed)
-    matching = match(table, model.rule_set, with_class=True)
+    matching = match_to_judge(table, model)
     found = monitoring(model.rule_set, matching)
     if "json" in given:
         print(_as_json(model, matching, found))

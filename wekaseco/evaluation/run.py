@@ -8,11 +8,9 @@ import numpy as np
 from wekaseco.data import Indexes, Table
 from wekaseco.data.folds import Split
 from wekaseco.evaluation.predictions import Predictions
-from wekaseco.learners.base import Fitted, Learner
-from wekaseco.learners.deciding import decision_of
+from wekaseco.learners.base import Deciding, Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.rules import prediction
-from wekaseco.rules.decision import decide
 from wekaseco.support.errors import DataError, WekasecoError
 
 
@@ -57,7 +55,11 @@ def predict_fold(
     if isinstance(fitted, Model):
         decided = prediction.predicted(fitted.rule_set, test, distributions)
     else:
-        decided = decide(decision_of(fitted), distributions)
+        decided = (
+            fitted.decide(test, distributions)
+            if isinstance(fitted, Deciding)
+            else distributions.argmax(axis=1)
+        )
     unseen = len(test.header.classes) - len(classes)  # a test file's own classes follow those of training
     return Predictions(
         test.header.classes,

@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, runtime_checkable
 
 import numpy as np
 
-from wekaseco.data import Floats, Table
+from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.weights import at_effective_size, averaging_one, warn_if_no_counts
 from wekaseco.model import Model
 from wekaseco.points import fitting
@@ -33,6 +33,14 @@ class Fitted(Protocol):
         """Rows × declared classes. A row of zeros is unclassified."""
 
 
+@runtime_checkable
+class Deciding(Protocol):
+    """A trained classifier that is no `Model`, and need not predict its likeliest class."""
+
+    def decide(self, table: Table, distributions: Floats) -> Indexes:
+        """The code of each row's predicted class."""
+
+
 class Learner(ABC):
     """Settings that pickle, and learn from a table."""
 
@@ -49,6 +57,10 @@ class Learner(ABC):
     def may_decide(self) -> bool:
         """Whether its models can have a cut-off or costs."""
         return False
+
+    def to_be_decided(self) -> "Learner":
+        """The learner for a model whose decision is then replaced, and which `warn_of` sees only after that."""
+        return self
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
         """Call it for the model that a user gets, not for each fold's."""

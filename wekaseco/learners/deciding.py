@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from wekaseco.data import Floats, Table
+from wekaseco.data import Floats, Indexes, Table
 from wekaseco.deciding.choice import (
     ByShare,
     Choice,
@@ -16,7 +16,7 @@ from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
-from wekaseco.rules.decision import Decision
+from wekaseco.rules.decision import Decision, decide
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,9 @@ class DecidedClassifier:
 
     def predict_proba(self, table: Table) -> Floats:
         return self.classifier.predict_proba(table)
+
+    def decide(self, table: Table, distributions: Floats) -> Indexes:
+        return decide(self.decision, distributions)
 
     def __str__(self) -> str:
         return f"{self.classifier}\n\n{self.decision_text}"

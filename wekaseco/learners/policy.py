@@ -43,6 +43,9 @@ class PolicyLearner(Learner):
     def may_decide(self) -> bool:
         return self.rest.may_decide()
 
+    def to_be_decided(self) -> Learner:
+        return replace(self, rest=self.rest.to_be_decided())
+
     def warm_up(self) -> None:
         self.rest.warm_up()
 
@@ -52,6 +55,7 @@ class PolicyLearner(Learner):
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
         assert isinstance(fitted, Model)
+        self.rest.warn_of(fitted, table)
         for rule, line in zip(fitted.rules, self._written(table).lines, strict=False):
             if not any(rule.counts):
                 warn(f"{self.source}, line {line}: this rule covers no training row")

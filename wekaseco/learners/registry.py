@@ -292,7 +292,7 @@ def _wrapped(learner: Learner, policy: Any, decision: dict[str, Any]) -> Learner
         from wekaseco.deciding.choice import choice_of
         from wekaseco.learners.deciding import DecidingLearner
 
-        learner = DecidingLearner(learner, choice_of(**decision))
+        learner = DecidingLearner(learner.to_be_decided(), choice_of(**decision))
     return learner
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Floats, Header, Table
+from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.exchange.foreign import to_frame
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
@@ -102,8 +102,24 @@ class FittedEstimator:
             distributions[np.arange(len(table)), predicted] = 1
         return distributions
 
+    def decide(self, table: Table, distributions: Floats) -> Indexes:
+        if not _has_decision(self.estimator):
+            return distributions.argmax(axis=1)
+        codes = self.header.class_attribute.codes
+        features, _ = _features_and_labels(self.estimator, table)
+        return np.array([codes[label] for label in self.estimator.predict(features)], dtype=np.intp)
+
     def __str__(self) -> str:
         return repr(self.estimator) if self._model is None else str(self._model)
+
+
+def _has_decision(estimator: Any) -> bool:
+    """Whether one of ours, at any depth, predicts by more than its probabilities."""
+    estimator = getattr(estimator, "best_estimator_", estimator)
+    own = (part for part in (estimator, *estimator.get_params().values()) if isinstance(part, OwnClassifier))
+    return any(
+        getattr(part, key, None) is not None for part in own for key in ("cutoff", "top", "costs", "policy")
+    )
 
 
 def _own_classifier(estimator: Any) -> OwnClassifier | None:

@@ -8,7 +8,7 @@ from wekaseco.data import Floats, Header, Table
 from wekaseco.data.weights import averaging_one
 from wekaseco.deciding.costs import cost_matrix
 from wekaseco.formats.models.parser import Written, parse_rules, written_points
-from wekaseco.learners.base import Learner
+from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.points import fitting
 from wekaseco.rules import LIST_VOTE, NAIVE, Estimate, RuleSet, Vote, checked_vote
@@ -34,6 +34,7 @@ class WrittenRules(Learner):
     shrinkage: bool = False
     points: bool = False
     relative_weights: bool = False
+    is_decided_later: bool = False
 
     def __post_init__(self) -> None:
         if self.vote is not None:
@@ -48,6 +49,13 @@ class WrittenRules(Learner):
 
     def may_decide(self) -> bool:
         return True
+
+    def to_be_decided(self) -> Learner:
+        return replace(self, is_decided_later=True)
+
+    def warn_of(self, fitted: Fitted, table: Table) -> None:
+        if self.is_decided_later and isinstance(fitted, Model) and fitted.rule_set.points is None:
+            self._warn_of_surprises(parse_rules(self.rules_text, table.header, self.source), fitted.rule_set)
 
     def fingerprint(self) -> str:
         return self.rules_text
@@ -71,10 +79,10 @@ class WrittenRules(Learner):
             rule_set = count_with_policy(written.bodies, fixed, learnable, vote, self._estimate(written))
             rule_set = replace(rule_set, class_weights=tuple(factors.tolist()), subject=subject)
         rule_set = replace(rule_set, relative_weights=is_relative, decision=_decision(written, table.header))
-        if rule_set.points is None:
-            self._warn_of_surprises(written, rule_set)
-        else:
+        if rule_set.points is not None:
             self._warn_of_idle_rules(written, rule_set)
+        elif not self.is_decided_later:
+            self._warn_of_surprises(written, rule_set)
         return Model(rule_set.profiled(learnable))
 
     def _fixed(self, written: Written, header: Header, is_list: bool) -> tuple[int | None, ...]:
@@ -140,8 +148,14 @@ def _decision(written: Written, header: Header) -> Decision:
 def _surprises(written: Written, rule_set: RuleSet) -> list[str]:
     """Where the counts do not bear out the text. An `else` that no row reaches is no surprise."""
     surprises = []
+    first = len(rule_set.bodies) - len(written.bodies)  # after any policy
     stated = zip(
-        rule_set.rules, rule_set.outcomes, written.classes, written.fixed, written.lines, strict=False
+        rule_set.rules[first:],
+        rule_set.outcomes[first:],
+        written.classes,
+        written.fixed,
+        written.lines,
+        strict=False,
     )
     for rule, code, meant, fixed, line in stated:
         predicted = rule_set.header.classes[code]

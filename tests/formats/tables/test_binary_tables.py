@@ -183,6 +183,12 @@ def test_parquets_own_types():
     assert len(learn(table).predict("t.parquet")) == 2
 
 
+def test_categories_stay_labels_and_other_text_may_be_numbers():
+    codes = pd.Series(["7", "12"])
+    pd.DataFrame({"code": codes.astype("category"), "text": codes, "y": ["a", "b"]}).to_parquet("t.parquet")
+    assert cells(read_table("t.parquet"))[0] == ["7", 7, "a"]
+
+
 def test_pandas_index_is_not_taken_for_the_class():
     frame = pd.DataFrame({"x": [1.5, 2.5], "y": ["a", "b"]}, index=[7, 3])
     frame.to_parquet("t.parquet", index=True)

@@ -17,7 +17,6 @@ from wekaseco.formats.cost_matrix import read_cost_matrix
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_table
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Fitted, Learner
-from wekaseco.learners.deciding import decision_of
 from wekaseco.model import Model
 from wekaseco.rules.decision import LeastCost, of_classes
 from wekaseco.rules.profile import warn_of_broken_columns
@@ -104,6 +103,8 @@ class Session:
         """Those of -m, or else those that the model decides by."""
         if self._given_costs is not None or not self.learner.may_decide():
             return self._given_costs
+        from wekaseco.learners.deciding import decision_of
+
         decision = of_classes(decision_of(self.full_fit[0]), range(len(self.test.header.classes)))
         return np.array(decision.matrix) if isinstance(decision, LeastCost) else None
 

@@ -2,7 +2,6 @@
 
 from wekaseco.cli.shared.reading_options import READING
 from wekaseco.data import Table
-from wekaseco.deciding.choice import choice_of, warn_of_class_order
 from wekaseco.learners.registry import DECISION
 from wekaseco.model import Model, load_model
 from wekaseco.support.errors import OptionError
@@ -26,5 +25,7 @@ def redecided(model: Model, parsed: Parsed, rows: Table | None) -> Model:
     given = {option.key: parsed.values[option.key] for option in DECISION if option.key in parsed.values}
     if not given:
         return model
+    from wekaseco.deciding.choice import choice_of, warn_of_class_order
+
     warn_of_class_order(choice_of(**given), model.rule_set.header)
     return model.with_decision(**given, data=rows)

@@ -10,11 +10,12 @@ from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.printer import heading
 from wekaseco.formats.models.score_sheet import HEADING, scale_lines
 from wekaseco.formats.models.words import (
-    format_body,
     format_class,
     format_weight,
     missing_values_note,
     policy_notes,
+    rule_points,
+    rule_texts,
     weights_notes,
 )
 from wekaseco.formats.text_tables import TextTable, figure
@@ -26,17 +27,6 @@ from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
 TRAINING_DATA = "These are the training rows, on which the figures flatter the rules."
 
 _MOST_NAMED = 12
-
-
-def rule_texts(rule_set: RuleSet) -> list[str]:
-    bodies = (format_body(body, rule_set.header) for body in rule_set.bodies)
-    return [*bodies, "else" if rule_set.points is None else "start"]
-
-
-def rule_points(rule_set: RuleSet) -> list[int | None]:
-    if (points := rule_set.points) is None:
-        return [None] * len(rule_set.rules)
-    return [*points.amounts, points.starts[rule_set.heads[-1]]]
 
 
 def rule_columns(rule_set: RuleSet, table: Table | None) -> dict[str, Any]:

@@ -122,3 +122,14 @@ def _class_weights_note(rule_set: RuleSet) -> list[str]:
         f"{CLASS_WEIGHTS} {listed}",
         "So they overstate a heavier class, which is then predicted sooner. Rows and rates are real ones.",
     ]
+
+
+def rule_texts(rule_set: RuleSet) -> list[str]:
+    bodies = (format_body(body, rule_set.header) for body in rule_set.bodies)
+    return [*bodies, "else" if rule_set.points is None else "start"]
+
+
+def rule_points(rule_set: RuleSet) -> list[int | None]:
+    if (points := rule_set.points) is None:
+        return [None] * len(rule_set.rules)
+    return [*points.amounts, points.starts[rule_set.heads[-1]]]

@@ -1,7 +1,7 @@
 """From a file's cells to a table, for the formats whose columns get their kinds as a CSV file's do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,12 +37,14 @@ class CellFile(ABC):
     """A file's cells, by column. With `like`, they are new data for a model with that header.
 
     A subclass sets `names`, and each row's number in `lines`. `unnamed` is a first column that had no name.
+    The file declares that its `categorical` columns hold labels.
     """
 
     names: list[str]
     lines: Sequence[int]
     separator: str | None = None
     unnamed: str | None = None
+    categorical: Collection[str] = ()
 
     def __init__(self, source: str, options: ReadOptions, like: Header | None, max_bytes: int | None) -> None:
         self.source = source
@@ -97,6 +99,8 @@ class CellFile(ABC):
                 return read_labels(column, mark)
             if position in choice.numeric:
                 return read_numbers(column, mark)
+            if name in self.categorical:
+                return read_labels(column, mark)
             return read_as_detected(column, mark, position == choice.target, keeps_digits)
 
         return {name: typed(name, position) for name, position in kept.items()}

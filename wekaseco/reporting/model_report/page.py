@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.formats.models.rule_tables import changes, rule_points, summary
-from wekaseco.model import Model, match
+from wekaseco.formats.models.rule_tables import changes, summary
+from wekaseco.formats.models.words import rule_points
+from wekaseco.model import Model, match_to_judge
 from wekaseco.reporting.model_report import wording
 from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance, focus_of
 from wekaseco.reporting.model_report.wording import Clause, amount, percent, shown
@@ -66,7 +67,7 @@ def write_model_page(
     """`cautions` are warnings so far. The page shows them, since its reader sees no terminal."""
     rule_set = _with_one_subject(model.rule_set)
     with noted_warnings() as more_cautions:
-        table = match(data, rule_set, with_class=True)
+        table = match_to_judge(data, model)
     found = monitoring(rule_set, table)
     if found.has_classes and not table.class_weights()[: len(model.classes)].any():
         known = rule_set.header.class_attribute.listed_labels()

@@ -36,6 +36,7 @@ class ParquetFile(CellFile):
             self._groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
             self._ranges = _named_ranges(self._schema)
             self.names = [*self._ranges, *_stored_names(self._schema)]
+        self.categorical = {field.name for field in self._schema if pa.types.is_dictionary(field.type)}
         self.lines = range(1, sum(group.num_rows for group in self._groups) + 1)
         if not self.names or len(set(self.names)) < len(self.names):
             raise file_error(source, None, "the table needs columns, each with a name of its own")
