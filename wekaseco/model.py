@@ -74,6 +74,7 @@ class Model:
     def rules(self) -> tuple[ModelRule, ...]:
         """The rules, with the default rule last. Printed rule 1 has index 0."""
         rule_set = self.rule_set
+        labels = self.classes
         described = zip(
             rule_set.rules,
             rule_texts(rule_set),
@@ -84,15 +85,9 @@ class Model:
         )
         return tuple(
             ModelRule(
-                rule.conditions,
-                rule.prefix_counts,
-                text,
-                self.classes[head],
-                tuple(shares),
-                amount,
-                shares[head],
+                rule.conditions, rule.prefix_counts, text, labels[at], tuple(shares), amount, shares[at]
             )
-            for rule, text, head, shares, amount in described
+            for rule, text, at, shares, amount in described
         )
 
     @property

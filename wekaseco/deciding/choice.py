@@ -10,10 +10,10 @@ import numpy as np
 from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.data.labels import label_for, label_text
 from wekaseco.deciding.costs import CostText, GivenCosts, cost_matrix, given_costs
+from wekaseco.deciding.top_share import cutoff_for_share
 from wekaseco.formats.models.words import format_percent
 from wekaseco.rules import RuleSet, prediction
-from wekaseco.rules.decision import Cutoff, Decision, LeastCost, Top
-from wekaseco.search.round_numbers import roundest
+from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.options import check_range, number
 
@@ -97,7 +97,7 @@ def decision_for(
         raise DataError(f"{rows.source}: there are no rows to take the top of")
     code = _code(choice, header)
     fixed = np.full(len(rows), -1) if fixed is None else fixed
-    return _cutoff_for_share(code, choice.share, shares[:, code], rows.weights / rows.weights.sum(), fixed)
+    return cutoff_for_share(code, choice.share, shares[:, code], rows.weights / rows.weights.sum(), fixed)
 
 
 def decided(rule_set: RuleSet, choice: Choice, rows: Table | None) -> RuleSet:
@@ -125,33 +125,14 @@ def _code(choice: ByCutoff | ByShare, header: Header) -> int:
     return header.class_code(label_for(choice.label, header.class_attribute), option)
 
 
-def _cutoff_for_share(code: int, wanted: float, scores: Floats, weights: Floats, fixed: Indexes) -> Cutoff:
-    """Rows of equal probability go together, so this flags the nearest share that has any rows. The cut-off is a
-    round number below the last flagged probability, and above the next."""
-    is_open = (fixed < 0) & (weights > 0)
-    levels, places = np.unique(scores[is_open], return_inverse=True)
-    # From the lowest level up; after the highest, nothing but policy flags a row.
-    at_level = np.bincount(places, weights[is_open], len(levels) + 1)
-    flagged = at_level[::-1].cumsum()[::-1] + weights[fixed == code].sum()
-    bounds = [*levels.tolist(), 1.0]
-    can_spare_all = flagged[-1] > 0 and 1.0 not in bounds[:-1]
-    candidates = range(len(levels) + (can_spare_all or not len(levels)))
-    best = min(reversed(candidates), key=lambda level: abs(flagged[level] - wanted))
-    probability = roundest(bounds[best - 1], bounds[best]) if best else 0.0
-    return Cutoff(code, probability, Top(wanted, min(float(flagged[best]), 1.0)))
-
-
 def warn_of_decision(decision: Decision, has_class_weights: bool) -> None:
     """Call it for the model that a user gets, not for each fold's."""
     if isinstance(decision, LeastCost) and has_class_weights:
         warn(
             "the class weights are in the probabilities, so they multiply the costs; leave out one of the two"
         )
-    if (
-        isinstance(decision, Cutoff)
-        and (top := decision.top)
-        and abs(top.flagged / top.wanted - 1) > _NEAR_ENOUGH
-    ):
+    top = decision.top if isinstance(decision, Cutoff) else None
+    if top is not None and abs(top.flagged / top.wanted - 1) > _NEAR_ENOUGH:
         wanted, flagged = map(format_percent, top)
         warn(
             f"no cut-off flags the top {wanted}, since rows that tie, or that policy flags, go together; "

@@ -116,14 +116,12 @@ class PolicyLearner(Learner):
     def _scorecard(self, kept: list[Body], learned: RuleSet, table: Table) -> RuleSet:
         """Policy rules get points too, so that every total still gives a true probability."""
         factors = np.array(learned.class_weights or [1.0] * len(learned.class_counts))
-        if (
-            np.count_nonzero(factors * learned.class_counts) == 1
-        ):  # then the policy is all that there is to say
+        leaves_one_class = np.count_nonzero(factors * learned.class_counts) == 1
+        if leaves_one_class:
             heads = count_rules(kept, table, "best").heads[:-1].tolist()
             return fitting.fit_points(kept, heads, table, None, factors)
         rows = fitting.counted_rows(table, factors)
         weighted = replace(rows, weights=rows.weights * factors[rows.class_codes])
         signs = [self.rest.sign_of_points(body, table) for body in kept]
-        return fitting.scorecard(
-            [*kept, *learned.bodies], adding.points_with(kept, signs, learned, weighted), table
-        )
+        points = adding.points_with(kept, signs, learned, weighted)
+        return fitting.scorecard([*kept, *learned.bodies], points, table)
