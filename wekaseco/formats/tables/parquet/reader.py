@@ -61,10 +61,9 @@ class ParquetFile(CellFile):
         return PlainColumn(numbers, {".", ","}, ())
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
-        if self.like is not None and trained is None and not _is_text(self._kind(name)):
-            return Texts(
-                [""], np.zeros(len(self.lines), dtype=np.intp)
-            )  # nothing needs it, whatever it holds
+        is_unneeded = self.like is not None and trained is None
+        if is_unneeded and not _is_text(self._kind(name)):  # text may be the class under another name
+            return Texts([""], np.zeros(len(self.lines), dtype=np.intp))
         return self._read(name)
 
     def _read(self, name: str) -> Texts:

@@ -40,11 +40,8 @@ class WorkbookFile(CsvFile):
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
         pointed = self._pointed(name)
-        return (
-            super()
-            ._texts(name, trained)
-            ._replace(is_stored_number=lambda text: "." in text and text not in pointed)
-        )
+        texts = super()._texts(name, trained)
+        return texts._replace(is_stored_number=lambda text: "." in text and text not in pointed)
 
     def _pointed(self, name: str) -> set[str]:
         return self.sheet.pointed[self.indexes[name]]
