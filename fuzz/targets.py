@@ -20,9 +20,9 @@ from wekaseco.formats.models.parser import parse_rules
 from wekaseco.formats.models.printer import format_body
 from wekaseco.formats.tables.arff.reader import read_arff
 from wekaseco.formats.tables.arff.writer import write_arff
-from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.heuristics import user_file  # noqa: F401  (likewise)
 from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
 from wekaseco.learners.registry import LEARNERS, make_learner

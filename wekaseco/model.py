@@ -21,8 +21,8 @@ from wekaseco.rules.decision import of_classes, without_top
 from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
-from wekaseco.support.errors import DataError, OptionError, warn
-from wekaseco.support.files import FilePath, read_text, write_whole
+from wekaseco.support.errors import DataError, OptionError, file_error, warn
+from wekaseco.support.files import JAVA_OBJECT, FilePath, decoded, read_bytes, write_whole
 from wekaseco.support.options import check_range
 
 MOST_REASONS = 100
@@ -172,7 +172,11 @@ class Model:
         """The same rules and counts under another estimate: naive, laplace or m:VALUE."""
         if self.rule_set.points is not None:
             raise OptionError(POINTS_ALONE)
-        return self._rescored(estimate=parse_estimate(probability, shrinkage))
+        if not self.rule_set.is_counted:
+            raise OptionError(
+                "an estimate needs counts, which this model came without; import it again, with -t"
+            )
+        return self._rescored(estimate=parse_estimate(probability, shrinkage), given=())
 
     def with_vote(self, vote: Vote) -> Model:
         """The same unordered rules under another vote: best, mean or sum."""
@@ -180,6 +184,8 @@ class Model:
             raise OptionError(POINTS_ALONE)
         if self.rule_set.is_list:
             raise OptionError("a decision list has no vote; learn unordered rules (-U) instead")
+        if vote == "sum" and not self.rule_set.is_counted:
+            raise OptionError("a sum needs counts, which this model came without; import it again, with -t")
         return self._rescored(vote=checked_vote(vote))
 
     def _rescored(self, **changes: Any) -> Model:
@@ -296,7 +302,12 @@ class Model:
 
 def load_model(path: FilePath) -> Model:
     """Open a model that `Model.save` or `-d` wrote."""
-    return model_from_text(read_text(path), str(path))
+    data = read_bytes(path)
+    if data.startswith(JAVA_OBJECT):
+        raise file_error(
+            path, None, "this is a Weka model; convert it first: wekaseco import FILE.model -o MODEL.json"
+        )
+    return model_from_text(decoded(data, path), str(path))
 
 
 def model_from_text(text: str, source: str) -> Model:

@@ -31,7 +31,7 @@ def test_equals_wekas_own_run(wine, name):
     model = make_learner(f"weka {name} -- -M 20").fit(wine)
     assert model.predict_proba(wine).tolist() == [list(tree.distributionForInstance(r)) for r in instances]
     assert str(model) == str(tree).strip("\n")
-    assert model.size is None
+    assert model.size[0] == tree.measureNumLeaves() + 1
 
 
 @pytest.mark.parametrize("name", ["tuning/contact-lenses", "tuning/anneal", "tuning/glass"])

@@ -158,7 +158,7 @@ def test_a_compiler_warning_is_reported_and_an_error_is_fatal(tmp_path, monkeypa
 
 def test_a_failed_install_keeps_the_earlier_one(tmp_path, monkeypatch):
     monkeypatch.setenv("WEKA_HOME", str(tmp_path))
-    monkeypatch.setattr(installing, "package_files", lambda: {"wekaseco.jar": b"first"})
+    monkeypatch.setattr(installing, "package_files", lambda _: {"wekaseco.jar": b"first"})
     package = installing.install()
     rename = Path.rename
 
@@ -167,7 +167,7 @@ def test_a_failed_install_keeps_the_earlier_one(tmp_path, monkeypatch):
             raise PermissionError(13, "Permission denied")
         return rename(path, target)
 
-    monkeypatch.setattr(installing, "package_files", lambda: {"wekaseco.jar": b"second"})
+    monkeypatch.setattr(installing, "package_files", lambda _: {"wekaseco.jar": b"second"})
     monkeypatch.setattr(Path, "rename", refuse_the_draft)
     with pytest.raises(WekaError, match="permission denied; close Weka"):
         installing.install()
@@ -215,3 +215,20 @@ def test_an_unusable_javac_does_not_break_the_wheel(sdist, tmp_path, failing_jav
     site = unpacked_wheel(sdist, tmp_path, environment(PATH=failing_javac))
     refused = install_from(site, tmp_path / "home", PATH=failing_javac)
     assert "cannot compile the plugin: no Java runtime; install a JDK" in refused.stderr
+
+
+def test_the_description_has_what_weka_requires_and_every_classifier(tmp_path):
+    (tmp_path / "wekaseco.zip").write_bytes(building.package_zip())
+    run_weka(tmp_path, *MANAGER, "-install-package", tmp_path / "wekaseco.zip")
+    told = run_weka(tmp_path, *MANAGER, "-package-info", "installed", "wekaseco").stdout
+    required = "PackageName Version Title Author Maintainer License Description PackageURL Depends"
+    classifiers = [path.stem for path in (building.SOURCES / "weka").rglob("*.java")]
+    assert [word for word in [*required.split(), *classifiers] if word not in told] == []
+
+
+def test_the_home_is_javas_whatever_home_says(tmp_path, monkeypatch):
+    monkeypatch.delenv("WEKA_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    command = [jvm.java_home() / "bin" / "java", "-XshowSettings:properties", "-version"]
+    settings = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert f"user.home = {installing.package_folder().parents[2]}\n" in settings

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, require_javac, run_cli, run_weka
@@ -68,12 +69,14 @@ def run_line(line):
             # The tests run in such an installation, so only an extra's name can be wrong.
             extras = tomllib.loads(text_of(ROOT / "pyproject.toml"))["project"]["optional-dependencies"]
             assert target in [".", *(f".[{extra}]" for extra in extras)]
-        case ["java", "-cp", "weka.jar", *rest]:
+        case ["java", "-cp", "weka.jar", *rest] | ["java", _, "-cp", "weka.jar", *rest]:
             done = run_weka(os.environ["WEKA_HOME"], *rest)
             assert done.returncode == 0, done.stderr
             # Weka exits 0 on failure too.
             if rest[0] == "weka.Run":
                 assert "Stratified cross-validation" in done.stdout, done.stderr
+            elif rest[0] == "weka.experiment.Experiment":
+                assert "measureNumConditions" in text_of(Path("results.arff")), done.stderr
             else:
                 assert os.path.isdir(os.path.join(os.environ["WEKA_HOME"], "packages", "wekaseco")), (
                     done.stderr

@@ -4,7 +4,8 @@ from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data.folds import percentage_split
-from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, check_table_name, read_table, write_table
+from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, check_table_name, write_table
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, integer, number
 

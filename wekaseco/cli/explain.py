@@ -17,7 +17,7 @@ from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.matching import matched
 from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_table
-from wekaseco.formats.tables.by_name import read_table
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.learners.registry import DECISION, make_learner, names_no_file
 from wekaseco.model import Model, load_model, match_to_judge
@@ -90,7 +90,7 @@ def run(words: list[str]) -> int:
     else:
         shown = file_table(model.rule_set, matching, found)
         print(as_plain(_with_stability(shown, model, table, parsed) if relearns else shown))
-        if not found.is_training_data:
+        if found.verdict is not None and not found.is_training_data:
             print(f"\n{as_plain(monitoring_table(model.rule_set, found))}")
     return status_for(found.verdict, parsed)
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "explain": ("show how a saved model fares, or why it predicts what it does", "wekaseco.cli.explain"),
     "report": ("write a page about a saved model, to hand over", "wekaseco.cli.report"),
     "export": ("write a saved model as PMML, SQL or Python", "wekaseco.cli.export"),
+    "import": ("convert a model that Weka saved", "wekaseco.cli.importing"),
     "convert": ("read a data file and write it again", "wekaseco.cli.convert"),
     "plugin": ("add these learners to Weka, or remove them", "wekaseco.cli.plugin"),
 }
@@ -35,6 +36,7 @@ _PIPE_CLOSED = 141
 
 _HELP = """\
 usage: wekaseco LEARNER -t FILE [options]
+       wekaseco weka.classifiers.CLASS -t FILE [Weka's options]
        wekaseco COMMAND ...
 
 Learn if-then rules from ARFF, CSV, Excel or Parquet files, and compare them with Weka's JRip on Weka's own folds.
@@ -99,6 +101,11 @@ def _dispatch(words: list[str]) -> int:
         from wekaseco.cli.classify.command import run
 
         return run(words)
+
+    from wekaseco.cli.classify.java_line import is_java_line, run_java_line
+
+    if is_java_line(words):
+        return run_java_line(words)
     if name in ("-h", "-help", "--help", "help"):
         learners = "\n".join(f"  {learner:10}{entry.summary}" for learner, entry in LEARNERS.items())
         commands = "\n".join(f"  {command:10}{summary}" for command, (summary, _) in COMMANDS.items())
@@ -107,7 +114,7 @@ def _dispatch(words: list[str]) -> int:
     known = [*LEARNERS, *COMMANDS]
     raise OptionError(
         f"there is no learner or command {name!r}{suggestion(name, known)}; "
-        f"begin with one of {', '.join(known)}"
+        f"begin with one of {', '.join(known)}, or with a Weka classifier's full name"
     )
 
 

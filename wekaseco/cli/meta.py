@@ -6,7 +6,8 @@ from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.compare import read_all
 from wekaseco.evaluation.jobs import Workers
-from wekaseco.formats.tables.by_name import EXTENSIONS, read_table, table_files, write_table
+from wekaseco.formats.tables.by_name import EXTENSIONS, table_files, write_table
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.heuristics.learned_file import learned_to_json
 from wekaseco.studies import meta_data
 from wekaseco.studies.meta_fitting import Recipe

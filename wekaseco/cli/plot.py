@@ -46,7 +46,7 @@ def _isometrics(parsed: Parsed) -> Drawing:
 
 def _coverage(parsed: Parsed) -> Drawing:
     from wekaseco.data.table import warn_of_unlabelled
-    from wekaseco.formats.tables.by_name import read_table
+    from wekaseco.formats.tables.reading import read_table
     from wekaseco.learners.registry import make_learner
     from wekaseco.model import Model
     from wekaseco.reporting.plots.coverage import coverage_path

@@ -11,14 +11,14 @@ from wekaseco.plugin import building, installing
 from wekaseco.support.errors import OptionError, WekaError, suggestion
 from wekaseco.support.files import check_writable, write_whole
 from wekaseco.support.options import Option
-from wekaseco.version import __version__
+from wekaseco.weka.jvm import weka_home
+from wekaseco.weka.plugin_classes import PLUGIN_CLASSES
 
-_DEFAULT_ZIP = f"wekaseco-{__version__}.zip"
 _STEPS = {
     "install": Command(
         "plugin",
         "install",
-        "Add the classifiers Scorecard, CompactRules, SeCo, CN2 and SmoothedJRip to Weka, in the folder WEKA_HOME "
+        f"Add the classifiers {', '.join(PLUGIN_CLASSES)} to Weka, in the folder WEKA_HOME "
         "(default: wekafiles in your home folder). They will learn with this Python.",
         examples=("wekaseco plugin install",),
     ),
@@ -27,7 +27,7 @@ _STEPS = {
         "plugin",
         "build [-o FILE.zip]",
         "Write the package as a zip file for Weka's package manager.",
-        (Option("-o", "out", f"The file to write (default {_DEFAULT_ZIP}).", "FILE.zip"),),
+        (Option("-o", "out", f"The file to write (default {building.ZIP_NAME}).", "FILE.zip"),),
         ("wekaseco plugin build -o wekaseco.zip",),
     ),
 }
@@ -47,13 +47,13 @@ def run(words: list[str]) -> int:
         remedy = "name the file with -o" if step == "build" else "choose Weka's folder with WEKA_HOME"
         raise OptionError(f"plugin {step} does not take {surplus[0]!r}; {remedy}")
     if step == "build":
-        _build(parsed.values.get("out", _DEFAULT_ZIP))
+        _build(parsed.values.get("out", building.ZIP_NAME))
     elif step == "install":
         _install()
     elif installing.uninstall():
         print(f"Removed {installing.package_folder()}.")
     else:
-        print(f"Nothing to remove: the plugin is not in {installing.weka_home()}.")
+        print(f"Nothing to remove: the plugin is not in {weka_home()}.")
     return 0
 
 

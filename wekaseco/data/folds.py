@@ -1,14 +1,19 @@
 """Weka's cross-validation folds and percentage split, row for row."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Any, Final, Literal, NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Indexes, Table
 from wekaseco.data.java_random import JavaRandom, chain_ends
 from wekaseco.support.errors import DataError, OptionError
-from wekaseco.support.options import check_range
+from wekaseco.support.options import check_range, integer
+
+LEAVE_ONE_OUT: Final = "loo"
+FoldCount = int | Literal["loo"]
 
 
 class Split(NamedTuple):
@@ -18,9 +23,48 @@ class Split(NamedTuple):
     test: Indexes
 
 
-def stratified_folds(table: Table, folds: int = 10, seed: int = 1) -> list[Split]:
-    """The splits of Weka's `-x folds -s seed`."""
+def fold_count(text: str) -> FoldCount:
+    return LEAVE_ONE_OUT if text == LEAVE_ONE_OUT else integer(text)
+
+
+def least_rows(folds: FoldCount) -> int:
+    """That a table needs for so many folds."""
+    if folds == LEAVE_ONE_OUT:
+        return 2
     check_range("the number of folds (-x)", folds, 2, whole=True)
+    return int(folds)
+
+
+def validation_name(folds: FoldCount) -> str:
+    return "leave-one-out cross-validation" if folds == LEAVE_ONE_OUT else f"{folds}-fold cross-validation"
+
+
+class _Folds(Sequence[Split]):
+    """Each training set is made when its turn comes, since those of leave-one-out would fill any memory."""
+
+    def __init__(self, tests: list[Indexes], random: JavaRandom) -> None:
+        self._tests = tests
+        self._random = random
+
+    def __len__(self) -> int:
+        return len(self._tests)
+
+    def __iter__(self) -> Iterator[Split]:
+        random = copy(self._random)
+        dealt = np.concatenate(self._tests)
+        start = 0
+        for test in self._tests:
+            others = np.concatenate((dealt[:start], dealt[start + len(test) :]))
+            yield Split(others[random.shuffled(len(others))], test)
+            start += len(test)
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
+
+
+def stratified_folds(table: Table, folds: FoldCount = 10, seed: int = 1) -> Sequence[Split]:
+    """The splits of Weka's `-x folds -s seed`."""
+    folds = max(len(table), 2) if folds == LEAVE_ONE_OUT else least_rows(folds)
     random = _generator(seed)
     if len(table) < folds:
         remedy = f"use -x {len(table)} or fewer" if len(table) > 1 else "cross-validation needs more rows"
@@ -28,15 +72,7 @@ def stratified_folds(table: Table, folds: int = 10, seed: int = 1) -> list[Split
             f"{table.source}: {folds} folds need at least {folds} rows, but it has {len(table)}; {remedy}"
         )
     order = _grouped_by_class(random.shuffled(len(table)), table.class_codes)
-    tests = [order[fold::folds].copy() for fold in range(folds)]
-    dealt = np.concatenate(tests)
-    splits = []
-    start = 0
-    for test in tests:
-        others = np.concatenate((dealt[:start], dealt[start + len(test) :]))
-        splits.append(Split(others[random.shuffled(len(others))], test))
-        start += len(test)
-    return splits
+    return _Folds([order[fold::folds].copy() for fold in range(folds)], random)
 
 
 def percentage_split(table: Table, percent: float, seed: int = 1, preserve_order: bool = False) -> Split:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wekaseco.data import Table
-from wekaseco.data.folds import stratified_folds
+from wekaseco.data.folds import FoldCount, least_rows, stratified_folds
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
@@ -19,8 +19,9 @@ from wekaseco.evaluation.run import evaluate
 from wekaseco.evaluation.trials import Failure, Trial
 from wekaseco.exchange.foreign import as_table
 from wekaseco.exchange.frames import is_frame
-from wekaseco.formats.tables.by_name import dataset_name, read_table, table_files
+from wekaseco.formats.tables.by_name import dataset_name, table_files
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.base import Learner
 from wekaseco.learners.registry import as_learner
 from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, warn
@@ -47,7 +48,7 @@ def compare(
     data: Data,
     learners: Iterable[Any] | Mapping[str, Any] = DEFAULT_LEARNERS,
     *,
-    folds: int = 10,
+    folds: FoldCount = 10,
     seed: int = 1,
     runs: int = 1,
     baseline: str | None = None,
@@ -68,11 +69,11 @@ def compare(
         baseline = "jrip" if "jrip" in named else next(iter(named))
     elif baseline not in named:
         raise OptionError(f"the baseline {baseline!r} is none of the learners: {', '.join(map(repr, named))}")
-    check_range("the number of folds (-x)", folds, 2, whole=True)
+    rows = least_rows(folds)
     check_range("the number of runs", runs, 1, whole=True)
     check_range("the seed (-s)", seed, -(2**63), 2**63 - runs, whole=True)
     workers = Workers(jobs, scheduler)
-    datasets, failures = read_datasets(data, reading(class_attribute, read_options), least_rows=folds)
+    datasets, failures = read_datasets(data, reading(class_attribute, read_options), rows)
     tasks = {
         (dataset.label, name, run): _Task(dataset.table, learner, folds, seed + run, with_model=run == 0)
         for dataset in datasets
@@ -207,7 +208,7 @@ def _named(learners: Iterable[Any] | Mapping[str, Any]) -> dict[str, tuple[Learn
 class _Task:
     table: Table
     learner: Learner
-    folds: int
+    folds: FoldCount
     seed: int
     with_model: bool
 

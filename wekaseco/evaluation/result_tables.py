@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wekaseco.data.folds import validation_name
 from wekaseco.evaluation import significance
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.significance import (
@@ -96,7 +97,7 @@ def per_set_table(experiment: Experiment) -> TextTable:
         if failed := [failure.dataset for failure in experiment.failures if failure.learner == learner]:
             notes.append(f"{learner} failed on {', '.join(failed)}.")
     runs = f"{experiment.runs} runs of " if experiment.runs > 1 else ""
-    title = f"Results of {runs}{experiment.folds}-fold cross-validation, seed {experiment.seed}"
+    title = f"Results of {runs}{validation_name(experiment.folds)}, seed {experiment.seed}"
     return TextTable(title, header, rows, left=2, note=_note(notes))
 
 

@@ -1,6 +1,6 @@
 """Train and test a learner on given splits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import perf_counter
 
 import numpy as np
@@ -14,8 +14,10 @@ from wekaseco.rules import prediction
 from wekaseco.support.errors import DataError, WekasecoError
 
 
-def evaluate(learner: Learner, table: Table, splits: Sequence[Split]) -> Predictions:
-    """Pool the predictions of all splits. `table` has been through `for_learning`."""
+def evaluate(
+    learner: Learner, table: Table, splits: Sequence[Split], watch: Callable[[Fitted], None] = lambda _: None
+) -> Predictions:
+    """Pool the predictions of all splits. `table` has been through `for_learning`, and `watch` sees each model."""
     learner.warm_up()
     folds = []
     for number, split in enumerate(splits, 1):
@@ -25,6 +27,7 @@ def evaluate(learner: Learner, table: Table, splits: Sequence[Split]) -> Predict
         except WekasecoError as error:
             part = f"fold {number} of {len(splits)}" if len(splits) > 1 else "the split"
             raise type(error)(f"in the training rows of {part}: {error}") from error
+        watch(fitted)
         folds.append(predict_fold(fitted, train, table.take(split.test), split.test, seconds))
     return Predictions.join(folds)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from wekaseco.data.folds import FoldCount
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.support.errors import OptionError
@@ -43,7 +44,7 @@ class Experiment:
     failures: tuple[Failure, ...]
     learners: tuple[str, ...]
     baseline: str
-    folds: int
+    folds: FoldCount
     seed: int
     runs: int
 

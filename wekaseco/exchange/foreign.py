@@ -18,8 +18,8 @@ from wekaseco.exchange.frame_columns import (
     warn_of_rounding,
 )
 from wekaseco.exchange.frames import as_pandas, is_frame
-from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.support.errors import DataError, suggestion, warn
 
 
@@ -39,8 +39,7 @@ def as_table(
     if y is not None and class_attribute is not None:
         raise DataError("give the class either as y or as class_attribute, not both")
     if isinstance(data, str | os.PathLike):
-        which = "last" if class_attribute is None else class_attribute
-        table = read_table(data, ReadOptions(class_attribute=which, nominal=_names(nominal)))
+        table = read_table(data, ReadOptions(class_attribute=class_attribute, nominal=_names(nominal)))
     elif (typed := typed_table(data)) is not None:
         if nominal:
             raise DataError(f"{typed.source} declares its own types, so `nominal` does not apply")

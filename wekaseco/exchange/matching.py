@@ -13,7 +13,7 @@ from wekaseco.exchange.conforming import conformed
 from wekaseco.exchange.foreign import array_names, named_cells, typed_table
 from wekaseco.exchange.frame_columns import column_of
 from wekaseco.exchange.frames import is_frame
-from wekaseco.formats.tables.by_name import read_table
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.support.errors import DataError, suggestion, warn
 

@@ -58,6 +58,10 @@ class Learner(ABC):
         """Whether its models can have a cut-off or costs."""
         return False
 
+    def for_all_rows(self) -> "Learner":
+        """The learner as Weka's command line trains it on the whole file, which for some is not as on a fold."""
+        return self
+
     def to_be_decided(self) -> "Learner":
         """The learner for a model whose decision is then replaced, and which `warn_of` sees only after that."""
         return self

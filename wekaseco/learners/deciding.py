@@ -13,7 +13,7 @@ from wekaseco.deciding.choice import (
     warn_of_decision,
 )
 from wekaseco.formats.models.decision_text import decision_lines
-from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS
+from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.rules.decision import Decision, decide
@@ -58,6 +58,9 @@ class DecidingLearner(Learner):
     def may_decide(self) -> bool:
         return True
 
+    def for_all_rows(self) -> Learner:
+        return replace(self, learner=self.learner.for_all_rows())
+
     def fingerprint(self) -> str | None:
         own = self.learner.fingerprint()
         return None if own is None else own + repr(self.choice)
@@ -75,7 +78,7 @@ class DecidingLearner(Learner):
 
     def deciding(self, fitted: Fitted, table: Table) -> Fitted:
         """What was learned from `table`, with its decision."""
-        if not table.source.lower().endswith(ARFF_EXTENSIONS):
+        if not table.source.lower().endswith(DECLARING_EXTENSIONS):
             warn_of_class_order(self.choice, table.header)
         if isinstance(fitted, Model):
             return replace(fitted, rule_set=decided(fitted.rule_set, self.choice, table))

@@ -105,8 +105,10 @@ class PolicyLearner(Learner):
             counted = count_with_policy(bodies, fixed, table, learned.vote, learned.estimate)
         else:
             counted = self._scorecard(kept, learned, table)
+        own = map(tuple, counted.distributions[: len(kept)].tolist())
         return replace(
             learned,
+            given=learned.given and (*own, *learned.given),
             rules=counted.rules,
             class_counts=counted.class_counts,
             points=counted.points,

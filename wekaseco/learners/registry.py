@@ -9,7 +9,8 @@ from typing import Any, cast
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.heuristics.families import FAMILIES
-from wekaseco.learners.base import Learner, RuleLearner
+from wekaseco.learners.base import Learner
+from wekaseco.learners.pasted import COMMON_OPTIONS, by_flag, drop_common, is_class_name, pasted, take_options
 from wekaseco.model import Model
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.files import read_text
@@ -246,7 +247,17 @@ LEARNERS = {
     "weka": Entry(
         "any Weka classifier: weka CLASS [-- its options]",
         _weka_classifier,
-        (Option("--packages", "packages", "Load the Weka packages that you have installed."), *DECISION),
+        (
+            Option("--packages", "packages", "Load the Weka packages that you have installed."),
+            Option(
+                "--as-rules",
+                "as_rules",
+                "Turn JRip, PART, J48, OneR or ZeroR into a rule model, and evaluate that.",
+            ),
+            *(option for option in _MODEL if option.key in ("probability", "shrinkage")),
+            _POLICY,
+            *DECISION,
+        ),
         Operands("CLASS", "J48", _weka_class, after_dashes="its options"),
     ),
 }
@@ -255,17 +266,19 @@ LEARNERS = {
 def entry_for(name: str) -> Entry:
     if name not in LEARNERS:
         raise OptionError(
-            f"there is no learner {name!r}{suggestion(name, LEARNERS)}; choose from {', '.join(LEARNERS)}"
+            f"there is no learner {name!r}{suggestion(name, LEARNERS)}; choose from {', '.join(LEARNERS)}, "
+            "or give a Weka classifier's full name"
         )
     return LEARNERS[name]
 
 
 def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner:
     """The learner for a text such as "jrip -P", or for its words. `settings` are options, by key."""
-    words = split_words(specification) if isinstance(specification, str) else list(specification)
+    words = _in_our_form(_words(specification))
     name = words[0] if words else ""
     entry = entry_for(name)
-    parsed = parse_options(words[1:], entry.options, name)
+    parsed = parse_options(words[1:], options_of(name), name)
+    drop_common(parsed)
     known = [option.key for option in entry.options]
     for key in settings:
         if key not in known:
@@ -276,11 +289,29 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     elif stray := parsed.positional + parsed.rest:
         raise OptionError(f"{name} does not understand {stray[0]!r}; see 'wekaseco {name} --help'")
     learner_class = entry.load()
-    if issubclass(learner_class, RuleLearner):
+    if hasattr(learner_class, "text"):
         arguments["text"] = _text(words, settings, entry, learner_class)
     policy = arguments.pop(_POLICY.key, None)
     decision = {option.key: arguments.pop(option.key, None) for option in DECISION}
     return _wrapped(learner_class(**arguments), policy, decision)
+
+
+def options_of(name: str) -> tuple[Option, ...]:
+    """Its own, and those that every Weka classifier takes. `weka` leaves the latter to the classifier."""
+    return entry_for(name).options + COMMON_OPTIONS * (name != "weka")
+
+
+def _words(specification: str | Sequence[str]) -> list[str]:
+    if not isinstance(specification, str):
+        return list(specification)
+    return split_words(specification, as_weka_quotes=any(map(is_class_name, specification.split()[:1])))
+
+
+def _in_our_form(words: list[str]) -> list[str]:
+    if not (words and is_class_name(words[0])):
+        return words
+    ours, theirs = take_options(words, by_flag(LEARNERS["weka"].options))
+    return pasted(theirs).words(ours)
 
 
 def _wrapped(learner: Learner, policy: Any, decision: dict[str, Any]) -> Learner:
@@ -296,7 +327,7 @@ def _wrapped(learner: Learner, policy: Any, decision: dict[str, Any]) -> Learner
     return learner
 
 
-def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: type[RuleLearner]) -> str:
+def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: Any) -> str:
     """The command-line text of these settings, or nothing if one of them has none."""
     defaults = {field.name: field.default for field in fields(learner_class)}
     given = {key: value for key, value in settings.items() if value is not None or key in defaults}
@@ -308,16 +339,18 @@ def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_clas
             changed[option.key] = ",".join(f"{label}={value}" for label, value in pairs.items())
     if not all(isinstance(value, str | Real) for value in changed.values()):
         return ""
+    end = words.index("--") if "--" in words else len(words)
+    ours = words[:end]
     for option in entry.options:
         if option.key in changed:
-            words = [*words, option.flag, *([str(changed[option.key])] if option.metavar else [])]
-    return join_words(words)
+            ours += [option.flag, *([str(changed[option.key])] if option.metavar else [])]
+    return join_words([*ours, *words[end:]])
 
 
 def names_no_file(text: str) -> bool:
     """Whether making this learner would read no file and load no class."""
     words = split_words(text)
-    if not words or (words[0] in LEARNERS and LEARNERS[words[0]].operands is not None):
+    if not words or words[0] not in LEARNERS or LEARNERS[words[0]].operands is not None:
         return False
     return not any(re.search(r"\.(py|json)|^--?(policy|costs)", word) for word in words)
 

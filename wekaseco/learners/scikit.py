@@ -8,6 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.exchange.foreign import to_frame
+from wekaseco.formats.models.imports import scikit_tree
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.support.errors import DataError, OptionError
@@ -83,6 +84,8 @@ class FittedEstimator:
 
     @property
     def size(self) -> tuple[int, int] | None:
+        if scikit_tree.is_tree(self.estimator):
+            return Model(scikit_tree.of_tree(self.estimator)).size
         return None if self._model is None else self._model.size
 
     @property

@@ -2,31 +2,76 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Header, Table
-from wekaseco.data.labels import Column
-from wekaseco.exchange.matching import conformed
-from wekaseco.learners.base import Learner
-from wekaseco.learners.jrip import read_bodies, tiny_table
-from wekaseco.support.errors import DataError, OptionError, WekaError, suggestion, warn
+from wekaseco.data import Table
+from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.jrip import tiny_table
+from wekaseco.learners.weka_trained import WekaModel
+from wekaseco.model import Model
+from wekaseco.rules import Body
+from wekaseco.rules.probability import parse_estimate
+from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.weka import jvm
 from wekaseco.weka.transfer import to_instances
 
 _FAMILIES = ("", "rules.", "trees.", "bayes.", "functions.", "lazy.", "meta.", "misc.")
+_NO_CLASS = re.compile("can't find|cannot find|ClassNotFound|unable to find class", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class WekaClassifier(Learner):
-    """A classifier by its full name or a short one (J48, .J48, trees.J48), with Weka's options for it."""
+    """A classifier by its full name or a short one (J48, .J48, trees.J48), with Weka's options for it.
+
+    It predicts as in Weka, unless it is taken `as_rules`, which an estimate of ours implies. If it is `incremental`,
+    one that can learn a row at a time does so.
+    """
 
     class_name: str
     options: tuple[str, ...] = ()
     packages: bool = False
+    as_rules: bool = False
+    probability: str | None = None
+    shrinkage: bool = False
+    incremental: bool = False
+    text: str = ""
+
+    def __post_init__(self) -> None:
+        if self.probability is not None:
+            parse_estimate(self.probability)
+
+    @property
+    def _has_estimate(self) -> bool:
+        return self.probability is not None or self.shrinkage
+
+    def after(self, kept: Sequence[Body], table: Table, left: Table) -> Learner:
+        return replace(self, as_rules=True)
+
+    def for_all_rows(self) -> Learner:
+        return replace(self, incremental=True)
+
+    def warn_of(self, fitted: Fitted, table: Table) -> None:
+        if isinstance(fitted, Model) and not self._has_estimate and np.isnan(table.values).any():
+            self._trained(table.for_learning()).warn_of_differences(table)
+
+    def describe(self, with_synopsis: bool) -> str:
+        """Its options, in Weka's own words."""
+        classifier = self._configured()
+        name = classifier.getClass().getName()
+        has_options = isinstance(classifier, jvm.java_class("weka.core.OptionHandler"))
+        options = (
+            f"{o.synopsis()}\n{o.description()}" for o in (classifier.listOptions() if has_options else ())
+        )
+        synopsis = (
+            [f"\n{classifier.globalInfo()}"] if with_synopsis and hasattr(classifier, "globalInfo") else []
+        )
+        return "\n".join([f"options of {name}:", *options, *synopsis])
 
     def warm_up(self) -> None:
         classifier = self._configured()
@@ -37,11 +82,28 @@ class WekaClassifier(Learner):
     def fingerprint(self) -> str | None:
         return None if self.packages else ""
 
-    def fit(self, table: Table) -> WekaModel:
+    def fit(self, table: Table) -> Fitted:
         table = table.for_learning()
+        trained = self._trained(table)
+        if not (self.as_rules or self._has_estimate):
+            return trained
+        model = replace(trained.as_model(table), learner=self.text)
+        return (
+            model.with_probability(self.probability or "naive", self.shrinkage)
+            if self._has_estimate
+            else model
+        )
+
+    def _trained(self, table: Table) -> WekaModel:
         classifier = self._configured()
         with jvm.java_errors(f"training {self.class_name} on {table.source}"):
-            jvm.interruptibly(classifier.buildClassifier, to_instances(table))
+            instances = to_instances(table)
+            if self.incremental and isinstance(
+                classifier, jvm.java_class("weka.classifiers.UpdateableClassifier")
+            ):
+                _update(classifier, instances)
+            else:
+                jvm.interruptibly(classifier.buildClassifier, instances)
         return WekaModel(classifier, table.header)
 
     def _configured(self) -> Any:
@@ -56,9 +118,12 @@ class WekaClassifier(Learner):
                     classifier.setOptions(words)
                 jvm.java_class("weka.core.Utils").checkForRemainingOptions(words)
             except JException as error:
+                cause = jvm.describe(jvm.root_cause(error))
+                advice = (
+                    f"; {self._if_in_a_package}" if _NO_CLASS.search(cause) else _known_options(classifier)
+                )
                 raise OptionError(
-                    f"{self.class_name} refuses the options {' '.join(map(str, self.options))!r}: "
-                    f"{jvm.describe(jvm.root_cause(error))}{_known_options(classifier)}"
+                    f"{self.class_name} refuses the options {' '.join(map(str, self.options))!r}: {cause}{advice}"
                 ) from error
         return classifier
 
@@ -75,53 +140,24 @@ class WekaClassifier(Learner):
         if matches and (found := _classifier_class(matches[0])) is not None:
             return found
         hint = suggestion(name.rpartition(".")[2], (full.rpartition(".")[2] for full in known))
-        remedy = "check that its package is installed" if self.packages else "add --packages if it is in one"
         raise OptionError(
             f"Weka has no classifier {self.class_name!r}{hint}, built in or in a loaded package; "
-            f"give a name such as J48 or weka.classifiers.rules.PART, or {remedy}"
+            f"give a name such as J48 or weka.classifiers.rules.PART, or {self._if_in_a_package}"
+        )
+
+    @property
+    def _if_in_a_package(self) -> str:
+        return (
+            "check that its package is installed" if self.packages else "add --packages if it is in a package"
         )
 
 
-@dataclass(frozen=True, eq=False)
-class WekaModel:
-    """A trained Java classifier, and the header that it was trained under."""
-
-    classifier: Any
-    header: Header
-
-    @property
-    def size(self) -> tuple[int, int] | None:
-        """Rules and conditions of a decision list, or None for any other model."""
-        with jvm.java_errors("measuring its model"):
-            if isinstance(self.classifier, jvm.java_class("weka.classifiers.rules.JRip")):
-                bodies = read_bodies(self.classifier)
-                return len(bodies) + 1, sum(map(len, bodies))
-            if isinstance(self.classifier, jvm.java_class("weka.classifiers.rules.PART")):
-                lengths = _part_rule_lengths(self.classifier)
-                return len(lengths), sum(lengths)
-            if isinstance(self.classifier, jvm.java_class("weka.classifiers.rules.ZeroR")):
-                return 1, 0
-        return None
-
-    def predict_proba(self, table: Table) -> Floats:
-        shape = (len(table), len(self.header.classes))
-        if not len(table):
-            return np.zeros(shape)
-        instances = to_instances(_unlabelled(table, self.header))
-        with jvm.java_errors(f"predicting {table.source}"):
-            if isinstance(self.classifier, jvm.java_class("weka.core.BatchPredictor")):
-                rows = jvm.interruptibly(self.classifier.distributionsForInstances, instances)
-            else:
-                rows = [self.classifier.distributionForInstance(row) for row in instances]
-            distributions = np.array(rows, dtype=np.float64)
-        if distributions.shape != shape:
-            raise WekaError(f"{table.source}: the classifier did not give one probability for each class")
-        return distributions
-
-    def __str__(self) -> str:
-        jvm.start()
-        with jvm.java_errors("printing its model"):
-            return str(self.classifier.toString()).strip("\n")
+def _update(classifier: Any, instances: Any) -> None:
+    classifier.buildClassifier(jvm.java_class("weka.core.Instances")(instances, 0))
+    for row in instances:
+        classifier.updateClassifier(row)
+    if isinstance(classifier, jvm.java_class("weka.classifiers.UpdateableBatchProcessor")):
+        classifier.batchFinished()
 
 
 def _classifier_class(name: str) -> Any:
@@ -148,41 +184,3 @@ def _known_options(classifier: Any) -> str:
     synopses = (str(option.synopsis()).split() for option in classifier.listOptions())
     flags = dict.fromkeys(words[0] for words in synopses if words and words[0].startswith("-"))
     return f"; it takes {' '.join(flags)}"
-
-
-def _part_rule_lengths(part: Any) -> list[int]:
-    """Each rule of PART is one path down a partial tree."""
-    decision_list = jvm.private_field("weka.classifiers.rules.PART", "m_root").get(part)
-    is_leaf, children, chosen = (
-        jvm.private_field("weka.classifiers.rules.part.ClassifierDecList", name)
-        for name in ("m_isLeaf", "m_sons", "indeX")
-    )
-    lengths = []
-    for node in jvm.private_field("weka.classifiers.rules.part.MakeDecList", "theRules").get(decision_list):
-        length = 0
-        while not is_leaf.getBoolean(node):
-            node = children.get(node)[chosen.getInt(node)]
-            length += 1
-        lengths.append(length)
-    return lengths
-
-
-def _unlabelled(table: Table, header: Header) -> Table:
-    """The rows under the training header, matched by name, with the class hidden from the classifier."""
-    values = np.full((len(table), len(header.attributes)), np.nan, order="F")
-    for index, attribute in enumerate(header.attributes):
-        if index != header.class_index:
-            values[:, index] = _column(table, attribute)
-    return Table(header, values, table.weights, table.sparse, table.source)
-
-
-def _column(table: Table, trained: Attribute) -> Floats:
-    position = table.header.positions.get(trained.name)
-    if position is None or table.attributes[position].is_ordered != trained.is_ordered:
-        raise DataError(f"{table.source}: the model needs the {trained.kind} attribute {trained.name!r}")
-    found = Column(table.attributes[position], table.values[:, position])
-    codes = conformed([found], [trained], table.source)[0].values
-    if trained.is_ordered or not (is_unseen := codes >= len(trained.labels)).any():
-        return codes
-    warn(f"{table.source}: labels of {trained.name!r} that training did not declare count as missing")
-    return np.where(is_unseen, np.nan, codes)

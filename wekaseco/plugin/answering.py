@@ -9,6 +9,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
 from wekaseco.deciding.choice import decided
+from wekaseco.formats.models.plugin_conditions import OR_MISSING, decode_condition
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.deciding import DecidingLearner
 from wekaseco.learners.registry import make_learner
@@ -34,14 +35,11 @@ from wekaseco.rules import (
     Condition,
     FirstHit,
     Form,
-    Operator,
     Points,
     RuleSet,
 )
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.support.errors import OptionError, collected_warnings, describe_error
-
-_OR_MISSING = " or missing"
 
 
 def answer(request: bytes) -> bytes:
@@ -104,19 +102,8 @@ def _read_body(request: Reader, header: Header) -> Body:
     conditions = []
     for _ in range(request.integer()):
         attribute = header.attributes[request.integer()]
-        conditions.append(_decode_condition(attribute, request.text(), request.doubles()))
+        conditions.append(decode_condition(attribute, request.text(), request.doubles()))
     return tuple(conditions)
-
-
-def _decode_condition(attribute: Attribute, test: str, operands: tuple[float, ...]) -> Condition:
-    operator = cast(Operator, test.removesuffix(_OR_MISSING))
-    or_missing = test.endswith(_OR_MISSING)
-    if operator in PRESENCE_OPERATORS:
-        return Condition(attribute.name, operator)
-    if attribute.is_ordered:
-        return Condition(attribute.name, operator, operands[0], or_missing)
-    labels = tuple(attribute.labels[int(code)] for code in operands)
-    return Condition(attribute.name, operator, labels if operator == "in" else labels[0], or_missing)
 
 
 def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
@@ -162,7 +149,7 @@ def _encode_condition(condition: Condition, header: Header) -> bytes:
     codes = [attribute.codes[label] for label in condition.labels]
     has_threshold = attribute.is_ordered and condition.operator not in PRESENCE_OPERATORS
     operands = doubles([condition.threshold] if has_threshold else codes)
-    test = condition.operator + _OR_MISSING * condition.or_missing
+    test = condition.operator + OR_MISSING * condition.or_missing
     return integer(header.positions[attribute.name]) + text(test) + operands
 
 

@@ -15,11 +15,14 @@ from pathlib import Path
 
 from wekaseco.support.errors import WekaError, warn
 from wekaseco.support.files import write_whole
-from wekaseco.version import __version__
+from wekaseco.version import RELEASE_DATE, __version__
 from wekaseco.weka.jvm import weka_jar
+from wekaseco.weka.plugin_classes import PLUGIN_CLASSES
 
 PACKAGE_NAME = "wekaseco"
 JAR_NAME = f"{PACKAGE_NAME}.jar"
+ZIP_NAME = f"{PACKAGE_NAME}-{__version__}.zip"
+ZIP_ADDRESS = f"file:{ZIP_NAME}"
 DESCRIPTION_NAME = "Description.props"
 
 # Only a wheel has this folder, so a checkout always compiles the sources as they are now.
@@ -39,12 +42,13 @@ _JDK_REMEDY = (
 _DESCRIPTION = {
     "PackageName": PACKAGE_NAME,
     "Version": __version__,
+    "Date": RELEASE_DATE,
     "Title": "Separate-and-conquer rule learners",
     "Category": "Classification",
     "Author": "The wekaseco project",
     "Maintainer": "The wekaseco project",
     "License": "GPL-3.0-or-later",
-    "Description": "The classifiers Scorecard, CompactRules, SeCo, CN2 and SmoothedJRip. They learn with the "
+    "Description": f"The classifiers {', '.join(PLUGIN_CLASSES)}. They learn with the "
     "Python package wekaseco of the same version, and predict in Java alone.",
     "Depends": "weka (>=3.8.0)",
 }
@@ -63,11 +67,11 @@ def build_jar(folder: Path) -> Path:
     return jar
 
 
-def package_files() -> dict[str, bytes]:
-    """What the package holds, by file name."""
+def package_files(address: str = ZIP_ADDRESS) -> dict[str, bytes]:
+    """What the package holds, by file name. Weka requires an `address` of it, and it is published at none."""
     ready_made = _BUNDLED / JAR_NAME
     return {
-        DESCRIPTION_NAME: as_properties(_DESCRIPTION),
+        DESCRIPTION_NAME: as_properties(_DESCRIPTION | {"PackageURL": address}),
         JAR_NAME: ready_made.read_bytes() if ready_made.is_file() else _compiled_jar(),
         LICENCE.name: LICENCE.read_bytes(),
     }

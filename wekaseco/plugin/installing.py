@@ -10,14 +10,11 @@ from pathlib import Path
 from wekaseco.plugin.building import PACKAGE_NAME, as_properties, package_files
 from wekaseco.support.errors import WekaError
 from wekaseco.weka import jvm
+from wekaseco.weka.jvm import weka_home
 
 _SETTINGS_NAME = f"{PACKAGE_NAME}.props"
 # Weka trusts this list of packages over the folders beside it, and writes it anew when it is gone.
 _WEKAS_LIST = "installedPackageCache.ser"
-
-
-def weka_home() -> Path:
-    return Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles").absolute()
 
 
 def package_folder() -> Path:
@@ -27,8 +24,9 @@ def package_folder() -> Path:
 def install() -> Path:
     """Install the package, to learn with this Python. On failure an earlier install stays as it was."""
     # Not resolved: a virtual environment's python is a link to one that lacks wekaseco.
-    files = {**package_files(), _SETTINGS_NAME: as_properties({"python": sys.executable})}
+    settings = as_properties({"python": sys.executable})
     target = package_folder()
+    files = {**package_files(target.as_uri()), _SETTINGS_NAME: settings}
     with _changing(target.parent) as scratch:
         draft = scratch / "draft"
         earlier = scratch / "earlier"

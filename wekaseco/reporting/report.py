@@ -4,6 +4,7 @@ import zipfile
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 
+from wekaseco.data.folds import validation_name
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.result_tables import comparison_tables
 from wekaseco.evaluation.summary import Summary
@@ -43,6 +44,7 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
         "report.html",
         path,
         comparison=comparison,
+        validation=validation_name(comparison.folds),
         tables=comparison_tables(comparison),
         diagram=diagram,
         no_diagram=no_diagram,

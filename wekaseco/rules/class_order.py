@@ -28,6 +28,7 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
         class_weights=rule_set.class_weights and tuple(rule_set.class_weights[old] for old in old_codes),
         subject=None if rule_set.subject is None else new_codes.get(rule_set.subject),
         points=rule_set.points and rule_set.points.of_classes(old_codes),
+        given=tuple(tuple(shares[old] for old in old_codes) for shares in rule_set.given),
         decision=decision.of_classes(rule_set.decision, old_codes),
         fixed=tuple(None if code is None else new_codes[code] for code in rule_set.fixed),
     )

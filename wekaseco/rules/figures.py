@@ -36,7 +36,9 @@ def performance(rule_set: RuleSet, table: Table | None = None, classes: Indexes 
 def counts_by_class(rule_set: RuleSet, table: Table | None = None) -> Floats:
     """Rules × classes, and a last column for rows without a class: the weight that each rule applies to."""
     if table is None:
-        return np.array([(*rule.counts, 0.0) for rule in rule_set.rules])
+        return np.array([(*rule.counts, 0.0) for rule in rule_set.rules]) * (
+            1 if rule_set.is_counted else np.nan
+        )
     columns = len(table.header.classes) + 1
     codes = table.class_codes % columns
     counts = [np.bincount(codes[rows], table.weights[rows], columns) for rows in _applying(rule_set, table)]

@@ -29,19 +29,20 @@ _THRESHOLDS = 10  # worth telling apart in one column
 
 
 class Monitoring(NamedTuple):
-    """By rule. A move is 1 for a rise beyond chance, -1 for such a fall, and else 0."""
+    """By rule. A move is 1 for a rise beyond chance, -1 for such a fall, and else 0. A model without counts gets no
+    verdicts."""
 
     training: Evidence
     current: Evidence
     stability: Floats
     coverage_moves: Floats
     rate_moves: Floats
-    verdicts: list[Verdict]
+    verdicts: list[Verdict | None]
     is_training_data: bool
 
     @property
-    def verdict(self) -> Verdict:
-        return max(self.verdicts, key=VERDICTS.index)
+    def verdict(self) -> Verdict | None:
+        return max(filter(None, self.verdicts), key=VERDICTS.index, default=None)
 
     @property
     def has_classes(self) -> bool:
@@ -80,7 +81,10 @@ def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
         has_vanished = (coverage_moves < 0) & (now.coverage < _KEPT_COVERAGE * before.coverage)
         is_broken = has_vanished | _has_lost_effect(before, now, rate_moves)
     has_moved = (coverage_moves != 0) | (rate_moves != 0)
-    verdicts = [VERDICTS[grade] for grade in np.where(is_broken, 2, has_moved).tolist()]
+    verdicts = [
+        VERDICTS[grade] if rule_set.is_counted else None
+        for grade in np.where(is_broken, 2, has_moved).tolist()
+    ]
     stability = _stability_index(*coverages)
     return Monitoring(
         before, now, stability, coverage_moves, rate_moves, verdicts, _is_training_data(rule_set, table)

@@ -31,6 +31,9 @@ class RuleSet:
     The `decision` turns probabilities into a class. `fixed` overrules it: for each rule, it has the code of the
     class that the rule always predicts, or None; and it is empty if no rule does. Outside a list, such *policy*
     rules come before all others, and the default cannot be one.
+
+    Rules from another program keep its probabilities, which are `given` for each rule, in place of an estimate.
+    Unless such a rule set `is_counted`, its counts are only placeholders.
     """
 
     header: Header
@@ -46,6 +49,8 @@ class RuleSet:
     relative_weights: bool = field(default=False, compare=False)
     decision: Decision = None
     fixed: tuple[int | None, ...] = ()
+    given: tuple[tuple[float, ...], ...] = ()
+    is_counted: bool = True
 
     def __post_init__(self) -> None:
         if not self.is_list and self.points is None:
@@ -109,10 +114,15 @@ class RuleSet:
         return self._distributions(())
 
     def _distributions(self, class_weights: ClassWeights) -> Floats:
-        # Sums depend on their order in the last bit, so they keep the one in which the classes were learned.
-        order = self.classes_by_precedence
-        distributions = rule_distributions(self.rules, self.class_counts, self.estimate, order, class_weights)
-        distributions = distributions.take(np.argsort(order), axis=1)
+        if self.given:
+            distributions = np.array(self.given)
+        else:
+            # Sums depend on their order in the last bit, so they keep the one in which the classes were learned.
+            order = self.classes_by_precedence
+            distributions = rule_distributions(
+                self.rules, self.class_counts, self.estimate, order, class_weights
+            )
+            distributions = distributions.take(np.argsort(order), axis=1)
         distributions.flags.writeable = False
         return distributions
 

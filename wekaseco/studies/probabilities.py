@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.folds import stratified_folds
+from wekaseco.data.folds import FoldCount, least_rows, stratified_folds
 from wekaseco.evaluation.compare import read_all, reading
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.metrics import Metrics
@@ -39,7 +39,7 @@ _VARIANTS = list(product(_ORDERS, _PRUNINGS))
 
 def study_probabilities(
     *paths: str,
-    folds: int = 10,
+    folds: FoldCount = 10,
     seed: int = 1,
     runs: int = 1,
     class_attribute: int | str = "last",
@@ -49,7 +49,7 @@ def study_probabilities(
     **_: Any,
 ) -> Findings:
     check_range("the number of runs", runs, 1, whole=True)
-    datasets = read_all(paths, reading(class_attribute, read_options), folds)
+    datasets = read_all(paths, reading(class_attribute, read_options), least_rows(folds))
     learners = [JRip(unordered=order == "unordered", no_pruning=p == "unpruned") for order, p in _VARIANTS]
     tasks = [
         _Task(d.table, learner, folds, seed + run)
@@ -78,7 +78,7 @@ def study_probabilities(
 class _Task:
     table: Table
     learner: JRip
-    folds: int
+    folds: FoldCount
     seed: int
 
     def __call__(self) -> list[float]:

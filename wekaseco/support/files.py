@@ -8,7 +8,7 @@ import math
 import os
 import stat
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 Content = str | bytes | Iterable[str]
 
+JAVA_OBJECT = b"\xac\xed\x00\x05"
+
 _CHUNK = 2**22
 # In order of preference. The library takes utf_16 and utf_32 only after a byte-order mark.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
@@ -32,7 +34,7 @@ _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or a spreadsheet",
     b"\xd0\xcf\x11\xe0": "an Office document",
     b"\xfd7zXZ": "an xz archive",
-    b"\xac\xed\x00\x05": "a serialized Java object",
+    JAVA_OBJECT: "a serialized Java object",
 }
 
 
@@ -44,11 +46,26 @@ def read_text(path: FilePath, encoding: str | None = None, max_bytes: int | None
 def read_bytes(path: FilePath, max_bytes: int | None = None) -> bytes:
     """A file's content, unzipped if it is gzip."""
     limit = MemoryLimit(max_bytes)
+    # Bytes, text and lines are in memory together, so the text gets a quarter of the limit.
+    return _read(path, lambda size: limit.check(4 * size, path, "reading its text needs"))
+
+
+def read_at_most(path: FilePath, most_bytes: int) -> bytes:
+    """The same, under a limit of its own."""
+
+    def check(size: int) -> None:
+        if size > most_bytes:
+            raise file_error(path, None, f"it holds more than {most_bytes // 2**20} MB, which is the limit")
+
+    return _read(path, check)
+
+
+def _read(path: FilePath, check_size: Callable[[int], None]) -> bytes:
     try:
         with open(path, "rb") as file:
-            data = _read_bounded(file, path, limit)
+            data = _read_bounded(file, check_size)
         if data.startswith(b"\x1f\x8b"):
-            data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), path, limit)
+            data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), check_size)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise file_error(path, None, "the gzip data is damaged or cut short; get a fresh copy") from None
     except FileNotFoundError:
@@ -75,13 +92,12 @@ def decoded(data: bytes, path: FilePath, encoding: str | None = None) -> str:
     return text.lstrip("\ufeff")
 
 
-def _read_bounded(file: io.BufferedIOBase, path: FilePath, limit: MemoryLimit) -> bytes:
-    # Bytes, text and lines are in memory together, so the text gets a quarter of the limit.
+def _read_bounded(file: io.BufferedIOBase, check_size: Callable[[int], None]) -> bytes:
     chunks = []
     size = 0
     while chunk := file.read(_CHUNK):
         size += len(chunk)
-        limit.check(4 * size, path, "reading its text needs")
+        check_size(size)
         chunks.append(chunk)
     return b"".join(chunks)
 

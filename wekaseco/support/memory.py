@@ -18,18 +18,18 @@ class MemoryLimit:
     def __init__(self, max_bytes: int | None = None) -> None:
         if max_bytes is not None and not max_bytes > 0:
             raise OptionError(f"max_bytes must be above zero, not {max_bytes!r}")
-        self._chosen = max_bytes or _from_environment()
+        self.chosen = max_bytes or _from_environment()
 
     @cached_property
     def bytes(self) -> int:
-        if self._chosen is not None:
-            return self._chosen
+        if self.chosen is not None:
+            return self.chosen
         import psutil
 
         return psutil.virtual_memory().total // 2
 
     def check(self, size: int, source: object, what_needs: str) -> None:
-        if size > (self._chosen or _SURELY_FITS) and size > self.bytes:
+        if size > (self.chosen or _SURELY_FITS) and size > self.bytes:
             cause = f"{what_needs} more than the memory limit of {_size_text(self.bytes)}"
             raise file_error(source, None, f"{cause}; use fewer rows or attributes, or raise {VARIABLE}")
 

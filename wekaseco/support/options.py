@@ -13,6 +13,9 @@ from typing import Any
 
 from wekaseco.support.errors import OptionError, suggestion
 
+_ESCAPES = {'\\"': '"', "\\\\": "\\"}
+_WEKAS_ESCAPES = _ESCAPES | {"\\'": "'", "\\%": "%", "\\t": "\t", "\\n": "\n", "\\r": "\r"}
+
 
 @dataclass(frozen=True)
 class Option:
@@ -143,19 +146,25 @@ def check_range(what: str, value: Any, least: float, most: float = math.inf, *, 
         raise OptionError(f"{what} must be a {'whole ' * whole}number {span}, not {value!r}")
 
 
-def split_words(text: str) -> list[str]:
-    """Split at spaces outside quotes. Backslashes, as in a Windows path, are kept, except before a quote."""
+def split_words(text: str, as_weka_quotes: bool = False) -> list[str]:
+    """Split at spaces outside quotes. Backslashes, as in a Windows path, are kept, except before a quote; or in
+    Weka's own quoting, before any sign that it escapes."""
+    escapes = _WEKAS_ESCAPES if as_weka_quotes else _ESCAPES
+
+    def unquoted(match: re.Match[str]) -> str:
+        return (
+            match[2]
+            if match[1] is None
+            else re.sub(r"\\.", lambda pair: escapes.get(pair[0], pair[0]), match[1])
+        )
+
     words = []
     pattern = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s"'])+|(["'])"""
     for match in re.finditer(pattern, text, re.DOTALL):
         if match[1]:
             raise OptionError(f"a quote is never closed in {_shown(text)}")
-        words.append(re.sub(r""""((?:\\.|[^"\\])*)"|'([^']*)'""", _unquote, match[0], flags=re.DOTALL))
+        words.append(re.sub(r""""((?:\\.|[^"\\])*)"|'([^']*)'""", unquoted, match[0], flags=re.DOTALL))
     return words
-
-
-def _unquote(match: re.Match[str]) -> str:
-    return match[2] if match[1] is None else re.sub(r'\\(["\\])', r"\1", match[1])
 
 
 def join_words(words: Iterable[str]) -> str:

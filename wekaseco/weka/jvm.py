@@ -88,6 +88,17 @@ def java_home() -> Path:
     raise WekaError("Java cannot start: none was found; install Java 11 or later, and set JAVA_HOME")
 
 
+def weka_home() -> Path:
+    """Where the user's own Weka keeps its packages. Java takes the home folder from the account, and not from HOME."""
+    if chosen := os.environ.get("WEKA_HOME"):
+        return Path(chosen).absolute()
+    with suppress(ImportError, KeyError):  # on Windows, or without an account, Java's home is Python's
+        import pwd
+
+        return Path(pwd.getpwuid(os.getuid()).pw_dir) / "wekafiles"
+    return Path.home() / "wekafiles"
+
+
 def start(packages: bool = False) -> None:
     """Start the JVM, or join the one that runs. `packages` loads the user's Weka packages, at any time."""
     global _is_ready, _is_ours, _has_packages
@@ -311,8 +322,9 @@ def _load_packages() -> None:
     wrapper = sys.modules.get("weka.core.jvm")
     if not _is_ours and getattr(wrapper, "with_package_support", False):
         return
-    home = Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles")
-    if not (home / "packages").is_dir():
+    # Release 0.1.0 looked under HOME, and installed the plugin there.
+    homes = (Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles"), weka_home())
+    if (home := next((home for home in homes if (home / "packages").is_dir()), None)) is None:
         return
     manager = java_class(manager_name)
     environment = java_class("weka.core.Environment").getSystemWide()

@@ -15,11 +15,11 @@ from helpers.small_models import cells
 from wekaseco.cli import convert
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.evaluation.compare import compare
-from wekaseco.formats.tables.by_name import read_table
 from wekaseco.formats.tables.csv import reader as csv_reader
 from wekaseco.formats.tables.csv.reader import CsvFile, read_csv
 from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.registry import make_learner
 from wekaseco.support.errors import DataError, OptionError, collected_warnings
 

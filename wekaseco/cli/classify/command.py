@@ -1,11 +1,12 @@
 """`wekaseco LEARNER -t FILE`: learn from one file, and evaluate as Weka's command line does."""
 
 import json
+from dataclasses import replace
 from time import perf_counter
 
 from wekaseco.cli.classify import weka_layout as layout
 from wekaseco.cli.classify.listing import Listing
-from wekaseco.cli.classify.request import OPTIONS, Request
+from wekaseco.cli.classify.request import OPTIONS, Request, check_not_refused
 from wekaseco.cli.classify.session import SavedModel, Session
 from wekaseco.cli.shared.model_input import NEW_DATA
 from wekaseco.cli.shared.outputs import check_outputs
@@ -19,7 +20,7 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.learners.base import Learner
-from wekaseco.learners.registry import DECISION, entry_for, make_learner
+from wekaseco.learners.registry import DECISION, entry_for, make_learner, options_of
 from wekaseco.model import Model, load_model
 from wekaseco.rules.probability import estimate_name
 from wekaseco.support.errors import OptionError
@@ -29,36 +30,59 @@ from wekaseco.support.options import Parsed, join_words
 _CSV_EXTENSIONS = (".csv", ".csv.gz")
 
 
-def run(words: list[str]) -> int:
-    """`words` begin with the learner's name."""
+def run(words: list[str], pasted_as: str | None = None) -> int:
+    """`words` begin with the learner's name. If they were made from a line of Weka's, that named it `pasted_as`."""
     name = words[0]
-    parsed = _command(name).parse(words[1:])
+    check_not_refused(words)
+    parsed = command_for(name).parse(words[1:])
     if not parsed.values.keys() & {"train_path", "load_path"}:
         place = ", before the --" if parsed.rest else ""
         raise OptionError(f"{name} needs a training file: add -t FILE{place}; see 'wekaseco {name} --help'")
     request = Request.of(parsed.values)
-    if name == "weka" and request.save_path is not None:
-        raise OptionError(
-            "-d saves rule models, and a Weka classifier's is none; for JRip use the learner jrip"
-        )
+    if pasted_as is not None:
+        request = request.as_in_weka()
     learner_words = _learner_words(name, parsed)
     learner: Learner = (
         make_learner(learner_words) if request.load_path is None else _saved(request.load_path, name, parsed)
     )
     _check_outputs(request)
     trial = Session(learner, request, read_options(parsed))
-    if request.save_path is not None and isinstance(model := trial.full_fit[0], Model):
-        model.save(request.save_path)
+    if request.save_path is not None:
+        _rule_model(trial, join_words(learner_words)).save(request.save_path)
     if request.curve_path is not None:
         _write_curve(trial, request.curve_path)
     listed = _listed(trial, request.listing) if request.listing else None
-    print(_as_json(trial, join_words(learner_words)) if request.json else listed or _as_text(trial))
+    if request.json:
+        print(_as_json(trial, pasted_as or join_words(learner_words)))
+    else:
+        print(layout.margins(trial.predictions) if request.margins else listed or _as_text(trial))
     return 0
+
+
+def _rule_model(trial: Session, learner: str) -> Model:
+    fitted, _ = trial.full_fit
+    if isinstance(fitted, Model):
+        return fitted
+    from wekaseco.learners.deciding import DecidedClassifier, decision_of
+    from wekaseco.learners.weka_trained import WekaModel
+
+    trained = fitted.classifier if isinstance(fitted, DecidedClassifier) else fitted
+    assert isinstance(trained, WekaModel)
+    try:
+        rule_set = trained.as_model(trial.train).rule_set
+    except OptionError as error:
+        raise OptionError(f"-d saves rule models, but {error}") from None
+    trained.warn_of_differences(trial.train)
+    return Model(replace(rule_set, decision=decision_of(fitted) or rule_set.decision), learner)
 
 
 def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
     """Of the learner's options, only those that need no learning can apply."""
     given = parsed.values
+    if name == "weka" and parsed.rest:
+        raise OptionError(
+            f"{parsed.rest[0]} cannot change a saved model (-l); leave it out, or learn again with -t"
+        )
     for option in (*entry_for(name).options, *(o for o in READING if o not in NEW_DATA)):
         if (
             option.key in given
@@ -76,7 +100,7 @@ def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
     return SavedModel(model.with_vote(given["vote"]) if "vote" in given else model, parsed)
 
 
-def _command(name: str) -> Command:
+def command_for(name: str) -> Command:
     entry = entry_for(name)
     usage = "-t FILE [options]"
     example = name
@@ -87,7 +111,7 @@ def _command(name: str) -> Command:
         name,
         usage,
         f"{entry.summary[0].upper()}{entry.summary[1:]}.\n\nPrints the model, and evaluates it as Weka does.",
-        (*entry.options, *OPTIONS, *READING),
+        (*options_of(name), *OPTIONS, *READING),
         (
             f"wekaseco {example} -t examples/data/loans.arff",
             f"wekaseco {example} -t examples/data/loans.arff -x 5 -s 2 --json",
@@ -97,7 +121,7 @@ def _command(name: str) -> Command:
 
 
 def _learner_words(name: str, parsed: Parsed) -> list[str]:
-    own = [word for option, typed in parsed.typed if option in entry_for(name).options for word in typed]
+    own = [word for option, typed in parsed.typed if option in options_of(name) for word in typed]
     return [name, *parsed.positional, *own, *(["--", *parsed.rest] if parsed.rest else [])]
 
 
@@ -143,7 +167,9 @@ def _as_text(trial: Session) -> str:
     sections = []
 
     def add_statistics(title: str, work: str, predictions: Predictions, seconds: float) -> None:
-        figures = layout.statistics(title, Metrics(predictions), trial.costs, not request.hide_classes)
+        figures = layout.statistics(
+            title, Metrics(predictions), trial.costs, not request.hide_classes, request.shown_metrics
+        )
         sections.extend([layout.time_taken(work, seconds), figures])
 
     if not request.hide_model:
@@ -160,6 +186,10 @@ def _as_text(trial: Session) -> str:
         predictions = predict_fold(fitted, trial.train, trial.train)
         seconds = perf_counter() - start
         add_statistics("Error on training data", "test model on training data", predictions, seconds)
+    if request.fold_models:
+        for number, text in enumerate(trial.fold_models, 1):
+            part = f"fold {number}" if len(trial.splits) > 1 else "split"
+            sections += [layout.heading(f"Classifier model (training {part})"), text.strip("\n")]
     if len(trial.splits) > 1:
         add_statistics("Stratified cross-validation", "perform cross-validation", *trial.timed_predictions)
     elif not request.no_cv:

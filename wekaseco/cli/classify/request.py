@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from wekaseco.cli.classify.listing import Listing
+from wekaseco.cli.classify.metric_names import metric_names, shown_metrics
+from wekaseco.data.folds import FoldCount, fold_count
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import Option, integer, number
 
@@ -14,7 +18,13 @@ OPTIONS = (
     Option("-T", "test_path", "Test on this file instead of cross-validating.", "FILE"),
     Option("-d", "save_path", "Save the model learned from all rows, as JSON.", "FILE"),
     Option("-l", "load_path", "Test a saved model on -T instead of learning.", "FILE"),
-    Option("-x", "fold_count", "Folds of the cross-validation (default 10).", "FOLDS", integer),
+    Option(
+        "-x",
+        "fold_count",
+        "Folds of the cross-validation (default 10), or loo to leave one out.",
+        "FOLDS",
+        fold_count,
+    ),
     Option("-s", "split_seed", "Seed of the folds or the split (default 1).", "SEED", integer),
     Option("-no-cv", "no_cv", "Test on the training data only."),
     Option("-split-percentage", "percent", "Train on this share, and test on the rest.", "PERCENT", number),
@@ -42,8 +52,31 @@ OPTIONS = (
     ),
     Option("-threshold-file", "curve_path", "Write one class's ROC points, as ARFF or .csv.", "FILE"),
     Option("-threshold-label", "curve_label", "That class (default: the first).", "LABEL"),
+    Option("-k", "information", "Add the information-theoretic statistics."),
+    Option(
+        "-toggle",
+        "toggled",
+        "Turn these statistics on or off, as in 'Coverage,Kappa'.",
+        "NAMES",
+        metric_names,
+    ),
+    Option("-r", "margins", "Print the cumulative distribution of margins, and nothing else."),
+    Option(
+        "-output-models-for-training-splits", "fold_models", "Add the model of each fold, or of the split."
+    ),
+    Option("-force-batch-training", "forces_batch", "In a line of Weka's, never train a row at a time."),
+    Option("-no-predictions", "keeps_none", "Accepted from Weka's lines; the figures are all given anyway."),
     Option("--json", "json", "Print one result as JSON, and nothing else."),
 )
+
+_NO_ITERATIONS = "it applies to Weka's own saved models, which are not run here"
+_REFUSED = {
+    "-continue-iterating": _NO_ITERATIONS,
+    "-clean-up": _NO_ITERATIONS,
+    "-xml": "give the options on the command line, as the Explorer's 'Copy configuration' has them",
+    "-z": "there is no Java source; wekaseco export writes PMML, SQL or Python",
+    "-g": "there is no graph; leave it out to have the model as text, or use wekaseco report",
+}
 
 _FLAGS = {option.key: option.flag for option in OPTIONS}
 _CONFLICTS = (
@@ -57,6 +90,9 @@ _CONFLICTS = (
     ("curve_path", "shown"),
     ("curve_path", "listing"),
     ("json", "shown"),
+    ("margins", "json"),
+    ("margins", "shown"),
+    ("margins", "listing"),
 )
 _NEEDS = {
     "load_path": "test_path",
@@ -68,13 +104,13 @@ _NEEDS = {
 
 @dataclass(frozen=True)
 class Request:
-    """What to evaluate and what to show. The fields are the keys of `OPTIONS`."""
+    """What to evaluate and what to show. The fields but the last are the keys of `OPTIONS`."""
 
     train_path: str | None = None
     save_path: str | None = None
     load_path: str | None = None
     test_path: str | None = None
-    fold_count: int = 10
+    fold_count: FoldCount = 10
     split_seed: int = 1
     no_cv: bool = False
     percent: float | None = None
@@ -86,7 +122,27 @@ class Request:
     cost_path: str | None = None
     curve_path: str | None = None
     curve_label: str | None = None
+    information: bool = False
+    toggled: frozenset[str] = frozenset()
+    margins: bool = False
+    fold_models: bool = False
+    forces_batch: bool = False
+    keeps_none: bool = False
     json: bool = False
+    is_incremental: bool = False
+
+    @property
+    def shown_metrics(self) -> frozenset[str]:
+        return shown_metrics(self.toggled, self.information)
+
+    def as_in_weka(self) -> Request:
+        """For a line of Weka's, where a file named .xml is no model."""
+        for flag, path in (("-d", self.save_path), ("-l", self.load_path)):
+            if path is not None and path.endswith(".xml"):
+                raise OptionError(
+                    f"{flag} {path}: Weka's files of options and PMML are not kept here; name a .json file"
+                )
+        return replace(self, is_incremental=not self.forces_batch)
 
     @classmethod
     def of(cls, values: dict[str, Any]) -> Request:
@@ -98,6 +154,13 @@ class Request:
                 attributes=given.pop("shown"), distribution=given.pop("distribution", False)
             )
         return cls(**given)
+
+
+def check_not_refused(words: Sequence[str]) -> None:
+    """Weka's general options that have no counterpart here."""
+    for word in takewhile(lambda word: word != "--", words):
+        if word in _REFUSED:
+            raise OptionError(f"Weka's {word} is not supported: {_REFUSED[word]}")
 
 
 def _check_together(given: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """The data, the model and the predictions of one `wekaseco LEARNER` command."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
@@ -14,8 +15,9 @@ from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
-from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, read_table
+from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS
 from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.rules.decision import LeastCost, of_classes
@@ -66,7 +68,8 @@ class Session:
             _warn_if_one_class(self.train)
             needed = set(self.train.header.positions)
         self.test = self.train
-        self.splits: list[Split] = []
+        self.splits: Sequence[Split] = []
+        self._fold_models: list[str] = []
         if request.test_path is not None:
             self._read_test(request.test_path, reading, needed)
             self.scope = "test data"
@@ -94,7 +97,8 @@ class Session:
     @cached_property
     def full_fit(self) -> tuple[Fitted, float]:
         """The model learned from all training rows, and the seconds that took."""
-        fitted, seconds = timed_fit(self.learner, self.train)
+        learner = self.learner.for_all_rows() if self.request.is_incremental else self.learner
+        fitted, seconds = timed_fit(learner, self.train)
         self.learner.warn_of(fitted, self.train)
         return fitted, seconds
 
@@ -114,7 +118,7 @@ class Session:
         self.learner.warm_up()
         if self.splits:
             start = perf_counter()
-            predictions = evaluate(self.learner, self.train, self.splits)
+            predictions = evaluate(self.learner, self.train, self.splits, self._keep_fold_model)
             training = predictions.fit_seconds[0] if len(self.splits) == 1 else 0.0
             return predictions, perf_counter() - start - training
         fitted, seconds = self.full_fit
@@ -126,6 +130,14 @@ class Session:
     @property
     def predictions(self) -> Predictions:
         return self.timed_predictions[0]
+
+    @property
+    def fold_models(self) -> list[str]:
+        return self._fold_models if self.predictions else []
+
+    def _keep_fold_model(self, fitted: Fitted) -> None:
+        if self.request.fold_models:
+            self._fold_models.append(str(fitted))
 
     def _read_test(self, path: str, reading: ReadOptions, needed: set[str]) -> None:
         from wekaseco.exchange.matching import matched
@@ -142,7 +154,7 @@ class Session:
     def _read_costs(self, path: str) -> Floats:
         classes = self.test.header.classes
         matrix, are_by_label = read_cost_matrix(path, classes)
-        is_declared = self.train.source.lower().endswith(ARFF_EXTENSIONS)
+        is_declared = self.train.source.lower().endswith(DECLARING_EXTENSIONS)
         # Without --json, the matrix is printed with its labels.
         if self.request.json and not (are_by_label or is_declared):
             order = ", ".join(map(repr, classes))

@@ -1,13 +1,15 @@
 """Statistics, laid out as Weka's command line lays them out."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
 
 from wekaseco.data import Floats
+from wekaseco.evaluation.information import information, margin_distribution, prediction_regions
 from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.predictions import Predictions
 
 # Wide enough for the largest float with all the decimals that can be asked for.
 _HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -41,13 +43,22 @@ def time_taken(what: str, seconds: float) -> str:
     return f"Time taken to {what}: {rounded(seconds, 2)} seconds"
 
 
-def statistics(title: str, metrics: Metrics, costs: Floats | None, per_class: bool) -> str:
-    """The summary, the figures by class and the confusion matrix."""
-    parts = [(title, _summary(metrics, costs))]
+def statistics(title: str, metrics: Metrics, costs: Floats | None, per_class: bool, shown: Set[str]) -> str:
+    """The summary, the figures by class and the confusion matrix. `shown` has the statistics' names."""
+    parts = [(title, _summary(metrics, costs, shown))]
     if per_class:
-        parts.append(("Detailed Accuracy By Class", _by_class(metrics)))
+        parts.append(("Detailed Accuracy By Class", _by_class(metrics, shown)))
     parts.append(("Confusion Matrix", _confusion(metrics)))
     return "\n\n\n".join(f"{heading(name)}\n\n{body}" for name, body in parts)
+
+
+def margins(predictions: Predictions) -> str:
+    rows = Metrics(predictions).rows
+    points = margin_distribution(predictions)
+    return "\n".join(
+        f"{_aligned(margin, 7, 3)} {_aligned(100 * weight / rows, 7, 3)}".rstrip()
+        for margin, weight in points
+    )
 
 
 def cost_matrix(costs: Floats, classes: Sequence[str]) -> str:
@@ -70,44 +81,72 @@ def _aligned(value: float, width: int = 12, decimals: int = 4) -> str:
     return (whole.rjust(width - decimals - bool(decimals)) + point + fraction).ljust(width)
 
 
-def _summary(metrics: Metrics, costs: Floats | None) -> str:
-    def line(label: str, value: float, unit: str = "") -> str:
-        return f"{label:35}{_aligned(value)}{unit}"
+def _line(label: str, value: float, unit: str = "") -> str:
+    return f"{label:35}{_aligned(value)}{unit}"
 
+
+def _information_lines(metrics: Metrics) -> dict[str, str]:
+    def bits(label: str, total: float) -> str:
+        return _line(label, total, f" bits{_aligned(total / classified)} bits/instance")
+
+    classified = (metrics.rows - metrics.unclassified) or math.nan
+    score, prior, scheme = information(metrics.predictions)
+    return {
+        "kb relative": _line("K&B Relative Info Score", 100 * score / prior if prior else math.nan, " %"),
+        "kb information": bits("K&B Information Score", score),
+        "complexity 0": bits("Class complexity | order 0", prior),
+        "complexity scheme": bits("Class complexity | scheme", scheme),
+        "complexity improvement": bits("Complexity improvement     (Sf)", prior - scheme),
+    }
+
+
+def _summary(metrics: Metrics, costs: Floats | None, shown: Set[str]) -> str:
     def share(label: str, weight: float) -> str:
-        return line(label, weight, f"     {_aligned(metrics.percent(weight))} %")
+        return _line(label, weight, f"     {_aligned(metrics.percent(weight))} %")
 
-    lines = [
-        share("Correctly Classified Instances", metrics.correct),
-        share("Incorrectly Classified Instances", metrics.incorrect),
-        line("Kappa statistic", metrics.kappa),
-    ]
+    by_name = {
+        "correct": share("Correctly Classified Instances", metrics.correct),
+        "incorrect": share("Incorrectly Classified Instances", metrics.incorrect),
+        "kappa": _line("Kappa statistic", metrics.kappa),
+    }
     if costs is not None:
         total = metrics.cost(costs)
-        lines += [line("Total Cost", total), line("Average Cost", total / metrics.rows)]
-    lines += [
-        line("Mean absolute error", metrics.mae),
-        line("Root mean squared error", metrics.rmse),
-        line("Relative absolute error", metrics.relative_absolute_error, " %"),
-        line("Root relative squared error", metrics.root_relative_squared_error, " %"),
-    ]
+        by_name |= {
+            "total cost": _line("Total Cost", total),
+            "average cost": _line("Average Cost", total / metrics.rows),
+        }
+    if any(name.startswith(("kb", "complexity")) for name in shown):
+        by_name |= _information_lines(metrics)
+    by_name |= {
+        "mae": _line("Mean absolute error", metrics.mae),
+        "rmse": _line("Root mean squared error", metrics.rmse),
+        "rae": _line("Relative absolute error", metrics.relative_absolute_error, " %"),
+        "rrse": _line("Root relative squared error", metrics.root_relative_squared_error, " %"),
+    }
+    if shown & {"coverage", "region size"}:
+        covered, size = map(metrics.percent, prediction_regions(metrics.predictions))
+        by_name["coverage"] = _line("Coverage of cases (0.95 level)", covered, " %")
+        by_name["region size"] = _line("Mean rel. region size (0.95 level)", size, " %")
+    lines = [line for name, line in by_name.items() if name in shown]
     if metrics.unclassified:
         lines.append(share("UnClassified Instances", metrics.unclassified))
-    lines.append(line("Total Number of Instances", metrics.rows))
+    lines.append(_line("Total Number of Instances", metrics.rows))
     if metrics.unlabelled:
-        lines.append(line("Ignored Class Unknown Instances".ljust(43), metrics.unlabelled))
+        lines.append(_line("Ignored Class Unknown Instances".ljust(43), metrics.unlabelled))
     return "\n".join(text.rstrip() for text in lines)
 
 
-def _by_class(metrics: Metrics) -> str:
+def _by_class(metrics: Metrics, shown: Set[str]) -> str:
+    titles = [title for title in _CLASS_COLUMNS if title.strip().lower() in shown]
+
     def line(start: str, values: Iterable[float], end: str) -> str:
         cells = ("?" if math.isnan(value) else _fixed(Decimal(f"{value:.14f}"), 3) for value in values)
-        padded = (cell.ljust(len(title)) for cell, title in zip(cells, _CLASS_COLUMNS, strict=True))
+        padded = (cell.ljust(len(title)) for cell, title in zip(cells, titles, strict=True))
         return f"{start:17}{''.join(padded)}{end}".rstrip()
 
-    columns = [getattr(metrics, name) for name in _CLASS_COLUMNS.values()]
-    lines = [f"{'':17}{''.join(_CLASS_COLUMNS)}Class"]
-    lines += [line("", row, label) for row, label in zip(np.transpose(columns), metrics.classes, strict=True)]
+    columns = [getattr(metrics, _CLASS_COLUMNS[title]) for title in titles]
+    lines = [f"{'':17}{''.join(titles)}Class"]
+    lines += [line("", row, label) for label, *row in zip(metrics.classes, *columns, strict=True)]
     lines.append(line("Weighted Avg.", map(metrics.weighted, columns), ""))
     return "\n".join(lines)
 

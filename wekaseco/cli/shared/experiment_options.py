@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from wekaseco.cli.shared.reading_options import READING, read_options
+from wekaseco.data.folds import fold_count
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, integer
 
@@ -14,7 +15,9 @@ LEARNERS = Option(
     '"LEARNER OPTIONS"',
     repeats=True,
 )
-FOLDS = Option("-x", "folds", "Folds of the cross-validation (default 10).", "FOLDS", integer)
+FOLDS = Option(
+    "-x", "folds", "Folds of the cross-validation (default 10), or loo to leave one out.", "FOLDS", fold_count
+)
 SEED = Option("-s", "seed", "Seed of the folds (default 1).", "SEED", integer)
 RUNS = Option("--runs", "runs", "Repeat with that seed and the next ones (default 1).", "N", integer)
 WORKERS = (

@@ -4,7 +4,12 @@ from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.support.options import Option, Parsed, integer
 
 READING = (
-    Option("-c", "class_attribute", "The class: a name, a number from 1, first or last (default).", "CLASS"),
+    Option(
+        "-c",
+        "class_attribute",
+        "The class: a name, a number from 1, first or last (default: the declared one, or the last).",
+        "CLASS",
+    ),
     Option("--ignore", "ignore", "Leave out columns, as in id,name or 1-3.", "COLUMNS", repeats=True),
     Option("--nominal", "nominal", "Read these columns as labels.", "COLUMNS", repeats=True),
     Option("--numeric", "numeric", "CSV: read these columns as numbers.", "COLUMNS", repeats=True),

@@ -24,7 +24,13 @@ FAIL_ON = Option(
 )
 
 
-def status_for(verdict: Verdict, parsed: Parsed) -> int:
+def status_for(verdict: Verdict | None, parsed: Parsed) -> int:
+    if verdict is None:
+        if FAIL_ON.key in parsed.values:
+            raise OptionError(
+                "--fail-on needs a verdict, and so the model's counts; import it again, with -t"
+            )
+        return 0
     return _RULES_MOVED if VERDICTS.index(verdict) >= parsed.values.get(FAIL_ON.key, len(VERDICTS)) else 0
 
 

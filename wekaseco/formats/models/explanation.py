@@ -118,5 +118,5 @@ def _rule_beside_row(rule_set: RuleSet, index: int, role: str, row: Table) -> Te
         for condition in tightest(rule.conditions)
     ]
     counts = format_counts(rule_set, index, rule_set.outcomes[index])
-    note = f"Training rows (probability): {counts}"
+    note = f"{'Training rows (probability)' if rule_set.is_counted else 'Probabilities'}: {counts}"
     return TextTable(f"Rule {index + 1} {role}", ["condition", "this row"], lines, 2, note)

@@ -43,7 +43,7 @@ _FIELDS = (
     "rules",
 )
 _FIELDS_SINCE_2 = ("notations", "tie_order", "profile")
-_OPTIONAL_SINCE_2 = ("class_weights", "relative_weights", "subject", "decision", "fixed")
+_OPTIONAL_SINCE_2 = ("class_weights", "relative_weights", "subject", "decision", "fixed", "given", "counted")
 _MOST_ROWS = 2**48  # few enough that a share of them is never rounded to 1
 
 
@@ -87,6 +87,13 @@ def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
         rule_set = replace(rule_set, decision=read_decision(fields["decision"], header))
     if "fixed" in fields:
         rule_set = replace(rule_set, fixed=read_fixed(fields["fixed"], rule_set))
+    if "given" in fields:
+        if has_points:
+            raise fields["given"].damage("has no place in a scorecard")
+        given = tuple(item.counts(len(header.classes)) for item in fields["given"].items(len(rules)))
+        rule_set = replace(rule_set, given=given)
+    if "counted" in fields:
+        rule_set = replace(rule_set, is_counted=fields["counted"].truth())
     if not _gives_probabilities(rule_set):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
     return rule_set, fields["learner"].text()

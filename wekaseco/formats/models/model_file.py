@@ -57,6 +57,10 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         fields["decision"] = _json(decision_fields(rule_set.decision, header.classes))
     if rule_set.fixed:
         fields["fixed"] = _json([None if code is None else header.classes[code] for code in rule_set.fixed])
+    if rule_set.given:
+        fields["given"] = _one_a_line(rule_set.given)
+    if not rule_set.is_counted:
+        fields["counted"] = _json(False)
     text = "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
     try:
         read_model(Node(decode(text)), VERSION)  # better refused now than on the day it is needed
@@ -67,8 +71,6 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
 
 def model_from_json(text: str, source: object) -> tuple[RuleSet, str]:
     """The rules in a model file's text, and its note of the learner. `source` names the file in messages."""
-    if text.startswith("\xac\xed"):
-        raise file_error(source, None, "this is a Weka model, which only Weka opens; save one here with -d")
     foreign = "this is not a wekaseco model; name a file that was saved with -d or Model.save"
     if not text.lstrip().startswith("{"):
         raise file_error(source, None, foreign if text.strip() else f"the file is empty; {_REMEDY}")
@@ -98,7 +100,7 @@ def _json(value: Any) -> str:
     )
 
 
-def _one_a_line(items: Iterable[dict[str, Any]]) -> str:
+def _one_a_line(items: Iterable[Any]) -> str:
     lines = [f"    {_json(item)}" for item in items]
     return "[\n" + ",\n".join(lines) + "\n  ]" if lines else "[]"
 

@@ -8,7 +8,8 @@ from wekaseco.data import Header
 from wekaseco.formats.models.decision_text import LabelledCosts, read_cost, read_cutoff
 from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake
 from wekaseco.formats.models.printer import HEADINGS
-from wekaseco.formats.models.words import CLASS_WEIGHTS, RELATIVE_WEIGHTS, format_class
+from wekaseco.formats.models.weka_text import are_wekas, in_our_syntax
+from wekaseco.formats.models.words import CLASS_WEIGHTS, GIVEN, RELATIVE_WEIGHTS, format_class
 from wekaseco.rules import POINTS_VOTE, Body, Estimate, Points, Vote
 from wekaseco.rules.decision import Cutoff
 from wekaseco.rules.probability import parse_estimate
@@ -52,8 +53,8 @@ class Written:
 def parse_rules(text: str, header: Header, source: object) -> Written:
     """Read one rule a line, checking names and labels against `header`."""
     written = Written()
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text.lstrip("\ufeff")), 1):
-        line = line.strip()
+    lines = [line.strip() for line in re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))]
+    for number, line in in_our_syntax(lines, header, source) if are_wekas(lines) else enumerate(lines, 1):
         try:
             if line.startswith("#"):
                 _read_legend(line, header, written, f"{source}, line {number}")
@@ -204,7 +205,9 @@ def _read_legend(line: str, header: Header, written: Written, place: str) -> Non
         found["class_weights"] = LineReader(line[match.end() :], header).class_weights()
     if comment == RELATIVE_WEIGHTS.lower():
         found["relative_weights"] = True
-    if not found and comment.startswith(("unordered rules", "probabilities are")):
+    if comment == GIVEN.lower():
+        warn(f"{place}: such probabilities are not read back; they are estimated from the counts")
+    elif not found and comment.startswith(("unordered rules", "probabilities are")):
         warn(f"{place}: not a printed legend, so taken as a mere comment; use -U, --vote or --probability")
     for key, value in found.items():
         if getattr(written, key) not in (None, value):

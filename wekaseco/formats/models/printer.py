@@ -8,6 +8,8 @@ from wekaseco.data import Mask
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.score_sheet import HEADING, format_scorecard
 from wekaseco.formats.models.words import (
+    GIVEN,
+    UNCOUNTED,
     format_body,
     format_class,
     format_percent,
@@ -89,14 +91,16 @@ def format_counts(rule_set: RuleSet, index: int, predicted: int) -> str:
     ranked = sorted(rule_set.classes_by_precedence, key=shares.tolist().__getitem__, reverse=True)
     first = predicted if rule_set.subject is None else rule_set.subject
     counts = rule_set.rules[index].counts
-    shown = list(dict.fromkeys([first, predicted, *(code for code in ranked if counts[code] > 0)]))
-    parts = [
-        f"{quote(header.classes[code])}: {format_weight(counts[code])} ({shares[code]:.3f})"
-        for code in shown[:_MOST_CLASSES_SHOWN]
-    ]
+    present = counts if rule_set.is_counted else shares
+    shown = list(dict.fromkeys([first, predicted, *(code for code in ranked if present[code] > 0)]))
+
+    def part(name: str, codes: list[int]) -> str:
+        rows = f": {format_weight(sum(counts[code] for code in codes))}" * rule_set.is_counted
+        return f"{name}{rows} ({shares[codes].sum():.3f})"
+
+    parts = [part(quote(header.classes[code]), [code]) for code in shown[:_MOST_CLASSES_SHOWN]]
     if rest := shown[_MOST_CLASSES_SHOWN:]:
-        weight = format_weight(sum(counts[code] for code in rest))
-        parts.append(f"{len(rest)} more: {weight} ({shares[rest].sum():.3f})")
+        parts.append(part(f"{len(rest)} more", rest))
     prediction = f"; weighted, {quote(header.classes[predicted])} has {weighted[predicted]:.3f}"
     return ", ".join(parts) + prediction * bool(rule_set.class_weights)
 
@@ -108,12 +112,16 @@ def _legend(rule_set: RuleSet) -> list[str]:
     if rule_set.policy and not is_list:
         counted += ", and that no policy rule takes first"
     method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
+    counts = f"[class: rows (probability)] counts, by weight, the training rows that {counted}."
+    probabilities = (
+        f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}."
+    )
     return [
         *heading(rule_set),
         *policy_notes(rule_set),
         missing_values_note(rule_set),
-        f"[class: rows (probability)] counts, by weight, the training rows that {counted}.",
-        f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}.",
+        counts if rule_set.is_counted else UNCOUNTED,
+        GIVEN if rule_set.given else probabilities,
         *weights_notes(rule_set),
         *([] if rule_set.subject is None else _tiers_note(rule_set, rule_set.subject)),
     ]

@@ -10,6 +10,7 @@ from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.printer import heading
 from wekaseco.formats.models.score_sheet import HEADING, scale_lines
 from wekaseco.formats.models.words import (
+    UNCOUNTED,
     format_class,
     format_weight,
     missing_values_note,
@@ -112,6 +113,8 @@ def rate_name(rule_set: RuleSet) -> str:
 
 
 def _meanings(rule_set: RuleSet) -> Iterator[str]:
+    if not rule_set.is_counted:
+        yield UNCOUNTED
     which = "that reach the rule and fit it" if rule_set.is_list else "that fit the rule"
     yield f"rows: those {which}; coverage: their share of all rows."
     if rule_set.points is None:
@@ -139,7 +142,7 @@ def _interval(low: float, high: float) -> str:
 def monitoring_table(rule_set: RuleSet, found: Monitoring) -> TextTable:
     columns = {
         "rule": [str(number) for number in range(1, len(found.verdicts) + 1)],
-        "verdict": list(found.verdicts),
+        "verdict": list(map(str, found.verdicts)),
     }
     columns["change"] = changes(found, rate_name(rule_set))
     shares = {"coverage then": found.training.coverage, "coverage now": found.current.coverage}

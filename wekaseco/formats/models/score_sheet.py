@@ -6,6 +6,7 @@ import numpy as np
 
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.words import (
+    UNCOUNTED,
     format_body,
     format_class,
     format_weight,
@@ -30,6 +31,7 @@ def format_scorecard(rule_set: RuleSet, points: Points) -> str:
         *policy_notes(rule_set),
         missing_values_note(rule_set),
         "[rows, rate] counts, by weight, the training rows that fit a rule, and the share of them in its class.",
+        *[UNCOUNTED] * (not rule_set.is_counted),
         *weights_notes(rule_set),
     ]
     table = _weights(points) if points.subject is None else _probabilities(rule_set, points, points.subject)
@@ -58,6 +60,8 @@ def scale_lines(rule_set: RuleSet, points: Points) -> list[str]:
 
 
 def format_rate(rule_set: RuleSet, index: int, code: int) -> str:
+    if not rule_set.is_counted:
+        return "not counted"
     counts = rule_set.rules[index].counts
     rows = sum(counts)
     return f"{format_weight(rows)} row{'s' * (rows != 1)}, {counts[code] / rows:.1%}" if rows else "0 rows"

@@ -10,6 +10,8 @@ from wekaseco.rules import PRESENCE_OPERATORS, Body, Condition, RuleSet, tightes
 
 KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
 CLASS_WEIGHTS = "Predicted probabilities are weighted by class:"
+GIVEN = "Probabilities are those of the model that these rules were converted from."
+UNCOUNTED = "The model came without its training counts; to have them, import it with its training data."
 RELATIVE_WEIGHTS = "Row weights are relative: they are scaled to average 1."
 EPOCH = datetime(1970, 1, 1)
 ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -59,6 +61,8 @@ def format_class(header: Header, code: int) -> str:
 
 
 def format_weight(weight: float) -> str:
+    if math.isnan(weight):
+        return "-"
     return f"{weight:.0f}" if weight >= 1e6 else f"{weight:.6g}"
 
 

@@ -16,7 +16,7 @@ _MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|",
 class ReadOptions:
     """A column is a name, `first`, `last` or a position from 1 in the file. None means "detect it"."""
 
-    class_attribute: int | str = "last"
+    class_attribute: int | str | None = None
     ignore: Sequence[int | str] = ()
     nominal: Sequence[int | str] = ()
     numeric: Sequence[int | str] = ()
@@ -68,7 +68,9 @@ class ColumnChoice:
     numeric: set[int]
 
     @classmethod
-    def of(cls, options: ReadOptions, names: Sequence[str], source: str) -> "ColumnChoice":
+    def of(
+        cls, options: ReadOptions, names: Sequence[str], source: str, declared_class: int | None = None
+    ) -> "ColumnChoice":
         ignored, nominal, numeric = (
             {index for which in given for index in columns_named(str(which), names, source)}
             for given in (options.ignore, options.nominal, options.numeric)
@@ -78,8 +80,12 @@ class ColumnChoice:
         kept = [index for index in range(len(names)) if index not in ignored]
         if not kept:
             raise file_error(source, None, "--ignore leaves no column")
-        which = str(options.class_attribute)
-        target = kept[-1] if which == "last" else column_named(which, names, source)
+        if options.class_attribute is None and declared_class is not None:
+            target = declared_class
+        elif options.class_attribute in (None, "last"):
+            target = kept[-1]
+        else:
+            target = column_named(str(options.class_attribute), names, source)
         if target in ignored:
             raise file_error(source, None, f"the class {names[target]!r} cannot be left out with --ignore")
         return cls(target, ignored, nominal, numeric)

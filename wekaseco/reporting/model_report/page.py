@@ -47,7 +47,7 @@ class _Line(NamedTuple):
     then: _Figures
     now: _Figures
     stability: str
-    verdict: str
+    verdict: Verdict | None
     change: str
 
 
@@ -63,11 +63,11 @@ def write_model_report(model: Model, data: Any, path: FilePath, command: str | N
 
 def write_model_page(
     model: Model, data: Any, path: FilePath, command: str | None, cautions: Sequence[str]
-) -> Verdict:
+) -> Verdict | None:
     """`cautions` are warnings so far. The page shows them, since its reader sees no terminal."""
-    rule_set = _with_one_subject(model.rule_set)
     with noted_warnings() as more_cautions:
         table = match_to_judge(data, model)
+    rule_set = _with_one_subject(model.rule_set, table)
     found = monitoring(rule_set, table)
     if found.has_classes and not table.class_weights()[: len(model.classes)].any():
         known = rule_set.header.class_attribute.listed_labels()
@@ -78,7 +78,7 @@ def write_model_page(
     weighty = sorted(importances(rule_set).items(), key=lambda pair: -pair[1])
     abouts = {line.about for line in lines}
     *rules, default = lines
-    rules = [line for line in rules if line.number <= _MOST_RULES or line.verdict != "holds"]
+    rules = [line for line in rules if line.number <= _MOST_RULES or line.verdict not in ("holds", None)]
     write_page(
         "model.html",
         path,
@@ -110,10 +110,10 @@ def write_model_page(
     return found.verdict
 
 
-def _with_one_subject(rule_set: RuleSet) -> RuleSet:
+def _with_one_subject(rule_set: RuleSet, table: Table) -> RuleSet:
     """Of two classes, all rates are of the same one, so that they can be compared down the page."""
     has_choice = rule_set.points is None and np.count_nonzero(rule_set.class_counts) == 2
-    return replace(rule_set, subject=focus_of(rule_set)) if has_choice else rule_set
+    return replace(rule_set, subject=focus_of(rule_set, table)) if has_choice else rule_set
 
 
 def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
@@ -158,7 +158,8 @@ def _class_shares(rule_set: RuleSet, table: Table) -> list[tuple[str, str, str]]
     """The commonest classes, with their shares of the training rows and of the table's."""
     now = table.class_weights()
     then = np.pad(rule_set.class_counts, (0, len(now) - len(rule_set.class_counts)))
-    ranked = [code for code in np.argsort(-then, kind="stable").tolist() if then[code] or now[code]]
+    then = then * rule_set.is_counted
+    ranked = [code for code in np.lexsort((-now, -then)).tolist() if then[code] or now[code]]
     listed = MOST_CLASSES - (len(ranked) > MOST_CLASSES)
     groups = [(shown(table.header.classes[code]), [code]) for code in ranked[:listed]]
     if rest := ranked[listed:]:

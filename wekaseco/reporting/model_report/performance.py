@@ -42,14 +42,15 @@ class Confusion(NamedTuple):
     is_cut: bool
 
 
-def focus_of(rule_set: RuleSet) -> int | None:
+def focus_of(rule_set: RuleSet, table: Table) -> int | None:
     """The class that the model is there to find, if there is one."""
     if isinstance(rule_set.decision, Cutoff):
         return rule_set.decision.code
     subject = rule_set.subject if rule_set.points is None else rule_set.points.subject
+    counts = rule_set.class_counts if rule_set.is_counted else table.class_weights().tolist()
     present = [code for code, count in enumerate(rule_set.class_counts) if count]
     if subject is None and len(present) == 2:
-        return min(reversed(present), key=rule_set.class_counts.__getitem__)
+        return min(reversed(present), key=counts.__getitem__)
     if subject is None and isinstance(rule_set.decision, LeastCost):
         worst = np.max(rule_set.decision.matrix, axis=1)
         return int(worst.argmax()) if np.count_nonzero(worst == worst.max()) == 1 else None
@@ -71,7 +72,7 @@ class Performance:
         header = model.rule_set.header
         no_training_rows = Table.build(header, [])
         weights = table.class_weights()
-        focus = focus_of(model.rule_set)
+        focus = focus_of(model.rule_set, table)
         if focus is not None and not 0 < weights[focus] < weights.sum():
             focus = None
         return cls(model.rule_set, table, Metrics(predict_fold(model, no_training_rows, table)), focus)

@@ -36,7 +36,25 @@ def read_arff(
     """
     text = read_text(path, encoding, max_bytes)
     table = parse_arff(text, os.fspath(path), max_bytes)
+    warn_of_several_targets(table)
     return table if class_attribute == "last" else table.with_class(class_attribute)
+
+
+def warn_of_several_targets(table: Table) -> None:
+    """MEKA names them in the relation: -C 2 for the first two attributes, and -C -2 for the last two."""
+    options = table.header.relation.partition(":")[2]
+    if not (found := re.search(r"(?:^|\s)-C\s+(-?[1-9][0-9]{0,8})(?:\s|$)", options)):
+        return
+    count = int(found[1])
+    targets = [
+        repr(attribute.name)
+        for attribute in (table.attributes[:count] if count > 0 else table.attributes[count:])
+    ]
+    listed = ", ".join(targets[:10]) + f" and {len(targets) - 10} more" * (len(targets) > 10)
+    warn(
+        f"{table.source}: MEKA's -C {count} in the relation's name makes {listed} the targets, but rules predict one "
+        "class; choose it with -c, and --ignore the others"
+    )
 
 
 def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:

@@ -1,0 +1,42 @@
+"""The names by which Weka's -toggle turns statistics on and off."""
+
+from wekaseco.support.errors import OptionError, suggestion
+
+_USUAL = (
+    *(
+        "correct",
+        "incorrect",
+        "kappa",
+        "total cost",
+        "average cost",
+        "correlation",
+        "mae",
+        "rmse",
+        "rae",
+        "rrse",
+    ),
+    *("tp rate", "fp rate", "precision", "recall", "f-measure", "mcc", "roc area", "prc area"),
+)
+_OF_INFORMATION = (
+    "kb relative",
+    "kb information",
+    "complexity 0",
+    "complexity scheme",
+    "complexity improvement",
+)
+_HIDDEN = ("coverage", "region size")
+_ALL = (*_USUAL, *_OF_INFORMATION, *_HIDDEN)
+
+
+def metric_names(text: str) -> frozenset[str]:
+    names = frozenset(name.strip().lower() for name in text.split(","))
+    for name in sorted(names - set(_ALL)):
+        raise OptionError(
+            f"there is no statistic {name!r}{suggestion(name, _ALL)}; choose from {', '.join(_ALL)}"
+        )
+    return names
+
+
+def shown_metrics(toggled: frozenset[str], has_information: bool) -> frozenset[str]:
+    shown = toggled.symmetric_difference([*_USUAL, *_OF_INFORMATION])
+    return shown if has_information else shown.difference(_OF_INFORMATION)

@@ -1,0 +1,1 @@
+"""Other programs' models, as rule sets."""

@@ -1,0 +1,9 @@
+"""The plugin's classifiers, each with the learner that it runs."""
+
+PLUGIN_CLASSES = {
+    "Scorecard": "scorecard",
+    "CompactRules": "compact",
+    "SeCo": "seco",
+    "CN2": "cn2",
+    "SmoothedJRip": "jrip",
+}
