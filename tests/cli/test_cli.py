@@ -107,7 +107,7 @@ def test_json_is_one_result(cli):
 def test_a_weka_classifier_keeps_its_own_options(cli):
     result = json.loads(cli("weka weka.classifiers.trees.J48 -t small.arff -no-cv --json -- -C 0.1").out)
     assert result["learner"] == "weka weka.classifiers.trees.J48 -- -C 0.1"
-    assert (result["correct"], result["rules"]) == (20, None)
+    assert (result["correct"], result["rules"]) == (20, 3)
 
 
 @pytest.mark.parametrize("name", ["full", "cells", "bracketed"])

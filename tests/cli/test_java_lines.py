@@ -136,6 +136,8 @@ def test_our_own_options_go_with_wekas(cli, monkeypatch):
         (f"{J48} -continue-iterating", "Weka's own saved models"),
         (f"{J48} -d options.xml", "name a .json file"),
         (f"{J48} -toggle Kapa", "did you mean 'kappa'"),
+        ("weka.filters.unsupervised.attribute.Remove", "is no classifier"),
+        (f"{C}.trees.j48", "did you mean 'J48'"),
         (f"{J48} -i", "refuses the options '-i'"),
         (f"{C}.bayes.NaiveBayes -d m.model", "NaiveBayes has no rules"),
     ],

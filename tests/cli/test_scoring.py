@@ -195,7 +195,7 @@ def test_rules_can_be_dropped_and_reordered():
         ("seco -l m.json -T new.csv -H wra", "cannot change a saved model"),
         ("seco -l new.csv -T new.csv", "new.csv"),
         ("seco -t mirrored.arff -d mirrored.arff", "would overwrite"),
-        ("weka J48 -t mirrored.arff -d x.json", "-d saves rule models"),
+        ("weka IBk -t mirrored.arff -c first -d x.json", "-d saves rule models"),
         ("explain m.json new.csv --row 601", "from 1 to 600"),
     ],
 )

@@ -34,4 +34,4 @@ def test_the_command_writes_what_the_function_gives(tmp_path):
         assert (row["dataset"], row["learner"]) == (result.dataset, result.learner)
         assert float(row["accuracy"]) == result.accuracy
         assert f"{result.accuracy:.2f}" in done.stdout
-    assert [row["rules"] for row in rows[:2]] == [str(expected[0].rules), ""]
+    assert [row["rules"] for row in rows[:2]] == [str(result.rules) for result in expected[:2]]

@@ -174,7 +174,10 @@ def test_a_scikit_learn_classifier_gets_the_same_folds(estimator):
     X, y = table.values[:, :-1], table.class_codes
     predicted = cross_val_predict(estimator, X, y, cv=stratified_folds(table, 10, 1))
     (result,) = compare(table, [estimator]).results
-    assert (result.correct, result.rules) == ((predicted == y).sum(), None)
+    assert result.correct == (predicted == y).sum()
+    assert result.rules == (
+        estimator.fit(X, y).get_n_leaves() + 1 if hasattr(estimator, "get_n_leaves") else None
+    )
 
 
 def test_a_scikit_learn_classifier_gets_labels_and_weights_or_is_refused():

@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import replace
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,6 +19,7 @@ from wekaseco import (
     load_model,
     parse_rules,
     read_arff,
+    to_frame,
 )
 from wekaseco.data import Attribute
 
@@ -118,7 +120,7 @@ def test_a_tree_of_scikit_learns_predicts_the_same_at_its_thresholds_and_on_miss
     X.loc[random.random(400) < 0.2, "a"] = np.nan
     y = np.where(X["a"].isna(), 2, X["b"] + X["class"] + random.normal(size=400) > 0)
     tree = DecisionTreeClassifier(max_leaf_nodes=20, random_state=0).fit(X, y)
-    model = import_model(tree, X.assign(y=y), class_name="y")
+    model = import_model(tree, X.assign(y=y))
     bounds = [test.value for rule in model.rules for test in rule.conditions if test.value is not None]
     near = np.concatenate([bounds, np.nextafter(bounds, -9), np.nextafter(bounds, 9), [np.nan] * 20])
     rows = pd.concat([X, pd.DataFrame(random.choice(near, (4000, 3)), columns=X.columns)])
@@ -131,5 +133,27 @@ def test_a_tree_of_scikit_learns_predicts_the_same_at_its_thresholds_and_on_miss
     )
     assert import_model(tree).rule_set.header.class_attribute.name == "class_"
     assert compare(WINE, [DecisionTreeClassifier(max_leaf_nodes=4)], folds=2).results[0].rules == 5
-    with pytest.raises(WekasecoError, match="a fitted DecisionTreeClassifier"):
+    with pytest.raises(WekasecoError, match="that has been fitted"):
         import_model(DecisionTreeClassifier())
+
+
+@pytest.mark.parametrize("as_array", [False, True])
+def test_a_tree_on_dummies_gives_sql_that_runs_on_its_frame(as_array):
+    frame = to_frame(LOANS)
+    X = pd.get_dummies(frame[["housing", "employment", "debt_ratio"]])
+    given = X.to_numpy(dtype=float) if as_array else X
+    tree = DecisionTreeClassifier(max_leaf_nodes=5, random_state=0).fit(given, frame["outcome"])
+    model = import_model(tree, X.assign(outcome=frame["outcome"]))
+    assert "employment_unemployed = 'True'" in str(model)
+    with duckdb.connect() as database:
+        found = database.register("X", X).sql(f"SELECT {model.export('sql')} FROM X").fetchall()
+    assert [label for (label,) in found] == tree.predict(given).tolist()
+
+
+def test_a_trees_rules_speak_of_missing_values_only_where_there_are_any():
+    frame = to_frame(LOANS).dropna(subset="employment")
+    tests = {test for rule in learn(frame, "weka J48 --as-rules").rules for test in rule.conditions}
+    assert {test.attribute for test in tests} - {test.attribute for test in tests if test.or_missing} >= {
+        "employment"
+    }
+    assert any(test.or_missing for test in tests)

@@ -114,7 +114,7 @@ def _dispatch(words: list[str]) -> int:
     known = [*LEARNERS, *COMMANDS]
     raise OptionError(
         f"there is no learner or command {name!r}{suggestion(name, known)}; "
-        f"begin with one of {', '.join(known)}, or with a Weka classifier's full name"
+        f"begin with one of {', '.join(known)}, or with a class such as weka.classifiers.trees.J48"
     )
 
 

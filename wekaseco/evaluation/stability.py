@@ -25,7 +25,9 @@ def recurrences(model: Model, learner: Learner, table: Table, splits: Sequence[S
     for split in splits:
         other = learner.fit(table.take(split.train))
         if not isinstance(other, Model):
-            raise OptionError("stability needs a learner that gives rules, such as seco or jrip")
+            raise OptionError(
+                "stability needs a learner that gives rules, such as seco, or weka J48 --as-rules"
+            )
         theirs = _hits(other, table)
         both = (ours * table.weights) @ theirs.T
         either = np.add.outer(ours @ table.weights, theirs @ table.weights) - both

@@ -34,7 +34,7 @@ class JRip(RipperOptions):
         with java_errors(f"training JRip on {table.source}"):
             jrip = self._configured()
             _build(jrip, to_instances(_without_attribute_weights(table)))
-            return _bodies(jrip)
+            return read_bodies(jrip)
 
     def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
         if np.count_nonzero(table.class_weights()) == 1:
@@ -58,7 +58,7 @@ class JRip(RipperOptions):
         return jrip
 
 
-def _bodies(jrip: Any) -> list[Body]:
+def read_bodies(jrip: Any) -> list[Body]:
     """The conditions of each rule but the default, from a built `weka.classifiers.rules.JRip`."""
     return [_body(rule) for rule in list(jrip.getRuleset())[:-1]]
 

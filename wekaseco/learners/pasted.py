@@ -41,7 +41,9 @@ class Pasted(NamedTuple):
 
 
 def is_class_name(word: str) -> bool:
-    return bool(_CLASS_NAME.fullmatch(word)) and word.rpartition(".")[2][:1].isupper()
+    return bool(_CLASS_NAME.fullmatch(word)) and (
+        word.startswith("weka.") or word.rpartition(".")[2][:1].isupper()
+    )
 
 
 def pasted(words: Sequence[str]) -> Pasted:

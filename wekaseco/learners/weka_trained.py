@@ -14,7 +14,7 @@ from wekaseco.data.labels import Column
 from wekaseco.exchange.matching import conformed
 from wekaseco.formats.models.imports.java_objects import read_objects
 from wekaseco.formats.models.imports.weka_model import CONVERTIBLE, Converted, converted, is_convertible
-from wekaseco.learners.importing import dividing_note
+from wekaseco.learners.importing import dividing_note, lacks_tested_values, rules_for
 from wekaseco.model import Model
 from wekaseco.rules import prediction
 from wekaseco.search.rule_counts import count_rules
@@ -31,7 +31,7 @@ class WekaModel:
     header: Header
 
     @cached_property
-    def rules(self) -> Converted | None:
+    def _converted(self) -> Converted | None:
         """None if it is no classifier that has rules."""
         with jvm.java_errors("handing over its model"):
             if not is_convertible(_lineage(self.classifier)):
@@ -41,31 +41,30 @@ class WekaModel:
 
     @property
     def size(self) -> tuple[int, int] | None:
-        return None if self.rules is None else Model(self.rules.rule_set).size
+        return None if self._converted is None else Model(self._converted.rule_set).size
 
     def as_model(self, table: Table) -> Model:
         """Its rules and probabilities, with the counts of its training rows."""
-        if self.rules is None:
+        if self._converted is None:
             raise OptionError(
                 f"{self.classifier.getClass().getName()} has no rules; those that have are {CONVERTIBLE}"
             )
-        rule_set = self.rules.rule_set
+        rule_set = rules_for(self._converted, table)
         counts = count_rules(rule_set.bodies, table, "best" if rule_set.points else rule_set.vote)
         counts = counts if rule_set.points is None else counts.with_points(rule_set.points)
         return Model(replace(counts, given=rule_set.given, decision=rule_set.decision).profiled(table))
 
     def warn_of_differences(self, table: Table) -> None:
         """Between its predictions on its training rows, and its rules'."""
-        if self.rules is None or not self.rules.divides_rows:
+        if self._converted is None or not self._converted.divides_rows:
             return
-        rule_set = self.rules.rule_set
-        tested = [table.header.positions[name] for name in rule_set.tested_attributes]
-        if np.isnan(table.values[:, tested]).any():
+        rule_set = self._converted.rule_set
+        if lacks_tested_values(rule_set, table).any():
             count = np.count_nonzero(
                 prediction.predicted(rule_set, table) != self.predict_proba(table).argmax(axis=1)
             )
             warn(
-                f"{table.source}: {dividing_note(self.rules.name)}; they predict another class than Weka does on "
+                f"{table.source}: {dividing_note(self._converted.name)}; they predict another class than Weka does on "
                 f"{count:,} of the {len(table):,} training rows"
             )
 

@@ -39,6 +39,10 @@ _FLAGS = (
         for part in ("ARPACK", "BLAS", "LAPACK")
     ),
 )
+_KNOWN_FAULTS = {
+    "Model selection method not implemented": "Weka 3.9.7 fails so under -R; leave that out, or learn in Weka 3.9.5 "
+    "and import its model"
+}
 _JAVA_REMEDY = "point JAVA_HOME at Java 11 or later, or unset it to use the Java that comes with wekaseco"
 
 _lock = threading.RLock()
@@ -150,9 +154,8 @@ def java_errors(doing: str = "running") -> Iterator[None]:
         cause = root_cause(error)
         if isinstance(cause, jpype.JClass("java.lang.OutOfMemoryError")):
             raise out_of_memory(doing) from error
-        raise WekaError(
-            f"Weka failed while {doing}: {describe(cause)}; check that the options suit the data"
-        ) from error
+        remedy = _KNOWN_FAULTS.get(describe(cause), "check that the options suit the data")
+        raise WekaError(f"Weka failed while {doing}: {describe(cause)}; {remedy}") from error
 
 
 def out_of_memory(doing: str) -> WekaError:

@@ -96,6 +96,8 @@ def test_a_model_without_counts_gives_evidence_but_no_verdict(saved, cli):
         assert result["verdict"] is None
         assert {rule["training_rate"] for rule in result["rules"]} == {None}
         assert result["rules"][0]["rate"] > 0
+        assert "Relative absolute error" not in cli("seco -l m.json -T", later).out
+        assert "-k needs" in cli("seco -l m.json -k -T", later).err
         assert "Verdict" not in cli("explain m.json", later).out
         assert "import it again, with -t" in cli("explain m.json --fail-on broken", later).err
         assert cli("report m.json -o page.html", later).status == cli("explain m.json").status == 0
@@ -105,6 +107,16 @@ def test_a_model_without_counts_gives_evidence_but_no_verdict(saved, cli):
     assert import_model(saved["JRip"][0], LOANS).with_probability("laplace") == learn(
         LOANS, "jrip --probability laplace"
     )
+
+
+@pytest.mark.parametrize("text", ["JRip", "J48", "PART"])
+def test_another_file_than_that_of_training_gets_a_warning(saved, cli, text):
+    line = f"import {saved[text][0]} -o m.json -t"
+    assert (
+        "400 rows with a class, but the model was learned from 600"
+        in cli(line, ROOT / "examples/loans-later.csv").err
+    )
+    assert "was learned from" not in cli(line, LOANS_FILE).err
 
 
 def test_nothing_but_import_opens_one(saved, cli):

@@ -100,7 +100,6 @@ def test_what_json_would_alter_is_not_saved():
     [
         (LIST, "", "the file is empty"),
         (LIST, "@relation x", "not a wekaseco model"),
-        (LIST, "\xac\xed\x00\x05sr", "a Weka model"),
         (LIST, LIST[:200], "line 6: the model is damaged or cut short"),
         ("wekaseco-model", "other", "not a wekaseco model"),
         ('"version": 1', '"version": 3, "new": 0', "pip install --upgrade"),

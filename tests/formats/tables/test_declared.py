@@ -75,6 +75,8 @@ def test_c45_as_people_write_it(written):
     written("a.names", names + "job: St. Louis,\r\n  a\\, b.\r\ntown: discrete 5\r\n")
     path = written("a.test", "|1x3 Cross validator\n7, 25, St. Louis, x, <=50K.\n8, ?, a\\, b, y, >50K.\n\n")
     assert cells(read_table(path)) == [[25, "St. Louis", "x", "<=50K"], [None, "a, b", "y", ">50K"]]
+    written("w.names", "a, b.\ncase weight: continuous.\n")
+    assert read_table(written("w.data", "5, a")).class_weights().tolist() == [5, 0]
     written("b.names", "play.\nplay: yes, no.\nday: date.\n")
     assert read_table(written("b.data", "no,1970/01/02")).header.class_attribute.name == "play"
     with pytest.raises(WekasecoError, match=r"b\.data, line 2: 'maybe' is not a declared label"):
@@ -87,7 +89,7 @@ def test_rows_beside_a_names_file_of_prose_are_still_csv(written):
         [5.1, "a"],
         [4.9, "b"],
     ]
-    with pytest.warns(WekasecoWarning, match="read as CSV, since .*line 3"):
+    with pytest.warns(WekasecoWarning, match=r"read as CSV, since .*line 3"):
         assert len(read_table(written("iris.data", "x,y\n5.1,a\n"))) == 1
 
 
@@ -124,6 +126,7 @@ def test_orange(written):
     table = read_table(written("t.tab", "cD#y\tmS#id\tx\n1\ta\t2.5\n"))
     assert (cells(table), table.header.class_index) == ([["1", "a", 2.5]], 0)
     assert len(read_table(written("t.csv", "x,y\ncontinuous,discrete\n,class\n1,a\n"))) == 1
+    assert read_table(written("t.csv", "C#a,cD#k,C#b\n1,u,2\n")).header.class_attribute.name == "k"
     assert len(read_table(written("t.csv", "x,y\nc,d\nm,c\n"))) == 2
     assert len(read_table(written("t.tab", "x\ty\n1.5\ta\n2.5\tb\n"))) == 2
 

@@ -168,7 +168,7 @@ def _as_text(trial: Session) -> str:
 
     def add_statistics(title: str, work: str, predictions: Predictions, seconds: float) -> None:
         figures = layout.statistics(
-            title, Metrics(predictions), trial.costs, not request.hide_classes, request.shown_metrics
+            title, Metrics(predictions), trial.costs, not request.hide_classes, trial.shown_metrics
         )
         sections.extend([layout.time_taken(work, seconds), figures])
 

@@ -13,6 +13,9 @@ from wekaseco.support.options import Option, join_words
 from wekaseco.weka.jvm import HEAP_VARIABLE
 
 _JAVA_FLAG = re.compile(r"-(?:cp|classpath|-class-path|-add-opens(?:=.*)?|X.+|D.+|server)")
+_NO_CLASSIFIER = re.compile(
+    r"weka\.(?:filters|core|clusterers|associations|attributeSelection|experiment|gui)\."
+)
 _TAKES_A_VALUE = ("-cp", "-classpath", "--class-path", "--add-opens")
 _HELP = [Option(flag, "help", "") for flag in ("-h", "-help", "--help", "-synopsis", "-info")]
 
@@ -28,6 +31,11 @@ def run_java_line(words: list[str]) -> int:
     general, typed = take_options(words, by_flag([*OPTIONS, *READING]))
     ours, theirs = take_options(typed, by_flag(LEARNERS["weka"].options))
     classifier = pasted(theirs)
+    if _NO_CLASSIFIER.match(classifier.class_name):
+        raise OptionError(
+            f"{classifier.class_name} is no classifier, and only those run here; wekaseco convert changes a file's "
+            "format, and a filter goes into a FilteredClassifier"
+        )
     if asked:
         print(_help(classifier, ours, with_synopsis=bool({"-synopsis", "-info"} & set(asked))))
         return 0

@@ -22,7 +22,7 @@ from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.rules.decision import LeastCost, of_classes
 from wekaseco.rules.profile import warn_of_broken_columns
-from wekaseco.support.errors import DataError, warn
+from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.options import Parsed
 
 
@@ -57,6 +57,9 @@ class Session:
     def __init__(self, learner: Learner, request: Request, reading: ReadOptions) -> None:
         self.learner = learner
         self.request = request
+        self._has_priors = not isinstance(learner, SavedModel) or learner.model.rule_set.is_counted
+        if request.information and not self._has_priors:
+            raise OptionError("-k needs the model's training counts; import it again, with -t")
         if isinstance(learner, SavedModel):
             self.train = learner.class_totals()
             needed = learner.model.rule_set.tested_attributes
@@ -134,6 +137,11 @@ class Session:
     @property
     def fold_models(self) -> list[str]:
         return self._fold_models if self.predictions else []
+
+    @property
+    def shown_metrics(self) -> frozenset[str]:
+        """Relative errors need the classes' shares in training."""
+        return self.request.shown_metrics - (set() if self._has_priors else {"rae", "rrse"})
 
     def _keep_fold_model(self, fitted: Fitted) -> None:
         if self.request.fold_models:

@@ -73,7 +73,7 @@ def training_table(rule_set: RuleSet) -> TextTable:
         missing_values_note(rule_set),
         *weights_notes(rule_set),
     ]
-    return _evidence_table(rule_set, None, "Rules, on the training rows", legend)
+    return _evidence_table(rule_set, None, "Rules" + ", on the training rows" * rule_set.is_counted, legend)
 
 
 def file_table(rule_set: RuleSet, table: Table, found: Monitoring) -> TextTable:

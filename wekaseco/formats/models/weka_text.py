@@ -15,6 +15,8 @@ from wekaseco.support.options import number_in
 _HEADING = re.compile(r"JRIP rules:|PART decision list")
 _END = re.compile(r"Number of Rules\s*:.*")
 _COUNTS = r"(?: \([-.0-9E/]++\))?"
+_MOST_DECIMALS = 6
+_TREE = re.compile(r"J48 (?:un)?pruned tree")
 _OPERATOR = re.compile(r" (<=|>=|!=|=|<|>) ")
 _NUMBER = re.compile(r"[-+.0-9E]++")
 _OURS = re.compile(r"(?:[0-9]+[.):]?\s*)?(?:if|else)\b", re.IGNORECASE)
@@ -34,7 +36,7 @@ _PART = _Syntax("", " AND ", ": ")
 
 def are_wekas(lines: list[str]) -> bool:
     """By the heading, or else by the default rule."""
-    if any(map(_HEADING.fullmatch, lines)):
+    if any(map(_HEADING.fullmatch, lines)) or any(map(_TREE.fullmatch, lines)):
         return True
     has_wekas_end = any(
         line.startswith(("=> ", ": ")) or ") => " in line or line.endswith(" AND") for line in lines
@@ -45,6 +47,10 @@ def are_wekas(lines: list[str]) -> bool:
 
 def in_our_syntax(lines: list[str], header: Header, source: object) -> Iterator[tuple[int, str]]:
     """Each rule, with its first line's number. All that Weka prints around the rules is passed over."""
+    if any(map(_TREE.fullmatch, lines)):
+        raise file_error(
+            source, None, "a printed tree is not read; save its model in Weka, and use wekaseco import"
+        )
     for number, text in _rules(lines):
         try:
             yield number, _translated(text, header, source)
@@ -113,6 +119,10 @@ def _value(text: str, attribute: Attribute, syntax: _Syntax, source: object) -> 
         return quote(value), len(value)
     if value is None or (number := number_in(value)) is None:
         raise ValueError(f"expected a value of {attribute.name!r} at {text[:60]!r}")
+    if len(value.partition(".")[2]) == _MOST_DECIMALS:
+        warn(
+            f"{source}: Weka prints {_MOST_DECIMALS} decimals, so thresholds may be rounded; import its model"
+        )
     if attribute.kind == "date":
         warn(
             f"{source}: Weka's dates are taken to be in UTC; if it ran in another zone, import its model instead"

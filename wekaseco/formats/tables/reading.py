@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _ARFF_START = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute|data)\s", re.IGNORECASE)
 _KEELS_LINE = re.compile(r"[\r\n][ \t]*+@(?:(data)|inputs?|outputs?)\b", re.IGNORECASE)
 _XRFF_START = re.compile(
-    r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!DOCTYPE\s++)?dataset\b", re.DOTALL
+    r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!DOCTYPE\s++)?dataset[\s\[]", re.DOTALL
 )
 _C45_NAME = re.compile(r"(.*)\.(names|data|test)(\.gz)?", re.DOTALL)
 _ZIP_START = b"PK\x03\x04"

@@ -123,6 +123,8 @@ def _rules(rule_set: RuleSet, order: tuple[int, ...]) -> Element:
             nbCorrect=repr(rule.counts[predicted]),
             confidence=repr(shares[predicted]),
         )
+        if not rule_set.is_counted:
+            del element.attrib["recordCount"], element.attrib["nbCorrect"]
         element.append(_body(rule.conditions, rule_set.header))
         for label, count, share in zip(classes, rule.counts, map(repr, shares), strict=True):
             # Weka reads the confidence, and the standard defines the probability.

@@ -12,6 +12,7 @@ from wekaseco.formats.models.imports.given import above, path_body, uncounted
 from wekaseco.rules import Body, Condition, RuleSet
 
 _NO_CHILD = -1
+_TRUTHS = ("False", "True")
 
 
 def is_tree(estimator: Any) -> bool:
@@ -19,13 +20,22 @@ def is_tree(estimator: Any) -> bool:
     return hasattr(estimator, "tree_") and hasattr(estimator, "classes_") and estimator.n_outputs_ == 1
 
 
-def of_tree(estimator: Any, class_name: str = "class") -> RuleSet:
-    """Its columns have the names that they were fitted under, or else x0, x1, …"""
-    names = getattr(
-        estimator, "feature_names_in_", [f"x{index}" for index in range(estimator.n_features_in_)]
-    )
-    attributes = [Attribute(str(name)) for name in names]
-    while any(attribute.name == class_name for attribute in attributes):
+def of_tree(estimator: Any, trained_on: Header | None = None) -> RuleSet:
+    """Its columns have the names that they were fitted under, or those of `trained_on`, or else x0, x1, … Only that
+    header tells the class's name, and which columns are truth values."""
+    names = [f"x{index}" for index in range(estimator.n_features_in_)]
+    class_name = "class"
+    truths = set()
+    if trained_on is not None:
+        class_name = trained_on.class_attribute.name
+        others = [attribute.name for attribute in trained_on.attributes if attribute.name != class_name]
+        names = others if len(others) == len(names) else names
+        truths = {attribute.name for attribute in trained_on.attributes if attribute.labels == _TRUTHS}
+    names = list(map(str, getattr(estimator, "feature_names_in_", names)))
+    attributes = [
+        Attribute(name, "nominal", _TRUTHS) if name in truths else Attribute(name) for name in names
+    ]
+    while class_name in names:
         class_name += "_"
     target = Attribute(class_name, "nominal", tuple(map(label_text, estimator.classes_)))
     tree = estimator.tree_
@@ -48,6 +58,9 @@ def _leaves(tree: Any, attributes: list[Attribute]) -> Iterator[tuple[int, Body]
         missing_goes_left = bool(tree.missing_go_to_left[node])
         if math.isinf(tree.threshold[node]):
             left, right = Condition(attribute.name, "is not missing"), Condition(attribute.name, "is missing")
+        elif attribute.labels:
+            left = Condition(attribute.name, "=", _TRUTHS[0], missing_goes_left)
+            right = Condition(attribute.name, "=", _TRUTHS[1], not missing_goes_left)
         else:
             largest = _largest_on_the_left(float(tree.threshold[node]))
             left = Condition(attribute.name, "<=", largest, missing_goes_left)

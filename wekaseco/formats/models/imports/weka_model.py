@@ -59,11 +59,13 @@ _MISFITS = (
 
 
 class Converted(NamedTuple):
-    """`name` is the classifier's. If it `divides_rows`, it sends a row with a missing value down several branches."""
+    """`name` is the classifier's. If it `divides_rows`, it sends a row with a missing value down several branches.
+    `training_weight` is that of its labelled training rows, if it tells."""
 
     rule_set: RuleSet
     name: str
     divides_rows: bool
+    training_weight: float | None
 
 
 def is_convertible(classes: Iterable[str]) -> bool:
@@ -72,7 +74,22 @@ def is_convertible(classes: Iterable[str]) -> bool:
 
 def converted(classifier: JavaObject, header: Header) -> Converted:
     known = next(name for name in classifier.classes if name in _CONVERTERS)
-    return Converted(_CONVERTERS[known](classifier, header), classifier.classes[-1], known in _DIVIDING)
+    rule_set = _CONVERTERS[known](classifier, header)
+    return Converted(rule_set, classifier.classes[-1], known in _DIVIDING, _training_weight(classifier))
+
+
+def _training_weight(classifier: JavaObject) -> float | None:
+    if classifier.fields.get("m_reducedErrorPruning"):  # which grows the tree on a part of the rows
+        return None
+    if (root := classifier.fields.get("m_root")) is not None:
+        root = root["theRules"]["elementData"][0] if "theRules" in root.fields else root
+        return root["m_localModel"]["m_distribution"]["totaL"]
+    if (by_class := classifier.fields.get("m_RulesetStats")) is not None:
+        first_rules = (
+            rule for each in by_class.items if each["m_SimpleStats"] for rule in each["m_SimpleStats"].items
+        )
+        return next((covered + uncovered for covered, uncovered, *_ in first_rules), None)
+    return None
 
 
 def read_weka_model(data: bytes, source: str, header: Callable[[], Header] | None) -> Converted:

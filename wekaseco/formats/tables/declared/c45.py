@@ -14,6 +14,8 @@ _BEFORE_COMMENT = re.compile(r"(?:[^\\|]++|\\.?)*+")
 _DECLARATION = re.compile(r"((?:[^\\:]++|\\.)++):(.*)")
 _CELL = re.compile(r"((?:[^\\,]++|\\.?)*+),")
 _ESCAPE = re.compile(r"\\([\\,:.|?])")
+_DATE_PATTERNS = {"date": "yyyy/MM/dd", "time": "HH:mm:ss", "timestamp": "yyyy/MM/dd HH:mm:ss"}
+_WEIGHT = "case weight"
 _OPEN_ENDED = re.compile(r"discrete(?: +[0-9]+)?")
 
 
@@ -27,8 +29,10 @@ class Names(NamedTuple):
 def parse_names(text: str, source: str, class_name: str) -> Names:
     """The first entry has the classes, or as in C5.0 names their column. `class_name` is for the former."""
     entries = list(_entries(text))
-    if len(entries) < 2:
-        raise file_error(source, None, "C4.5 needs a line of classes, and then one for each attribute")
+    if len(entries) < 2 or not any(content.endswith(".") for _, content in _lines(text)):
+        raise file_error(
+            source, None, "C4.5 has a line of classes and then one for each attribute, ending in points"
+        )
     names = Names([], 0, [], [])
     for at, (line, entry) in enumerate(entries[1:]):
         declaration = _DECLARATION.fullmatch(entry)
@@ -38,10 +42,14 @@ def parse_names(text: str, source: str, class_name: str) -> Names:
             )
         name = _plain(declaration[1])
         kind = declaration[2].strip().removeprefix("[ordered]")
+        if name in ("attributes excluded", "attributes included"):
+            raise file_error(
+                source, line, f"{name!r} is not read; delete that line, and leave columns out with --ignore"
+            )
         if kind == "continuous":
             names.attributes.append(Attribute(name))
-        elif kind == "date":
-            names.attributes.append(Attribute(name, "date", date_pattern="yyyy/MM/dd"))
+        elif kind in _DATE_PATTERNS:
+            names.attributes.append(Attribute(name, "date", date_pattern=_DATE_PATTERNS[kind]))
         elif kind in ("ignore", "label"):
             names.attributes.append(Attribute(name, "string"))
             names.ignored.append(at)
@@ -63,6 +71,7 @@ def parse_names(text: str, source: str, class_name: str) -> Names:
 def parse_data(text: str, source: str, names: Names, limit: MemoryLimit) -> Table:
     builder = TableBuilder(names.attributes, source, limit, names.open_ended)
     last_labels = names.attributes[-1].codes
+    weighing = [at for at, attribute in enumerate(names.attributes) if attribute.name == _WEIGHT]
     has_the_label = {at for at, attribute in enumerate(names.attributes) if "?" in attribute.codes}
     if has_the_label:
         name = names.attributes[min(has_the_label)].name
@@ -73,11 +82,12 @@ def parse_data(text: str, source: str, names: Names, limit: MemoryLimit) -> Tabl
         cells = _CELL.findall(f"{content},")
         if _plain(cells[-1]) not in last_labels:
             cells[-1] = cells[-1].removesuffix(".")  # which may end a row
-        is_missing = (cell.strip() == "?" and at not in has_the_label for at, cell in enumerate(cells))
-        builder.add(
-            line, [None if missing else _plain(cell) for cell, missing in zip(cells, is_missing, strict=True)]
-        )
-    return builder.table(names.class_index, Path(source.removesuffix(".gz")).stem, names.ignored)
+        values = [
+            None if cell.strip() == "?" and at not in has_the_label else _plain(cell)
+            for at, cell in enumerate(cells)
+        ]
+        builder.add(line, values, next((values[at] or "" for at in weighing if at < len(values)), None))
+    return builder.table(names.class_index, Path(source.removesuffix(".gz")).stem, names.ignored + weighing)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

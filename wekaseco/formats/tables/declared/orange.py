@@ -26,6 +26,7 @@ _KINDS |= {"time": "date", "c": "numeric", "d": "nominal", "s": "string", "t": "
 _ROLES = {"class": "class", "meta": "meta", "ignore": "ignore", "weight": "weight"}
 _ROLES |= {role[0]: role for role in _ROLES}
 _FLAGGED_NAME = re.compile(r"(?=\w)([cmiw]?)([CDST]?)([cmiw]?)#(.+)")
+_FLAGGED_CLASS = re.compile(r"(?:c[CD]|[CD]c)#.+")
 _WORD = re.compile(r"(?:\\.|\S)+")
 _MISSING = ("", "?", "~", ".", "NA", "nan")
 _HEADER_CHARACTERS = 2**20
@@ -46,7 +47,8 @@ def orange_separator(text: str, is_named_tab: bool) -> str | None:
     for separator in "\t" if is_named_tab else "\t,":
         records = Records(text[:_HEADER_CHARACTERS], "", separator, may_be_wekas=False)
         rows = [cells for _, cells in islice(records.read(strict=False), 3)]
-        if is_named_tab and rows and any(map(_FLAGGED_NAME.fullmatch, rows[0])):
+        flagged = _FLAGGED_NAME if is_named_tab else _FLAGGED_CLASS
+        if rows and any(map(flagged.fullmatch, rows[0])) and (is_named_tab or len(rows[0]) > 1):
             return separator
         if len(rows) == 3 and _are_declarations(rows[1], rows[2]):
             is_spelled_out = "class" in rows[2] and any(len(kind) > 1 for kind in rows[1] if kind in _KINDS)
