@@ -203,3 +203,30 @@ def test_other_formats_are_refused_by_their_names(tmp_path):
     for name, path in [*paths.items(), *wekas]:
         with pytest.raises(WekasecoError, match=f"this is .*{name}.*, which is not read"):
             read_table(path)
+
+
+ORANGES = "x\ty\nd\td\n\tclass\ncaf\u00e9\ta\ncaf\u00e9\tb\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ORANGES.replace("\t", ";"),
+        ORANGES.replace("\t", ","),
+        ORANGES.replace("\n", "\t\n"),
+        ORANGES.replace("\u00e9\tb", "e\u0301\tb"),
+    ],
+)
+def test_oranges_table_reads_alike_however_it_was_saved(written, text):
+    assert cells(read_table(written("t.tab", text))) == [["caf\u00e9", "a"], ["caf\u00e9", "b"]]
+
+
+@pytest.mark.parametrize("text", ["Kiln report\t\n" + ORANGES, ORANGES.replace("d\n", "d\n\n")])
+def test_oranges_declarations_are_never_read_as_rows(written, text):
+    with pytest.raises(WekasecoError, match="line 4: Orange's roles belong in line 3"):
+        read_table(written("t.tab", text))
+
+
+def test_undeclared_labels_that_look_alike_get_a_warning(written):
+    with pytest.warns(WekasecoWarning, match="'a' and 'A' in 'y' are two labels"):
+        read_table(written("t.tab", ORANGES.replace("\tb", "\tA")))

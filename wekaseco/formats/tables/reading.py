@@ -138,7 +138,7 @@ def _other_declared(
         return table
     from wekaseco.formats.tables.declared.orange import orange_separator, parse_orange
 
-    separator = orange_separator(text, has_extension(source, (".tab", ".tab.gz")))
+    separator = orange_separator(text, source, has_extension(source, (".tab", ".tab.gz")))
     return None if separator is None else parse_orange(text, source, separator, limit)
 
 

@@ -9,7 +9,9 @@ import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.data.java_dates import parse_date
+from wekaseco.data.labels import normalized
 from wekaseco.formats.tables.arff.tokens import parse_number, shown
+from wekaseco.formats.tables.text.labels import warn_of_lookalikes
 from wekaseco.support.errors import DataError, file_error, suggestion
 from wekaseco.support.memory import MemoryLimit
 
@@ -34,6 +36,7 @@ class TableBuilder:
             for at, attribute in enumerate(attributes)
             if at in open_ended or attribute.kind == "string"
         }
+        self._first_spellings: dict[tuple[int, str], str] = {}
         self._values = array("d")
         self._weights: list[float] = []
         self._sparse: list[bool] = []
@@ -54,6 +57,9 @@ class TableBuilder:
             replace(attribute, labels=tuple(self._met[at])) if at in self._met else attribute
             for at, attribute in enumerate(self.attributes)
         )
+        for at, labels in self._met.items():
+            if attributes[at].kind == "nominal" and at not in left_out:
+                warn_of_lookalikes(labels, attributes[at].name, self._source)
         values = np.reshape(self._values, (len(self._weights), len(attributes)))
         table = Table.build(
             Header(attributes, class_index, relation), values, self._weights, self._sparse, self._source
@@ -73,9 +79,11 @@ class TableBuilder:
         self._sparse.append(is_sparse)
 
     def _value(self, at: int, text: str) -> float:
-        if (met := self._met.get(at)) is not None:
-            return met.setdefault(text, len(met))
         attribute = self.attributes[at]
+        if (met := self._met.get(at)) is not None:
+            if attribute.kind == "nominal":
+                text = self._first_spellings.setdefault((at, normalized("NFC", text)), text)
+            return met.setdefault(text, len(met))
         if attribute.kind == "date":
             return self._read_date(text.strip(), attribute.date_pattern)
         value = parse_number(text.strip()) if attribute.kind == "numeric" else attribute.codes.get(text)

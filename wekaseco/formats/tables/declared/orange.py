@@ -29,6 +29,7 @@ _FLAGGED_NAME = re.compile(r"(?=\w)([cmiw]?)([CDST]?)([cmiw]?)#(.+)")
 _FLAGGED_CLASS = re.compile(r"(?:c[CD]|[CD]c)#.+")
 _WORD = re.compile(r"(?:\\.|\S)+")
 _MISSING = ("", "?", "~", ".", "NA", "nan")
+_HEADER_ROWS = 10
 _HEADER_CHARACTERS = 2**20
 
 
@@ -41,20 +42,36 @@ class _Column(NamedTuple):
     role: str
 
 
-def orange_separator(text: str, is_named_tab: bool) -> str | None:
+def orange_separator(text: str, source: str, is_named_tab: bool) -> str | None:
     """That of a table of Orange's, or None for any other text. Unless the file's name says so, a row of c and d could
     be data, so a type and the class must be spelled out."""
-    for separator in "\t" if is_named_tab else "\t,":
+    for separator in "\t,;":
         records = Records(text[:_HEADER_CHARACTERS], "", separator, may_be_wekas=False)
-        rows = [cells for _, cells in islice(records.read(strict=False), 3)]
+        first_rows = list(islice(records.read(strict=False), _HEADER_ROWS))
+        if is_named_tab:
+            _refuse_late_roles(first_rows[3:], source)
+        rows = [cells for _, cells in first_rows[:3]]
+        if not rows or len(rows[0]) < 2:
+            continue
         flagged = _FLAGGED_NAME if is_named_tab else _FLAGGED_CLASS
-        if rows and any(map(flagged.fullmatch, rows[0])) and (is_named_tab or len(rows[0]) > 1):
+        if any(map(flagged.fullmatch, rows[0])):
             return separator
         if len(rows) == 3 and _are_declarations(rows[1], rows[2]):
             is_spelled_out = "class" in rows[2] and any(len(kind) > 1 for kind in rows[1] if kind in _KINDS)
             if is_named_tab or is_spelled_out:
                 return separator
     return None
+
+
+def _refuse_late_roles(rows: list[tuple[int, list[str]]], source: str) -> None:
+    """Under a title or a blank line, the declarations would pass for data."""
+    for line, cells in rows:
+        if {"", "class"} <= set(cells) <= {"", *_ROLES}:
+            raise file_error(
+                source,
+                line,
+                "Orange's roles belong in line 3, under the names and types; delete the lines that push them down",
+            )
 
 
 def _are_declarations(kinds: list[str], roles: list[str]) -> bool:
@@ -114,6 +131,8 @@ def _rows(records: Records, width: int) -> Iterator[tuple[int, list[str | None]]
 
 
 def _declared(name: str, kind: str, roles: str) -> _Column:
+    if not (name + kind + roles).strip():  # a separator at the end of each line
+        return _Column("", None, (), "ignore")
     role = next((_ROLES[word] for word in _WORD.findall(roles) if word in _ROLES), "")
     if " " not in kind.strip():
         return _Column(name.strip(), _KINDS.get(kind.strip().lower()), (), role)

@@ -1,6 +1,7 @@
 """Reading a column of text as labels."""
 
 import re
+from collections.abc import Iterable
 
 from wekaseco.data import Attribute
 from wekaseco.data.labels import MISSING_AMONG_VALUES, Column, essence, normalized, number_labels, truth_label
@@ -55,14 +56,18 @@ def _of_words(column: TextColumn) -> dict[str, str]:
         _warn_of_doubtful(column, doubtful)
     firsts: dict[str, str] = {}
     spelled = {text: firsts.setdefault(essence(text), text) for text in column.texts}
+    warn_of_lookalikes(firsts.values(), column.name, column.source)
+    return spelled
+
+
+def warn_of_lookalikes(labels: Iterable[str], name: str, source: str) -> None:
     folded: dict[str, str] = {}
-    for label in firsts.values():
+    for label in labels:
         twin = folded.setdefault(normalized("NFKC", label).casefold().rstrip("."), label)
         if twin != label:
             remedy = "if they mean the same, spell them alike"
-            warn(f"{column.source}: {twin!r} and {label!r} in {column.name!r} are two labels; {remedy}")
+            warn(f"{source}: {twin!r} and {label!r} in {name!r} are two labels; {remedy}")
             break
-    return spelled
 
 
 def _warn_of_doubtful(column: TextColumn, word: str) -> None:
