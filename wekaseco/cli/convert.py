@@ -4,7 +4,7 @@ from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data.folds import percentage_split
-from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, check_table_name, write_table
+from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, check_table_name, has_extension, write_table
 from wekaseco.formats.tables.reading import read_table
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, integer, number
@@ -46,7 +46,7 @@ def run(words: list[str]) -> int:
     if "held_out" not in given and given.keys() & {"percent", "seed", "preserve_order"}:
         raise OptionError("a split needs a second file to write: add --held-out FILE")
     outputs = {"the output": target} | ({"--held-out": given["held_out"]} if "held_out" in given else {})
-    binary = [flag for flag, path in outputs.items() if path.lower().endswith(BINARY_EXTENSIONS)]
+    binary = [flag for flag, path in outputs.items() if has_extension(path, BINARY_EXTENSIONS)]
     check_outputs(outputs, [source], binary)
     for path in outputs.values():
         check_table_name(path)

@@ -100,7 +100,7 @@ def _as_json(model: Model, table: Table | None, found: Monitoring | None) -> str
     if table is not None and found is not None:
         fields = {"file": table.source, "rows": float(table.weights.sum()), "has_classes": found.has_classes}
         fields |= {"is_training_data": found.is_training_data, "verdict": found.verdict}
-    columns = {"number": range(1, len(model.rules) + 1)} | rule_columns(model.rule_set, table)
+    columns = {"number": range(1, len(model.rules) + 1)} | rule_columns(model.rule_set, table, found)
     rows = zip(*columns.values(), strict=True)
     fields["rules"] = [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
     return json.dumps(fields, allow_nan=False)

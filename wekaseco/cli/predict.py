@@ -7,7 +7,7 @@ from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
-from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, BINARY_EXTENSIONS, write_columns
+from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, BINARY_EXTENSIONS, has_extension, write_columns
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
 from wekaseco.formats.tables.reading import read_with_copies
 from wekaseco.formats.tables.typed_columns import typed_copy
@@ -47,9 +47,9 @@ COMMAND = Command(
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     out = parsed.values.get("out")
-    is_binary = bool(out and out.lower().endswith(BINARY_EXTENSIONS))
+    is_binary = bool(out and has_extension(out, BINARY_EXTENSIONS))
     check_outputs({"-o": out}, parsed.positional + parsed.rest, binary=["-o"] * is_binary)
-    if out and out.lower().endswith(ARFF_EXTENSIONS):
+    if out and has_extension(out, ARFF_EXTENSIONS):
         raise OptionError(
             f"-o {out} promises ARFF, but this would be text of another form; end it in .csv, .tsv, .xlsx or .parquet"
         )

@@ -13,7 +13,7 @@ from wekaseco.deciding.choice import (
     warn_of_decision,
 )
 from wekaseco.formats.models.decision_text import decision_lines
-from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS
+from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.rules.decision import Decision, decide
@@ -74,11 +74,8 @@ class DecidingLearner(Learner):
     def fit(self, table: Table) -> Fitted:
         if table.header.class_attribute.kind == "nominal":  # or else the learner says what is wrong
             check_labels(self.choice, table.header)
-        return self.deciding(self.learner.fit(table), table)
-
-    def deciding(self, fitted: Fitted, table: Table) -> Fitted:
-        """What was learned from `table`, with its decision."""
-        if not table.source.lower().endswith(DECLARING_EXTENSIONS):
+        fitted = self.learner.fit(table)
+        if not has_extension(table.source, DECLARING_EXTENSIONS):
             warn_of_class_order(self.choice, table.header)
         if isinstance(fitted, Model):
             return replace(fitted, rule_set=decided(fitted.rule_set, self.choice, table))

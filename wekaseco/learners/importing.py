@@ -33,7 +33,8 @@ def import_model(source: Any, data: Any = None) -> Model:
     if data is None:
         return Model(scikit_tree.of_tree(source))
     table = as_table(data, class_attribute=_class_beside(source, data))
-    return _counted(Model(scikit_tree.of_tree(source, table.header)), table)
+    rule_set = scikit_tree.of_tree(source, table.header)
+    return _counted(Model(rule_set), match(table, rule_set, with_class=True))
 
 
 def _class_beside(tree: Any, data: Any) -> str | None:
@@ -111,10 +112,9 @@ def dividing_note(name: str) -> str:
     return f"{name.rpartition('.')[2]} divides a row with a missing value among branches, which rules cannot"
 
 
-def _counted(model: Model, data: Any) -> Model:
-    """The same rules and probabilities, with the counts of these rows."""
+def _counted(model: Model, table: Table) -> Model:
+    """The same rules and probabilities, with the counts of these matched rows."""
     old = model.rule_set
-    table = match(data, old, with_class=True)
     if table.class_weights()[len(old.class_counts) :].any():
         raise DataError(f"{table.source} has a class that the model lacks, so it is not its training data")
     rule_set = replace(model.recount(table).rule_set, given=old.given, decision=old.decision)

@@ -291,9 +291,7 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     learner_class = entry.load()
     if hasattr(learner_class, "text"):
         arguments["text"] = _text(words, settings, entry, learner_class)
-    policy = arguments.pop(_POLICY.key, None)
-    decision = {option.key: arguments.pop(option.key, None) for option in DECISION}
-    return _wrapped(learner_class(**arguments), policy, decision)
+    return _built(learner_class, arguments)
 
 
 def options_of(name: str) -> tuple[Option, ...]:
@@ -314,7 +312,12 @@ def _in_our_form(words: list[str]) -> list[str]:
     return pasted(theirs).words(ours)
 
 
-def _wrapped(learner: Learner, policy: Any, decision: dict[str, Any]) -> Learner:
+def _built(learner_class: Callable[..., Learner], arguments: dict[str, Any]) -> Learner:
+    """A policy and a decision are no arguments of the learner's own, but go around it."""
+    own = dict(arguments)
+    policy = own.pop(_POLICY.key, None)
+    decision = {option.key: own.pop(option.key, None) for option in DECISION}
+    learner = learner_class(**own)
     if policy is not None:
         from wekaseco.learners.policy import PolicyLearner
 
@@ -386,9 +389,7 @@ def parse_rules(text: str, data: Any, **settings: Any) -> Model:
 
     table = as_table(data)
     warn_of_unlabelled(table, "the counts")
-    policy = settings.pop(_POLICY.key, None)
-    decision = {option.key: settings.pop(option.key, None) for option in DECISION}
-    learner = _wrapped(WrittenRules(source="the rules", rules_text=text, **settings), policy, decision)
+    learner = _built(WrittenRules, dict(source="the rules", rules_text=text, **settings))
     model = learner.fit(table)
     learner.warn_of(model, table)
     return cast(Model, model)

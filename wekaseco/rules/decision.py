@@ -111,3 +111,9 @@ def of_classes(decision: Decision, codes: Sequence[int]) -> Decision:
 def without_top(decision: Decision) -> Decision:
     """For a model whose probabilities change: the cut-off stays, but it may flag another share."""
     return replace(decision, top=None) if isinstance(decision, Cutoff) else decision
+
+
+def costs_of(decision: Decision, class_count: int) -> Floats | None:
+    """The matrix that it decides by, if any, with room for the classes that only new data has."""
+    widened = of_classes(decision, range(class_count))
+    return np.array(widened.matrix) if isinstance(widened, LeastCost) else None

@@ -17,7 +17,7 @@ from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import predict_fold
-from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, write_table
+from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, has_extension, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.learners.base import Learner
 from wekaseco.learners.registry import DECISION, entry_for, make_learner, options_of
@@ -127,7 +127,7 @@ def _learner_words(name: str, parsed: Parsed) -> list[str]:
 
 def _check_outputs(request: Request) -> None:
     curve_path = request.curve_path
-    if curve_path is not None and not curve_path.lower().endswith(EXTENSIONS):
+    if curve_path is not None and not has_extension(curve_path, EXTENSIONS):
         raise OptionError(f"-threshold-file: {curve_path!r} gives no known format; end it in .arff or .csv")
     outputs = {"-threshold-file": curve_path, "-file": request.listing.file if request.listing else None}
     inputs = (request.train_path, request.test_path, request.cost_path, request.load_path)
@@ -136,7 +136,7 @@ def _check_outputs(request: Request) -> None:
 
 def _write_curve(trial: Session, path: str) -> None:
     points = ThresholdCurve.of(trial.predictions, trial.curve_class).as_table()
-    if path.lower().endswith(_CSV_EXTENSIONS):
+    if has_extension(path, _CSV_EXTENSIONS):
         write_whole(path, csv_text([column.name for column in points.attributes], points.values.tolist()))
     else:
         write_table(points, path)

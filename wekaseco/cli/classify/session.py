@@ -15,12 +15,12 @@ from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
-from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS
+from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
-from wekaseco.rules.decision import LeastCost, of_classes
+from wekaseco.rules.decision import costs_of
 from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.options import Parsed
@@ -112,8 +112,7 @@ class Session:
             return self._given_costs
         from wekaseco.learners.deciding import decision_of
 
-        decision = of_classes(decision_of(self.full_fit[0]), range(len(self.test.header.classes)))
-        return np.array(decision.matrix) if isinstance(decision, LeastCost) else None
+        return costs_of(decision_of(self.full_fit[0]), len(self.test.header.classes))
 
     @cached_property
     def timed_predictions(self) -> tuple[Predictions, float]:
@@ -162,7 +161,7 @@ class Session:
     def _read_costs(self, path: str) -> Floats:
         classes = self.test.header.classes
         matrix, are_by_label = read_cost_matrix(path, classes)
-        is_declared = self.train.source.lower().endswith(DECLARING_EXTENSIONS)
+        is_declared = has_extension(self.train.source, DECLARING_EXTENSIONS)
         # Without --json, the matrix is printed with its labels.
         if self.request.json and not (are_by_label or is_declared):
             order = ", ".join(map(repr, classes))

@@ -21,7 +21,7 @@ from wekaseco.formats.models.words import (
 )
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.rules import RuleSet
-from wekaseco.rules.evidence import evidence
+from wekaseco.rules.evidence import Evidence, evidence
 from wekaseco.rules.figures import performance
 from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
 
@@ -30,8 +30,11 @@ TRAINING_DATA = "These are the training rows, on which the figures flatter the r
 _MOST_NAMED = 12
 
 
-def rule_columns(rule_set: RuleSet, table: Table | None) -> dict[str, Any]:
-    """The columns of `Model.to_frame`, on the training rows or on a matched table."""
+def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | None = None) -> dict[str, Any]:
+    """The columns of `Model.to_frame`, on the training rows or on a matched table. `found` is that table's
+    monitoring, if it is at hand."""
+    if found is None and table is not None and table.weights.any():
+        found = monitoring(rule_set, table)
     outcomes = rule_set.outcomes
     columns: dict[str, Any] = {"rule": rule_texts(rule_set), "label": _labels(rule_set, outcomes)}
     if rule_set.points is not None:
@@ -39,7 +42,7 @@ def rule_columns(rule_set: RuleSet, table: Table | None) -> dict[str, Any]:
     columns["probability"] = rule_set.distributions[np.arange(len(outcomes)), outcomes]
     columns["conditions"] = [len(rule.conditions) for rule in rule_set.rules]
     columns |= performance(rule_set, table)._asdict()
-    figures = evidence(rule_set, table)
+    figures = evidence(rule_set, table) if found is None else found.current
     low, high = figures.interval
     columns |= {"rate": figures.rate, "lift": figures.lift, "rate_low": low, "rate_high": high}
     columns["rate_of"] = _labels(rule_set, figures.classes)
@@ -47,8 +50,7 @@ def rule_columns(rule_set: RuleSet, table: Table | None) -> dict[str, Any]:
         columns["always"] = [
             None if code is None else rule_set.header.classes[code] for code in rule_set.fixed
         ]
-    if table is not None and table.weights.any():
-        found = monitoring(rule_set, table)
+    if found is not None:
         columns |= {"training_coverage": found.training.coverage, "training_rate": found.training.rate}
         columns |= {"stability": found.stability, "verdict": found.verdicts}
     return columns
@@ -73,17 +75,19 @@ def training_table(rule_set: RuleSet) -> TextTable:
         missing_values_note(rule_set),
         *weights_notes(rule_set),
     ]
-    return _evidence_table(rule_set, None, "Rules" + ", on the training rows" * rule_set.is_counted, legend)
+    title = "Rules" + ", on the training rows" * rule_set.is_counted
+    return _evidence_table(rule_set, None, evidence(rule_set), title, legend)
 
 
 def file_table(rule_set: RuleSet, table: Table, found: Monitoring) -> TextTable:
     return _evidence_table(
-        rule_set, table, f"Rules on {table.source}", [TRAINING_DATA] * found.is_training_data
+        rule_set, table, found.current, f"Rules on {table.source}", [TRAINING_DATA] * found.is_training_data
     )
 
 
-def _evidence_table(rule_set: RuleSet, table: Table | None, title: str, legend: list[str]) -> TextTable:
-    figures = evidence(rule_set, table)
+def _evidence_table(
+    rule_set: RuleSet, table: Table | None, figures: Evidence, title: str, legend: list[str]
+) -> TextTable:
     outcomes = rule_set.outcomes
     texts = [f"{number}. {text}" for number, text in enumerate(rule_texts(rule_set), 1)]
     columns = {"rule": texts, "class": _labels(rule_set, outcomes)}
@@ -98,7 +102,7 @@ def _evidence_table(rule_set: RuleSet, table: Table | None, title: str, legend: 
         columns["points"] = [f"{amount:+}" for amount in rule_points(rule_set)]
     columns["rows"] = list(map(format_weight, figures.rows))
     columns["coverage"] = _shares(figures.coverage)
-    if rule_set.points is None:
+    if rule_set.points is None and rule_set.subject is not None:
         columns["precision"] = _shares(performance(rule_set, table).precision)
     columns[rate_name(rule_set)] = _shares(figures.rate)
     columns["95% interval"] = [_interval(*ends) for ends in zip(*figures.interval, strict=True)]

@@ -47,13 +47,13 @@ def write_table(table: Table, path: FilePath) -> None:
 
 def check_table_name(path: FilePath) -> None:
     is_device = os.path.dirname(path) in ("/dev", "/dev/fd")
-    if not (is_device or os.fspath(path).lower().endswith(EXTENSIONS + BINARY_EXTENSIONS)):
+    if not (is_device or has_extension(path, EXTENSIONS + BINARY_EXTENSIONS)):
         raise file_error(path, None, f"the name gives no known format; end it in {_EXTENSION_LIST}")
 
 
 def write_columns(columns: "TypedColumns", path: FilePath) -> None:
     """`path` ends in one of `BINARY_EXTENSIONS`."""
-    if os.fspath(path).lower().endswith(".xlsx"):
+    if has_extension(path, (".xlsx",)):
         from wekaseco.formats.tables.workbook.writer import write_workbook
 
         write_workbook(columns, path)
@@ -90,7 +90,7 @@ def _folder_tables(folder: Path) -> list[Path]:
         ]
     except OSError as error:
         raise file_error(folder, None, f"the folder cannot be read: {error.strerror}") from None
-    texts = [path for path in files if path.name.lower().endswith(EXTENSIONS)]
+    texts = [path for path in files if has_extension(path, EXTENSIONS)]
     others = [path for path in files if has_extension(path, _OTHER_EXTENSIONS)]
     if not texts and not others:
         cause = f"the folder holds no {_EXTENSION_LIST} file; folders inside it are not searched"

@@ -15,7 +15,7 @@ from wekaseco.reporting.model_report.wording import amount, label, percent, show
 from wekaseco.reporting.pages import inline
 from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, gains_chart
 from wekaseco.rules import RuleSet
-from wekaseco.rules.decision import Cutoff, LeastCost, of_classes
+from wekaseco.rules.decision import Cutoff, LeastCost, costs_of
 
 MOST_CLASSES = 12  # in a table; of more, the rarer are pooled
 _GROUPS = 10  # of the calibration chart
@@ -92,8 +92,7 @@ class Performance:
 
     @property
     def _costs(self) -> Floats | None:
-        decision = of_classes(self.rule_set.decision, range(len(self.table.header.classes)))
-        return np.array(decision.matrix) if isinstance(decision, LeastCost) else None
+        return costs_of(self.rule_set.decision, len(self.table.header.classes))
 
     def _label(self, code: int) -> str:
         return label(self.table.header, code)

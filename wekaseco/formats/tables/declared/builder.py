@@ -12,7 +12,7 @@ from wekaseco.data.java_dates import parse_date
 from wekaseco.data.labels import normalized
 from wekaseco.formats.tables.arff.tokens import parse_number, shown
 from wekaseco.formats.tables.text.labels import warn_of_lookalikes
-from wekaseco.support.errors import DataError, file_error, suggestion
+from wekaseco.support.errors import DataError, file_error, suggestion, warn
 from wekaseco.support.memory import MemoryLimit
 
 
@@ -104,3 +104,9 @@ def weight_of(text: str) -> float:
     if weight is None or not 0 <= weight < math.inf:
         raise DataError(f"a weight is a number of 0 or more, not {shown(text)}")
     return weight
+
+
+def warn_of_several_classes(source: str, called: str, names: Sequence[str]) -> None:
+    if len(names) > 1:
+        remedy = "choose it with -c, and --ignore the others"
+        warn(f"{source}: its {called} are {', '.join(map(repr, names))}, but rules predict one; {remedy}")

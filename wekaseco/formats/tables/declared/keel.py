@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from wekaseco.data import Attribute, Table
-from wekaseco.formats.tables.declared.builder import TableBuilder
-from wekaseco.support.errors import file_error, suggestion, warn
+from wekaseco.formats.tables.declared.builder import TableBuilder, warn_of_several_classes
+from wekaseco.support.errors import file_error, suggestion
 from wekaseco.support.memory import MemoryLimit
 
 _ATTRIBUTE = re.compile(
@@ -48,11 +48,7 @@ def parse_keel(text: str, source: str, limit: MemoryLimit) -> Table:
         or [at for at in columns if at not in roles.get("inputs", ())][-1:]
         or [columns[-1]]
     )
-    if len(outputs) > 1:
-        listed = ", ".join(repr(attributes[at].name) for at in outputs)
-        warn(
-            f"{source}: its outputs are {listed}, but rules predict one; choose it with -c, and --ignore the others"
-        )
+    warn_of_several_classes(source, "outputs", [attributes[at].name for at in outputs])
     unused = [at for at in columns if at not in roles.get("inputs", columns) and at not in outputs]
     return builder.table(outputs[-1], relation, unused)
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from wekaseco.data import Attribute, Kind, Table
 from wekaseco.data.java_dates import iso_pattern
 from wekaseco.formats.tables.csv.records import Records
-from wekaseco.formats.tables.declared.builder import TableBuilder
+from wekaseco.formats.tables.declared.builder import TableBuilder, warn_of_several_classes
 from wekaseco.formats.tables.text.values import to_date
-from wekaseco.support.errors import DataError, file_error, warn
+from wekaseco.support.errors import DataError, file_error
 from wekaseco.support.memory import MemoryLimit
 from wekaseco.support.options import number_in
 
@@ -45,15 +45,16 @@ class _Column(NamedTuple):
 def orange_separator(text: str, source: str, is_named_tab: bool) -> str | None:
     """That of a table of Orange's, or None for any other text. Unless the file's name says so, a row of c and d could
     be data, so a type and the class must be spelled out."""
+    start = text[:_HEADER_CHARACTERS]
+    flagged = _FLAGGED_NAME if is_named_tab else _FLAGGED_CLASS
     for separator in "\t,;":
-        records = Records(text[:_HEADER_CHARACTERS], "", separator, may_be_wekas=False)
+        records = Records(start, "", separator, may_be_wekas=False)
         first_rows = list(islice(records.read(strict=False), _HEADER_ROWS))
         if is_named_tab:
             _refuse_late_roles(first_rows[3:], source)
         rows = [cells for _, cells in first_rows[:3]]
         if not rows or len(rows[0]) < 2:
             continue
-        flagged = _FLAGGED_NAME if is_named_tab else _FLAGGED_CLASS
         if any(map(flagged.fullmatch, rows[0])):
             return separator
         if len(rows) == 3 and _are_declarations(rows[1], rows[2]):
@@ -103,11 +104,7 @@ def parse_orange(text: str, source: str, separator: str, limit: MemoryLimit) -> 
     targets = by_role["class"] or by_role[""][-1:]
     if not targets:
         raise file_error(source, 1, "every column is meta, a weight or ignored; give one the role class")
-    if len(targets) > 1:
-        listed = ", ".join(repr(columns[at].name) for at in targets)
-        warn(
-            f"{source}: its classes are {listed}, but rules predict one; choose it with -c, and --ignore the others"
-        )
+    warn_of_several_classes(source, "classes", [columns[at].name for at in targets])
     table = builder.table(
         targets[-1], Path(source.removesuffix(".gz")).stem, by_role["ignore"] + by_role["weight"]
     )
