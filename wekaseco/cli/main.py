@@ -19,6 +19,7 @@ COMMANDS = {
     "tune": ("search for a heuristic's best parameter", "wekaseco.cli.tune"),
     "meta": ("learn a heuristic from data", "wekaseco.cli.meta"),
     "study": ("repeat a published study", "wekaseco.cli.study"),
+    "datasets": ("list or fetch the public data sets of the studies", "wekaseco.cli.datasets"),
     "plot": ("draw a heuristic, a model or a comparison", "wekaseco.cli.plot"),
     "predict": ("score a file with a saved model", "wekaseco.cli.predict"),
     "explain": ("show how a saved model fares, or why it predicts what it does", "wekaseco.cli.explain"),

@@ -35,8 +35,8 @@ class Entry:
 
 
 def _entry(collection: str, name: str, fields: dict[str, Any]) -> Entry:
-    sources = tuple(SOURCES[key] for key in fields["sources"])
-    return Entry(collection, name, **fields | {"sources": sources})
+    sources = tuple(SOURCES[key] for key in fields.pop("sources"))
+    return Entry(collection, name, sources=sources, **fields)
 
 
 def _read_collections() -> dict[str, tuple[Entry, ...]]:
