@@ -13,7 +13,7 @@ from wekaseco import Table, read_arff
 from wekaseco.heuristics.choice import as_heuristic
 from wekaseco.heuristics.families import Heuristic
 from wekaseco.heuristics.learned import rule_features
-from wekaseco.learners.seco import SeCo
+from wekaseco.learners.seco.learner import SeCo
 
 
 def nanoseconds_per_candidate(heuristic: Heuristic, twin: object, table: Table) -> float:

@@ -25,7 +25,8 @@ from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.reading import read_table
 from wekaseco.heuristics import user_file  # noqa: F401  (likewise)
 from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
-from wekaseco.learners.registry import LEARNERS, make_learner
+from wekaseco.learners.entries import LEARNERS
+from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.support.errors import WekasecoError
 from wekaseco.support.options import join_words, split_words

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from wekaseco.learners.importing import import_model as import_model
     from wekaseco.learners.registry import learn as learn
     from wekaseco.learners.registry import parse_rules as parse_rules
+    from wekaseco.learners.tracing import trace as trace
     from wekaseco.model import Model as Model
     from wekaseco.model import load_model as load_model
     from wekaseco.reporting.model_report.page import write_model_report as write_model_report
@@ -67,6 +68,7 @@ _HOMES = {
     "to_instances": "exchange.foreign",
     "to_liac_arff": "exchange.foreign",
     "to_numpy": "exchange.foreign",
+    "trace": "learners.tracing",
     "write_arff": "exchange.files",
     "write_csv": "exchange.files",
     "write_model_report": "reporting.model_report.page",

@@ -16,7 +16,7 @@ from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.data.weights import averaging_one
 from wekaseco.formats.models.printer import format_rules
 from wekaseco.formats.models.words import rule_points, rule_texts
-from wekaseco.rules import Points, Rule, RuleSet, Vote, checked_vote, prediction
+from wekaseco.rules import LIST_VOTE, Points, Rule, RuleSet, Vote, checked_vote, prediction
 from wekaseco.rules.decision import of_classes, without_top
 from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
@@ -65,6 +65,21 @@ class Model:
 
     rule_set: RuleSet
     learner: str = field(default="", compare=False)
+
+    @classmethod
+    def from_conditions(cls, rules: Iterable[Any], data: Any, unordered: bool = False) -> Model:
+        """The model of these rules and a default, counted on `data`. Each rule is a list of conditions."""
+        from wekaseco.exchange.foreign import as_table
+        from wekaseco.rules.checking import checked_body
+        from wekaseco.search.rule_counts import count_rules
+
+        table = as_table(data).for_learning()
+        bodies = [checked_body(rule, table.header) for rule in rules]
+        if bodies and not bodies[-1]:  # another model's default rule
+            bodies.pop()
+        if () in bodies:
+            raise OptionError(f"rule {bodies.index(()) + 1} has no conditions, as only the last may")
+        return cls(count_rules(bodies, table, "best" if unordered else LIST_VOTE).profiled(table))
 
     @property
     def classes(self) -> tuple[str, ...]:

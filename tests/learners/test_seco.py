@@ -11,7 +11,7 @@ from wekaseco.data import Attribute, Header, Table
 from wekaseco.heuristics.choice import as_heuristic
 from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.registry import make_learner
-from wekaseco.learners.seco import SeCo
+from wekaseco.learners.seco.learner import SeCo
 from wekaseco.rules import Condition
 from wekaseco.search.counting import exact_weights
 from wekaseco.search.rule_counts import count_rules

@@ -14,7 +14,7 @@ import pytest
 from helpers import ROOT, require_javac, run_cli, run_weka
 
 from wekaseco.cli.main import COMMANDS, main
-from wekaseco.learners.registry import LEARNERS
+from wekaseco.learners.entries import LEARNERS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

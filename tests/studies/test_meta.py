@@ -14,7 +14,7 @@ from wekaseco.heuristics.choice import as_heuristic
 from wekaseco.heuristics.families import Heuristic
 from wekaseco.heuristics.learned import LearnedFormula, Network, rule_features, with_logarithms
 from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
-from wekaseco.learners.seco import SeCo
+from wekaseco.learners.seco.learner import SeCo
 from wekaseco.search.columns import Columns
 from wekaseco.studies import meta_data, metalearning
 from wekaseco.studies.meta_fitting import Recipe

@@ -19,7 +19,8 @@ from wekaseco.exchange.matching import matched
 from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_table
 from wekaseco.formats.tables.reading import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain
-from wekaseco.learners.registry import DECISION, make_learner, names_no_file
+from wekaseco.learners.entries import DECISION
+from wekaseco.learners.registry import make_learner, names_no_file
 from wekaseco.model import Model, load_model, match_to_judge
 from wekaseco.rules.monitoring import Monitoring, monitoring
 from wekaseco.support.errors import OptionError

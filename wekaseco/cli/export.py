@@ -4,7 +4,7 @@ from wekaseco.cli.shared.model_input import redecided
 from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.models.exports import FORMATS, export
-from wekaseco.learners.registry import DECISION
+from wekaseco.learners.entries import DECISION
 from wekaseco.model import load_model
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option

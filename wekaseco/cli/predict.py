@@ -11,7 +11,7 @@ from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, BINARY_EXTENSIONS, 
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
 from wekaseco.formats.tables.reading import read_with_copies
 from wekaseco.formats.tables.typed_columns import typed_copy
-from wekaseco.learners.registry import DECISION
+from wekaseco.learners.entries import DECISION
 from wekaseco.model import MOST_REASONS, Model, match
 from wekaseco.rules import Points, prediction
 from wekaseco.support.errors import OptionError

@@ -8,7 +8,7 @@ from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
 from wekaseco.formats.tables.reading import read_table
-from wekaseco.learners.registry import DECISION
+from wekaseco.learners.entries import DECISION
 from wekaseco.support.errors import OptionError, noted_warnings
 from wekaseco.support.options import Option
 

@@ -195,6 +195,10 @@ class Table:
         values = self.values.T.take(rows, axis=1).T
         return replace(self, values=values, weights=self.weights[rows], sparse=self.sparse[rows])
 
+    def copy(self) -> Table:
+        """One whose arrays can be edited without changing these."""
+        return self.take(np.arange(len(self)))
+
     def with_class(self, which: int | str) -> Table:
         """Choose the class: by name, as `first` or `last`, or by its position from 1, as in Weka."""
         return replace(self, header=replace(self.header, class_index=self.position_of(which)))

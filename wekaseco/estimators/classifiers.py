@@ -70,12 +70,23 @@ class SeCoClassifier(RuleClassifier):
     """Janssen and Fürnkranz's separate-and-conquer learner. See docs/python.md for the parameters."""
 
     _learner_name = "seco"
+    # A pickle of release 0.1.0 lacks these.
+    allow: Any = None
+    prune: Any = None
+    stop: Any = None
+    postprocess: Any = None
+    holdout: float = 0.0
 
     def __init__(
         self,
         heuristic: HeuristicLike = "m-estimate",
         *,
         beam_width: int = 1,
+        allow: Any = None,
+        prune: Any = None,
+        stop: Any = None,
+        postprocess: Any = None,
+        holdout: float = 0.0,
         unordered: bool = False,
         vote: str | None = None,
         probability: str = "naive",

@@ -1,16 +1,18 @@
 """What `-H` and `heuristic=` may be."""
 
+import inspect
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from wekaseco.heuristics.families import Heuristic, heuristic_named
+from wekaseco.heuristics.families import Context, Heuristic, heuristic_named
 from wekaseco.heuristics.learned import PUBLISHED, LearnedFormula
 from wekaseco.heuristics.learned_file import learned_from_json
 from wekaseco.heuristics.user_file import FileFunction
-from wekaseco.support.errors import OptionError
+from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.files import read_text
 from wekaseco.support.options import number
+from wekaseco.support.user_code import UserCode, name_of
 
 HeuristicLike = str | Heuristic | Callable[[float, float, float, float], float]
 
@@ -20,17 +22,39 @@ def as_heuristic(given: HeuristicLike) -> Heuristic:
     if isinstance(given, Heuristic):
         return given
     if callable(given):
-        return Heuristic(getattr(given, "__name__", type(given).__name__), given)
+        return _own(name_of(given), given, given)
     if not isinstance(given, str):
         raise OptionError(f"a heuristic is a name or a function of (p, n, P, N), not {given!r}")
     if learned := re.fullmatch(r"(.+?\.json)(?::(.+))?", given):
         return Heuristic(given, _learned(*learned.groups()))
-    if given.endswith(".py"):
-        raise OptionError(f"name the function in that file too, as in {given}:my_heuristic")
-    if in_file := re.fullmatch(r"(.+\.py):([^:]*)(?::(.*))?", given):
-        path, function, value = in_file.groups()
-        return Heuristic(given, FileFunction.read(path, function), () if value is None else (number(value),))
+    if in_file := re.fullmatch(r"(.+\.py(?::[^:]*|$))(?::(.*))?", given):
+        code = UserCode.read(in_file[1])
+        parameters = () if in_file[2] is None else (number(in_file[2]),)
+        return _own(given, FileFunction(code), code.load(), parameters)
     return Heuristic(given, PUBLISHED[given]) if given in PUBLISHED else heuristic_named(given, PUBLISHED)
+
+
+def _own(
+    name: str,
+    formula: Callable[..., float],
+    function: Callable[..., float],
+    parameters: tuple[float, ...] = (),
+) -> Heuristic:
+    """`formula` calls the user's `function`."""
+    try:
+        signature = inspect.signature(function)
+        given = signature.bind_partial("p", "n", "P", "N", *parameters).arguments
+    except (TypeError, ValueError):  # a built-in function has no signature, and a wrong one fails when called
+        return Heuristic(name, formula, parameters)
+    asks_for = []
+    for key, argument in signature.parameters.items():
+        if key in Context._fields and key not in given:
+            if argument.default is argument.empty:
+                asks_for.append(key)
+            else:
+                warn(f"the heuristic {name} keeps its default for {key}; remove that to be given the rule's")
+    is_gain = getattr(function, "is_gain", False) is True
+    return Heuristic(name, formula, parameters, relative=is_gain, asks_for=tuple(asks_for))
 
 
 def _learned(path: str, wrapped: str | None) -> LearnedFormula:

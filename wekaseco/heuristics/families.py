@@ -43,7 +43,15 @@ class StoredFormula(ABC):
     """A formula from a file, which can change while its name stays the same."""
 
     @abstractmethod
-    def fingerprint(self, parameters: tuple[float, ...]) -> str: ...
+    def fingerprint(self, heuristic: "Heuristic") -> str: ...
+
+
+class Context(NamedTuple):
+    """What a user's heuristic may ask for by name: the rule's number of conditions, and its parent's p and n."""
+
+    length: int
+    parent_p: float
+    parent_n: float
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,8 @@ class Heuristic:
 
     It is `monotone` if it never falls with p and always falls with n. Then h(p, 0) bounds all refinements
     of a rule, and the best threshold lies at a class boundary. The search takes these shortcuts only then.
-    A `relative` one scores a step, not a rule: it gets the parent's counts in place of P and N.
+    A `relative` one scores a step, not a rule; ours gets the parent's counts in place of P and N.
+    `asks_for` names the fields of `Context` that the formula takes.
     """
 
     name: str
@@ -60,13 +69,19 @@ class Heuristic:
     parameters: tuple[float, ...] = ()
     monotone: bool = False
     relative: bool = False
+    asks_for: tuple[str, ...] = ()
 
-    def __call__(self, p: float, n: float, P: float, N: float) -> float:
-        return self.formula(p, n, P, N, *self.parameters)
+    def __call__(self, p: float, n: float, P: float, N: float, context: Context | None = None) -> float:
+        """Without a context, the rule has one condition."""
+        if not self.asks_for:
+            return self.formula(p, n, P, N, *self.parameters)
+        context = context or Context(1, P, N)
+        asked = {name: getattr(context, name) for name in self.asks_for}
+        return self.formula(p, n, P, N, *self.parameters, **asked)
 
     def fingerprint(self) -> str:
         """What its values depend on besides its name."""
-        return self.formula.fingerprint(self.parameters) if isinstance(self.formula, StoredFormula) else ""
+        return self.formula.fingerprint(self) if isinstance(self.formula, StoredFormula) else ""
 
 
 GAIN = Heuristic("gain", formulas.gain, monotone=True, relative=True)

@@ -73,7 +73,7 @@ class LearnedFormula(StoredFormula):
             return first
         return self.wrapped(min(max(first, 0), P), min(max(second[0], 0), N), P, N)
 
-    def fingerprint(self, parameters: tuple[float, ...]) -> str:
+    def fingerprint(self, heuristic: Heuristic) -> str:
         return repr(self.networks) + (self.wrapped.fingerprint() if self.wrapped else "")
 
 

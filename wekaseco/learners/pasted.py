@@ -9,6 +9,7 @@ from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import Option, Parsed, integer
 from wekaseco.weka.plugin_classes import PLUGIN_CLASSES
 
+DEBUG = Option("-output-debug-info", "debug", "The same as --trace.")
 # Every Weka classifier takes these. They change no rule and no figure.
 COMMON_OPTIONS = (
     Option("-batch-size", "batch_size", "As in Weka, where it changes no result.", "ROWS"),
@@ -16,7 +17,7 @@ COMMON_OPTIONS = (
         "-num-decimal-places", "decimal_places", "Likewise; thresholds are printed exactly.", "COUNT", integer
     ),
     Option("-do-not-check-capabilities", "skips_checks", "Likewise; unfit data is still refused."),
-    Option("-output-debug-info", "debug", "Likewise; there is no such output."),
+    DEBUG,
 )
 
 _RUN = "weka.Run"
@@ -80,7 +81,9 @@ def by_flag(options: Iterable[Option]) -> dict[str, Option]:
 
 
 def drop_common(parsed: Parsed) -> None:
-    if parsed.values.get("debug"):
-        warn("-output-debug-info adds nothing here, since this learner has no such output")
+    if DEBUG.key in parsed.values:
+        warn(
+            "-output-debug-info adds nothing here; 'wekaseco LEARNER --trace' and wekaseco.trace show the search"
+        )
     for option in COMMON_OPTIONS:
         parsed.values.pop(option.key, None)

@@ -2,274 +2,51 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from numbers import Real
 from typing import Any, cast
 
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.base import Learner
+from wekaseco.learners.entries import DECISION, LEARNERS, POLICY, Entry
 from wekaseco.learners.pasted import COMMON_OPTIONS, by_flag, drop_common, is_class_name, pasted, take_options
 from wekaseco.model import Model
 from wekaseco.support.errors import OptionError, suggestion
-from wekaseco.support.files import read_text
-from wekaseco.support.options import Option, Parsed, integer, join_words, number, parse_options, split_words
+from wekaseco.support.options import Option, join_words, parse_options, split_words
+from wekaseco.support.user_code import UserCode, names_code
 
-
-@dataclass(frozen=True)
-class Operands:
-    """What a learner takes besides options: as its usage and its examples show that, and as its fields."""
-
-    usage: str
-    example: str
-    read: Callable[[Parsed], dict[str, Any]]
-    after_dashes: str = ""
-
-
-@dataclass(frozen=True)
-class Entry:
-    """`load` imports a learner's class, so that start-up pays for that one alone. Option keys are its fields."""
-
-    summary: str
-    load: Callable[[], type[Learner]]
-    options: tuple[Option, ...]
-    operands: Operands | None = None
-
-
-_SEED = Option("-S", "seed", "Seed of the learner's random choices (default 1).", "SEED", integer)
-_BEAM = Option(
-    "-B", "beam_width", "Rules kept at each step of the search (default 1; 5 for cn2).", "WIDTH", integer
-)
-
-
-def _heuristic(default: str) -> Option:
-    names = ", ".join(name + "[:VALUE]" * (family.default is not None) for name, family in FAMILIES.items())
-    own = "FILE.py:FUNCTION is your own function of (p, n, P, N), and FILE.json one that meta learned."
-    return Option(
-        "-H",
-        "heuristic",
-        f"Search heuristic (default {default}): {names}, meta-linear, meta-delayed, meta-log. {own}",
-        "NAME[:VALUE]",
-    )
-
-
-_RELATIVE = Option(
-    "--relative-weights", "relative_weights", "Row weights are a survey's or boosting's, not counts of rows."
-)
-_MAX_SIZE = Option("--max-size", "max_size", "At most so many conditions in the whole model.", "N", integer)
-DECISION = (
-    Option("--cutoff", "cutoff", "Predict this class from this probability, as in fraud=0.2.", "LABEL=P"),
-    Option(
-        "--top",
-        "top",
-        "Choose the cut-off that flags this share of the rows, as in fraud=10.",
-        "LABEL=PERCENT",
-    ),
-    Option(
-        "--costs",
-        "costs",
-        "Predict at the least expected cost: what it costs to miss a class, as in fraud=5, or a cost matrix's file.",
-        "COSTS",
-    ),
-)
-_POLICY = Option("--policy", "policy", "Keep the rules of this file, and learn the rest around them.", "FILE")
-_MODEL = (
-    Option("-U", "unordered", "Learn unordered rules, for every class against the rest."),
-    Option(
-        "--vote",
-        "vote",
-        "How unordered rules combine: best (default), mean (for compact) or sum (for cn2).",
-        "VOTE",
-    ),
-    Option(
-        "--probability",
-        "probability",
-        "A rule's probabilities: naive (default; m:2 for compact), laplace or m:VALUE.",
-        "NAME",
-    ),
-    Option("--shrinkage", "shrinkage", "Blend them with those of the rule's prefixes."),
-    Option("--points", "points", "Fit points to the rules, which makes them a scorecard."),
-    _RELATIVE,
-    _POLICY,
-    *DECISION,
-)
-_CONTROLS = (
-    Option("--max-rules", "max_rules", "At most so many rules, with the default rule.", "N", integer),
-    Option("--max-conditions", "max_conditions", "At most so many conditions in a rule.", "N", integer),
-    Option(
-        "--min-support",
-        "min_support",
-        "Least rows of its class under a rule; below 1, a share.",
-        "ROWS",
-        number,
-    ),
-    Option("--class-weight", "class_weight", "balanced, or weights such as fraud=5,error=2.", "WEIGHTS"),
-    Option("--target", "target", "Learn rules about this class only.", "LABEL"),
-)
-_RIPPER = (
-    Option("-F", "folds", "Folds, of which one prunes and the others grow (default 3).", "FOLDS", integer),
-    Option("-N", "min_weight", "Least weight of positive rows under a rule (default 2).", "WEIGHT", number),
-    Option("-O", "optimizations", "Optimisation passes (default 2).", "PASSES", integer),
-    _SEED,
-    Option("-E", "no_error_check", "Do not stop at a rule whose error rate is a half or more."),
-    Option("-P", "no_pruning", "Do not prune."),
-)
-
-
-def _compact() -> type[Learner]:
-    from wekaseco.learners.compact.learner import Compact
-
-    return Compact
-
-
-def _scorecard() -> type[Learner]:
-    from wekaseco.learners.scorecard.learner import Scorecard
-
-    return Scorecard
-
-
-def _seco() -> type[Learner]:
-    from wekaseco.learners.seco import SeCo
-
-    return SeCo
-
-
-def _jrip() -> type[Learner]:
-    from wekaseco.learners.jrip import JRip
-
-    return JRip
-
-
-def _ripper() -> type[Learner]:
-    from wekaseco.learners.ripper.learner import Ripper
-
-    return Ripper
-
-
-def _cn2() -> type[Learner]:
-    from wekaseco.learners.cn2.learner import CN2
-
-    return CN2
-
-
-def _written() -> type[Learner]:
-    from wekaseco.learners.written import WrittenRules
-
-    return WrittenRules
-
-
-def _weka_classifier() -> type[Learner]:
-    from wekaseco.learners.weka_classifier import WekaClassifier
-
-    return WekaClassifier
-
-
-def _rules_file(parsed: Parsed) -> dict[str, Any]:
-    if len(paths := parsed.positional + parsed.rest) != 1:
-        raise OptionError("rules takes one file of rules, as in: rules mine.txt")
-    return {"source": paths[0], "rules_text": read_text(paths[0])}
-
-
-def _weka_class(parsed: Parsed) -> dict[str, Any]:
-    if len(parsed.positional) != 1:
-        raise OptionError("weka takes one class name, then its options after --, as in: weka J48 -- -C 0.1")
-    return {"class_name": parsed.positional[0], "options": tuple(parsed.rest)}
-
-
-LEARNERS = {
-    "scorecard": Entry(
-        "rules whose points add up; the one for ranking rows and for probabilities",
-        _scorecard,
-        (
-            _MAX_SIZE,
-            Option(
-                "--increasing", "increasing", "The probability may only rise with these columns.", "COLUMNS"
-            ),
-            Option(
-                "--decreasing", "decreasing", "The probability may only fall with these columns.", "COLUMNS"
-            ),
-            _SEED,
-            _RELATIVE,
-            _POLICY,
-            *DECISION,
-            *_CONTROLS,
-        ),
-    ),
-    "compact": Entry(
-        "a few short rules, with no tuning; the one for a decision list",
-        _compact,
-        (
-            Option("--penalty", "penalty", "Scale the price of a condition (default 1).", "FACTOR", number),
-            _MAX_SIZE,
-            Option("--no-negations", "no_negations", "Use no != conditions."),
-            Option("--no-sets", "no_sets", "Use no sets of values in a condition."),
-            _SEED,
-            *_MODEL,
-            *_CONTROLS,
-        ),
-    ),
-    "seco": Entry(
-        "Janssen and Fürnkranz's separate-and-conquer learner",
-        _seco,
-        (_heuristic("m-estimate"), _BEAM, _SEED, *_MODEL, *_CONTROLS),
-    ),
-    "jrip": Entry("Weka's JRip, in a JVM", _jrip, (*_RIPPER, *_MODEL)),
-    "ripper": Entry(
-        "RIPPER, rule for rule as JRip, without Java",
-        _ripper,
-        (*_RIPPER, _heuristic("RIPPER's gain"), *_MODEL, *_CONTROLS),
-    ),
-    "cn2": Entry(
-        "Clark and Boswell's CN2",
-        _cn2,
-        (
-            _heuristic("laplace"),
-            _BEAM,
-            Option(
-                "--significance",
-                "significance",
-                "Keep only rules significant at this level, such as 0.05.",
-                "LEVEL",
-                number,
-            ),
-            _SEED,
-            *_MODEL,
-            *_CONTROLS,
-        ),
-    ),
-    "rules": Entry(
-        "rules written in a file, counted on the data: rules FILE",
-        _written,
-        _MODEL,
-        Operands("RULES", "examples/loans.rules", _rules_file),
-    ),
-    "weka": Entry(
-        "any Weka classifier: weka CLASS [-- its options]",
-        _weka_classifier,
-        (
-            Option("--packages", "packages", "Load the Weka packages that you have installed."),
-            Option(
-                "--as-rules",
-                "as_rules",
-                "Turn JRip, PART, J48, OneR or ZeroR into a rule model, and evaluate that.",
-            ),
-            *(option for option in _MODEL if option.key in ("probability", "shrinkage")),
-            _POLICY,
-            *DECISION,
-        ),
-        Operands("CLASS", "J48", _weka_class, after_dashes="its options"),
-    ),
-}
+_AROUND = (POLICY, *DECISION)
 
 
 def entry_for(name: str) -> Entry:
+    if names_code(name):
+        return _own_entry(UserCode.read(name))
     if name not in LEARNERS:
         raise OptionError(
             f"there is no learner {name!r}{suggestion(name, LEARNERS)}; choose from {', '.join(LEARNERS)}, "
-            "or give a Weka classifier's full name"
+            "or give a Weka classifier's full name, or your own as FILE.py:NAME"
         )
     return LEARNERS[name]
+
+
+def _own_entry(code: UserCode) -> Entry:
+    from wekaseco.learners.own import OwnLearner, own_options
+
+    options = own_options(code)
+    keys = {option.key for option in options}
+    around = tuple(option for option in _AROUND if option.key not in keys)
+    return Entry("a learner of your own", lambda: OwnLearner, options + around)
+
+
+def _own_learner(code: Any, arguments: dict[str, Any], text: str = "") -> Learner:
+    """A policy and a decision go around it, unless it takes them itself."""
+    from wekaseco.learners.own import OwnLearner, own_options
+
+    keys = {option.key for option in _AROUND} - {option.key for option in own_options(code)}
+    settings = {key: value for key, value in arguments.items() if key not in keys}
+    around = {key: value for key, value in arguments.items() if key in keys}
+    return _built(lambda: OwnLearner(code, settings, text), around)
 
 
 def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner:
@@ -278,16 +55,19 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     name = words[0] if words else ""
     entry = entry_for(name)
     parsed = parse_options(words[1:], options_of(name), name)
-    drop_common(parsed)
+    if _takes_common_options(name):
+        drop_common(parsed)
     known = [option.key for option in entry.options]
     for key in settings:
-        if key not in known:
+        if key not in known and not names_code(name):
             raise OptionError(f"{name} has no setting {key!r}; it has {', '.join(known)}")
     arguments = parsed.values | settings
     if entry.operands is not None:
         arguments |= entry.operands.read(parsed)
     elif stray := parsed.positional + parsed.rest:
         raise OptionError(f"{name} does not understand {stray[0]!r}; see 'wekaseco {name} --help'")
+    if names_code(name):
+        return _own_learner(UserCode.read(name), arguments, "" if settings else join_words(words))
     learner_class = entry.load()
     if hasattr(learner_class, "text"):
         arguments["text"] = _text(words, settings, entry, learner_class)
@@ -295,8 +75,12 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
 
 
 def options_of(name: str) -> tuple[Option, ...]:
-    """Its own, and those that every Weka classifier takes. `weka` leaves the latter to the classifier."""
-    return entry_for(name).options + COMMON_OPTIONS * (name != "weka")
+    return entry_for(name).options + COMMON_OPTIONS * _takes_common_options(name)
+
+
+def _takes_common_options(name: str) -> bool:
+    """Those of every Weka classifier, which `weka` leaves to the classifier."""
+    return name in LEARNERS and name != "weka"
 
 
 def _words(specification: str | Sequence[str]) -> list[str]:
@@ -315,7 +99,7 @@ def _in_our_form(words: list[str]) -> list[str]:
 def _built(learner_class: Callable[..., Learner], arguments: dict[str, Any]) -> Learner:
     """A policy and a decision are no arguments of the learner's own, but go around it."""
     own = dict(arguments)
-    policy = own.pop(_POLICY.key, None)
+    policy = own.pop(POLICY.key, None)
     decision = {option.key: own.pop(option.key, None) for option in DECISION}
     learner = learner_class(**own)
     if policy is not None:
@@ -358,23 +142,34 @@ def names_no_file(text: str) -> bool:
     return not any(re.search(r"\.(py|json)|^--?(policy|costs)", word) for word in words)
 
 
-def as_learner(given: Any) -> Learner:
-    """The learner for a text or a scikit-learn classifier."""
-    if isinstance(given, str):
-        return make_learner(given)
+def as_learner(given: Any, **settings: Any) -> Learner:
+    """The learner for a text, a scikit-learn classifier, or a user's function, object or class."""
+    if isinstance(given, str | list | tuple):
+        return make_learner(given, **settings)
     if isinstance(given, Learner):
         return given
+    from wekaseco.learners.own import is_scikit_learns
     from wekaseco.learners.scikit import ScikitLearner
 
-    return ScikitLearner(given)
+    if hasattr(given, "get_params") and not is_scikit_learns(given):
+        raise OptionError(
+            f"{given.__name__} is a class of scikit-learn's; give a classifier: {given.__name__}()"
+        )
+    if is_scikit_learns(given) and not settings:
+        return ScikitLearner(given)
+    if not (callable(given) or hasattr(given, "fit")):
+        raise OptionError(
+            f"a learner is a text, a scikit-learn classifier, or a function from a table to a Model, not {given!r}"
+        )
+    return _own_learner(given, settings)
 
 
-def learn(data: Any, learner: str = "seco", **settings: Any) -> Any:
-    """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line,
-    and any of its settings by keyword."""
+def learn(data: Any, learner: Any = "seco", **settings: Any) -> Any:
+    """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line, or
+    is a function or object of your own. Any of its settings are given by keyword."""
     from wekaseco.exchange.foreign import as_table
 
-    chosen = make_learner(learner, **settings)
+    chosen = as_learner(learner, **settings)
     table = data if isinstance(data, Table) else as_table(data)  # fitting checks it, so `as_table` need not
     model = chosen.fit(table)
     warn_of_unlabelled(table, "learning")

@@ -38,9 +38,8 @@ class ScikitLearner(Learner):
     def __post_init__(self) -> None:
         from sklearn.base import is_classifier
 
-        is_estimator = hasattr(self.estimator, "get_params") and not isinstance(self.estimator, type)
-        if not (is_estimator and is_classifier(self.estimator)):
-            raise OptionError(f"a learner is a text or a scikit-learn classifier, not {self.estimator!r}")
+        if not is_classifier(self.estimator):
+            raise OptionError(f"a learner must be a classifier, which {self.estimator!r} is not")
 
     def fingerprint(self) -> None:
         return None

@@ -2,6 +2,7 @@
 
 import os
 import traceback
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import assert_never, cast
 
@@ -12,6 +13,7 @@ from wekaseco.deciding.choice import decided
 from wekaseco.formats.models.plugin_conditions import OR_MISSING, decode_condition
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.deciding import DecidingLearner
+from wekaseco.learners.pasted import DEBUG
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.plugin.protocol import (
@@ -39,23 +41,29 @@ from wekaseco.rules import (
     RuleSet,
 )
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
-from wekaseco.support.errors import OptionError, collected_warnings, describe_error
+from wekaseco.search.trace import NOTHING_TO_TRACE, tracing
+from wekaseco.support.errors import OptionError, collected_warnings, describe_error, warn
 
 
 def answer(request: bytes) -> bytes:
     try:
-        with collected_warnings() as warnings:
-            model = _carry_out(Reader(request))
-        return integer(DONE) + listed([text(warning) for warning in warnings]) + model
+        reader = Reader(request)
+        task = reader.integer()
+        words = reader.texts()
+        is_traced = DEBUG.flag in words
+        with collected_warnings() as warnings, tracing() if is_traced else nullcontext() as trace:
+            model = _carry_out(task, [word for word in words if word != DEBUG.flag], reader)
+            if trace and not trace.events:
+                warn(NOTHING_TO_TRACE)
+        shown = f"{trace}\n\n" if trace and trace.events else ""
+        return integer(DONE) + listed([text(warning) for warning in warnings]) + text(shown) + model
     except Exception as error:
         if os.environ.get("WEKASECO_DEBUG"):
             traceback.print_exc()
         return integer(FAILED) + text(describe_error(error))
 
 
-def _carry_out(request: Reader) -> bytes:
-    task = request.integer()
-    words = request.texts()
+def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
     whole = make_learner(words)
     learner = whole.learner if isinstance(whole, DecidingLearner) else whole
     if not isinstance(learner, RuleLearner):

@@ -13,7 +13,7 @@ The worker speaks first, then answers each request with one reply. It exits as s
               column a double a row: the milliseconds that Weka adds to show it in local time
     body      list of (int attribute index, text operator, list of doubles: a threshold, or labels' codes);
               an operator that missing values also pass ends in " or missing"
-    reply     int FAILED, text message; or int DONE, texts warnings and, unless CHECK, a model
+    reply     int FAILED, text message; or int DONE, texts warnings, text trace and, unless CHECK, a model
     model     list of bodies, list of lists of doubles (distributions, the default rule's last), text vote,
               list of ints (the order, of a first hit), list of doubles (the weights, of an average),
               for the vote "points" the points, the decision, int conditions, text the rules
@@ -28,7 +28,7 @@ import zlib
 from collections.abc import Sequence
 from typing import BinaryIO
 
-VERSION = 3
+VERSION = 4
 MARK = b"\x00wekaseco\x01"
 CHECK, LEARN, COUNT = range(3)
 DONE, FAILED = range(2)

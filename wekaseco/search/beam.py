@@ -11,6 +11,8 @@ from wekaseco.search.steps import passes, passing_cells
 from wekaseco.support.native import Array, Record, Struct, kernel
 
 EMPTY_RULE = 0
+# What became of a node: it was not reached, or it was refined, or else why not.
+UNVISITED, REFINED, IS_CONSISTENT, IS_TOO_LONG, CANNOT_IMPROVE, IS_TOO_SMALL = range(6)
 
 _FIRST_CAPACITY = 64  # nodes, which is enough for nearly any greedy search
 
@@ -28,6 +30,7 @@ class Node(Record):
     score: float
     lot: int  # the larger wins a tie
     may_win: bool  # otherwise it is only refined, and never the result
+    fate: int
 
 
 class Beam(Struct):

@@ -1,7 +1,8 @@
 """Kernels that search for one rule, from the empty rule downwards."""
 
 from wekaseco.search import counting
-from wekaseco.search.beam import EMPTY_RULE, is_better
+from wekaseco.search.batch import Batch
+from wekaseco.search.beam import EMPTY_RULE, IS_CONSISTENT, IS_TOO_LONG, IS_TOO_SMALL, REFINED, is_better
 from wekaseco.search.counting import POSITIVE, Counter
 from wekaseco.search.state import Search, aim_at, score_one, select_rows
 from wekaseco.support.native import WORK_PER_CALL, Callback, Kernels, Struct, call, kernel
@@ -75,7 +76,8 @@ def advance(climb: Climb) -> int:
             return PAUSED
         if beam.layer_end + beam.width >= beam.capacity:
             return NEEDS_NODES
-        if _may_refine(climb, beam.layer_start):
+        beam.nodes[beam.layer_start].fate = _fate(climb, beam.layer_start)
+        if beam.nodes[beam.layer_start].fate == REFINED:
             _describe_parent(search, beam.layer_start, search.depth + 1)
             call(climb.refine)
             work += _work_of_refining(search.counter)
@@ -88,6 +90,11 @@ def advance(climb: Climb) -> int:
 @KERNELS.entry
 def accept_all(search: Search) -> None:
     """The screen that lets any rule win."""
+
+
+@KERNELS.entry
+def keep_all(batch: Batch) -> None:
+    """The sieve that lets every candidate through."""
 
 
 @KERNELS.entry
@@ -108,7 +115,13 @@ def remove_best(search: Search, only_positives: bool) -> None:
 
 @kernel
 def _has_failed(climb: Climb) -> bool:
-    return climb.search.scorer.has_failed or climb.refine.has_failed or climb.screen.has_failed
+    search = climb.search
+    return (
+        search.scorer.has_failed
+        or search.sieve.has_failed
+        or climb.refine.has_failed
+        or climb.screen.has_failed
+    )
 
 
 @kernel
@@ -119,10 +132,11 @@ def _describe_parent(search: Search, index: int, length: int) -> None:
 
 
 @kernel
-def _may_refine(climb: Climb, index: int) -> bool:
+def _fate(climb: Climb, index: int) -> int:
     node = climb.search.beam.nodes[index]
-    errs = node.n > climb.stopping.tolerated_error * (node.p + node.n + 1)
-    return errs and climb.search.depth < climb.stopping.max_conditions
+    if node.n <= climb.stopping.tolerated_error * (node.p + node.n + 1):
+        return IS_CONSISTENT
+    return REFINED if climb.search.depth < climb.stopping.max_conditions else IS_TOO_LONG
 
 
 @kernel
@@ -150,6 +164,7 @@ def _next_layer(climb: Climb) -> None:
     if winner == _NO_NODE:
         return
     if beam.nodes[winner].p < climb.stopping.min_winning_positives:
+        beam.nodes[winner].fate = IS_TOO_SMALL
         beam.layer_start = beam.layer_end
     elif climb.keeps_last or beam.nodes[winner].score > beam.nodes[beam.best].score:
         beam.best = winner

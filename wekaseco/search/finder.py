@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,30 +12,21 @@ from wekaseco.heuristics.families import Heuristic
 from wekaseco.rules import Body
 from wekaseco.search import climbing, coding, refining
 from wekaseco.search.batch import BATCH_ROOM
-from wekaseco.search.beam import EMPTY_RULE, Node, enlarge, new_beam
+from wekaseco.search.beam import enlarge, new_beam
 from wekaseco.search.columns import Columns, Rows
 from wekaseco.search.counting import POSITIVE, Counter, exact_weights, new_counter
+from wekaseco.search.reading import Found, node_at
 from wekaseco.search.scoring import new_scorer
+from wekaseco.search.sieve import Sieve
 from wekaseco.search.state import Language, Lots, Search
 from wekaseco.search.steps import Step, condition_of
+from wekaseco.search.trace import current_trace
+from wekaseco.search.tracer import Tracer
 from wekaseco.support import progress
 from wekaseco.support.native import Callback
 
 _WEIGHTLESS = POSITIVE + 1  # a group of its own, so that rows of weight zero still occupy their cells
 _NO_LIMIT = 2**62  # fits a kernel's integers
-# From a node as a tuple, which is quicker to read than NumPy's record.
-_FIGURES = Node.getter("p", "n", "score")
-_STEP = Node.getter("test", "cell", "neighbour")
-_PARENT = Node.getter("parent")
-
-
-class Found(NamedTuple):
-    """A rule, with the positive and negative weight that it covers among the remaining rows."""
-
-    steps: tuple[Step, ...]
-    p: float
-    n: float
-    score: float
 
 
 def _no_screen(search: Search) -> Callback:
@@ -52,6 +43,7 @@ class Settings:
     observed_thresholds: bool = False  # <= and >= a value that any row has, not < and >= a midpoint
     attribute_share: float = 1.0  # the chance that a step tries an attribute
     min_positives: float = 0.0
+    allow: Callable[[Found], bool] | None = None  # a user's test of candidates
 
     # Search.
     beam_width: int = 1
@@ -82,6 +74,8 @@ class RuleFinder:
         self._classes = classes
         self._settings = settings
         self._next_rule_number = 0
+        self.target = 0
+        self.tracer: Tracer | None = None
         self._weightless = (
             np.flatnonzero(weights == 0) if settings.observed_thresholds else np.empty(0, np.intp)
         )
@@ -101,7 +95,13 @@ class RuleFinder:
 
     @classmethod
     def on(cls, table: Table, heuristic: Heuristic, settings: Settings) -> Self:
-        return cls(Columns.of(table), table.class_codes, table.weights, heuristic, settings)
+        finder = cls(Columns.of(table), table.class_codes, table.weights, heuristic, settings)
+        search = finder._search
+        if (trace := current_trace()) is not None:
+            finder.tracer = Tracer(trace, table.header, search, finder.body, finder.class_of)
+        if finder.tracer is not None or settings.allow is not None:
+            search.sieve = Callback.of(Sieve(search, settings.allow, finder.tracer), search.batch)
+        return finder
 
     def reset(self, weights: Floats, first_rule: int = 0) -> None:
         """Go on with other weights, and draw lots as from this rule's number."""
@@ -114,6 +114,7 @@ class RuleFinder:
 
     def aim(self, target: int) -> None:
         """Take the rows of this class as the positive ones."""
+        self.target = target
         self.aim_at_rows(self._classes == target)
 
     def require(self, min_positives: float) -> None:
@@ -157,9 +158,12 @@ class RuleFinder:
             if status == climbing.NEEDS_NODES:
                 enlarge(search.beam)
             elif status == climbing.FAILED:
-                for part in (search.scorer, self._climb.refine, self._climb.screen):
+                for part in (search.scorer, search.sieve, self._climb.refine, self._climb.screen):
                     part.raise_failure()
-        return self._best()
+        best = node_at(search.beam, search.beam.best)
+        if self.tracer is not None:
+            self.tracer.searched(best)
+        return best
 
     def remove_last(self) -> None:
         """Remove the rows that the rule last found covers."""
@@ -168,18 +172,10 @@ class RuleFinder:
     def body(self, steps: Sequence[Step]) -> Body:
         return tuple(condition_of(step, self.columns, self._settings.observed_thresholds) for step in steps)
 
-    def _best(self) -> Found:
-        nodes = self._search.beam.nodes
-        index = self._search.beam.best
-        p, n, score = _FIGURES(nodes.item(index))
-        steps = []
-        while index != EMPTY_RULE:
-            node = nodes.item(index)
-            steps.append(Step(*_STEP(node)))
-            index = _PARENT(node)
-        return Found(tuple(reversed(steps)), p, n, score)
+    # A finder whose rules are about other groups of rows overrides these four, and `positives`.
 
-    # A finder whose rules are about other groups of rows overrides these three, and `positives`.
+    def class_of(self, head: int) -> int:
+        return self.target
 
     def _new_counter(self) -> Counter:
         cells = self.columns.cells
@@ -198,8 +194,9 @@ class RuleFinder:
 
 def _new_search(counter: Counter, heuristic: Heuristic, settings: Settings) -> Search:
     batch, scorer = new_scorer(heuristic)
-    # A wider beam has room for thresholds that are not the best, and weightless rows hide the boundaries.
-    only_boundaries = heuristic.monotone and settings.beam_width == 1 and counter.groups == POSITIVE + 1
+    # A wider beam, or a bar on the best, lets in other thresholds; and weightless rows hide the boundaries.
+    takes_the_best = settings.beam_width == 1 and settings.allow is None
+    only_boundaries = heuristic.monotone and takes_the_best and counter.groups == POSITIVE + 1
     return Search(
         counter=counter,
         beam=new_beam(settings.beam_width, scores_steps=heuristic.relative),
@@ -215,6 +212,7 @@ def _new_search(counter: Counter, heuristic: Heuristic, settings: Settings) -> S
         batch=batch,
         keys=np.empty(BATCH_ROOM, dtype=np.int64),
         scorer=scorer,
+        sieve=Callback.of(climbing.keep_all, batch),
         is_bounded=heuristic.monotone and not heuristic.relative,
         group_totals=np.zeros(counter.groups),
     )

@@ -4,6 +4,7 @@ A candidate is written into the batch, and kept by advancing its size, which spa
 """
 
 from wekaseco.search.batch import BATCH_SIZE
+from wekaseco.search.beam import CANNOT_IMPROVE
 from wekaseco.search.columns import missing_cell
 from wekaseco.search.counting import NEGATIVE, POSITIVE, Tally
 from wekaseco.search.state import (
@@ -27,6 +28,7 @@ def refine(search: Search) -> None:
     parent = search.beam.layer_start
     aim_at(search, POSITIVE)
     if not can_improve(search, search.beam.nodes[parent].p):
+        search.beam.nodes[parent].fate = CANNOT_IMPROVE
         return
     cells = search.counter.cells
     tally = tally_of(search, parent)

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats
 from wekaseco.heuristics import formulas
-from wekaseco.heuristics.families import FAMILIES, Heuristic
+from wekaseco.heuristics.families import FAMILIES, Context, Heuristic
 from wekaseco.heuristics.in_python import score_rules, takes_arrays
 from wekaseco.heuristics.learned import LearnedFormula
 from wekaseco.search.batch import Batch, new_batch
@@ -100,7 +100,9 @@ class _PythonScorer:
             predicted_n = _score_like(batch, of_n, p, n).clip(0, batch.total_n)
             scores[:] = _score_like(batch, wrapped, predicted_p, predicted_n)
         else:
-            scores[:] = score_rules(self._heuristic, p, n, batch.total_p, batch.total_n, self._takes_arrays)
+            context = Context(batch.length, batch.parent_p, batch.parent_n)
+            totals = batch.total_p, batch.total_n
+            scores[:] = score_rules(self._heuristic, p, n, *totals, context, self._takes_arrays)
         undefined = np.isnan(scores)
         if undefined.any():
             scores[undefined] = -np.inf

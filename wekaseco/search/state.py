@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaseco.search import counting
 from wekaseco.search.batch import Batch
-from wekaseco.search.beam import EMPTY_RULE, Beam, admit, entry_score
+from wekaseco.search.beam import EMPTY_RULE, UNVISITED, Beam, admit, entry_score
 from wekaseco.search.columns import Cells, missing_cell
 from wekaseco.search.counting import Counter, Tally
 from wekaseco.search.hashing import float_bits, integer_bits, mix
@@ -48,9 +48,11 @@ class Search(Struct):
     batch: Batch
     keys: Int64s  # of the batch's candidates, from `key_of`
     scorer: Callback
+    sieve: Callback  # it sees each scored batch, and may take candidates out
     is_bounded: bool  # no refinement of a rule scores above h(p, 0)
     # What the heuristic takes P and N from:
     group_totals: Float64s
+    head: int = 0
     total: float = 0.0
 
 
@@ -61,8 +63,18 @@ def key_of(place: int, test: int) -> int:
 
 
 @kernel
+def step_of(tally: Tally, key: int) -> tuple[int, int, int]:
+    """The inverse of `key_of`: a `Step`'s test, cell and neighbour."""
+    place = key // TEST_COUNT
+    test = key % TEST_COUNT
+    beyond = place + (test == AT_MOST) - (test == AT_LEAST)
+    return test, tally.occupied[place], tally.occupied[max(0, beyond)]
+
+
+@kernel
 def aim_at(search: Search, head: int) -> None:
     """Have the heuristic take this group as the positive one."""
+    search.head = head
     search.batch.total_p = search.group_totals[head]
     search.batch.total_n = search.total - search.group_totals[head]
 
@@ -151,6 +163,8 @@ def offer_batch(search: Search, tally: Tally, size: int, head: int) -> None:
     beam = search.beam
     batch.size = size
     call(search.scorer)
+    call(search.sieve)
+    size = batch.size
     bar = entry_score(beam)
     if beam.width == 1:  # only the highest score matters, and a quick pass finds it
         for at in range(size):
@@ -164,20 +178,19 @@ def offer_batch(search: Search, tally: Tally, size: int, head: int) -> None:
 
 @kernel
 def _write_candidate(search: Search, tally: Tally, at: int, head: int) -> None:
-    place = search.keys[at] // TEST_COUNT
-    test = search.keys[at] % TEST_COUNT
-    beyond = place + (test == AT_MOST) - (test == AT_LEAST)
+    test, cell, neighbour = step_of(tally, search.keys[at])
     node = search.beam.nodes[search.beam.count]
     node.parent = search.beam.layer_start
     node.test = test
-    node.cell = tally.occupied[place]
-    node.neighbour = tally.occupied[max(0, beyond)]
+    node.cell = cell
+    node.neighbour = neighbour
     node.head = head
     node.p = search.batch.p[at]
     node.n = search.batch.n[at]
     node.score = search.batch.scores[at]
     node.lot = _lot(search, test, node.cell)
     node.may_win = True
+    node.fate = UNVISITED
 
 
 @kernel

@@ -10,7 +10,7 @@ from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.heuristics.learned import FEATURES, rule_features
 from wekaseco.learners.base import rarest_first
-from wekaseco.learners.seco import SeCo
+from wekaseco.learners.seco.learner import SeCo
 from wekaseco.rules import Body
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.options import check_range

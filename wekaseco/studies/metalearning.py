@@ -16,7 +16,7 @@ from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.heuristics.families import Heuristic, heuristic_named
 from wekaseco.heuristics.learned import FEATURES, PUBLISHED
 from wekaseco.heuristics.learned_file import learned_to_json
-from wekaseco.learners.seco import SeCo
+from wekaseco.learners.seco.learner import SeCo
 from wekaseco.studies import meta_data
 from wekaseco.studies.findings import Findings, beside
 from wekaseco.studies.meta_fitting import Recipe

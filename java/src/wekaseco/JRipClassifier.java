@@ -33,6 +33,7 @@ public abstract class JRipClassifier extends RuleClassifier {
 
   @Override
   RuleModel learn(List<String> words, Instances data) throws Exception {
+    words.remove("-output-debug-info"); // JRip searches, so the output is its own
     Requests.checkOptions(words); // JRip checks none, and a missing Python should not wait for it
     JRipRules rules = new JRipRules(this::configuredJRip, getRelativeWeights() ? averagingOne(data) : data);
     return Requests.count(words, data, getUnordered() ? rules.forEachClass() : rules.asList());
@@ -58,6 +59,7 @@ public abstract class JRipClassifier extends RuleClassifier {
     jrip.setSeed(getSeed());
     jrip.setCheckErrorRate(!noErrorCheck);
     jrip.setUsePruning(!noPruning);
+    jrip.setDebug(getDebug());
     return jrip;
   }
 

@@ -66,6 +66,7 @@ final class Requests {
         System.err.println("wekaseco: warning: " + warning);
       }
     }
+    System.err.print(Wire.readText(reply)); // the trace, where JRip prints its own
     return reply;
   }
 

@@ -104,6 +104,9 @@ public abstract class RuleClassifier extends AbstractClassifier
     getCapabilities().testWithFail(data);
     List<String> words = settingWords();
     words.add(0, learnerName());
+    if (getDebug()) {
+      words.add("-output-debug-info");
+    }
     model = learn(words, data);
   }
 
@@ -221,6 +224,11 @@ public abstract class RuleClassifier extends AbstractClassifier
         Setting.text("vote", voteTipText(), defaultVote(), vote, this::setVote).hiddenAtDefault(),
         Setting.text("probability", probabilityTipText(), defaultProbability(), probability, this::setProbability),
         Setting.flag("shrinkage", shrinkageTipText(), shrinkage, this::setShrinkage));
+  }
+
+  @Override
+  public String debugTipText() {
+    return "Print each step of the search to the console; for SeCo, CN2 and SmoothedJRip.";
   }
 
   @Override

@@ -1,6 +1,8 @@
 """`wekaseco LEARNER -t FILE`: learn from one file, and evaluate as Weka's command line does."""
 
 import json
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from time import perf_counter
 
@@ -20,12 +22,14 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, has_extension, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.learners.base import Learner
-from wekaseco.learners.registry import DECISION, entry_for, make_learner, options_of
+from wekaseco.learners.entries import DECISION
+from wekaseco.learners.pasted import DEBUG
+from wekaseco.learners.registry import entry_for, make_learner, options_of
 from wekaseco.model import Model, load_model
 from wekaseco.rules.probability import estimate_name
 from wekaseco.support.errors import OptionError
 from wekaseco.support.files import write_whole
-from wekaseco.support.options import Parsed, join_words
+from wekaseco.support.options import Option, Parsed, join_words
 
 _CSV_EXTENSIONS = (".csv", ".csv.gz")
 
@@ -39,6 +43,8 @@ def run(words: list[str], pasted_as: str | None = None) -> int:
         place = ", before the --" if parsed.rest else ""
         raise OptionError(f"{name} needs a training file: add -t FILE{place}; see 'wekaseco {name} --help'")
     request = Request.of(parsed.values)
+    if any(option is DEBUG for option, _ in parsed.typed):
+        request = replace(request, traces=request.load_path is None)
     if pasted_as is not None:
         request = request.as_in_weka()
     learner_words = _learner_words(name, parsed)
@@ -47,6 +53,12 @@ def run(words: list[str], pasted_as: str | None = None) -> int:
     )
     _check_outputs(request)
     trial = Session(learner, request, read_options(parsed))
+    if request.traces and (trace := trial.trace()):
+        is_for_programs = request.json or request.listing or request.margins
+        print(
+            f"\n{layout.heading('Trace of the search')}\n\n{trace}",
+            file=sys.stderr if is_for_programs else None,
+        )
     if request.save_path is not None:
         _rule_model(trial, join_words(learner_words)).save(request.save_path)
     if request.curve_path is not None:
@@ -102,6 +114,7 @@ def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
 
 def command_for(name: str) -> Command:
     entry = entry_for(name)
+    _check_no_clash(name, entry.options)
     usage = "-t FILE [options]"
     example = name
     if operands := entry.operands:
@@ -120,8 +133,17 @@ def command_for(name: str) -> Command:
     )
 
 
+def _check_no_clash(name: str, options: Sequence[Option]) -> None:
+    """A user's own learner may have a setting by any name."""
+    taken = {word for option in (*OPTIONS, *READING) for word in (option.key, *option.spellings)} | {"help"}
+    for option in options:
+        if taken.intersection((option.key, *option.spellings)):
+            raise OptionError(f"the setting {option.key!r} of {name} is one of this command's too; rename it")
+
+
 def _learner_words(name: str, parsed: Parsed) -> list[str]:
-    own = [word for option, typed in parsed.typed if option in options_of(name) for word in typed]
+    options = set(options_of(name)) - {DEBUG}
+    own = [word for option, typed in parsed.typed if option in options for word in typed]
     return [name, *parsed.positional, *own, *(["--", *parsed.rest] if parsed.rest else [])]
 
 

@@ -6,8 +6,8 @@ import re
 from wekaseco.cli.classify.command import command_for, run
 from wekaseco.cli.classify.request import OPTIONS, check_not_refused
 from wekaseco.cli.shared.reading_options import READING
+from wekaseco.learners.entries import LEARNERS
 from wekaseco.learners.pasted import Pasted, by_flag, is_class_name, pasted, take_options
-from wekaseco.learners.registry import LEARNERS
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import Option, join_words
 from wekaseco.weka.jvm import HEAP_VARIABLE

@@ -66,6 +66,7 @@ OPTIONS = (
     ),
     Option("-force-batch-training", "forces_batch", "In a line of Weka's, never train a row at a time."),
     Option("-no-predictions", "keeps_none", "Accepted from Weka's lines; the figures are all given anyway."),
+    Option("--trace", "traces", "Show each step of the search of seco, cn2 or ripper."),
     Option("--json", "json", "Print one result as JSON, and nothing else."),
 )
 
@@ -81,6 +82,7 @@ _REFUSED = {
 _FLAGS = {option.key: option.flag for option in OPTIONS}
 _CONFLICTS = (
     ("load_path", "train_path"),
+    ("load_path", "traces"),
     ("no_cv", "test_path"),
     ("no_cv", "fold_count"),
     ("no_cv", "percent"),
@@ -128,6 +130,7 @@ class Request:
     fold_models: bool = False
     forces_batch: bool = False
     keeps_none: bool = False
+    traces: bool = False
     json: bool = False
     is_incremental: bool = False
 

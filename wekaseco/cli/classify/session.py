@@ -105,6 +105,16 @@ class Session:
         self.learner.warn_of(fitted, self.train)
         return fitted, seconds
 
+    def trace(self) -> str:
+        """Of the searches for the model of all rows. Ask before anything else has learned that."""
+        from wekaseco.search.trace import NOTHING_TO_TRACE, tracing
+
+        with tracing() as trace:
+            _ = self.full_fit
+        if not trace.events:
+            warn(NOTHING_TO_TRACE)
+        return str(trace)
+
     @cached_property
     def costs(self) -> Floats | None:
         """Those of -m, or else those that the model decides by."""

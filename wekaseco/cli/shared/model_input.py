@@ -2,7 +2,7 @@
 
 from wekaseco.cli.shared.reading_options import READING
 from wekaseco.data import Table
-from wekaseco.learners.registry import DECISION
+from wekaseco.learners.entries import DECISION
 from wekaseco.model import Model, load_model
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Parsed

@@ -13,10 +13,12 @@ from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.heuristics.families import Heuristic
 from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.cn2 import majority, significance
-from wekaseco.learners.seco import Covering, SeCo, Watcher
+from wekaseco.learners.seco.covering import Covering
+from wekaseco.learners.seco.learner import SeCo, Watcher
 from wekaseco.rules import Body, Vote
 from wekaseco.rules.prediction import fires
 from wekaseco.search.finder import RuleFinder, Settings
+from wekaseco.search.reading import Found
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.options import check_range
 
@@ -49,16 +51,14 @@ class CN2(SeCo):
             return settings
         return replace(settings, screen=partial(significance.significance_screen, self.significance))
 
-    def finder(self, table: Table) -> RuleFinder:
+    def covering(self, table: Table) -> Covering:
         """That of unordered rules, for which covered negatives still count."""
         settings = replace(self.search_settings(), removes_negatives=False)
-        return RuleFinder.on(table, self._heuristic_for(table), settings)
+        return Covering(RuleFinder.on(table, self._heuristic_for(table), settings), table.source)
 
     def find_rules(self, table: Table) -> list[Body]:
         finder = majority.MajorityFinder.on(table, self._heuristic_for(table), self.search_settings())
-        finder.start(learnable_rows(table))
-        found = Covering(table.source).rules(finder, lambda rule: bool(rule.steps))
-        bodies = [finder.body(rule.steps) for rule in found]
+        bodies = list(Covering(finder, table.source, _if_empty).bodies(learnable_rows(table), None))
         *heads, default = (np.argmax(rule.counts) for rule in count_rules(bodies, table).rules)
         while heads and heads.pop() == default:  # the default rule would say the same
             bodies.pop()
@@ -78,6 +78,10 @@ class CN2(SeCo):
             return heuristic
         classes = float(np.count_nonzero(table.class_weights()))
         return replace(heuristic, formula=formulas.class_laplace, parameters=(classes,))
+
+
+def _if_empty(rule: Found) -> str | None:
+    return None if rule.steps else "no rule does better than the one with no conditions"
 
 
 def _without_subsumed(bodies: list[Body], table: Table) -> list[Body]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wekaseco.search.batch import BATCH_ROOM, BATCH_SIZE
+from wekaseco.search.beam import CANNOT_IMPROVE
 from wekaseco.search.counting import POSITIVE, Counter, Tally, new_counter
 from wekaseco.search.finder import RuleFinder
 from wekaseco.search.state import Search, aim_at, can_improve, end_of_known, key_of, offer_batch, tally_of
@@ -18,6 +19,9 @@ class MajorityFinder(RuleFinder):
     @property
     def positives(self) -> float:
         return self.counter.root.totals.sum()
+
+    def class_of(self, head: int) -> int:
+        return head
 
     def _new_counter(self) -> Counter:
         groups = max(POSITIVE, int(self._classes.max())) + 1
@@ -54,9 +58,10 @@ def _refine(waiting: _Waiting) -> None:
     search = waiting.search
     cells = search.counter.cells
     tally = tally_of(search, search.beam.layer_start)
-    if not _any_class_can_improve(search, tally):
-        return
     parent = search.beam.nodes[search.beam.layer_start]
+    if not _any_class_can_improve(search, tally):
+        parent.fate = CANNOT_IMPROVE
+        return
     waiting.parent_weight = parent.p + parent.n
     first = 0
     while first < tally.occupied_count:

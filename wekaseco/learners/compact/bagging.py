@@ -15,7 +15,8 @@ from wekaseco.search import cell_tests, finder, steps
 from wekaseco.search.cell_tests import Test, Tests
 from wekaseco.search.columns import Columns
 from wekaseco.search.covering import cover
-from wekaseco.search.finder import Found, RuleFinder
+from wekaseco.search.finder import RuleFinder
+from wekaseco.search.reading import Found
 from wekaseco.search.threads import in_threads
 
 _MAX_COPIES = 2**40  # of one row, which a binomial draw can still take

@@ -25,10 +25,14 @@ class Builder:
         self._keeps_first_split = first_order is None
         self._length = task.lengths.empty_length
         self._least_length = self._length
+        self._was_stopped = False
 
     def build(self) -> None:
+        self.task.announce("")
         for rule in cover(self, self._accepts):
             self.rules.append(rule)
+        if (tracer := self.task.finder.tracer) and not self._was_stopped:
+            tracer.all_covered()
 
     def find(self) -> Candidate:
         task = self.task
@@ -46,12 +50,23 @@ class Builder:
         self._order = self.left
 
     def _accepts(self, rule: Candidate) -> bool:
+        objection = self._objection_to(rule)
+        self._was_stopped = objection is not None
+        if tracer := self.task.finder.tracer:
+            tracer.judged(objection, f"the description length is {self._length:.1f} bits")
+        return objection is None
+
+    def _objection_to(self, rule: Candidate) -> str | None:
         self._length += self.task.lengths.relative([*self.rules, rule], len(self.rules))
         self._least_length = min(self._least_length, self._length)
         counts = self.task.coverage.prefix_counts(rule.steps, self.left)
         all_p, _ = counts[0]
         p, n = counts[-1]
         self.has_positives = all_p - p > EPSILON
-        if self._length > self._least_length + SURPLUS_BITS or p <= EPSILON:
-            return False
-        return not (self.task.checks_errors and n / (p + n) >= MAX_ERROR_RATE)
+        if self._length > self._least_length + SURPLUS_BITS:
+            return f"the description length is more than {SURPLUS_BITS:g} bits above the least so far"
+        if p <= EPSILON:
+            return "it covers no positive row"
+        if self.task.checks_errors and n / (p + n) >= MAX_ERROR_RATE:
+            return "half or more of the rows that it covers are negative"
+        return None

@@ -16,6 +16,10 @@ def optimise(task: Task, splitter: Splitter, old_rules: list[Candidate]) -> list
         if len(task.coverage.rows(rules[position].steps, left)) == 0:
             continue
         rules[position] = _best_variant(task, rules, position, order[:cut], order[cut:])
+        if tracer := task.finder.tracer:
+            tracer.note(
+                f"By description length, rule {position + 1} is now: {tracer.text(rules[position].steps)}"
+            )
         left = order = task.uncovered(left, [rules[position]])
         positives_left, _ = task.coverage.prefix_counts((), left)[0]
         if positives_left <= EPSILON:
@@ -23,7 +27,12 @@ def optimise(task: Task, splitter: Splitter, old_rules: list[Candidate]) -> list
             break
     else:
         Builder(task, rules, left, first_order=order).build()
-    return task.lengths.pruned(rules)
+    kept = task.lengths.pruned(rules)
+    if tracer := task.finder.tracer:
+        tracer.note(
+            f"A pass of optimisation ends. By description length, {len(kept)} of {len(rules)} rules stay."
+        )
+    return kept
 
 
 def _best_variant(
@@ -32,7 +41,9 @@ def _best_variant(
     old = rules[position]
     later = rules[position + 1 :]
     pruning = task.uncovered(pruning, later)
+    task.announce(f"to replace its rule {position + 1}")
     replacement = task.prune(task.grow(growing), pruning, by_accuracy=True)
+    task.announce(f"to add conditions to its rule {position + 1}")
     revision = task.prune(task.grow_further(old.steps, growing), pruning, by_accuracy=True)
     # Often two of the three are the same rule, which is then measured once.
     variants = {steps: task.candidate(steps) for steps in {replacement, revision} - {old.steps}}

@@ -26,6 +26,11 @@ class Task:
     splitter: Splitter | None
     checks_errors: bool
 
+    def announce(self, purpose: str) -> None:
+        """Tell a trace what the next searches are for."""
+        if self.finder.tracer:
+            self.finder.tracer.purpose = purpose
+
     def grow(self, rows: Rows) -> Steps:
         self.finder.start(rows)
         return self.finder.find().steps
@@ -46,7 +51,13 @@ class Task:
             return steps
         worths = [(all_p + 1) / (total + 2)]
         worths += [(p + (all_n - n)) / total if by_accuracy else (p + 1) / (p + n + 2) for p, n in prefixes]
-        return steps[: worths.index(max(worths))]
+        length = worths.index(max(worths))
+        if self.finder.tracer:
+            p, n = [[all_p, all_n], *prefixes][length]
+            self.finder.tracer.pruned(
+                self.finder.body(steps[:length]), p, n, "these counts are of the pruning rows"
+            )
+        return steps[:length]
 
     def candidate(self, steps: Steps) -> Candidate:
         return Candidate(steps, self.coverage.rows(steps, self.rows))

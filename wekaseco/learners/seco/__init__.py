@@ -1,0 +1,1 @@
+"""Janssen and Fürnkranz's learner, and the parts of it that a user can exchange."""
