@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wekaseco.estimators import SeCoClassifier as SeCoClassifier
     from wekaseco.estimators import WekaStratifiedKFold as WekaStratifiedKFold
     from wekaseco.evaluation.compare import compare as compare
+    from wekaseco.evaluation.comparison import load_comparison as load_comparison
     from wekaseco.exchange.files import read_table as read_table
     from wekaseco.exchange.files import write_arff as write_arff
     from wekaseco.exchange.files import write_csv as write_csv
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from wekaseco.model import Model as Model
     from wekaseco.model import load_model as load_model
     from wekaseco.reporting.model_report.page import write_model_report as write_model_report
+    from wekaseco.reporting.plots.of_comparison import plot as plot
     from wekaseco.reporting.report import write_report as write_report
     from wekaseco.rules import Condition as Condition
     from wekaseco.support.errors import WekasecoError as WekasecoError
@@ -59,8 +61,10 @@ _HOMES = {
     "compare": "evaluation.compare",
     "import_model": "learners.importing",
     "learn": "learners.registry",
+    "load_comparison": "evaluation.comparison",
     "load_model": "model",
     "parse_rules": "learners.registry",
+    "plot": "reporting.plots.of_comparison",
     "read_arff": "formats.tables.arff.reader",
     "read_csv": "formats.tables.csv.reader",
     "read_table": "exchange.files",

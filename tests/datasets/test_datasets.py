@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from helpers import ROOT, SHARED, public_set, run_cli
 
-from wekaseco.datasets import catalogue, downloading, sources
+from wekaseco.datasets import downloading, sources
 from wekaseco.datasets.catalogue import COLLECTIONS, Entry, entries_named
 from wekaseco.datasets.derivations import DERIVATIONS
 from wekaseco.datasets.sources import SOURCES, Source
@@ -88,7 +88,7 @@ def mirror(tmp_path, monkeypatch):
 
 @pytest.fixture
 def toys(mirror, monkeypatch):
-    """The collection `toys`, of the made-up sets `first` and `second`, in place of the real ones."""
+    """The collection `toys`, of the made-up sets `first` and `second`."""
     entries = []
     for name in ("first", "second"):
         content = (
@@ -99,7 +99,7 @@ def toys(mirror, monkeypatch):
         )
         mirror.files[source.location] = content
         entries.append(Entry("toys", name, 2000, (source,)))
-    monkeypatch.setattr(catalogue, "COLLECTIONS", {"toys": entries})
+    monkeypatch.setitem(COLLECTIONS, "toys", entries)
     return {entry.name: entry.sources[0] for entry in entries}
 
 
@@ -285,7 +285,9 @@ def test_bad_usage_is_refused_before_any_request(line, message, cli, mirror):
 
 
 def test_the_list_has_every_set(cli):
-    rows = [line.split() for line in cli("datasets").out.splitlines()]
+    done = cli("datasets")
+    assert done.status == 0, done.err
+    rows = [line.split() for line in done.out.splitlines()]
     assert ["glass2", "tuning", "derived", "163"] in rows
     assert ["letter", "extra", "as", "published", "20,000"] in rows
     collections = Counter(

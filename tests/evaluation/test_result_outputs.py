@@ -9,10 +9,12 @@ from helpers import EXAMPLES, run_cli
 
 from wekaseco import compare, read_arff
 from wekaseco.cli.compare import run
-from wekaseco.evaluation import result_tables
 from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.tables import across_sets
+from wekaseco.evaluation.tables.choice import comparison_tables
 from wekaseco.evaluation.trials import Failure
-from wekaseco.formats.text_tables import TextTable, as_latex, as_markdown
+from wekaseco.formats.latex.tables import as_latex
+from wekaseco.formats.text_tables import TextTable, as_markdown
 from wekaseco.support.errors import OptionError
 
 WINE = EXAMPLES / "wine.arff"
@@ -43,7 +45,7 @@ def test_overall_figures_share_their_sets(wine):
     comparison = invented(wine, [[90, 60, None], [60, 90, None], [10, None, None]])
     summary = Summary(comparison)
     assert (summary.learners, summary.datasets) == (("a", "b"), ("set1", "set2"))
-    table = result_tables.overall_table(comparison)
+    table = across_sets.overall_table(comparison)
     assert [row[:5] for row in table.rows] == [
         ["a", "75.00", "70.00", "1.50", "0.600"],
         ["b", "75.00", "80.00", "1.50", "0.900"],
@@ -59,20 +61,20 @@ def test_learners_with_no_set_in_common(wine):
 
 def test_tables_of_a_clean_sweep(wine):
     comparison = invented(wine, [[90, 80, 70]] * 6)
-    assert result_tables.pairwise_table(comparison).rows[0] == ["a", "b", "6/0/0", "0.0312", "0.0312"]
-    assert [row[1] for row in result_tables.friedman_table(comparison).rows] == ["c", "-", "-"]
-    assert result_tables.spearman_table(comparison).rows[0] == ["macro accuracy", "3", "1.00000"]
+    assert across_sets.pairwise_table(comparison).rows[0] == ["a", "b", "6/0/0", "0.0312", "0.0312"]
+    assert [row[1] for row in across_sets.friedman_table(comparison).rows] == ["c", "-", "-"]
+    assert across_sets.spearman_table(comparison).rows[0] == ["macro accuracy", "3", "1.00000"]
     assert Summary(comparison.within("x")).datasets == ("set2", "set4", "set6")
 
 
 def test_many_learners_meet_only_the_baseline(wine):
     comparison = invented(wine, [[5, 4, 3, 2, 1]] * 2)
-    assert [row[:2] for row in result_tables.pairwise_table(comparison).rows] == [[x, "a"] for x in "bcde"]
-    assert len(result_tables.pairwise_table(comparison, all_pairs=True).rows) == 10
+    assert [row[:2] for row in across_sets.pairwise_table(comparison).rows] == [[x, "a"] for x in "bcde"]
+    assert len(across_sets.pairwise_table(comparison, all_pairs=True).rows) == 10
 
 
 def test_one_set_gives_one_table_and_a_frame(wine):
-    assert len(result_tables.comparison_tables(wine)) == 1
+    assert len(comparison_tables(wine)) == 1
     assert wine.to_frame().to_dict("records") == [result.as_dict() for result in wine.results]
 
 
@@ -90,7 +92,7 @@ def test_one_set_gives_one_table_and_a_frame(wine):
 def test_awkward_names_stay_text(name, markdown, latex):
     table = TextTable("title", ["name", "n"], [[name, "1"]])
     assert f"| {markdown} | 1 |" in as_markdown(table).splitlines()
-    assert rf"{latex} & 1 \\" in as_latex(table).splitlines()
+    assert rf"{latex} & 1 \\" in as_latex({"t": table}).splitlines()
 
 
 def test_awkward_learners_survive_every_file(tmp_path):

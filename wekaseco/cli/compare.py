@@ -4,17 +4,18 @@ import json
 import shlex
 from contextlib import suppress
 
-from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, LOAD, METRIC, comparison_of
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.usage import Command
-from wekaseco.evaluation.compare import compare
 from wekaseco.evaluation.comparison import Comparison
+from wekaseco.evaluation.tables.choice import TABLES, table_names
 from wekaseco.formats.tables.by_name import table_files
 from wekaseco.support.errors import DataError
 from wekaseco.support.files import FilePath
-from wekaseco.support.options import Option
+from wekaseco.support.options import Option, Parsed
 
 _OUTPUTS = (
+    Option("--save", "save", "Keep the whole comparison, for --load here or in plot.", "FILE.npz"),
     Option("--csv", "csv", "Write one result a row.", "FILE"),
     Option("--markdown", "markdown", "Write the tables as Markdown.", "FILE"),
     Option("--latex", "latex", "Write the tables as LaTeX, for booktabs.", "FILE"),
@@ -23,28 +24,31 @@ _OUTPUTS = (
 )
 COMMAND = Command(
     "compare",
-    'PATH... -W "LEARNER OPTIONS"... [options]',
+    'PATH... -W "LEARNER OPTIONS"... [options]\n       wekaseco compare --load FILE [options]',
     "Cross-validate learners on the same folds, Weka's own. A PATH is a file or a folder of them.",
     (
         LEARNERS,
         Option("--baseline", "baseline", "Test against this one (default: jrip, or the first).", "LEARNER"),
+        METRIC,
         *EXPERIMENT,
+        LOAD,
+        Option("--tables", "tables", f"Show only these, of {', '.join(TABLES)}.", "NAME,...", table_names),
         *_OUTPUTS,
         Option("--json", "json", "Print a list of results in place of the tables."),
     ),
     (
         'wekaseco compare examples/data/loans.arff -W seco -W jrip -W "jrip -P"',
         'wekaseco compare examples/data -W seco -W "seco -H wra" --runs 3 --csv results.csv',
+        'wekaseco compare examples/data -W "WRA=seco -H wra" -W seco --metric auc --tables means --latex auc.tex',
     ),
 )
 
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    paths = data_paths(parsed, "compare")
     outputs = {option.key: parsed.values[option.key] for option in _OUTPUTS if option.key in parsed.values}
-    _check_outputs(outputs, paths)
-    comparison = compare(paths, baseline=parsed.values.get("baseline"), **experiment_settings(parsed))
+    _check_outputs(outputs, parsed)
+    comparison = comparison_of(parsed, "compare").view(tables=parsed.values.get("tables"))
     # Files come before a closed pipe can end the command, and a file that fails still leaves the tables.
     try:
         for kind, path in outputs.items():
@@ -57,12 +61,12 @@ def run(words: list[str]) -> int:
     return 1 if comparison.failures else 0
 
 
-def _check_outputs(outputs: dict[str, str], paths: list[str]) -> None:
-    inputs: list[FilePath] = []
-    for given in paths:
+def _check_outputs(outputs: dict[str, str], parsed: Parsed) -> None:
+    inputs: list[FilePath | None] = [parsed.values.get(LOAD.key)]
+    for given in parsed.positional + parsed.rest:
         with suppress(DataError):  # `compare` reports it
             inputs += table_files([given])
-    check_outputs({f"--{kind}": path for kind, path in outputs.items()}, inputs)
+    check_outputs({f"--{kind}": path for kind, path in outputs.items()}, inputs, binary=["--save"])
 
 
 def _write(comparison: Comparison, kind: str, path: str, words: list[str]) -> None:
@@ -70,5 +74,7 @@ def _write(comparison: Comparison, kind: str, path: str, words: list[str]) -> No
         from wekaseco.reporting.report import write_report
 
         write_report(comparison, path, command=shlex.join(["wekaseco", "compare", *words]))
+    elif kind == "save":
+        comparison.save(path)
     else:
         getattr(comparison, f"to_{kind}")(path)

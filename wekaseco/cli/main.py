@@ -37,6 +37,7 @@ _PIPE_CLOSED = 141
 
 _HELP = """\
 usage: wekaseco LEARNER -t FILE [options]
+       wekaseco FILE.py:NAME -t FILE [options]
        wekaseco weka.classifiers.CLASS -t FILE [Weka's options]
        wekaseco COMMAND ...
 
@@ -97,8 +98,9 @@ def _dispatch(words: list[str]) -> int:
         return import_module(COMMANDS[name][1]).run(words[1:])
 
     from wekaseco.learners.registry import LEARNERS
+    from wekaseco.support.user_code import names_code
 
-    if name in LEARNERS:
+    if name in LEARNERS or names_code(name):
         from wekaseco.cli.classify.command import run
 
         return run(words)

@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, data_paths, experiment_settings
+from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, LOAD, METRIC, comparison_of
 from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
+from wekaseco.evaluation.measures import measure_named
 from wekaseco.reporting.plots.saving import check_figure_path, save_figure
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.options import Option, Parsed, number
@@ -64,46 +65,35 @@ def _coverage(parsed: Parsed) -> Drawing:
     return Drawing(coverage_path(model, table, parsed.values.get("label")))
 
 
-def _ranks(parsed: Parsed) -> Drawing:
-    from wekaseco.evaluation.compare import compare
-    from wekaseco.evaluation.summary import Summary
-    from wekaseco.reporting.plots.comparisons import critical_difference_diagram
+def _of_comparison(kind: str, parsed: Parsed, **defaults: Any) -> Drawing:
+    from wekaseco.reporting.plots.of_comparison import plot
 
+    comparison = comparison_of(parsed, f"plot {kind}", **defaults)
+    figure = plot(comparison, kind, dataset=parsed.values.get("dataset"), label=parsed.values.get("label"))
+    return Drawing(figure, had_failures=bool(comparison.failures))
+
+
+def _ranks(parsed: Parsed) -> Drawing:
     if len(parsed.values.get(LEARNERS.key, ())) == 1:
         raise OptionError("plot ranks needs at least two learners; give -W once for each")
-    comparison = compare(data_paths(parsed, "plot ranks"), **experiment_settings(parsed))
-    summary = Summary(comparison)
-    figure = critical_difference_diagram(summary.learners, summary.ranks(), len(summary.datasets))
-    return Drawing(figure, had_failures=bool(comparison.failures))
+    return _of_comparison("ranks", parsed)
 
 
-def _probabilities(panel: str, parsed: Parsed) -> Drawing:
-    from wekaseco.evaluation.compare import compare
+def _probabilities(kind: str, parsed: Parsed) -> Drawing:
     from wekaseco.formats.tables.by_name import table_files
-    from wekaseco.reporting.plots import probabilities
 
-    if len(paths := table_files(data_paths(parsed, f"plot {panel}"))) != 1:
-        raise OptionError(f"plot {panel} takes one file; 'compare --report' draws these curves for many")
-    comparison = compare(paths, **experiment_settings(parsed))
-    panels = [getattr(probabilities, f"draw_{panel}")]
-    figure = probabilities.probability_figure(comparison.trials, panels, parsed.values.get("label"))
-    return Drawing(figure, had_failures=bool(comparison.failures))
+    if len(table_files(parsed.positional + parsed.rest)) > 1:
+        raise OptionError(f"plot {kind} takes one file; 'compare --report' draws these curves for many")
+    return _of_comparison(kind, parsed)
 
 
 def _sizes(parsed: Parsed) -> Drawing:
-    from wekaseco.evaluation.compare import compare
-    from wekaseco.evaluation.summary import Summary
-    from wekaseco.reporting.plots.comparisons import SCORE_NAMES, score_against_size
+    from wekaseco.reporting.plots.comparisons import check_is_score
 
-    if (metric := parsed.values.pop("metric", "accuracy")) not in SCORE_NAMES:
-        raise OptionError(f"--metric is one of {', '.join(SCORE_NAMES)}, not {metric!r}")
+    check_is_score(measure_named(parsed.values.get(METRIC.key, "accuracy")))
     scorecards = [*(f"scorecard --max-size {size}" for size in (4, 8, 15)), "scorecard"]
     lists = [f"compact --penalty {factor}" for factor in (8, 4, 2, 1, 0.5, 0.25)]
-    settings: dict[str, Any] = {"learners": [*lists, "ripper", "seco", *scorecards]} | experiment_settings(
-        parsed
-    )
-    comparison = compare(data_paths(parsed, "plot size"), **settings)
-    return Drawing(score_against_size(Summary(comparison), metric), had_failures=bool(comparison.failures))
+    return _of_comparison("size", parsed, learners=[*lists, "ripper", "seco", *scorecards])
 
 
 _PROBABILITY_OPTIONS = (
@@ -112,6 +102,8 @@ _PROBABILITY_OPTIONS = (
         "--label", "label", "The positive class (default: the rarer of two, or all of more, pooled).", "LABEL"
     ),
     *EXPERIMENT,
+    LOAD,
+    Option("--dataset", "dataset", "Which data set of that comparison to show.", "NAME"),
 )
 
 KINDS = {
@@ -144,9 +136,9 @@ KINDS = {
         _coverage,
     ),
     "ranks": Kind(
-        "the critical-difference diagram of learners' accuracies on several files",
+        "the critical-difference diagram of learners' ranks on several files",
         "PATH... ",
-        (LEARNERS, *EXPERIMENT),
+        (LEARNERS, METRIC, *EXPERIMENT, LOAD),
         'examples/data -W seco -W "seco -H wra" -W jrip -o ranks.png',
         _ranks,
     ),
@@ -155,8 +147,9 @@ KINDS = {
         "PATH... ",
         (
             replace(LEARNERS, help="A learner. Give any number."),
-            Option("--metric", "metric", "accuracy (default), weighted_auc or log_loss.", "FIELD"),
+            replace(METRIC, help="accuracy (default), auc, brier, log-loss or kappa."),
             *EXPERIMENT,
+            LOAD,
         ),
         "examples/data/loans.arff -o size.png",
         _sizes,

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from wekaseco.cli.shared.experiment_options import EXPERIMENT, experiment_settings
+from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, METRIC, experiment_settings
 from wekaseco.cli.shared.usage import Command
-from wekaseco.formats.text_tables import as_latex, as_markdown, as_plain
+from wekaseco.formats.latex.tables import as_latex
+from wekaseco.formats.text_tables import as_markdown, as_plain
 from wekaseco.studies.findings import Findings
 from wekaseco.studies.heuristics import study_heuristics
 from wekaseco.studies.metalearning import study_metalearning
@@ -42,7 +44,12 @@ COMMAND = Command(
         ["Repeat a published study on your files or folders, with our figures beside the published ones."]
         + [f"{name} {study.operands}: {study.subject}." for name, study in STUDIES.items()]
     ),
-    (Option("--out", "out", "Save the tables, results and pictures in this folder.", "FOLDER"), *EXPERIMENT),
+    (
+        Option("--out", "out", "Save the tables, results and pictures in this folder.", "FOLDER"),
+        replace(LEARNERS, help="For probabilities: a rule learner in place of JRip. Give any number."),
+        replace(METRIC, help="For probabilities: auc (default), brier, log-loss, accuracy or kappa."),
+        *EXPERIMENT,
+    ),
     ("wekaseco study heuristics examples/data/wine.arff examples/data/loans.arff --out findings",),
 )
 
@@ -55,6 +62,8 @@ def run(words: list[str]) -> int:
     operands = STUDIES[name].operands
     if not paths or (not operands.endswith("...") and len(paths) != len(operands.split())):
         raise OptionError(f"this study is run as: wekaseco study {name} {operands}")
+    if name != "probabilities" and parsed.values.keys() & {LEARNERS.key, METRIC.key}:
+        raise OptionError(f"the study of {name} has the paper's learners and metric; for others, use compare")
     if folder := parsed.values.get("out"):
         Path(folder).mkdir(parents=True, exist_ok=True)
         check_writable(Path(folder, "tables.md"))
@@ -71,9 +80,12 @@ def _save(findings: Findings, folder: Path) -> None:
     from wekaseco.reporting.plots.saving import save_figure
 
     write_whole(folder / "tables.md", "\n\n".join(map(as_markdown, findings.tables)) + "\n")
-    write_whole(folder / "tables.tex", "\n\n".join(map(as_latex, findings.tables)) + "\n")
+    write_whole(
+        folder / "tables.tex", as_latex({f"study-{at}": table for at, table in enumerate(findings.tables, 1)})
+    )
     for name, comparison in findings.comparisons.items():
         comparison.to_csv(folder / f"{name}.csv")
+        comparison.save(folder / f"{name}.npz")
     for name, ranking in findings.rankings.items():
         if ranking.sets > 1:
             save_figure(critical_difference_diagram(*ranking), folder / f"ranks-{name}.png")

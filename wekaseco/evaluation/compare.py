@@ -5,8 +5,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.data.folds import FoldCount, least_rows, stratified_folds
@@ -14,9 +16,10 @@ from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
+from wekaseco.evaluation.measures import measure_named
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
-from wekaseco.evaluation.trials import Failure, Trial
+from wekaseco.evaluation.trials import Failure, Trial, chosen_baseline
 from wekaseco.exchange.foreign import as_table
 from wekaseco.exchange.frames import is_frame
 from wekaseco.formats.tables.by_name import dataset_name, table_files
@@ -27,6 +30,7 @@ from wekaseco.learners.registry import as_learner
 from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, warn
 from wekaseco.support.files import FilePath
 from wekaseco.support.options import check_range
+from wekaseco.support.user_code import name_of
 
 DEFAULT_LEARNERS = ("seco", "jrip", "jrip -P")
 # The settings of `compare` for tables that `read_all` has already read under the user's.
@@ -52,6 +56,7 @@ def compare(
     seed: int = 1,
     runs: int = 1,
     baseline: str | None = None,
+    metric: str = "accuracy",
     class_attribute: int | str = "last",
     read_options: Mapping[str, Any] | None = None,
     jobs: int = 1,
@@ -60,15 +65,16 @@ def compare(
 ) -> Comparison:
     """Cross-validate each learner on each table, frame, file or folder of files, on Weka's folds.
 
-    A learner is a text such as "jrip -P", or a scikit-learn classifier; a mapping gives each a name.
+    A learner is a text such as "jrip -P", a scikit-learn classifier, or a function or object that makes a `Model`
+    of a `Table`; a mapping gives each a name. Ranks and tests go by `metric`.
     `read_options` holds keywords of `read_table`, for every file.
     A file or learner that fails is warned of and listed in `failures`. If nothing succeeds, that is an error.
     """
-    named = _named(learners)
-    if baseline is None:
-        baseline = "jrip" if "jrip" in named else next(iter(named))
-    elif baseline not in named:
-        raise OptionError(f"the baseline {baseline!r} is none of the learners: {', '.join(map(repr, named))}")
+    given = _by_name(learners)
+    named = {name: _prepared(each) for name, each in given.items()}
+    texts = {name: each for name, each in given.items() if isinstance(each, str) and each != name}
+    baseline = chosen_baseline(baseline, list(named), texts)
+    metric = measure_named(metric).field
     rows = least_rows(folds)
     check_range("the number of runs", runs, 1, whole=True)
     check_range("the seed (-s)", seed, -(2**63), 2**63 - runs, whole=True)
@@ -101,7 +107,17 @@ def compare(
             else:
                 failures.append(Failure(dataset.label, name, next(o for o in outcomes if isinstance(o, str))))
     report_failures(failures, anything_left=bool(trials))
-    return Comparison(tuple(trials), tuple(failures), tuple(named), baseline, folds, seed, runs)
+    return Comparison(
+        tuple(trials),
+        tuple(failures),
+        tuple(named),
+        baseline,
+        folds,
+        seed,
+        runs,
+        metric,
+        specifications=tuple(texts.items()),
+    )
 
 
 def compare_all(data: Data, learners: Iterable[str] | Mapping[str, Any], **settings: Any) -> Comparison:
@@ -183,25 +199,38 @@ def report_failures(failures: list[Failure], anything_left: bool) -> None:
         raise DataError(messages[-1])
 
 
-def _named(learners: Iterable[Any] | Mapping[str, Any]) -> dict[str, tuple[Learner, str | None]]:
-    """Each learner by name, with what identifies it across processes, if anything does."""
+def _by_name(learners: Iterable[Any] | Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(learners, Mapping):
         pairs = list(learners.items())
     else:
-        listed = [learners] if isinstance(learners, str) or hasattr(learners, "fit") else learners
-        pairs = [
-            (given if isinstance(given, str) else " ".join(repr(given).split()), given) for given in listed
-        ]
+        is_one = isinstance(learners, str) or hasattr(learners, "fit") or callable(learners)
+        pairs = [(_default_name(given), given) for given in ([learners] if is_one else learners)]
     if not pairs:
         raise OptionError("there is no learner to compare")
+    return without_repeats(pairs)
+
+
+def without_repeats(learners: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     named = {}
-    for name, given in pairs:
+    for name, given in learners:
         if name in named:
-            raise OptionError(f"the learner {name!r} is given twice")
-        learner = as_learner(given)
-        fingerprint = learner.fingerprint() if isinstance(given, str) else None
-        named[name] = learner, None if fingerprint is None else given + fingerprint
+            raise OptionError(f"the learner {name!r} is given twice; give each a name of its own")
+        named[name] = given
     return named
+
+
+def _default_name(given: Any) -> str:
+    if isinstance(given, str):
+        return given
+    shown = " ".join(repr(given).split())
+    return name_of(given) if shown.startswith("<") or " at 0x" in shown else shown
+
+
+def _prepared(given: Any) -> tuple[Learner, str | None]:
+    """The learner, with what identifies it across processes, if anything does."""
+    learner = as_learner(given)
+    fingerprint = learner.fingerprint() if isinstance(given, str) else None
+    return learner, None if fingerprint is None else given + fingerprint
 
 
 @dataclass(frozen=True)
@@ -213,7 +242,11 @@ class _Task:
     with_model: bool
 
     def __call__(self) -> Run:
-        predictions = evaluate(self.learner, self.table, stratified_folds(self.table, self.folds, self.seed))
+        splits = stratified_folds(self.table, self.folds, self.seed)
+        sizes = []
+        predictions = evaluate(self.learner, self.table, splits, lambda fitted: sizes.append(fitted.size))
+        model_sizes = np.array([size or (np.nan, np.nan) for size in sizes], dtype=float)
+        predictions = replace(predictions, model_sizes=model_sizes)
         if not self.with_model:
             return Run(predictions, None, None)
         model = self.learner.fit(self.table)

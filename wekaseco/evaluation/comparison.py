@@ -2,37 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wekaseco.evaluation.comparison_file import read_comparison, write_comparison
+from wekaseco.evaluation.measures import measure_named
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.result_arff import experimenter_table
-from wekaseco.evaluation.result_tables import comparison_tables
-from wekaseco.evaluation.trials import Experiment, Failure, Trial
+from wekaseco.evaluation.tables.choice import comparison_tables, table_names
+from wekaseco.evaluation.trials import Experiment, Failure, Trial, chosen_baseline, chosen_learner
+from wekaseco.formats.latex.tables import as_latex
 from wekaseco.formats.tables.arff.writer import write_arff
 from wekaseco.formats.tables.csv.writer import csv_text
-from wekaseco.formats.text_tables import TextTable, as_html, as_latex, as_markdown, as_plain
+from wekaseco.formats.text_tables import as_html, as_markdown, as_plain
+from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.files import FilePath, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Comparison", "Failure", "Trial"]
+__all__ = ["Comparison", "Failure", "Trial", "load_comparison"]
 
 
 class Comparison(Experiment):
     """Learners on data sets, to print, write or turn into a frame."""
 
     def __str__(self) -> str:
-        return "\n\n".join(map(as_plain, comparison_tables(self)))
+        return "\n\n".join(map(as_plain, comparison_tables(self).values()))
 
     def __repr__(self) -> str:
         sets = len({trial.dataset for trial in self.trials})
         return f"<Comparison: learners {len(self.learners)}, data sets {sets}, failures {len(self.failures)}>"
 
     def _repr_html_(self) -> str:
-        return as_html(*comparison_tables(self))
+        return as_html(*comparison_tables(self).values())
+
+    def view(
+        self,
+        learners: Iterable[str] | Mapping[str, str] | None = None,
+        *,
+        metric: str | None = None,
+        baseline: str | None = None,
+        tables: str | Iterable[str] | None = None,
+    ) -> Comparison:
+        """The same results, shown in another way. `learners` lists those to keep, or maps new names to them."""
+        view = self if learners is None else _with_learners(self, learners)
+        if metric is not None:
+            view = replace(view, metric=measure_named(metric).field)
+        if baseline is not None:
+            view = replace(view, baseline=chosen_baseline(baseline, view.learners, dict(view.specifications)))
+        return view if tables is None else replace(view, tables=table_names(tables))
+
+    def save(self, path: FilePath) -> None:
+        """Write it whole, for `load_comparison`."""
+        write_comparison(self, path)
 
     def to_frame(self) -> pd.DataFrame:
         """One result a row, with NaN for an undefined figure."""
@@ -50,18 +75,73 @@ class Comparison(Experiment):
 
     def to_markdown(self, path: FilePath | None = None) -> str:
         """The tables as Markdown, also written to `path` if there is one."""
-        return self._rendered(as_markdown, path)
+        return _written("\n\n".join(map(as_markdown, comparison_tables(self).values())) + "\n", path)
 
     def to_latex(self, path: FilePath | None = None) -> str:
-        """The tables as LaTeX that needs booktabs, also written to `path` if there is one."""
-        return self._rendered(as_latex, path)
+        """The tables as LaTeX that needs booktabs, also written to `path` if there is one.
+
+        A table's label is tab:FILE-TABLE, or without a file tab:METRIC-TABLE.
+        """
+        prefix = self.metric if path is None else Path(path).stem
+        tables = {f"{prefix}-{name}": table for name, table in comparison_tables(self).items()}
+        return _written(as_latex(tables), path)
 
     def to_arff(self, path: FilePath) -> None:
         """Write one row for each fold and learner, for the Analyse panel of Weka's Experimenter."""
         write_arff(experimenter_table(self), path)
 
-    def _rendered(self, render: Callable[[TextTable], str], path: FilePath | None) -> str:
-        text = "\n\n".join(map(render, comparison_tables(self))) + "\n"
-        if path is not None:
-            write_whole(path, [text])
-        return text
+
+def load_comparison(path: FilePath) -> Comparison:
+    """Read what `Comparison.save` or `compare --save` wrote."""
+    return read_comparison(path, Comparison)
+
+
+def _written(text: str, path: FilePath | None) -> str:
+    if path is not None:
+        write_whole(path, [text])
+    return text
+
+
+def _with_learners(comparison: Comparison, learners: Iterable[str] | Mapping[str, str]) -> Comparison:
+    texts = dict(comparison.specifications)
+    new_names = _new_names(comparison, learners)
+    by_place = {(trial.dataset, trial.learner): trial for trial in comparison.trials}
+    trials = tuple(
+        replace(trial, result=replace(trial.result, learner=new))
+        for dataset in dict.fromkeys(dataset for dataset, _ in by_place)
+        for old, new in new_names.items()
+        if (trial := by_place.get((dataset, old)))
+    )
+    if not trials:
+        raise DataError("none of these learners has a result; choose others")
+    failures = tuple(
+        failure._replace(learner=new_names.get(failure.learner or ""))
+        for failure in comparison.failures
+        if failure.learner is None or failure.learner in new_names
+    )
+    names = tuple(new_names.values())
+    specifications = {new: text for old, new in new_names.items() if (text := texts.get(old, old)) != new}
+    return replace(
+        comparison,
+        trials=trials,
+        failures=failures,
+        learners=names,
+        baseline=new_names.get(comparison.baseline) or chosen_baseline(None, names, specifications),
+        specifications=tuple(specifications.items()),
+    )
+
+
+def _new_names(comparison: Comparison, learners: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
+    """For the name of each learner that is kept, its new one."""
+    pairs: Iterable[tuple[str, str]]
+    if isinstance(learners, Mapping):
+        pairs = learners.items()
+    else:
+        pairs = [(given, given) for given in ([learners] if isinstance(learners, str) else learners)]
+    new_names = {}
+    for name, given in pairs:
+        old = chosen_learner(given, "the name", comparison.learners, dict(comparison.specifications))
+        if old in new_names:
+            raise OptionError(f"the learner {old!r} is given twice")
+        new_names[old] = old if name == given else name
+    return new_names

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wekaseco.data import Attribute, Floats, Header, Mask, Table
+from wekaseco.data import Attribute, Floats, Header, Indexes, Mask, Table
 from wekaseco.evaluation.predictions import Predictions
+
+_MOST_GROUPS = 10
+_LEAST_GROUP = 30  # rows
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike, undefined: float = math.nan) -> Floats:
@@ -18,28 +21,38 @@ def ratio(top: ArrayLike, bottom: ArrayLike, undefined: float = math.nan) -> Flo
     return np.divide(dividend, divisor, out=np.full(dividend.shape, float(undefined)), where=divisor != 0)
 
 
-def reliability(scores: Floats, positive: Mask, weights: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each tenth of the probability scale that has rows: their mean probability, the share of them that is
-    positive, and their share of all rows."""
-    bins = np.clip((scores * 10).astype(np.intp), 0, 9)
-    sizes, predicted, observed = (np.bincount(bins, weights * factor, 10) for factor in (1, scores, positive))
-    used = sizes > 0
-    return ratio(predicted, sizes)[used], ratio(observed, sizes)[used], ratio(sizes, sizes.sum())[used]
-
-
-def reliability_by_rank(
-    scores: Floats, positive: Mask, weights: Floats, groups: int
+def reliability(
+    scores: Floats, positive: Mask, weights: Floats, rows: float
 ) -> tuple[Floats, Floats, Floats]:
-    """Like `reliability`, with each group's weight. Rows that tie stay together. Groups are equal in a blend of rows
-    and of expected positive ones, so that neither a rare class nor a sure model crowds them at one end."""
+    """For groups of rows with like probabilities: the mean probability, the share that is positive, and the weight.
+
+    The number of groups suits that of the `rows`, and rows that tie stay together. Groups are equal in a blend of rows
+    and of expected positive ones, so that neither a rare class nor a sure model crowds them at one end.
+    """
+    groups = int(np.clip(rows // _LEAST_GROUP, 1, _MOST_GROUPS))
     _, levels = np.unique(scores, return_inverse=True)
     expected = weights * scores
     at_level = np.bincount(levels, weights / weights.sum() + ratio(expected, expected.sum(), 0))
     middles = (at_level.cumsum() - at_level / 2) / at_level.sum()
     bins = np.minimum((middles * groups).astype(np.intp), groups - 1)[levels]
+    bins = _without_small(bins, _LEAST_GROUP * len(scores) / max(rows, 1))
     sizes, predicted, observed = (np.bincount(bins, weights * factor) for factor in (1, scores, positive))
     used = sizes > 0
     return ratio(predicted, sizes)[used], ratio(observed, sizes)[used], sizes[used].astype(np.float64)
+
+
+def _without_small(bins: Indexes, least: float) -> Indexes:
+    """A group with fewer members joins those above it, or at the top the one below: its share would be noise."""
+    merged = []
+    group = members = 0
+    for count in np.bincount(bins).tolist():
+        merged.append(group)
+        members += count
+        if members >= least:
+            group += 1
+            members = 0
+    joined: Indexes = np.minimum(merged, max(group - 1, 0))[bins]
+    return joined
 
 
 @dataclass(frozen=True, eq=False)

@@ -108,24 +108,10 @@ def _in_processes(jobs: Sequence[_Job[Value]], count: int) -> Iterator[Outcome[V
 
 def _on_cluster(jobs: Sequence[_Job[Value]], address: str) -> Iterator[Outcome[Value]]:
     try:
-        from distributed import Client, as_completed
+        from wekaseco.evaluation.cluster import Lost, results_from
     except ImportError:
         raise WekasecoError(
             "--scheduler needs Dask; install it with: pip install 'dask[distributed]'"
         ) from None
-    try:
-        client = Client(address, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise WekasecoError(f"no Dask scheduler answers at {address}: {error}; check the address") from None
-    with client:
-        if not client.nthreads():
-            warn(f"the scheduler at {address} has no workers yet; waiting for one")
-        # A job carries its table and its learner, so workers need no file of ours.
-        indexes = {
-            client.submit(job, pure=False, key=f"wekaseco-{client.id}-{job.index}"): job.index for job in jobs
-        }
-        for future in as_completed(indexes, loop=client.loop):
-            try:
-                yield future.result()
-            except Exception as error:
-                yield Outcome(indexes[future], failure=f"on the cluster: {type(error).__name__}: {error}")
+    for index, result in results_from(address, jobs):
+        yield Outcome(index, failure=result.cause) if isinstance(result, Lost) else result

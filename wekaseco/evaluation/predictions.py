@@ -19,6 +19,7 @@ class Predictions:
     where that is missing, then its `weights`, predicted `distributions` and the class that was `decided` on.
     Without the last, as in a pickle of release 0.1.0, that is the likeliest.
     Per fold: the weight of each class in the training set, that set's number of rows, and the training time.
+    A comparison adds `model_sizes`: the rules and conditions of each fold's model, or NaN if it has no rules.
     """
 
     classes: tuple[str, ...]
@@ -31,6 +32,7 @@ class Predictions:
     train_sizes: Indexes
     fit_seconds: Floats
     decided: Indexes | None = None
+    model_sizes: Floats | None = None
 
     @classmethod
     def join(cls, parts: Sequence[Predictions]) -> Predictions:
@@ -76,4 +78,5 @@ class Predictions:
             self.train_sizes[[fold]],
             self.fit_seconds[[fold]],
             self.predicted[tested],
+            None if self.model_sizes is None else self.model_sizes[[fold]],
         )

@@ -1,12 +1,24 @@
 """A comparison's figures over all its data sets."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wekaseco.data import Floats
+from wekaseco.evaluation.measures import measure_named
 from wekaseco.evaluation.significance import average_ranks
 from wekaseco.evaluation.trials import Experiment
 
-_SMALLER_IS_BETTER = frozenset({"rmse", "brier", "log_loss", "rules", "conditions", "fit_seconds"})
+
+class Contest(NamedTuple):
+    """The learners that have a figure, and their `scores`, sets x learners, signed so that larger is better."""
+
+    learners: tuple[str, ...]
+    scores: Floats
+
+    @property
+    def ranks(self) -> Floats:
+        return average_ranks(self.scores)
 
 
 class Summary:
@@ -53,10 +65,13 @@ class Summary:
         accuracy: Floats = 100 * self.mean("correct") / self.mean("rows")
         return accuracy
 
+    def contest(self, field: str) -> Contest:
+        scores = self.defined(field) * measure_named(field).sign
+        kept = np.flatnonzero(~np.isnan(self.scores(field)).all(axis=0))
+        return Contest(tuple(self.learners[at] for at in kept), scores[:, kept])
+
     def ranks(self, field: str = "accuracy") -> Floats:
         """Each learner's average rank. Rank 1 is the best: the most accurate, the smallest, the fastest."""
-        scores = self.defined(field)
-        ranked = ~np.isnan(scores).all(axis=0)
-        ranks = np.full(len(self.learners), np.nan)
-        ranks[ranked] = average_ranks(scores[:, ranked] * (-1 if field in _SMALLER_IS_BETTER else 1))
-        return ranks
+        contest = self.contest(field)
+        ranks = dict(zip(contest.learners, contest.ranks, strict=True))
+        return np.array([ranks.get(learner, np.nan) for learner in self.learners])

@@ -1,12 +1,13 @@
 """What came of running learners on data sets. Summaries, tables and files are made from this."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from wekaseco.data.folds import FoldCount
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
-from wekaseco.support.errors import OptionError
+from wekaseco.support.errors import OptionError, suggestion
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,11 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Experiment:
-    """Learners on data sets. Run r, counted from 0, has the folds of `seed` + r."""
+    """Learners on data sets. Run r, counted from 0, has the folds of `seed` + r.
+
+    Ranks and tests go by the field `metric`. `tables` names those to show, if not all that apply.
+    `specifications` pairs a learner's name with its text, where the two differ.
+    """
 
     trials: tuple[Trial, ...]
     failures: tuple[Failure, ...]
@@ -47,6 +52,9 @@ class Experiment:
     folds: FoldCount
     seed: int
     runs: int
+    metric: str = "accuracy"
+    tables: tuple[str, ...] | None = None
+    specifications: tuple[tuple[str, str], ...] = ()
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -65,3 +73,25 @@ class Experiment:
             raise OptionError(f"no result comes from the folder {collection!r}; the folders are: {known}")
         datasets = {trial.dataset for trial in trials}
         return replace(self, trials=trials, failures=tuple(f for f in self.failures if f.dataset in datasets))
+
+
+def learner_called(given: str, names: Sequence[str], specifications: Mapping[str, str]) -> str | None:
+    """The name of the learner that has this name, or else this text."""
+    if given in names:
+        return given
+    return next((name for name in names if specifications.get(name) == given), None)
+
+
+def chosen_learner(given: str, role: str, names: Sequence[str], specifications: Mapping[str, str]) -> str:
+    name = learner_called(given, names, specifications)
+    if name is None:
+        listed = ", ".join(map(repr, names))
+        raise OptionError(f"{role} {given!r} is none of the learners{suggestion(given, names)}: {listed}")
+    return name
+
+
+def chosen_baseline(given: str | None, names: Sequence[str], specifications: Mapping[str, str]) -> str:
+    """By default JRip, or else the first."""
+    if given is None:
+        return learner_called("jrip", names, specifications) or names[0]
+    return chosen_learner(given, "the baseline", names, specifications)

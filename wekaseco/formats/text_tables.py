@@ -1,4 +1,4 @@
-"""Tables of text, for the terminal, Markdown, LaTeX and notebooks."""
+"""Tables of text, for the terminal, Markdown and notebooks."""
 
 import re
 from collections.abc import Sequence
@@ -9,20 +9,6 @@ _MARKDOWN_ESCAPES = str.maketrans(
     {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {mark: "\\" + mark for mark in "\\`*_[]|~^#${}"}
 )
 _MARKDOWN_BLOCK_START = re.compile(r"^(\d*)([-+=.)])")
-_LATEX_ESCAPES = str.maketrans(
-    {mark: "\\" + mark for mark in "_%&#${}"}
-    # Bare, these would be read as arguments of the command that ends the row above.
-    | {mark: "{" + mark + "}" for mark in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "|": r"\textbar{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "`": r"\textasciigrave{}",
-    }
-)
 _MOST_HTML_ROWS = 200
 
 
@@ -68,18 +54,6 @@ def as_markdown(table: TextTable) -> str:
     return "\n\n".join(blocks)
 
 
-def as_latex(table: TextTable) -> str:
-    """A `table` environment, which needs the booktabs package."""
-    lines = [r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{_latex(table.title)}}}"]
-    if table.rows:
-        header, *rows = [" & ".join(map(_latex, row)) + r" \\" for row in [table.header, *table.rows]]
-        alignment = "".join("l" if at < table.left else "r" for at in range(len(table.header)))
-        lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows]
-        lines += [r"\bottomrule", r"\end{tabular}"]
-    lines += [rf"\par\smallskip {_latex(line)}" for line in table.note.splitlines()]
-    return "\n".join([*lines, r"\end{table}"])
-
-
 def as_html(*blocks: TextTable | str) -> str:
     """Tables and paragraphs for a notebook. The classes keep it from typesetting a label such as $x$."""
     parts = (_html_paragraph(block) if isinstance(block, str) else _html_table(block) for block in blocks)
@@ -88,7 +62,7 @@ def as_html(*blocks: TextTable | str) -> str:
 
 def _html_table(table: TextTable) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
-        styles = ["text-align: left"] * table.left + ["text-align: right; white-space: nowrap"] * len(cells)
+        styles = ["text-align: left"] * table.left + ["text-align: right; white-space: pre"] * len(cells)
         parts = (
             f'<{tag} style="{style}">{_html(cell)}</{tag}>'
             for cell, style in zip(cells, styles, strict=False)
@@ -113,11 +87,6 @@ def _html(text: str) -> str:
 
 def _markdown(text: str) -> str:
     return printable(text).translate(_MARKDOWN_ESCAPES)
-
-
-def _latex(text: str) -> str:
-    # Two hyphens, as in a long option, would be set as one dash.
-    return re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX_ESCAPES))
 
 
 def printable(text: str) -> str:

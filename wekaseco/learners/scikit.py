@@ -1,6 +1,8 @@
 """A user's scikit-learn classifier, as a learner."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,7 +57,8 @@ class ScikitLearner(Learner):
         table = table.for_learning()
         table = table.take(np.flatnonzero(table.class_codes >= 0))
         weights = {} if (table.weights == 1).all() else {self._weight_parameter(table): table.weights}
-        estimator.fit(*_features_and_labels(estimator, table), **weights)
+        with _remedy_for_blanks(estimator, table):
+            estimator.fit(*_features_and_labels(estimator, table), **weights)
         return FittedEstimator(estimator, table.header)
 
     def _fresh(self) -> Any:
@@ -96,12 +99,13 @@ class FittedEstimator:
         codes = self.header.class_attribute.codes
         features, _ = _features_and_labels(self.estimator, table)
         distributions = np.zeros((len(table), len(codes)))
-        if hasattr(self.estimator, "predict_proba"):
-            columns = [codes[label] for label in self.estimator.classes_]
-            distributions[:, columns] = self.estimator.predict_proba(features)
-        else:
-            predicted = [codes[label] for label in self.estimator.predict(features)]
-            distributions[np.arange(len(table)), predicted] = 1
+        with _remedy_for_blanks(self.estimator, table):
+            if hasattr(self.estimator, "predict_proba"):
+                columns = [codes[label] for label in self.estimator.classes_]
+                distributions[:, columns] = self.estimator.predict_proba(features)
+            else:
+                predicted = [codes[label] for label in self.estimator.predict(features)]
+                distributions[np.arange(len(table)), predicted] = 1
         return distributions
 
     def decide(self, table: Table, distributions: Floats) -> Indexes:
@@ -113,6 +117,25 @@ class FittedEstimator:
 
     def __str__(self) -> str:
         return repr(self.estimator) if self._model is None else str(self._model)
+
+
+@contextmanager
+def _remedy_for_blanks(estimator: Any, table: Table) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        blank = [
+            attribute.name
+            for attribute, column in zip(table.attributes, table.values.T, strict=True)
+            if attribute.is_ordered and np.isnan(column).any()
+        ]
+        if not blank or "NaN" not in str(error):
+            raise
+        name = type(estimator).__name__
+        raise DataError(
+            f"{name} cannot take missing numbers, which {blank[0]!r} has; fill them in within each fold, as in "
+            f"make_pipeline(SimpleImputer(), {name}()), from sklearn.pipeline and sklearn.impute"
+        ) from error
 
 
 def _has_decision(estimator: Any) -> bool:

@@ -6,11 +6,12 @@ from importlib.metadata import PackageNotFoundError, version
 
 from wekaseco.data.folds import validation_name
 from wekaseco.evaluation.comparison import Comparison
-from wekaseco.evaluation.result_tables import comparison_tables
+from wekaseco.evaluation.measures import ACCURACY, measure_named
 from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.tables.choice import comparison_tables
 from wekaseco.evaluation.trials import Trial
 from wekaseco.reporting.pages import inline, own_versions, write_page
-from wekaseco.reporting.plots.comparisons import critical_difference_diagram, score_against_size
+from wekaseco.reporting.plots.comparisons import rank_diagram, score_against_size
 from wekaseco.reporting.plots.probabilities import probability_figure
 from wekaseco.support.errors import DataError, OptionError, WekaError
 from wekaseco.support.files import FilePath
@@ -22,15 +23,15 @@ _LINES_SHOWN = 20
 def write_report(comparison: Comparison, path: FilePath, command: str | None = None) -> None:
     """Write the tables, pictures and rules of a comparison. `command` is shown as what made it."""
     summary = Summary(comparison)
+    measure = measure_named(comparison.metric)
+    score = ACCURACY if measure.is_size else measure
     diagram = sizes = no_diagram = no_sizes = None
     try:
-        diagram = inline(
-            critical_difference_diagram(summary.learners, summary.ranks(), len(summary.datasets))
-        )
+        diagram = inline(rank_diagram(summary, measure))
     except DataError as error:
         no_diagram = str(error)
     try:
-        sizes = inline(score_against_size(summary))
+        sizes = inline(score_against_size(summary, score))
     except DataError as error:
         no_sizes = str(error)
     by_dataset: dict[str, list[Trial]] = {}
@@ -45,7 +46,9 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
         path,
         comparison=comparison,
         validation=validation_name(comparison.folds),
-        tables=comparison_tables(comparison),
+        tables=comparison_tables(comparison).values(),
+        measure=measure,
+        score=score,
         diagram=diagram,
         no_diagram=no_diagram,
         sizes=sizes,

@@ -18,6 +18,7 @@ from wekaseco.heuristics.learned import FEATURES, PUBLISHED
 from wekaseco.heuristics.learned_file import learned_to_json
 from wekaseco.learners.seco.learner import SeCo
 from wekaseco.studies import meta_data
+from wekaseco.studies.comparability import caveat
 from wekaseco.studies.findings import Findings, beside
 from wekaseco.studies.meta_fitting import Recipe
 from wekaseco.studies.published import META_MODELS, META_RECORDS
@@ -39,7 +40,8 @@ _RECIPES = {
 def study_metalearning(tuning: str, validation: str, **settings: Any) -> Findings:
     table_files([validation])  # a misspelt name should not cost the whole fitting
     workers = Workers(settings.get("jobs", 1), settings.get("scheduler"))
-    sources = [dataset.table for dataset in read_all(tuning, reading(**settings))]
+    tuning_sets = read_all(tuning, reading(**settings))
+    sources = [dataset.table for dataset in tuning_sets]
     meta = meta_data.generate(sources, workers, seed=settings.get("seed", 1))
     fits = workers.values([partial(recipe.fit, meta) for recipe in _RECIPES.values()], "Fitting")
     formulas = {name: formula for name, (formula, _) in zip(_RECIPES, fits, strict=True)}
@@ -74,8 +76,10 @@ def study_metalearning(tuning: str, validation: str, **settings: Any) -> Finding
         if not formula.networks[0].nodes
     ]
     findings.tables += [
-        TextTable("Meta data", ["target", "records"], counts, note="Published figures are in brackets."),
-        _results(comparison, errors, copies),
+        TextTable("Meta data", ["target", "records"], counts, note=caveat({"tuning": tuning_sets}, {})),
+        _results(
+            comparison, errors, copies, caveat({"tuning": tuning_sets, "validation": datasets}, settings)
+        ),
         TextTable("The linear models' weights", ["model", *FEATURES, "constant"], weights),
     ]
     return findings
@@ -85,7 +89,7 @@ def _same_rows(one: Table, other: Table) -> bool:
     return np.array_equal(one.values, other.values, equal_nan=True)
 
 
-def _results(comparison: Comparison, errors: dict[str, float], copies: set[str]) -> TextTable:
+def _results(comparison: Comparison, errors: dict[str, float], copies: set[str], brackets: str) -> TextTable:
     summary = Summary(comparison)
     others = summary.scores("accuracy")[[dataset not in copies for dataset in summary.datasets]]
     figures = zip(
@@ -100,7 +104,7 @@ def _results(comparison: Comparison, errors: dict[str, float], copies: set[str])
         for name, (*ours, rest) in zip(summary.learners, figures, strict=True)
     ]
     header = ["heuristic", "MAE", "macro accuracy", "micro accuracy", "conditions", "macro without copies"]
-    note = f"Copies of tuning sets: {', '.join(sorted(copies)) or 'none'}."
+    note = f"Copies of tuning sets: {', '.join(sorted(copies)) or 'none'}.\n{brackets}"
     return TextTable(
         f"Learned heuristics on {len(summary.datasets)} validation sets", header, rows, note=note
     )

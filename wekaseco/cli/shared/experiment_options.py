@@ -1,17 +1,21 @@
 """The options of every command that cross-validates many times. Keys are arguments of `compare`."""
 
+import re
 from dataclasses import asdict
 from typing import Any
 
 from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.data.folds import fold_count
+from wekaseco.evaluation.compare import compare, without_repeats
+from wekaseco.evaluation.comparison import Comparison, load_comparison
+from wekaseco.evaluation.measures import measure_named
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, integer
 
 LEARNERS = Option(
     "-W",
     "learners",
-    "A learner. Give any number (default: seco, jrip, jrip -P).",
+    'A learner, or "NAME=LEARNER OPTIONS" to name it. Give any number (default: seco, jrip, jrip -P).',
     '"LEARNER OPTIONS"',
     repeats=True,
 )
@@ -26,14 +30,53 @@ WORKERS = (
 )
 NO_RESUME = Option("--no-resume", "no_resume", "Neither use nor keep the results of an unfinished run.")
 EXPERIMENT = (FOLDS, SEED, RUNS, *WORKERS, NO_RESUME, *READING)
+METRIC = Option(
+    "--metric",
+    "metric",
+    "accuracy (default), auc, brier, log-loss, kappa, size, or another field of a result.",
+    "FIELD",
+    lambda name: measure_named(name).field,
+)
+LOAD = Option(
+    "--load", "load", "Use what compare --save wrote, and train nothing. -W chooses among it.", "FILE"
+)
+
+# An equals sign in a learner's own text follows an option, a file of code or a learner that takes a file.
+_NAMED = re.compile(r"(?!rules |weka )((?:(?! -|\.py:)[^=])+)=(.*)", re.DOTALL)
 
 
 def experiment_settings(parsed: Parsed) -> dict[str, Any]:
     """The options above that were given."""
-    keys = [option.key for option in (LEARNERS, FOLDS, SEED, RUNS, *WORKERS)]
+    keys = [option.key for option in (METRIC, FOLDS, SEED, RUNS, *WORKERS)]
     settings = {key: parsed.values[key] for key in keys if key in parsed.values}
+    if LEARNERS.key in parsed.values:
+        settings[LEARNERS.key] = _named_learners(parsed)
     settings["read_options"] = asdict(read_options(parsed))
     return settings | ({"resume": False} if NO_RESUME.key in parsed.values else {})
+
+
+def comparison_of(parsed: Parsed, command: str, **defaults: Any) -> Comparison:
+    """The one that was saved, or else a new one."""
+    given = parsed.values
+    if LOAD.key not in given:
+        settings = defaults | experiment_settings(parsed)
+        return compare(data_paths(parsed, command), baseline=given.get("baseline"), **settings)
+    unused = parsed.positional + parsed.rest + [option.flag for option in EXPERIMENT if option.key in given]
+    if unused:
+        raise OptionError(f"--load trains nothing, so it cannot take {unused[0]}; leave out one of the two")
+    learners = _named_learners(parsed) if LEARNERS.key in given else None
+    return load_comparison(given[LOAD.key]).view(
+        learners, metric=given.get("metric"), baseline=given.get("baseline")
+    )
+
+
+def _named_learners(parsed: Parsed) -> dict[str, str]:
+    return without_repeats(map(_name_and_text, parsed.values[LEARNERS.key]))
+
+
+def _name_and_text(given: str) -> tuple[str, str]:
+    parts = _NAMED.fullmatch(given.strip())
+    return (parts[1].strip(), parts[2].strip()) if parts else (given, given)
 
 
 def data_paths(parsed: Parsed, command: str) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Table
 from wekaseco.data.weights import at_effective_size
-from wekaseco.evaluation.curves import ThresholdCurve, reliability_by_rank
+from wekaseco.evaluation.curves import ThresholdCurve, reliability
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.run import predict_fold
 from wekaseco.model import Model
@@ -18,8 +18,6 @@ from wekaseco.rules import RuleSet
 from wekaseco.rules.decision import Cutoff, LeastCost, costs_of
 
 MOST_CLASSES = 12  # in a table; of more, the rarer are pooled
-_GROUPS = 10  # of the calibration chart
-_LEAST_GROUP = 30  # rows
 
 
 class Measure(NamedTuple):
@@ -219,8 +217,7 @@ class Performance:
         weights = run.weights
         if self.rule_set.relative_weights:
             weights = at_effective_size(self.table).weights
-        groups = int(np.clip(weights.sum() // _LEAST_GROUP, 1, _GROUPS))
-        predicted, observed, sizes = reliability_by_rank(scores, run.actual == codes, weights, groups)
+        predicted, observed, sizes = reliability(scores, run.actual == codes, weights, weights.sum())
         gap = np.abs(predicted - observed) @ sizes / sizes.sum()
         which = "their likeliest class" if self.focus is None else self._label(self.focus)
         caption = (

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
+from wekaseco.evaluation.measures import ACCURACY, Measure
 from wekaseco.evaluation.significance import LEAST_FRIEDMAN_SETS, critical_difference
 from wekaseco.evaluation.summary import Summary
 from wekaseco.reporting.plots.style import (
@@ -23,7 +24,7 @@ from wekaseco.reporting.plots.style import (
     new_chart,
     wrapped,
 )
-from wekaseco.support.errors import DataError
+from wekaseco.support.errors import DataError, OptionError
 
 _BAR_GAP = 0.1
 _LINE_HEIGHT = 0.17  # inches
@@ -49,9 +50,6 @@ def cliques(ranks: Sequence[float], difference: float) -> list[tuple[float, floa
             groups.append((rank, ordered[last]))
             reached = last
     return groups
-
-
-SCORE_NAMES = {"accuracy": "macro accuracy (%)", "weighted_auc": "mean AUC", "log_loss": "mean log loss"}
 
 
 def critical_difference_diagram(names: Sequence[str], ranks: ArrayLike, sets: int, title: str = "") -> Figure:
@@ -110,38 +108,63 @@ def _draw_names(axes: Axes, ranked: list[tuple[float, str]], top: float, edge: f
     return top
 
 
-def score_against_size(summary: Summary, metric: str = "accuracy") -> Figure:
-    """A point for each learner that has rules."""
-    means = zip(summary.learners, summary.mean("conditions"), summary.mean(metric), strict=True)
+def rank_diagram(summary: Summary, measure: Measure) -> Figure:
+    contest = summary.contest(measure.field)
+    title = f"Average rank by {measure.heading}"
+    if unranked := [learner for learner in summary.learners if learner not in contest.learners]:
+        title += f" (none for {', '.join(unranked)})"
+    return critical_difference_diagram(contest.learners, contest.ranks, len(contest.scores), title)
+
+
+def score_against_size(summary: Summary, measure: Measure = ACCURACY) -> Figure:
+    """A point for each learner that has rules, and a level line for each that has none."""
+    check_is_score(measure)
+    means = list(zip(summary.learners, summary.mean("conditions"), summary.mean(measure.field), strict=True))
     points = [
         (at, name, size, score) for at, (name, size, score) in enumerate(means) if np.isfinite(size + score)
     ]
     if not points:
         raise DataError("no learner has both a score and rules to count on the data sets compared")
-    figure, axes = new_chart("size (mean number of conditions)", SCORE_NAMES[metric])
+    figure, axes = new_chart("size (mean number of conditions)", _axis_name(measure))
     # Hollow, so that learners with equal results do not hide each other.
     marks = [
         axes.plot(size, score, ls="", ms=8, mfc="none", mew=1.6, **mark(at))[0]
         for at, _, size, score in points
     ]
+    names = [name for _, name, _, _ in points]
+    for at, (name, size, score) in enumerate(means):
+        if np.isnan(size):
+            marks.append(axes.axhline(score, color=mark(at)["color"], lw=1.2, ls="--"))
+            names.append(f"{name} (no rules to count)")
     sizes = [size for _, _, size, _ in points]
     if 0 < 10 * min(sizes) < max(sizes):
         _use_log_axis(axes, max(sizes) / min(sizes))
     axes.margins(0.1)
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(color="#e5e5e5")
-    add_legend(axes, marks, [name for _, name, _, _ in points])
+    add_legend(axes, marks, names)
     return figure
 
 
-def tuning_curve(values: Sequence[float], scores: Sequence[float], name: str, log_axis: bool) -> Figure:
-    """Macro accuracy over a heuristic's parameter, with the best value marked."""
-    figure, axes = new_chart(f"parameter of {name}", "macro accuracy (%)")
-    tried = list(zip(values, scores, strict=True))
-    best_value, best_score = max(tried, key=lambda point: point[1])
-    axes.plot(*zip(*sorted(tried), strict=True), color=BLUE, lw=1, marker="o", ms=3)
-    label = f"best: {best_score:.2f}% at {best_value:.10g}"
-    axes.plot(best_value, best_score, ls="", marker="*", ms=13, color=VERMILION, label=label)
+def check_is_score(measure: Measure) -> None:
+    if measure.is_size:
+        raise OptionError("this picture sets a score against size; choose another metric, such as auc")
+
+
+def tuning_curve(
+    tried: Sequence[tuple[float, float]],
+    best: tuple[float, float],
+    name: str,
+    measure: Measure,
+    log_axis: bool,
+) -> Figure:
+    """The mean score of each value of a parameter, with the `best` marked."""
+    figure, axes = new_chart(name, _axis_name(measure))
+    values, scores = zip(*sorted(tried), strict=True)
+    axes.plot(values, scores, color=BLUE, lw=1, marker="o", ms=3)
+    value, score = best
+    label = f"best: {score:.{measure.mean_decimals}f} at {value:.10g}"
+    axes.plot(value, score, ls="", marker="*", ms=13, color=VERMILION, label=label)
     positive = [value for value in values if value > 0]
     if log_axis and positive and min(values) > 0:
         _use_log_axis(axes, max(values) / min(values))
@@ -160,6 +183,10 @@ def histogram(shares: ArrayLike, name: str) -> Figure:
     figure, axes = new_chart(name, "records")
     axes.hist(np.asarray(shares), bins=20, range=(0, 1), color=BLUE, edgecolor="white")
     return figure
+
+
+def _axis_name(measure: Measure) -> str:
+    return measure.mean_heading + " (%)" * (measure is ACCURACY)
 
 
 def _use_log_axis(axes: Axes, spread: float) -> None:

@@ -16,22 +16,29 @@ from wekaseco.support.errors import OptionError, suggestion
 
 
 class Scored(NamedTuple):
-    """Probabilities given to a class, whether the row was of it, and the row's weight."""
+    """Probabilities given to a class, whether the row was of it, and the row's weight. `rows` counts a row once,
+    however many runs tested it."""
 
     probabilities: Floats
     positive: Mask
     weights: Floats
+    rows: int
+
+    @property
+    def curve(self) -> ThresholdCurve:
+        return ThresholdCurve.of_scores(self.probabilities, self.positive, self.weights)
 
 
 def draw_roc(axes: Axes, scored: Scored, index: int) -> None:
-    curve = ThresholdCurve.of_scores(*scored)
+    curve = scored.curve
     x, y = (ratio(counts, counts[0]) for counts in (curve.false_positives, curve.true_positives))
     axes.plot(x, y, lw=1.3, ms=4, markevery=(0.03 * index % 0.2, 0.2), clip_on=False, **mark(index))
     axes.set(xlabel="false positive rate", ylabel="true positive rate")
 
 
 def draw_reliability(axes: Axes, scored: Scored, index: int) -> None:
-    predicted, observed, share = reliability(*scored)
+    predicted, observed, weights = reliability(*scored)
+    share = weights / weights.sum()
     axes.plot(predicted, observed, lw=1, color=mark(index)["color"])
     axes.scatter(predicted, observed, s=8 + 130 * np.sqrt(share), alpha=0.8, clip_on=False, **mark(index))
     axes.set(xlabel="predicted probability", ylabel="observed frequency")
@@ -49,23 +56,31 @@ def probability_figure(
     subject = (
         f"{pooled[0].classes[targets[0]]} against the rest" if len(targets) == 1 else "all classes pooled"
     )
+    curves = [_scored(run, targets, len(trial.runs)) for run, trial in zip(pooled, trials, strict=True)]
     figure = Figure(figsize=(4.4 * len(panels), 4))
     for axes, draw in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         axes.plot([0, 1], [0, 1], color="#bbbbbb", lw=0.8, ls=":")
-        for index, run in enumerate(pooled):
-            known = run.actual >= 0
-            positive = run.actual[known, np.newaxis] == targets
-            probabilities = run.distributions[known][:, targets]
-            draw(
-                axes,
-                Scored(probabilities.ravel(), positive.ravel(), run.weights[known].repeat(len(targets))),
-                index,
-            )
+        for index, scored in enumerate(curves):
+            draw(axes, scored, index)
         axes.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
         axes.set_title(wrapped(f"{trials[0].dataset}: {subject}", 45), fontsize=10, pad=10, **LITERAL)
     marks = [axes.plot([], [], lw=1, **mark(index))[0] for index in range(len(trials))]
-    add_legend(axes, marks, [trial.learner for trial in trials])
+    names = [trial.learner for trial in trials]
+    if draw_roc in panels:
+        area = "AUC" if len(targets) == 1 else "pooled AUC"
+        names = [
+            f"{name} ({area} {each.curve.roc_area:.3f})" for name, each in zip(names, curves, strict=True)
+        ]
+    add_legend(axes, marks, names)
     return figure
+
+
+def _scored(pooled: Predictions, targets: list[int], runs: int) -> Scored:
+    known = pooled.actual >= 0
+    positive = pooled.actual[known, np.newaxis] == targets
+    probabilities = pooled.distributions[known][:, targets]
+    weights = pooled.weights[known].repeat(len(targets))
+    return Scored(probabilities.ravel(), positive.ravel(), weights, len(weights) // runs)
 
 
 def _targets(run: Predictions, label: str | None) -> list[int]:

@@ -1,0 +1,194 @@
+"""A comparison in a file, with all its predictions. docs/statistics.md describes the format."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from wekaseco.data.folds import least_rows
+from wekaseco.evaluation.measures import measure_named
+from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.result import Result
+from wekaseco.evaluation.tables.choice import table_names
+from wekaseco.evaluation.trials import Experiment, Failure, Trial
+from wekaseco.support import strict_json
+from wekaseco.support.errors import DataError, file_error
+from wekaseco.support.files import FilePath, read_bytes, write_whole
+from wekaseco.support.memory import MemoryLimit
+from wekaseco.version import __version__
+
+_FORMAT = "wekaseco comparison"
+_VERSION = 1
+# The kind of each array's numbers, and its axes after that of the runs.
+_ARRAYS = {
+    "rows": ("i", ("rows",)),
+    "folds": ("i", ("rows",)),
+    "actual": ("i", ("rows",)),
+    "decided": ("i", ("rows",)),
+    "weights": ("f", ("rows",)),
+    "distributions": ("f", ("rows", "classes")),
+    "train_class_weights": ("f", ("folds", "classes")),
+    "train_sizes": ("i", ("folds",)),
+    "fit_seconds": ("f", ("folds",)),
+    "model_sizes": ("f", ("folds", "sizes")),
+}
+# What zipfile, NumPy and json raise on bytes that they did not write.
+_DAMAGE = (ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError, ArithmeticError, SyntaxError)
+
+Kind = TypeVar("Kind", bound=Experiment)
+Value = TypeVar("Value")
+
+
+def write_comparison(experiment: Experiment, path: FilePath) -> None:
+    about = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "written_by": __version__,
+        "learners": experiment.learners,
+        "specifications": dict(experiment.specifications),
+        "baseline": experiment.baseline,
+        "metric": experiment.metric,
+        "tables": experiment.tables,
+        "folds": experiment.folds,
+        "seed": experiment.seed,
+        "runs": experiment.runs,
+        "failures": [failure._asdict() for failure in experiment.failures],
+        "trials": [_described(trial) for trial in experiment.trials],
+    }
+    arrays: dict[str, Any] = {"about": np.frombuffer(json.dumps(about, default=int).encode(), np.uint8)}
+    for at, trial in enumerate(experiment.trials):
+        arrays |= {f"{at}/{name}": np.stack([_array(run, name) for run in trial.runs]) for name in _ARRAYS}
+    content = io.BytesIO()
+    np.savez_compressed(content, **arrays)
+    write_whole(path, content.getvalue())
+
+
+def _described(trial: Trial) -> dict[str, Any]:
+    result = trial.result
+    return {
+        "dataset": trial.dataset,
+        "name": result.dataset,
+        "collection": trial.collection,
+        "learner": trial.learner,
+        "classes": trial.runs[0].classes,
+        "size": None if result.rules is None else (result.rules, result.conditions),
+        "model": trial.model,
+    }
+
+
+def _array(run: Predictions, name: str) -> Any:
+    """A pickle of release 0.1.0 has neither decisions nor sizes."""
+    if name == "model_sizes" and run.model_sizes is None:
+        return np.full((run.fold_count, 2), np.nan)
+    return run.predicted if name == "decided" else getattr(run, name)
+
+
+def read_comparison(path: FilePath, kind: type[Kind]) -> Kind:
+    content = read_bytes(path)
+    foreign = file_error(
+        path, None, "this is no saved comparison; write one with 'wekaseco compare --save FILE'"
+    )
+    if not content.startswith(b"PK"):
+        raise foreign
+    try:
+        with np.load(io.BytesIO(content), allow_pickle=False) as stored:
+            unpacked = sum(member.file_size for member in stored.zip.infolist())
+            MemoryLimit().check(unpacked, path, "its predictions need")
+            about = strict_json.loads(stored["about"].tobytes().decode()) if "about" in stored else {}
+            if not isinstance(about, dict) or about.get("format") != _FORMAT:
+                raise foreign
+            if about["version"] != _VERSION:
+                cause = f"its format is version {about['version']!r}, and this release reads {_VERSION}"
+                raise file_error(path, None, f"{cause}; upgrade wekaseco")
+            return _experiment(about, stored, kind)
+    except DataError:
+        raise
+    except (*_DAMAGE, zipfile.BadZipFile, zlib.error, strict_json.RepeatedField) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else " ".join(str(error).split())
+        raise file_error(path, None, f"the comparison is damaged ({cause}); get a fresh copy") from None
+
+
+def _experiment(about: dict[str, Any], stored: Mapping[str, Any], kind: type[Kind]) -> Kind:
+    learners = _texts(about["learners"])
+    runs = _typed(about["runs"], int)
+    least_rows(about["folds"])
+    trials = tuple(_trial(each, stored, at, runs) for at, each in enumerate(about["trials"]))
+    failures = tuple(
+        Failure(_typed(each["dataset"], str), each["learner"], _typed(each["message"], str))
+        for each in about["failures"]
+    )
+    named = {about["baseline"], *(trial.learner for trial in trials)}
+    named |= {failure.learner for failure in failures} - {None}
+    _require(bool(trials) and named <= set(learners), "its learners are not those of its results")
+    _require(len({(t.dataset, t.learner) for t in trials}) == len(trials), "a result is given twice")
+    _check_paired(trials)
+    return kind(
+        trials,
+        failures,
+        learners,
+        about["baseline"],
+        about["folds"],
+        _typed(about["seed"], int),
+        runs,
+        measure_named(about["metric"]).field,
+        about["tables"] and table_names(_texts(about["tables"])),
+        tuple((name, _typed(text, str)) for name, text in _typed(about["specifications"], dict).items()),
+    )
+
+
+def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int) -> Trial:
+    classes = _texts(about["classes"])
+    arrays = {name: stored[f"{at}/{name}"] for name in _ARRAYS}
+    _check_arrays(arrays, runs, len(classes))
+    predictions = tuple(
+        Predictions(classes, **{name: array[run] for name, array in arrays.items()}) for run in range(runs)
+    )
+    dataset, name, collection, learner, model = _texts(
+        [about[key] for key in ("dataset", "name", "collection", "learner", "model")]
+    )
+    return Trial(
+        dataset, collection, Result.of(name, learner, predictions, about["size"]), predictions, model
+    )
+
+
+def _check_arrays(arrays: Mapping[str, Any], runs: int, classes: int) -> None:
+    folds = arrays["train_sizes"].shape[-1]
+    lengths = {"rows": arrays["rows"].shape[-1], "folds": folds, "classes": classes, "sizes": 2}
+    for name, (kind, axes) in _ARRAYS.items():
+        array = arrays[name]
+        shape = (runs, *(lengths[axis] for axis in axes))
+        _require(
+            array.dtype.kind == kind and array.shape == shape and array.size, f"{name} has the wrong form"
+        )
+        least = -1 if name in ("actual", "decided") else 0
+        beyond = {"folds": folds, "actual": classes, "decided": classes}.get(name, np.inf)
+        is_sound = (array >= least) & (array < beyond)
+        _require(name == "model_sizes" or is_sound.all(), f"{name} has a value out of range")
+
+
+def _check_paired(trials: tuple[Trial, ...]) -> None:
+    first: dict[str, Trial] = {}
+    for trial in trials:
+        for ours, theirs in zip(trial.runs, first.setdefault(trial.dataset, trial).runs, strict=True):
+            is_paired = ours.classes == theirs.classes and np.array_equal(ours.folds, theirs.folds)
+            is_paired = is_paired and ours.fold_count == theirs.fold_count
+            _require(is_paired, f"the learners' folds of {trial.dataset} differ")
+
+
+def _typed(value: Any, kind: type[Value]) -> Value:
+    if not isinstance(value, kind):
+        raise TypeError(f"{str(value)[:40]!r} is no {kind.__name__}")
+    return value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(_typed(value, str) for value in _typed(values, list))
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)

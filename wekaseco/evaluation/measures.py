@@ -1,0 +1,55 @@
+"""The figures of a `Result` by which learners are ranked, tested and tuned."""
+
+from typing import NamedTuple
+
+from wekaseco.support.errors import OptionError, suggestion
+
+
+class Measure(NamedTuple):
+    """A field of `Result`, with its decimals for one set and for a mean."""
+
+    field: str
+    heading: str
+    decimals: int
+    mean_decimals: int
+    smaller_is_better: bool
+
+    @property
+    def sign(self) -> int:
+        """The factor that makes larger better."""
+        return -1 if self.smaller_is_better else 1
+
+    @property
+    def is_size(self) -> bool:
+        return self in (RULES, CONDITIONS)
+
+    @property
+    def title(self) -> str:
+        return self.heading[0].upper() + self.heading[1:]
+
+    @property
+    def mean_heading(self) -> str:
+        return "macro accuracy" if self is ACCURACY else f"mean {self.heading}"
+
+
+ACCURACY = Measure("accuracy", "accuracy", 2, 2, False)
+AUC = Measure("weighted_auc", "AUC", 3, 3, False)
+KAPPA = Measure("kappa", "kappa", 3, 3, False)
+RMSE = Measure("rmse", "RMSE", 3, 3, True)
+BRIER = Measure("brier", "Brier", 3, 3, True)
+LOG_LOSS = Measure("log_loss", "log loss", 3, 3, True)
+RULES = Measure("rules", "rules", 0, 1, True)
+CONDITIONS = Measure("conditions", "conditions", 0, 1, True)
+SECONDS = Measure("fit_seconds", "seconds", 3, 3, True)
+
+_BY_FIELD = {m.field: m for m in (ACCURACY, AUC, KAPPA, RMSE, BRIER, LOG_LOSS, RULES, CONDITIONS, SECONDS)}
+_BY_NAME = _BY_FIELD | {"auc": AUC, "size": CONDITIONS}
+
+
+def measure_named(name: str) -> Measure:
+    key = str(name).lower().replace("-", "_")
+    if key not in _BY_NAME:
+        raise OptionError(
+            f"there is no metric {name!r}{suggestion(key, _BY_NAME)}; choose from {', '.join(_BY_NAME)}"
+        )
+    return _BY_NAME[key]

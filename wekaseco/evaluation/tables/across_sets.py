@@ -1,0 +1,147 @@
+"""The tables that sum a comparison up over its data sets."""
+
+from itertools import combinations
+
+import numpy as np
+
+from wekaseco.evaluation import significance
+from wekaseco.evaluation.measures import ACCURACY, Measure, measure_named
+from wekaseco.evaluation.significance import (
+    LEAST_FRIEDMAN_SETS,
+    LEAST_PAIRED_SETS,
+    LEAST_RANKED_LEARNERS,
+    LEVEL,
+)
+from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.tables.wording import columns_after_accuracy, counted_sets, note, p_text
+from wekaseco.evaluation.trials import Experiment
+from wekaseco.formats.text_tables import TextTable, figure
+
+_MOST_LEARNERS_FOR_ALL_PAIRS = 4
+
+
+def overall_table(experiment: Experiment) -> TextTable:
+    summary = Summary(experiment)
+    measure = measure_named(experiment.metric)
+    figures = columns_after_accuracy(measure)
+    sets = len(summary.datasets)
+    if not sets:
+        return TextTable("Overall", (), (), note="There is no data set on which every learner succeeded.")
+    columns = [
+        ("macro accuracy", summary.mean("accuracy"), 2),
+        ("micro accuracy", summary.micro_accuracy, 2),
+        (f"rank{_by(measure)}", summary.ranks(measure.field), 2),
+        *((column.heading, summary.mean(column.field), column.mean_decimals) for column in figures),
+    ]
+    rows = [
+        [learner, *(figure(values[at], decimals) for _, values, decimals in columns)]
+        for at, learner in enumerate(summary.learners)
+    ]
+    notes = []
+    if summary.left_out:
+        notes.append(f"Left out from here on, for lack of a result: {', '.join(summary.left_out)}.")
+    if failed := [learner for learner in experiment.learners if learner not in summary.learners]:
+        notes.append(f"Left out for failing everywhere: {', '.join(failed)}.")
+    for column in figures:
+        if (kept := len(summary.defined(column.field))) < sets:
+            notes.append(f"{column.heading}: the mean of {counted_sets(kept)}; it is undefined on the rest.")
+    header = ["learner", *(heading for heading, _, _ in columns)]
+    return TextTable(f"Overall, on {counted_sets(sets)}", header, rows, note=note(notes))
+
+
+def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable:
+    """Every pair of a few learners; of many, each against the baseline, unless `all_pairs` is set."""
+    summary = Summary(experiment)
+    measure = measure_named(experiment.metric)
+    learners, by_set = summary.contest(measure.field)
+    scores = by_set.T
+    title = f"{measure.title}, pair by pair"
+    if not summary.datasets:
+        return TextTable(title, (), (), note="There is no data set to compare the learners on.")
+    if len(learners) < 2:
+        return TextTable(title, (), (), note=f"Too few learners: the tests need 2 with {measure.heading}.")
+    pairs = list(combinations(range(len(learners)), 2))
+    if not all_pairs and len(learners) > _MOST_LEARNERS_FOR_ALL_PAIRS and experiment.baseline in learners:
+        baseline = learners.index(experiment.baseline)
+        pairs = [(at, baseline) for at in range(len(learners)) if at != baseline]
+    rows = []
+    notes = []
+    for a, b in pairs:
+        wins, losses, ties = significance.win_loss_tie(scores[a], scores[b])
+        tests = significance.sign_test(wins, losses), significance.wilcoxon(scores[a], scores[b])
+        rows.append([learners[a], learners[b], f"{wins}/{losses}/{ties}", *map(p_text, tests)])
+        if wins + losses < LEAST_PAIRED_SETS:
+            notes = [
+                f"Too few data sets where p is a dash: the tests need {LEAST_PAIRED_SETS} without a tie."
+            ]
+    if measure.smaller_is_better:
+        notes.append("The lower figure wins.")
+    notes += _without_figure(summary, measure)
+    header = ["learner", "against", "win/loss/tie", "sign test p", "Wilcoxon p"]
+    return TextTable(title, header, rows, left=2, note=note(notes))
+
+
+def friedman_table(experiment: Experiment) -> TextTable:
+    """Friedman's test and, if it finds a difference, whom each learner beats by Nemenyi's."""
+    summary = Summary(experiment)
+    measure = measure_named(experiment.metric)
+    contest = summary.contest(measure.field)
+    sets, learners = contest.scores.shape
+    title = f"Friedman and Nemenyi tests{_by(measure)}"
+    if sets < LEAST_FRIEDMAN_SETS:
+        return TextTable(title, (), (), note=f"Too few data sets: the tests need {LEAST_FRIEDMAN_SETS}.")
+    if learners < LEAST_RANKED_LEARNERS:
+        few = f"Too few learners: the tests need {LEAST_RANKED_LEARNERS}."
+        return TextTable(title, (), (), note=note([few, *_without_figure(summary, measure)]))
+    if np.isnan(p := significance.friedman(contest.scores)):
+        return TextTable(title, (), (), note="The learners tie on every data set.")
+    gap = significance.critical_difference(learners, sets)
+    ranked = sorted(zip(contest.ranks, contest.learners, strict=True), key=lambda pair: pair[0])
+    rows = []
+    for rank, learner in ranked:
+        beaten = [other for other_rank, other in ranked if p < LEVEL and other_rank - rank >= gap]
+        rows.append([learner, ", ".join(beaten) or "-", figure(rank, 2)])
+    notes = [
+        f"Friedman's p is {p_text(p)}: " + ("the ranks differ." if p < LEVEL else "no difference is shown."),
+        f"Nemenyi's critical difference at {LEVEL} is {gap:.3f}.",
+        *_without_figure(summary, measure),
+    ]
+    return TextTable(title, ["learner", "better than", "rank"], rows, left=2, note=note(notes))
+
+
+def spearman_table(experiment: Experiment) -> TextTable:
+    """How alike two collections rank the learners."""
+    title = "Spearman's correlation"
+    if len(experiment.collections) != 2:
+        return TextTable(title, (), (), note="The correlation needs exactly two folders of data sets.")
+    title += f" between {' and '.join(experiment.collections)}"
+    first, second = (Summary(experiment.within(name)) for name in experiment.collections)
+    if first.learners != second.learners:
+        return TextTable(title, (), (), note="No correlation: a learner failed on all of one folder.")
+    if len(first.learners) < LEAST_RANKED_LEARNERS:
+        return TextTable(title, (), (), note=f"Too few learners: it needs {LEAST_RANKED_LEARNERS}.")
+    measure = measure_named(experiment.metric)
+    figures = {
+        "macro accuracy": (first.mean("accuracy"), second.mean("accuracy")),
+        "micro accuracy": (first.micro_accuracy, second.micro_accuracy),
+        f"rank{_by(measure)}": (first.ranks(measure.field), second.ranks(measure.field)),
+        "conditions": (first.mean("conditions"), second.mean("conditions")),
+    }
+    rows = []
+    for name, (a, b) in figures.items():
+        known = ~np.isnan(a + b)
+        rows.append([name, str(known.sum()), figure(significance.spearman(a[known], b[known]), 5)])
+    dash = f"A dash: all learners tie in one folder, or fewer than {LEAST_RANKED_LEARNERS} have the figure."
+    undefined = any(row[-1] == "-" for row in rows)
+    return TextTable(title, ["ranked by", "learners", "correlation"], rows, note=dash if undefined else "")
+
+
+def _by(measure: Measure) -> str:
+    """What follows "rank" in a heading."""
+    return "" if measure is ACCURACY else f" by {measure.heading}"
+
+
+def _without_figure(summary: Summary, measure: Measure) -> list[str]:
+    ranked = summary.contest(measure.field).learners
+    others = [learner for learner in summary.learners if learner not in ranked]
+    return [f"Left out for lack of {measure.heading}: {', '.join(others)}."] if others else []

@@ -1,0 +1,147 @@
+"""The tables that show each data set, with the corrected t-test against the baseline."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from wekaseco.data.folds import validation_name
+from wekaseco.evaluation.fold_scores import FoldScores, TTest
+from wekaseco.evaluation.measures import Measure, measure_named
+from wekaseco.evaluation.significance import LEVEL
+from wekaseco.evaluation.tables.wording import columns_after_accuracy, note, p_text
+from wekaseco.evaluation.trials import Experiment
+from wekaseco.formats.text_tables import TextTable, figure
+
+# Weka's marks for a figure that is significantly higher, for no difference shown, and for a lower one.
+_MARKS = ("v", " ", "*")
+
+
+class _Folds:
+    """Each learner's figure on the folds of each data set."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.baseline = experiment.baseline
+        self.measure = measure_named(experiment.metric)
+        self.scores = {(t.dataset, t.learner): FoldScores.of(t, self.measure) for t in experiment.trials}
+        self.datasets = list(dict.fromkeys(dataset for dataset, _ in self.scores))
+        self.has_baseline = any(learner == self.baseline for _, learner in self.scores)
+        self.is_tested = self.has_baseline and len(experiment.learners) > 1
+
+    def t_test(self, dataset: str, learner: str) -> TTest:
+        ours = self.scores.get((dataset, learner))
+        theirs = self.scores.get((dataset, self.baseline))
+        return TTest(math.nan, math.nan) if ours is None or theirs is None else ours.t_test(theirs)
+
+    def gaps(self) -> list[str]:
+        """Notes on the folds that have no figure."""
+        heading = self.measure.heading
+        places = [place for place, scores in self.scores.items() if len(scores.defined) < len(scores.values)]
+        if not places:
+            return []
+        if self.measure.is_size:
+            return [
+                f"No {heading} to count for {', '.join(dict.fromkeys(learner for _, learner in places))}."
+            ]
+        datasets = ", ".join(dict.fromkeys(dataset for dataset, _ in places))
+        return [f"Folds whose {heading} is undefined are left out, in {datasets}; try fewer folds."]
+
+
+def per_set_table(experiment: Experiment) -> TextTable:
+    """A row for each learner on each set."""
+    folds = _Folds(experiment)
+    columns = columns_after_accuracy(folds.measure)
+    rows = []
+    for trial in experiment.trials:
+        row = [trial.dataset, trial.learner, figure(trial.result.accuracy, 2)]
+        row += [figure(getattr(trial.result, column.field), column.decimals) for column in columns]
+        rows.append(row + (_t_test_cells(folds, trial.dataset, trial.learner) if folds.is_tested else []))
+    header = ["data set", "learner", "accuracy", *(column.heading for column in columns)]
+    notes = []
+    if folds.is_tested:
+        header += [f"p of {folds.measure.heading}", "verdict"]
+        notes.append(
+            f"p: corrected t-test of {folds.measure.heading} against {folds.baseline}; "
+            f"better or worse if p < {LEVEL}."
+        )
+        notes += folds.gaps()
+        if len(folds.datasets) == 1:
+            notes.append("One data set is too few for the tests across sets.")
+    notes += _circumstances(experiment, folds)
+    return TextTable(f"Results of {_method(experiment)}", header, rows, left=2, note=note(notes))
+
+
+def _t_test_cells(folds: _Folds, dataset: str, learner: str) -> list[str]:
+    if learner == folds.baseline:
+        return ["", "baseline"]
+    difference, p = folds.t_test(dataset, learner)
+    direction = "better" if difference * folds.measure.sign > 0 else "worse"
+    return [p_text(p), direction if p < LEVEL else ""]
+
+
+def means_table(experiment: Experiment) -> TextTable:
+    """Data sets down and learners across, the baseline first, as in Weka's Experimenter."""
+    folds = _Folds(experiment)
+    measure = folds.measure
+    learners = sorted(experiment.learners, key=lambda learner: learner != folds.baseline)
+    columns = [_means_column(folds, learner) for learner in learners]
+    names = [*folds.datasets, "(v/ /*)"] if folds.is_tested else folds.datasets
+    rows = list(zip(names, *columns, strict=True))
+    notes = ["Mean ± standard deviation of the folds."]
+    if folds.is_tested:
+        better = "lower" if measure.smaller_is_better else "higher"
+        notes.append(
+            f"v: higher, *: lower than {folds.baseline}, by the corrected t-test at {LEVEL}; {better} is better."
+        )
+    notes += folds.gaps() + _circumstances(experiment, folds)
+    title = f"{measure.title} in {_method(experiment)}"
+    return TextTable(title, ["data set", *learners], rows, note=note(notes))
+
+
+def _means_column(folds: _Folds, learner: str) -> list[str]:
+    cells = _means([folds.scores.get((dataset, learner)) for dataset in folds.datasets], folds.measure)
+    if not folds.is_tested:
+        return cells
+    if learner == folds.baseline:
+        return [*cells, ""]
+    marks = [_mark(folds.t_test(dataset, learner)) for dataset in folds.datasets]
+    counts = Counter(marks)
+    tally = "/".join(str(counts[mark]) for mark in _MARKS)
+    return [*(f"{cell} {mark or ' '}" for cell, mark in zip(cells, marks, strict=True)), f"({tally})"]
+
+
+def _means(column: Sequence[FoldScores | None], measure: Measure) -> list[str]:
+    """The deviations are padded, so that the means stand under each other."""
+    means = [figure(scores and scores.mean, measure.mean_decimals) for scores in column]
+    deviations = [figure(scores and scores.deviation, measure.mean_decimals) for scores in column]
+    width = max(map(len, deviations))
+    pairs = zip(means, deviations, strict=True)
+    return [mean if mean == "-" else f"{mean} ± {deviation:>{width}}" for mean, deviation in pairs]
+
+
+def _mark(test: TTest) -> str | None:
+    higher, level, lower = _MARKS
+    if math.isnan(test.p):
+        return None
+    if test.p >= LEVEL:
+        return level
+    return higher if test.difference > 0 else lower
+
+
+def _method(experiment: Experiment) -> str:
+    runs = f"{experiment.runs} runs of " if experiment.runs > 1 else ""
+    return f"{runs}{validation_name(experiment.folds)}, seed {experiment.seed}"
+
+
+def _circumstances(experiment: Experiment, folds: _Folds) -> list[str]:
+    """Notes on what failed, and on what the names stand for."""
+    notes = []
+    if not folds.has_baseline:
+        notes.append(f"No t-test: the baseline, {folds.baseline}, has no result.")
+    if unread := [failure.dataset for failure in experiment.failures if failure.learner is None]:
+        notes.append(f"Could not be used: {', '.join(unread)}.")
+    for learner in experiment.learners:
+        if failed := [failure.dataset for failure in experiment.failures if failure.learner == learner]:
+            notes.append(f"{learner} failed on {', '.join(failed)}.")
+    if experiment.specifications:
+        notes.append("; ".join(f"{name}: {text}" for name, text in experiment.specifications) + ".")
+    return notes

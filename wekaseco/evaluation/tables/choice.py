@@ -1,0 +1,55 @@
+"""Which tables show a comparison."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from wekaseco.evaluation.significance import LEAST_RANKED_LEARNERS
+from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.tables.across_sets import (
+    friedman_table,
+    overall_table,
+    pairwise_table,
+    spearman_table,
+)
+from wekaseco.evaluation.tables.by_set import means_table, per_set_table
+from wekaseco.evaluation.trials import Experiment
+from wekaseco.formats.text_tables import TextTable
+from wekaseco.support.errors import OptionError, suggestion
+
+TABLES: Mapping[str, Callable[[Experiment], TextTable]] = {
+    "results": per_set_table,
+    "means": means_table,
+    "overall": overall_table,
+    "pairs": pairwise_table,
+    "friedman": friedman_table,
+    "spearman": spearman_table,
+}
+
+
+def table_names(given: str | Iterable[str]) -> tuple[str, ...]:
+    """From a list, or from a text with commas."""
+    names = [name.strip() for name in given.split(",")] if isinstance(given, str) else list(given)
+    for name in names or [""]:
+        if name not in TABLES:
+            raise OptionError(
+                f"there is no table {name!r}{suggestion(name, TABLES)}; choose from {', '.join(TABLES)}"
+            )
+    return tuple(dict.fromkeys(names))
+
+
+def comparison_tables(experiment: Experiment) -> dict[str, TextTable]:
+    """By name. One that lacks the sets for its test has a note in place of rows."""
+    return {name: TABLES[name](experiment) for name in experiment.tables or _applicable(experiment)}
+
+
+def _applicable(experiment: Experiment) -> list[str]:
+    if len({trial.dataset for trial in experiment.trials}) < 2:
+        return ["results"]
+    learners = len(Summary(experiment).learners)
+    names = ["results", "means", "overall"]
+    if learners >= 2:
+        names.append("pairs")
+    if learners >= LEAST_RANKED_LEARNERS:
+        names.append("friedman")
+    if learners >= 2 and len(experiment.collections) == 2:
+        names.append("spearman")
+    return names

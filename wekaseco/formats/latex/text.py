@@ -1,0 +1,73 @@
+"""Text as LaTeX, and the room that it takes in Computer Modern."""
+
+import re
+import textwrap
+
+from wekaseco.formats.text_tables import printable
+
+_ESCAPES = str.maketrans(
+    {mark: "\\" + mark for mark in "_%&#${}"}
+    # Bare, these would be read as arguments of the command that ends the row above.
+    | {mark: "{" + mark + "}" for mark in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "|": r"\textbar{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "`": r"\textasciigrave{}",
+        "±": r"$\pm$",
+    }
+)
+# In em, rounded up. A space has the width that it has among figures.
+_WIDTHS = {
+    letter: width
+    for letters, width in {
+        "il.,:;!'[]|": 0.28,
+        "fj-": 0.34,
+        "rst()I": 0.4,
+        "cez": 0.45,
+        "0123456789ago/*_ ": 0.5,
+        "kqvxybdhnpuSJ": 0.56,
+        "wABCDEFGHKLNOPQRTUVXYZ+=<>&@±": 0.79,
+    }.items()
+    for letter in letters
+}
+_WIDEST = 1.03
+_LONGEST_UNBROKEN = 24  # letters, in a paragraph
+
+
+def escaped(text: str) -> str:
+    # Two hyphens, as in a long option, would be set as one dash.
+    return re.sub("-(?=-)", "-{}", printable(text).translate(_ESCAPES))
+
+
+def figures(text: str) -> str:
+    """A cell of numbers. Its spaces align it with other cells, so each is kept, as wide as a digit."""
+    return escaped(tightened(text)).replace(" ", r"\enspace{}")
+
+
+def tightened(text: str) -> str:
+    return text.replace(" ± ", "±")
+
+
+def paragraph(text: str) -> str:
+    """A line may break inside a long word, such as a path."""
+    pieces = re.split(rf"(\S{{{_LONGEST_UNBROKEN}}})(?=\S)", printable(text))
+    return "".join(escaped(piece) + r"\allowbreak{}" * (at % 2) for at, piece in enumerate(pieces))
+
+
+def width(text: str) -> float:
+    return sum(_WIDTHS.get(letter, _WIDEST) for letter in printable(text))
+
+
+def wrapped(text: str, room: float) -> list[str]:
+    """Lines no wider than `room` em."""
+    text = printable(text)
+    lines = [text]
+    letters = min(len(text), int(room / min(_WIDTHS.values())))
+    while max(map(width, lines), default=0) > room and letters:
+        lines = textwrap.wrap(text, letters)
+        letters -= 1
+    return lines or [""]

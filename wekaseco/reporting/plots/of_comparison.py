@@ -1,0 +1,64 @@
+"""A picture of a comparison, by the name of its kind."""
+
+from matplotlib.figure import Figure
+
+from wekaseco.evaluation.comparison import Comparison
+from wekaseco.evaluation.measures import measure_named
+from wekaseco.evaluation.summary import Summary
+from wekaseco.evaluation.trials import Trial
+from wekaseco.reporting.plots.comparisons import rank_diagram, score_against_size
+from wekaseco.reporting.plots.probabilities import draw_reliability, draw_roc, probability_figure
+from wekaseco.reporting.plots.saving import save_figure
+from wekaseco.support.errors import OptionError, suggestion, warn
+from wekaseco.support.files import FilePath
+
+_ACROSS_SETS = {"ranks": rank_diagram, "size": score_against_size}
+_ON_ONE_SET = {"roc": draw_roc, "reliability": draw_reliability}
+
+
+def plot(
+    comparison: Comparison,
+    kind: str,
+    path: FilePath | None = None,
+    *,
+    dataset: str | None = None,
+    label: str | None = None,
+) -> Figure:
+    """Draw `ranks` or `size` by the comparison's metric, or `roc` or `reliability` for one `dataset` and `label`.
+
+    The figure is also written to `path` if there is one, as PNG, SVG or PDF.
+    """
+    if kind in _ON_ONE_SET:
+        figure = probability_figure(_trials_on(comparison, dataset), [_ON_ONE_SET[kind]], label)
+    elif kind not in _ACROSS_SETS:
+        kinds = [*_ACROSS_SETS, *_ON_ONE_SET]
+        raise OptionError(
+            f"there is no picture {kind!r}{suggestion(kind, kinds)}; choose from {', '.join(kinds)}"
+        )
+    elif dataset is not None or label is not None:
+        raise OptionError(f"{kind} shows all data sets and classes, so it takes neither dataset nor label")
+    else:
+        figure = _across_sets(comparison, kind)
+    if path is not None:
+        save_figure(figure, path)
+    return figure
+
+
+def _across_sets(comparison: Comparison, kind: str) -> Figure:
+    summary = Summary(comparison)
+    figure = _ACROSS_SETS[kind](summary, measure_named(comparison.metric))
+    if failed := [learner for learner in comparison.learners if learner not in summary.learners]:
+        warn(f"the picture leaves out {', '.join(failed)}, for failing on every data set")
+    if summary.left_out:
+        warn(f"the picture leaves out {', '.join(summary.left_out)}, where not every learner has a result")
+    return figure
+
+
+def _trials_on(comparison: Comparison, dataset: str | None) -> list[Trial]:
+    names = list(dict.fromkeys(trial.dataset for trial in comparison.trials))
+    if dataset is None and len(names) == 1:
+        dataset = names[0]
+    if dataset not in names:
+        fault = "these curves show one data set" if dataset is None else f"there is no data set {dataset!r}"
+        raise OptionError(f"{fault}; as the dataset (--dataset), name one of {', '.join(names)}")
+    return [trial for trial in comparison.trials if trial.dataset == dataset]
