@@ -8,7 +8,9 @@ from scipy import stats
 
 from wekaseco import compare
 from wekaseco.evaluation import significance
-from wekaseco.evaluation.result_tables import per_set_table, t_test
+from wekaseco.evaluation.fold_scores import FoldScores
+from wekaseco.evaluation.measures import measure_named
+from wekaseco.evaluation.tables.by_set import means_table, per_set_table
 from wekaseco.studies.published import HEURISTICS
 from wekaseco.weka.jvm import java_class
 
@@ -60,9 +62,18 @@ def test_t_test_without_variance():
     assert significance.corrected_t_test([1, 2], [2, 3], 1) == 0
 
 
-def test_wekas_tester_agrees_on_our_result_file(tmp_path):
+@pytest.mark.parametrize(
+    ("metric", "column", "higher"),
+    [
+        ("accuracy", "Percent_correct", "better"),
+        ("auc", "Weighted_avg_area_under_ROC", "better"),
+        ("kappa", "Kappa_statistic", "better"),
+        ("rmse", "Root_mean_squared_error", "worse"),
+    ],
+)
+def test_wekas_tester_agrees_on_our_result_file(metric, column, higher, tmp_path):
     learners = ["seco", "seco -H wra", "seco -H laplace"]
-    comparison = compare(EXAMPLES, learners, folds=4, runs=3, resume=False)
+    comparison = compare(EXAMPLES, learners, folds=4, runs=3, metric=metric, resume=False)
     comparison.to_arff(tmp_path / "results.arff")
     results = java_class("weka.core.converters.ConverterUtils$DataSource").read(
         str(tmp_path / "results.arff")
@@ -72,14 +83,23 @@ def test_wekas_tester_agrees_on_our_result_file(tmp_path):
     tester.setOptions(["-D", "1", "-R", "2", "-F", "3", "-G", "4-6"])
     tester.setInstances(results)
     assert tester.getNumResultsets() == 3
-    accuracy = results.attribute("Percent_correct").index()
+    index = results.attribute(column).index()
+    measure = measure_named(metric)
+    means = means_table(comparison).rows
+    lower = {"better": "worse", "worse": "better"}[higher]
     verdicts = set()
     for at, (trial, row) in enumerate(zip(comparison.trials, per_set_table(comparison).rows, strict=True)):
         if learner := at % 3:
-            theirs = tester.calculateStatistics(results.instance(at * 12), learner, 0, accuracy)
-            gain, p = t_test(trial, comparison.trials[at - learner])
+            theirs = tester.calculateStatistics(results.instance(at * 12), learner, 0, index)
+            baseline = FoldScores.of(comparison.trials[at - learner], measure)
+            gain, p = FoldScores.of(trial, measure).t_test(baseline)
             assert gain == pytest.approx(theirs.differencesStats.mean)
             assert p == pytest.approx(theirs.differencesProbability, rel=1e-6)
-            assert row[-1] == {1: "better", 0: "", -1: "worse"}[theirs.differencesSignificance]
+            assert row[-1] == {1: higher, 0: "", -1: lower}[theirs.differencesSignificance]
+            mean, deviation = (
+                f"{x:.{measure.decimals}f}" for x in (theirs.xStats.mean, theirs.xStats.stdDev)
+            )
+            mark = {1: ["v"], 0: [], -1: ["*"]}[theirs.differencesSignificance]
+            assert means[at // 3][learner + 1].split() == [mean, "±", deviation, *mark]
             verdicts.add(row[-1])
     assert len(verdicts) > 1

@@ -259,3 +259,12 @@ def test_a_saved_model_with_an_unknown_vote_is_refused(weka_home, tmp_path):
     done = run_weka(weka_home, "weka.Run", ".Vote", "-l", tmp_path / "later.model", "-T", WINE)
     assert "unknown vote 'later'; upgrade wekaseco" in done.stderr
     assert "Correctly Classified" not in done.stdout
+
+
+def test_debug_output_is_the_command_lines_trace(weka_home, capsys):
+    done = run_weka(weka_home, "weka.Run", ".SeCo", "-t", WINE, "-no-cv", "-output-debug-info")
+    with pytest.raises(SystemExit):
+        main(["seco", "-t", str(WINE), "-no-cv", "--trace"])
+    trace = capsys.readouterr().out.split("===")[2].strip()
+    assert trace.startswith("Search 1")
+    assert trace in done.stderr

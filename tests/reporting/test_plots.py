@@ -7,6 +7,7 @@ from helpers import EXAMPLES
 from wekaseco import Condition, Model, Table, WekasecoWarning
 from wekaseco.cli.main import main
 from wekaseco.data import Attribute, Header
+from wekaseco.evaluation.measures import ACCURACY
 from wekaseco.reporting.plots.comparisons import cliques, critical_difference_diagram, tuning_curve
 from wekaseco.reporting.plots.coverage import coverage_path, isometrics
 from wekaseco.reporting.plots.saving import save_figure
@@ -55,7 +56,7 @@ def test_tied_learners_are_joined_and_distant_ones_are_not():
 
 
 def test_tuning_curve_is_sorted_and_keeps_zero_on_a_log_axis():
-    axes = tuning_curve([10, 0, 1], [80, 70, 90], "m", log_axis=True).axes[0]
+    axes = tuning_curve([(10, 80), (0, 70), (1, 90)], (1, 90), "m", ACCURACY, log_axis=True).axes[0]
     assert [line.get_xydata().tolist() for line in axes.lines] == [[[0, 70], [1, 90], [10, 80]], [[1, 90]]]
     assert axes.get_xlim()[0] <= 0
 

@@ -11,6 +11,7 @@ from sklearn.metrics import log_loss
 
 from wekaseco import WekasecoError, compare, learn, read_arff
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.evaluation.curves import reliability
 from wekaseco.learners.base import rarest_first
 from wekaseco.learners.registry import make_learner
 from wekaseco.rules import Condition, Rule, RuleSet
@@ -207,17 +208,25 @@ def test_the_study_gives_the_aucs_that_compare_gives(tmp_path):
 
 
 def test_the_curves_drawn_equal_scikit_learns():
-    from sklearn.calibration import calibration_curve
-    from sklearn.metrics import roc_curve
+    from sklearn.metrics import roc_auc_score, roc_curve
 
     from wekaseco.reporting.plots.probabilities import probability_figure
 
     (trial,) = compare(LOANS, ["seco -U --vote mean --probability m:5"]).trials
-    roc, reliability = (
-        axes.lines[1].get_xydata() for axes in probability_figure([trial], label="repaid").axes
-    )
+    axes = probability_figure([trial], label="repaid").axes
+    roc = axes[0].lines[1].get_xydata()
     run = trial.runs[0]
     target = run.classes.index("repaid")
     truth, scores = run.actual == target, run.distributions[:, target]
     assert roc[::-1] == pytest.approx(np.column_stack(roc_curve(truth, scores, drop_intermediate=False)[:2]))
-    assert reliability == pytest.approx(np.column_stack(calibration_curve(truth, scores, n_bins=10)[::-1]))
+    legend = " ".join(axes[1].get_legend().get_texts()[0].get_text().split())
+    assert legend.endswith(f"(AUC {roc_auc_score(truth, scores):.3f})")
+
+
+def test_no_point_of_a_reliability_curve_rests_on_a_few_rows():
+    scores = np.repeat([0.01, 0.2, 0.35, 0.5, 0.65, 0.99], [900, 2, 1, 40, 55, 2])
+    positive = np.repeat([0, 1, 1, 0, 1, 0, 1, 0], [890, 10, 2, 1, 20, 20, 55, 2]).astype(bool)
+    predicted, observed, sizes = reliability(scores, positive, np.ones(1000), 1000)
+    assert sizes.tolist() == [900, 43, 57]
+    assert observed == pytest.approx([10 / 900, 22 / 43, 55 / 57])
+    assert predicted == pytest.approx([0.01, scores[900:943].mean(), scores[943:].mean()])

@@ -74,7 +74,9 @@ def test_the_study_fits_before_it_opens_a_validation_file(tmp_path, monkeypatch)
     on_loans = next(
         r for r in findings.comparisons["validation"].results if (r.dataset, r.learner) == ("loans", "linear")
     )
-    assert (results.note, results.rows[0][-1]) == ("Copies of tuning sets: wine.", f"{on_loans.accuracy:.2f}")
+    assert results.rows[0][-1] == f"{on_loans.accuracy:.2f}"
+    assert results.note.startswith("Copies of tuning sets: wine.\n")
+    assert "NOT comparable" in results.note
 
 
 def synthetic(function):

@@ -4,13 +4,17 @@ import pytest
 from helpers import EXAMPLES, run_cli
 
 from wekaseco import compare
-from wekaseco.studies.tuning import Grid, search
+from wekaseco.datasets.catalogue import COLLECTIONS
+from wekaseco.evaluation.compare import Dataset
+from wekaseco.studies.comparability import caveat
+from wekaseco.studies.tuning import Grid, Parameter, search
 
 WINE, LOANS = EXAMPLES / "wine.arff", EXAMPLES / "loans.arff"
 
 
-def searched(function, least=0, most=1):
-    return search(lambda values: [function(value) for value in values], Grid.of(0.1, 1, 0.1), least, most)
+def searched(function):
+    parameter = Parameter.of_heuristic("cost", "seco")
+    return search(lambda values: [function(value) for value in values], Grid.of(0.1, 1, 0.1), parameter)
 
 
 def test_the_search_closes_in_and_tries_no_value_twice():
@@ -46,12 +50,79 @@ def test_tune_reports_the_accuracy_that_compare_gives(tmp_path):
     assert "<svg" in (tmp_path / "t.svg").read_text()
 
 
+def tuned(cli, *words):
+    done = cli(f"tune {WINE} -x 2 --csv t.csv", *words)
+    assert done.status == 0, done.err
+    with open("t.csv") as file:
+        return done.out, {float(value): float(score) for value, score, _ in list(csv.reader(file))[1:]}
+
+
+def test_tune_minimises_a_loss_over_the_whole_values_of_an_option(cli):
+    text = "seco --probability laplace --max-rules"
+    out, tried = tuned(cli, "-W", text + " {}", "--from", 1, "--to", 4, "--metric", "log-loss")
+    losses = {at: compare(WINE, f"{text} {at}", folds=2).results[0].log_loss for at in (1, 2, 3, 4)}
+    assert tried == losses
+    assert min(losses.values()) < losses[1]
+    assert f'Best: -W "{text} {min(losses, key=losses.get)}".' in out
+
+
+def test_tune_takes_a_learner_of_ones_own(cli):
+    with open("mine.py", "w") as file:
+        file.write("import wekaseco\ndef f(table, m=1.0):\n")
+        file.write("    return wekaseco.learn(table, f'seco -H m-estimate:{m}')\n")
+    _, tried = tuned(cli, "-W", "mine.py:f --m {}", "--from", 1, "--to", 31, "--step", 15, "--metric", "size")
+    assert tried[16] == compare(WINE, "seco -H m-estimate:16", folds=2).results[0].conditions
+    assert (min(tried), max(tried)) == (1, 31)
+    assert any(not value.is_integer() for value in tried)
+
+
+def test_of_tied_values_the_one_printed_is_the_one_plotted(cli, monkeypatch):
+    figures = []
+    monkeypatch.setattr("wekaseco.cli.tune.save_figure", lambda figure, _: figures.append(figure))
+    out, tried = tuned(cli, "-H", "m-estimate", "--from", 1000, "--to", 1002, "--step", 1, "--plot", "t.png")
+    assert len(set(tried.values())) == 1
+    assert min(tried) < 1000
+    assert "Best: -H m-estimate:1000.0." in out
+    assert "It ties with" in out
+    assert figures[0].axes[0].lines[1].get_xdata() == [1000]
+
+
+def test_published_figures_come_with_a_caveat_beside_other_data():
+    def sets(collection):
+        return [Dataset(entry.name, "", "", range(entry.rows)) for entry in COLLECTIONS[collection]]
+
+    assert caveat({"tuning": sets("tuning")}, {"folds": 10}) == "Published figures are in brackets."
+    assert "ours from -x 2" in caveat({"tuning": sets("tuning")}, {"folds": 2})
+    assert "has 0 of those among its 30" in caveat({"tuning": sets("validation")}, {})
+    assert "has 26 of those among its 26" in caveat({"tuning": sets("tuning")[1:]}, {})
+
+
+def test_the_study_of_probabilities_takes_learners_and_a_metric(cli):
+    learners = ["-W", "list=seco --probability m:5", "-W", "seco -U"]
+    done = cli(f"study probabilities {WINE} {LOANS} -x 2 --metric brier --out found", *learners)
+    assert done.status == 0, done.err
+    first, second, against = done.out.split("===")[2::2]
+    for table, row, text in [
+        (first, "its own = m:5", "seco --probability m:5"),
+        (second, "laplace shrunk", "seco -U --probability laplace --shrinkage"),
+    ]:
+        results = compare([WINE, LOANS], text, folds=2).results
+        assert table.split(f"\n{row}")[1].split()[0] == f"{(results[0].brier + results[1].brier) / 2:.4f}"
+    ranked = sorted((float(line.split()[-2]), float(line.split()[-3])) for line in second.splitlines()[4:14])
+    assert ranked[0][1] < ranked[-1][1]
+    assert "seco -U" in against
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         (["tune", WINE, "-H", "wra"], "no parameter"),
         (["tune", WINE, "-H", "cost", "--step", "0"], "the grid must rise"),
         (["tune", WINE, "-H", "cost", "--to", "2"], "from 0 to 1"),
+        (["tune", WINE], "needs a heuristic"),
+        (["tune", WINE, "-W", "seco -B {}"], "--from and --to"),
+        (["study", "heuristics", WINE, WINE, "-W", "cn2"], "the paper's learners"),
+        (["study", "probabilities", WINE, "--metric", "size"], "cannot differ in conditions"),
         (["study", "heuristic", WINE], "did you mean 'heuristics'"),
         (["study", "heuristics", WINE], "TUNING VALIDATION"),
     ],

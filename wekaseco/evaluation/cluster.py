@@ -69,7 +69,7 @@ def results_from(address: str, jobs: Sequence[Callable[[], Value]]) -> Iterator[
             else:
                 yield index, result
         for index in suspects:
-            yield from cluster.run([index])
+            yield from [(index, _DIED)] if cluster.is_deserted() else cluster.run([index])
 
 
 class _Cluster(Generic[Value]):
@@ -85,12 +85,18 @@ class _Cluster(Generic[Value]):
             self._last_worker_seen = time.monotonic()
         return present
 
+    def is_deserted(self) -> bool:
+        if self.has_workers() or self._last_worker_seen is None:
+            return False
+        return time.monotonic() - self._last_worker_seen > PATIENCE_SECONDS
+
     def run(self, indexes: Sequence[int]) -> Iterator[tuple[int, Value | Lost]]:
         waiting = {self._submit(index): index for index in indexes}
         resent = Counter[int]()
         while waiting and (future := self._next_finished()):
             index = waiting.pop(future)
             result = self._result(future)
+            future.release()  # or it would be computed again if its worker died
             if result is not None:
                 yield index, result
             elif resent[index] == _MOST_RESENT:
@@ -114,13 +120,8 @@ class _Cluster(Generic[Value]):
             try:
                 return self._finished.get(timeout=_POLL_SECONDS)
             except queue.Empty:
-                if self._is_deserted():
+                if self.is_deserted():
                     return None
-
-    def _is_deserted(self) -> bool:
-        if self.has_workers() or self._last_worker_seen is None:
-            return False
-        return time.monotonic() - self._last_worker_seen > PATIENCE_SECONDS
 
     def _result(self, future: Any) -> Value | Lost | None:
         """None if its worker died before the job began."""

@@ -25,11 +25,12 @@ class Sieve:
         )
         if self.tracer is not None:
             self.tracer.see(kept, barred)
-        if self.allow is not None:
-            kept = np.sort(kept)
+        if len(barred):
+            # Those not asked about stay. Better ones push them out of the beam, and take their places in it.
+            others = np.delete(np.arange(batch.size), barred)
             for column in (batch.p, batch.n, batch.scores, self.search.keys):
-                column[: len(kept)] = column[kept]
-            batch.size = len(kept)
+                column[: len(others)] = column[others]
+            batch.size = len(others)
 
     def _sorted(self, best_first: Indexes, allow: Callable[[Found], bool]) -> tuple[Indexes, Indexes]:
         """The allowed and the barred ones. Asking is slow, so it ends once the beam could be filled with better

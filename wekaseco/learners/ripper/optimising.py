@@ -43,7 +43,7 @@ def _best_variant(
     pruning = task.uncovered(pruning, later)
     task.announce(f"to replace its rule {position + 1}")
     replacement = task.prune(task.grow(growing), pruning, by_accuracy=True)
-    task.announce(f"to add conditions to its rule {position + 1}")
+    task.announce(f"to add conditions to its rule {position + 1}", old.steps)
     revision = task.prune(task.grow_further(old.steps, growing), pruning, by_accuracy=True)
     # Often two of the three are the same rule, which is then measured once.
     variants = {steps: task.candidate(steps) for steps in {replacement, revision} - {old.steps}}

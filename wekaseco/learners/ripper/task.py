@@ -26,10 +26,10 @@ class Task:
     splitter: Splitter | None
     checks_errors: bool
 
-    def announce(self, purpose: str) -> None:
-        """Tell a trace what the next searches are for."""
-        if self.finder.tracer:
-            self.finder.tracer.purpose = purpose
+    def announce(self, purpose: str, prefix: Steps = ()) -> None:
+        """Tell a trace what the next searches are for, and the conditions that their rules will follow."""
+        if tracer := self.finder.tracer:
+            tracer.purpose = f"{purpose}, on the rows where {tracer.text(prefix)}" if prefix else purpose
 
     def grow(self, rows: Rows) -> Steps:
         self.finder.start(rows)
