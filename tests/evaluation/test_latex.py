@@ -59,7 +59,7 @@ def test_no_figure_is_lost_between_the_parts_and_each_has_a_label(thirty_by_eigh
     view = thirty_by_eight.view(tables="means")
     latex = view.to_latex(tmp_path / "my table.tex")
     found = {}
-    for line in latex.replace(r"\enspace{}", "").replace("{*}", "*").replace(r"$\pm$", "±").splitlines():
+    for line in re.sub(r"\\enspace|\\,|[{}]", "", latex).replace(r"$\pm$", "±").splitlines():
         name, *cells = line.removesuffix(r" \\").split(" & ")
         found.setdefault(name, []).extend(cells)
     for name, *cells in comparison_tables(view)["means"].rows:

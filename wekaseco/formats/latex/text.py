@@ -24,7 +24,7 @@ _ESCAPES = str.maketrans(
 _WIDTHS = {
     letter: width
     for letters, width in {
-        "il.,:;!'[]|": 0.28,
+        "il.,:;!'[]|\N{THIN SPACE}": 0.28,
         "fj-": 0.34,
         "rst()I": 0.4,
         "cez": 0.45,
@@ -34,6 +34,7 @@ _WIDTHS = {
     }.items()
     for letter in letters
 }
+_THIN_SPACE = "\N{THIN SPACE}"
 _WIDEST = 1.03
 _LONGEST_UNBROKEN = 24  # letters, in a paragraph
 
@@ -45,11 +46,12 @@ def escaped(text: str) -> str:
 
 def figures(text: str) -> str:
     """A cell of numbers. Its spaces align it with other cells, so each is kept, as wide as a digit."""
-    return escaped(tightened(text)).replace(" ", r"\enspace{}")
+    return r"\,".join(map(escaped, tightened(text).split(_THIN_SPACE))).replace(" ", r"\enspace{}")
 
 
 def tightened(text: str) -> str:
-    return text.replace(" ± ", "±")
+    """A mark of significance at the end must stand nearer its own figure than the next column's."""
+    return re.sub(r" (?=[v* ]$)", _THIN_SPACE, text.replace(" ± ", "±"))
 
 
 def paragraph(text: str) -> str:
@@ -59,7 +61,7 @@ def paragraph(text: str) -> str:
 
 
 def width(text: str) -> float:
-    return sum(_WIDTHS.get(letter, _WIDEST) for letter in printable(text))
+    return sum(_WIDTHS.get(letter, _WIDEST) for letter in text)
 
 
 def wrapped(text: str, room: float) -> list[str]:
