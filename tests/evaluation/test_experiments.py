@@ -2,7 +2,6 @@
 
 import csv
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -207,7 +206,7 @@ def test_faults_in_a_heuristic_file(workplace, source, given, message):
 
 
 def test_progress_shows_on_a_terminal_only():
-    reader, terminal = pty.openpty()
+    reader, terminal = pytest.importorskip("pty", exc_type=ImportError).openpty()
     command = [sys.executable, "-m", "wekaseco", "compare", WINE, "-W", "seco"]
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, env=os.environ | {"TERM": "xterm"})
     os.close(terminal)

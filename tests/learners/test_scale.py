@@ -1,7 +1,6 @@
 """Unusual shapes, and long fits."""
 
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -71,7 +70,7 @@ import numpy, wekaseco
 random = numpy.random.default_rng(0)
 wekaseco.learn(wekaseco.as_table(random.random((300_000, 10)), random.integers(0, 2, 300_000)))
 """
-    reader, terminal = pty.openpty()
+    reader, terminal = pytest.importorskip("pty", exc_type=ImportError).openpty()
     with subprocess.Popen(
         [sys.executable, "-c", script], stderr=terminal, env=os.environ | {"TERM": "xterm"}
     ) as fit:

@@ -1,7 +1,6 @@
 """`wekaseco compare`."""
 
 import json
-import shlex
 from contextlib import suppress
 
 from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, LOAD, METRIC, comparison_of
@@ -12,7 +11,7 @@ from wekaseco.evaluation.tables.choice import TABLES, table_names
 from wekaseco.formats.tables.by_name import table_files
 from wekaseco.support.errors import DataError
 from wekaseco.support.files import FilePath
-from wekaseco.support.options import Option, Parsed
+from wekaseco.support.options import Option, Parsed, for_shell
 
 _OUTPUTS = (
     Option("--save", "save", "Keep the whole comparison, for --load here or in plot.", "FILE.npz"),
@@ -73,7 +72,7 @@ def _write(comparison: Comparison, kind: str, path: str, words: list[str]) -> No
     if kind == "report":
         from wekaseco.reporting.report import write_report
 
-        write_report(comparison, path, command=shlex.join(["wekaseco", "compare", *words]))
+        write_report(comparison, path, command=for_shell("wekaseco", "compare", *words))
     elif kind == "save":
         comparison.save(path)
     else:

@@ -1,8 +1,5 @@
 """`wekaseco plugin build`, `install` and `uninstall`."""
 
-import os
-import shlex
-import subprocess
 import sys
 from contextlib import suppress
 
@@ -10,7 +7,7 @@ from wekaseco.cli.shared.usage import Command
 from wekaseco.plugin import building, installing
 from wekaseco.support.errors import OptionError, WekaError, suggestion
 from wekaseco.support.files import check_writable, write_whole
-from wekaseco.support.options import Option
+from wekaseco.support.options import Option, for_shell
 from wekaseco.weka.jvm import weka_home
 from wekaseco.weka.plugin_classes import PLUGIN_CLASSES
 
@@ -84,5 +81,4 @@ def _compile_kernels() -> None:
 
 
 def _trial_command() -> str:
-    words = installing.weka_run_command(".SeCo", "-t", "FILE")
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return for_shell(*installing.weka_run_command(".SeCo", "-t", "FILE"))

@@ -1,7 +1,5 @@
 """`wekaseco report`."""
 
-import shlex
-
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.reading_options import read_options
@@ -10,7 +8,7 @@ from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
 from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.entries import DECISION
 from wekaseco.support.errors import OptionError, noted_warnings
-from wekaseco.support.options import Option
+from wekaseco.support.options import Option, for_shell
 
 COMMAND = Command(
     "report",
@@ -39,5 +37,5 @@ def run(words: list[str]) -> int:
 
     from wekaseco.reporting.model_report.page import write_model_page
 
-    verdict = write_model_page(model, table, out, shlex.join(["wekaseco", "report", *words]), cautions)
+    verdict = write_model_page(model, table, out, for_shell("wekaseco", "report", *words), cautions)
     return status_for(verdict, parsed)

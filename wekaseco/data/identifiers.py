@@ -1,12 +1,12 @@
 """Noticing columns that name rows instead of describing them."""
 
 import re
-import shlex
 
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Table
 from wekaseco.support.errors import warn
+from wekaseco.support.options import for_shell
 
 _LEAST_ROWS = 10  # fewer values are often all distinct by chance
 _DISTINCT_SHARE = 0.95  # of the rows, which allows for a few that were entered twice
@@ -27,7 +27,7 @@ def warn_of_identifiers(
         if index != table.header.class_index and _is_identifier(attribute, table.values[:, index], is_index):
             warn(
                 f"{table.source}: {attribute.name!r} looks like an identifier, and rules that use it will "
-                f"not hold for new rows; {remedy.format(shlex.quote(attribute.name))}"
+                f"not hold for new rows; {remedy.format(for_shell(attribute.name))}"
             )
 
 

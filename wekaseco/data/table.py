@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from wekaseco.data.choosing import column_named
 from wekaseco.data.notation import PLAIN, Notation
 from wekaseco.support.errors import DataError, OptionError, suggestion, warn
+from wekaseco.support.options import for_shell
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -248,10 +249,8 @@ def are_class_numbers(numbers: Floats) -> bool:
 
 
 def _class_remedy(table: Table) -> str:
-    import shlex
-
     target = table.header.class_attribute
-    as_labels = f"give --nominal {shlex.quote(target.name)} (nominal= in Python) if its values are labels"
+    as_labels = f"give --nominal {for_shell(target.name)} (nominal= in Python) if its values are labels"
     if not target.is_ordered or are_class_numbers(table.values[:, table.header.class_index]):
         return as_labels
     return f"regression is out of scope, so cut it into ranges such as low and high, {as_labels}"

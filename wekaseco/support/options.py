@@ -4,7 +4,9 @@ argparse does not fit: it reads an unknown `-sx` as `-s x`, and refuses values t
 """
 
 import math
+import os
 import re
+import shlex
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -171,5 +173,15 @@ def join_words(words: Iterable[str]) -> str:
     """The inverse of `split_words`."""
     return " ".join(
         word if re.fullmatch(r"""[^\s"']+""", word) else '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
+        for word in words
+    )
+
+
+def for_shell(*words: str) -> str:
+    """Words as the user would type them here. The command prompt of Windows knows only double quotes."""
+    if os.name != "nt":
+        return shlex.join(words)
+    return " ".join(
+        word if re.fullmatch(r"[\w@+=:./\\-]+", word) else '"' + word.replace('"', '""') + '"'
         for word in words
     )

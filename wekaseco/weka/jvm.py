@@ -39,6 +39,7 @@ _FLAGS = (
         for part in ("ARPACK", "BLAS", "LAPACK")
     ),
 )
+_TRIAL_SECONDS = 10.0
 _KNOWN_FAULTS = {
     "Model selection method not implemented": "Weka 3.9.7 fails so under -R; leave that out, or learn in Weka 3.9.5 "
     "and import its model"
@@ -262,7 +263,10 @@ def _rehearse(home: Path, flags: list[str]) -> None:
             capture_output=True,
             text=True,
             errors="replace",
+            timeout=_TRIAL_SECONDS,
         )
+    except subprocess.TimeoutExpired:
+        return  # a failure is quick, and a launcher can hang where the library itself does not
     except OSError as error:
         raise WekaError(f"the Java in {home} cannot start: {error.strerror}; {_JAVA_REMEDY}") from error
     if trial.returncode != 0:

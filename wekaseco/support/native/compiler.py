@@ -8,10 +8,11 @@ import llvmlite.binding as llvm
 import numba
 from numba.extending import register_jitable
 
+from wekaseco.support.native.machine_code import MATHEMATICS
 from wekaseco.support.native.numba_types import OPTIONS, numba_type
 from wekaseco.support.native.reach import Reach, signature_of
 
-_C_LIBRARY = {"exp", "log", "log1p", "pow", "sqrt", "memcpy", "memmove", "memset"}
+_C_LIBRARY = {*MATHEMATICS, "memcpy", "memmove", "memset"}
 
 
 def compile_kernels(reach: Reach, machine: Any) -> bytes:

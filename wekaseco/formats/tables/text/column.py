@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +15,7 @@ from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.text.missing import masked
 from wekaseco.formats.tables.text.values import to_number
 from wekaseco.support.errors import DataError, file_error
+from wekaseco.support.options import for_shell
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,8 @@ class TextColumn:
         """What to do about a cell that is not of the column's kind."""
         if self.origin.lines is None:
             return "blank or mend that"
-        remedy = f"correct it, or give --missing {shlex.quote(word[:60])} if it means no value"
-        return remedy if self.trained else f"{remedy}, or --nominal {shlex.quote(self.name)} for labels"
+        remedy = f"correct it, or give --missing {for_shell(word[:60])} if it means no value"
+        return remedy if self.trained else f"{remedy}, or --nominal {for_shell(self.name)} for labels"
 
     def fault(self, text: str, cause: str, remedy: str) -> DataError:
         """An error at the first row that holds `text`."""

@@ -1,6 +1,5 @@
 """Reading a column of text as dates. The order of day and month is the same in all of its cells."""
 
-import shlex
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.values import is_day_first, to_date, year_last_pattern
 from wekaseco.support.errors import warn
+from wekaseco.support.options import for_shell
 
 _BASIC_ISO = "yyyyMMdd"
 
@@ -73,6 +73,6 @@ def _by_evidence(column: TextColumn) -> _Reading:
     by_day = year_last_pattern(telling, day_first=True)
     by_month = year_last_pattern(telling, day_first=False)
     if len(days) == len(months) == len(open_texts) and "." not in by_day:  # with points, the day comes first
-        remedy = f"give --date-format {shlex.quote(by_day)} or --date-format {shlex.quote(by_month)}"
+        remedy = f"give --date-format {for_shell(by_day)} or --date-format {for_shell(by_month)}"
         raise column.fault(telling, "can have the day or the month first", remedy)
     return _Reading(plain | days, by_day) if len(days) >= len(months) else _Reading(plain | months, by_month)

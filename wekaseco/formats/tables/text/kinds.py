@@ -1,7 +1,6 @@
 """Deciding what a column of text holds: numbers, dates or labels."""
 
 import re
-import shlex
 from decimal import Decimal
 
 import numpy as np
@@ -15,6 +14,7 @@ from wekaseco.formats.tables.text.labels import read_labels
 from wekaseco.formats.tables.text.numbers import read_numbers
 from wekaseco.formats.tables.text.values import LEADING_ZERO, looks_like_date, to_date
 from wekaseco.support.errors import warn
+from wekaseco.support.options import for_shell
 
 _OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _IP_ADDRESS = re.compile(rf"{_OCTET}(?:\.{_OCTET}){{3}}")
@@ -60,7 +60,7 @@ def holds_addresses(column: TextColumn) -> bool:
 
 def _numbers_or_codes(column: TextColumn, mark: str | None, is_class: bool, keeps_digits: bool) -> Column:
     """Every cell is a number, but they may only name things."""
-    name = shlex.quote(column.name)
+    name = for_shell(column.name)
     rounded = _rounded_numbers(column)
     reason = None
     if padded := next(filter(LEADING_ZERO.fullmatch, column.values), None):
