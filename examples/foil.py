@@ -15,8 +15,8 @@ foil_gain.is_gain = True  # it scores a step, so the search keeps its last rule
 
 
 def too_long(rule, rules):
-    """Stop at a rule that takes more bits to state, at 4 a condition, than to name its positive rows."""
-    return 4 * len(rule.conditions) > rule.p * np.log2((rule.P + rule.N) / rule.p)
+    """Stop at a rule that takes more bits to state, at 10 a condition, than to name its positive rows."""
+    return 10 * len(rule.conditions) > rule.p * np.log2((rule.P + rule.N) / rule.p)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A learner of one's own, wherever a learner goes."""
 
 import json
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,17 @@ import numpy as np
 import pytest
 from helpers import EXAMPLES
 
-from wekaseco import Condition, Model, WekasecoError, compare, learn, load_model, read_arff, to_frame
+from wekaseco import (
+    Condition,
+    Model,
+    WekasecoError,
+    WekasecoWarning,
+    compare,
+    learn,
+    load_model,
+    read_arff,
+    to_frame,
+)
 
 WINE = EXAMPLES / "wine.arff"
 FILE = """
@@ -75,7 +86,8 @@ def test_rules_made_from_nothing_are_counted():
 
 def test_a_file_names_a_learner_with_options(cli):
     Path("mine.py").write_text(FILE)
-    texts = ["mine.py:short --rules 3", "mine.py:Short --rules 3", "seco --max-rules 3"]
+    Path("OLD.PY").write_text(FILE)
+    texts = ["OLD.PY:short --rules 3", "mine.py:Short --rules 3", "seco --max-rules 3"]
     assert len(set(figures(compare(WINE, texts, folds=2, jobs=2)))) == 1
     ours = json.loads(cli(f"mine.py:short -t {WINE} --unordered -x 2 --json -d m.json").out)
     theirs = json.loads(cli(f"seco -t {WINE} -U --max-rules 2 -x 2 --json").out)
@@ -120,3 +132,28 @@ def test_a_fault_in_a_file_is_named(cli, text, message):
 def test_what_is_no_model_of_the_table_is_refused(own, message):
     with pytest.raises(WekasecoError, match=message):
         learn(WINE, own)
+
+
+def rescaled(table):
+    table.values[:, :-1] /= 1e4
+    return wra(table)
+
+
+def test_rules_of_other_values_are_warned_of_and_those_of_a_sample_are_not():
+    with pytest.warns(WekasecoWarning, match="rescales or recodes"):
+        learn(WINE, rescaled)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for text in ("seco", "cn2 -U", "scorecard"):
+            learn(WINE, lambda table, text=text: learn(table.take(np.arange(0, 178, 2)), text))
+
+
+def test_only_the_model_that_the_user_gets_is_warned_of():
+    def empty(table):
+        return learn(table, allow=lambda rule: False)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        learn(WINE, lambda table: empty(table) and wra(table))
+    with pytest.warns(WekasecoWarning, match="only the default rule.*check the learner empty"):
+        learn(WINE, empty)

@@ -10,7 +10,16 @@ import numpy as np
 import pytest
 from helpers import EXAMPLES, ROOT, random_table
 
-from wekaseco import SeCoClassifier, WekasecoError, compare, learn, read_arff, to_frame, trace
+from wekaseco import (
+    SeCoClassifier,
+    WekasecoError,
+    WekasecoWarning,
+    compare,
+    learn,
+    read_arff,
+    to_frame,
+    trace,
+)
 from wekaseco.rules.prediction import fires
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
@@ -145,6 +154,7 @@ def test_parts_come_from_files_and_go_into_estimators(tmp_path, monkeypatch):
         ({"prune": lambda rule: rule.held_out}, "--holdout"),
         ({"allow": lambda rule: rule.size}, r"test_seco_parts.py, line \d+: AttributeError"),
         ({"postprocess": lambda rules, table: None}, "must return a list"),
+        ({"stop": lambda rule, rules: None}, "True or False, not None"),
         ({"stop": 3}, "stop is a function"),
         ({"holdout": 1}, "from 0 to 0.9"),
     ],
@@ -152,3 +162,9 @@ def test_parts_come_from_files_and_go_into_estimators(tmp_path, monkeypatch):
 def test_a_faulty_part_is_named(parts, message):
     with pytest.raises(WekasecoError, match=message):
         learn(WINE, **parts)
+
+
+def test_a_value_that_lands_in_length_is_warned_of(tmp_path):
+    (tmp_path / "h.py").write_text("def h(p, n, P, N, length):\n    return p - n - length\n")
+    with pytest.warns(WekasecoWarning, match="takes its value as length"):
+        learn(WINE, heuristic=f"{tmp_path / 'h.py'}:h:0.1")

@@ -87,3 +87,16 @@ def test_the_command_line_prints_it_once_and_keeps_json_clean(cli):
 def test_a_learner_without_such_a_search_says_so():
     with pytest.warns(WekasecoWarning, match="no search to trace"):
         assert trace(WINE, "jrip").empty
+
+
+def test_long_rules_are_abridged_and_the_limits_have_their_say():
+    for width, parent in [(1, "... and "), (2, "#2 and ")]:
+        with tracing() as record:
+            model = learn(EXAMPLES / "loans.arff", f"seco -H wra -B {width} --max-rules 2")
+        lines = str(record).splitlines()
+        assert max(line.count(" and ") for line in lines if "result" not in line and "stops" not in line) == 2
+        assert any(parent in line for line in lines)
+    with tracing() as record:
+        model = learn(WINE, "seco --max-rules 2")
+    kept = int(str(record).rpartition("the limits keep: ")[2].rstrip("."))
+    assert learn(WINE).rules[kept - 1].conditions == model.rules[0].conditions

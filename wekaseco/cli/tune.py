@@ -2,7 +2,13 @@
 
 from typing import Any
 
-from wekaseco.cli.shared.experiment_options import EXPERIMENT, METRIC, data_paths, experiment_settings
+from wekaseco.cli.shared.experiment_options import (
+    EXPERIMENT,
+    METRIC,
+    data_paths,
+    experiment_settings,
+    name_and_text,
+)
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.tables.by_name import table_files
@@ -66,7 +72,7 @@ def run(words: list[str]) -> int:
 
 def _parameter(given: dict[str, Any]) -> tuple[Parameter, float, float]:
     """With the ends of its grid."""
-    learner = given.get("learner", "seco")
+    _, learner = name_and_text(given.get("learner", "seco"))
     if ("heuristic" in given) == (PLACE in learner):
         raise OptionError(
             'tune needs a heuristic, as in -H m-estimate, or else a place for the value, as in -W "compact '

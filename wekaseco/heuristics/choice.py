@@ -25,9 +25,9 @@ def as_heuristic(given: HeuristicLike) -> Heuristic:
         return _own(name_of(given), given, given)
     if not isinstance(given, str):
         raise OptionError(f"a heuristic is a name or a function of (p, n, P, N), not {given!r}")
-    if learned := re.fullmatch(r"(.+?\.json)(?::(.+))?", given):
+    if learned := re.fullmatch(r"(.+?\.json)(?::(.+))?", given, re.IGNORECASE):
         return Heuristic(given, _learned(*learned.groups()))
-    if in_file := re.fullmatch(r"(.+\.py(?::[^:]*|$))(?::(.*))?", given):
+    if in_file := re.fullmatch(r"(.+\.py(?::[^:]*|$))(?::(.*))?", given, re.IGNORECASE):
         code = UserCode.read(in_file[1])
         parameters = () if in_file[2] is None else (number(in_file[2]),)
         return _own(given, FileFunction(code), code.load(), parameters)
@@ -46,6 +46,8 @@ def _own(
         given = signature.bind_partial("p", "n", "P", "N", *parameters).arguments
     except (TypeError, ValueError):  # a built-in function has no signature, and a wrong one fails when called
         return Heuristic(name, formula, parameters)
+    for key in set(list(given)[4:]).intersection(Context._fields):
+        warn(f"the heuristic {name} takes its value as {key}; to be given the rule's, list {key} after a *")
     asks_for = []
     for key, argument in signature.parameters.items():
         if key in Context._fields and key not in given:

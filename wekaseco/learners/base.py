@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import ClassVar, Protocol, runtime_checkable
@@ -20,6 +21,9 @@ from wekaseco.search.columns import Rows
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import check_range
 from wekaseco.support.progress import while_learning
+
+# While a user's own learner runs, a model that `learn` gives is one of its steps, and not yet the user's.
+is_within_own_learner = ContextVar("is_within_own_learner", default=False)
 
 
 class Fitted(Protocol):

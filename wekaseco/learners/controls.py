@@ -16,6 +16,7 @@ from wekaseco.rules.figures import concentration
 from wekaseco.rules.forms import by_confidence
 from wekaseco.rules.prediction import fires
 from wekaseco.rules.rule import MOST_CLASS_WEIGHT
+from wekaseco.search.trace import note
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, labelled_numbers
 
@@ -136,6 +137,8 @@ class Controlled(ConditionLearner, Controls):
                 kept = _most_useful(rule_set, weighted, self.max_rules - 1)
             if len(kept) == len(bodies):
                 break
+            numbers = ", ".join(str(index + 1) for index in kept) or "none"
+            note(f"Of these {len(bodies)} rules, the limits keep: {numbers}.")
             rule_set = counted([bodies[index] for index in kept])
         return rule_set
 

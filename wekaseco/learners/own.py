@@ -2,19 +2,21 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from wekaseco.data import Header, Table
-from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.base import Fitted, Learner, is_within_own_learner
 from wekaseco.learners.scikit import ScikitLearner
 from wekaseco.model import Model
 from wekaseco.rules import RuleSet
 from wekaseco.rules.checking import checked_body
 from wekaseco.rules.class_order import with_classes
-from wekaseco.support.errors import OptionError
+from wekaseco.rules.prediction import fires
+from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import Option, integer, number
 from wekaseco.support.user_code import blamed, loaded, name_of
 
@@ -49,6 +51,12 @@ class OwnLearner(Learner):
     def may_decide(self) -> bool:
         return True
 
+    def remedy(self) -> str:
+        return f"check {self._culprit}"
+
+    def warm_up(self) -> None:
+        loaded(self.code)
+
     def fit(self, table: Table) -> Fitted:
         table = table.for_learning()
         given = loaded(self.code)
@@ -58,14 +66,20 @@ class OwnLearner(Learner):
             learner = given(**settings) if inspect.isclass(given) else copy.deepcopy(given)
         if is_scikit_learns(learner):
             return ScikitLearner(learner).fit(table)
-        with blamed(self._culprit):
+        with blamed(self._culprit), _as_own_learner():
             model = _maker(learner)(table.copy(), **({} if inspect.isclass(given) else settings))
         if not isinstance(model, Model):
             raise OptionError(
                 f"{self._culprit} must return a Model, as learn and Model.from_conditions do, "
                 f"not {type(model).__name__}"
             )
-        return Model(self._conformed(model.rule_set, table.header), self.text)
+        rule_set = self._conformed(model.rule_set, table.header)
+        if _is_of_other_values(rule_set, table):
+            warn(
+                f"{self._culprit} gave rules that cover quite other rows of its table than their counts say; "
+                "if it rescales or recodes columns, do that before learning, so that the test rows are alike"
+            )
+        return Model(rule_set, self.text)
 
     def _conformed(self, rule_set: RuleSet, header: Header) -> RuleSet:
         """A model that was learned by way of a frame may have other columns, and its classes in another order."""
@@ -78,12 +92,35 @@ class OwnLearner(Learner):
         if foreign := [label for label in rule_set.header.classes if label not in target.codes]:
             raise OptionError(
                 f"{self._culprit} gave a model with the class {foreign[0]!r}, but the table's classes are "
-                f"{target.listed_labels()}"
+                f"{target.listed_labels()}; if it learns from a frame, give as_table the class_attribute"
             )
         with blamed(self._culprit):
             for body in rule_set.bodies:
                 checked_body(body, header)
         return replace(with_classes(rule_set, header.classes), header=header)
+
+
+@contextmanager
+def _as_own_learner() -> Iterator[None]:
+    token = is_within_own_learner.set(True)
+    try:
+        yield
+    finally:
+        is_within_own_learner.reset(token)
+
+
+def _is_of_other_values(rule_set: RuleSet, table: Table) -> bool:
+    """A rule that covered some rows covers none of the table's, or one that left some covers all. Sampling or
+    weighting the rows cannot do that."""
+    total = sum(rule_set.class_counts)
+    for body, rule in zip(rule_set.bodies, rule_set.rules, strict=False):
+        covered = fires(table, body)
+        counted = sum(rule.counts)
+        is_first_or_alone = rule is rule_set.rules[0] or not rule_set.is_list
+        left_some = is_first_or_alone and counted < total and not math.isclose(counted, total)
+        if (counted > 0 and not covered.any()) or (left_some and covered.all()):
+            return True
+    return False
 
 
 def is_scikit_learns(given: Any) -> bool:
@@ -122,6 +159,13 @@ def _option(argument: inspect.Parameter) -> Option:
     return Option(flag, argument.name, advice, "VALUE", convert)
 
 
+def _whole_number(text: str) -> int:
+    try:
+        return integer(text)
+    except OptionError as error:
+        raise OptionError(f"{error}; to take fractions, give the argument a default such as 2.0") from None
+
+
 def _truth(text: str) -> bool:
     if text.lower() not in ("true", "false"):
         raise OptionError(f"{text!r} is neither true nor false")
@@ -135,4 +179,9 @@ def _number_or_text(text: str) -> int | float | str:
     return text
 
 
-_CONVERTERS: dict[str, Callable[[str], Any]] = {"bool": _truth, "int": integer, "float": number, "str": str}
+_CONVERTERS: dict[str, Callable[[str], Any]] = {
+    "bool": _truth,
+    "int": _whole_number,
+    "float": number,
+    "str": str,
+}

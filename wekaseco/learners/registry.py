@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.learners.base import Learner
+from wekaseco.learners.base import Learner, is_within_own_learner
 from wekaseco.learners.entries import DECISION, LEARNERS, POLICY, Entry
 from wekaseco.learners.pasted import COMMON_OPTIONS, by_flag, drop_common, is_class_name, pasted, take_options
 from wekaseco.model import Model
@@ -139,7 +139,7 @@ def names_no_file(text: str) -> bool:
     words = split_words(text)
     if not words or words[0] not in LEARNERS or LEARNERS[words[0]].operands is not None:
         return False
-    return not any(re.search(r"\.(py|json)|^--?(policy|costs)", word) for word in words)
+    return not any(re.search(r"\.(?i:py|json)|^--?(policy|costs)", word) for word in words)
 
 
 def as_learner(given: Any, **settings: Any) -> Learner:
@@ -172,8 +172,9 @@ def learn(data: Any, learner: Any = "seco", **settings: Any) -> Any:
     chosen = as_learner(learner, **settings)
     table = data if isinstance(data, Table) else as_table(data)  # fitting checks it, so `as_table` need not
     model = chosen.fit(table)
-    warn_of_unlabelled(table, "learning")
-    chosen.warn_of(model, table)
+    if not is_within_own_learner.get():
+        warn_of_unlabelled(table, "learning")
+        chosen.warn_of(model, table)
     return model
 
 

@@ -1,6 +1,7 @@
 """A record of what searches did, as text and as a frame."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,6 +20,7 @@ LEADING = 5
 NOTHING_TO_TRACE = (
     "there is no search to trace; seco, cn2 and ripper have one, and ripper learns JRip's very rules"
 )
+_STEPS_IN_FULL = 3
 _IN_A_STEP = {"start": "", "chosen": "->", "candidate": "", "barred": "x"}
 _SENTENCES = {
     "stop": "The search stops",
@@ -78,6 +80,13 @@ def tracing(leading: int = LEADING) -> Iterator[Trace]:
         _current.reset(token)
 
 
+def note(text: str) -> None:
+    """Add a line to the trace, if one is being made."""
+    if (trace := current_trace()) is not None and trace.events:
+        last = trace.events[-1]
+        trace.events.append(Event(last.search, last.label, "note", note=text))
+
+
 def _lines(events: list[Event]) -> Iterator[str]:
     start = events[0]
     purpose = f", {start.note}" if start.note else ""
@@ -85,9 +94,14 @@ def _lines(events: list[Event]) -> Iterator[str]:
     yield f"Search {start.search}, for {quote(start.label)}{purpose}: {totals}"
     yield f"{'step':>6}   {'p':>8} {'n':>8} {'score':>12}  rule"
     last_step = None
+    chosen: defaultdict[int, list[str]] = defaultdict(list)
     for event in events:
         if event.event in _IN_A_STEP:
-            yield _candidate_line(event, start, is_first=event.step != last_step)
+            step = event.step or 0
+            if event.event == "chosen":
+                chosen[step].append(event.rule)
+            rule = _abridged(event.rule, chosen[step - 1]) if step > _STEPS_IN_FULL else event.rule
+            yield _candidate_line(event._replace(rule=rule), start, is_first=event.step != last_step)
             last_step = event.step
         elif event.event == "note":
             yield event.note
@@ -97,9 +111,17 @@ def _lines(events: list[Event]) -> Iterator[str]:
             yield f"  {_SENTENCES[event.event]}: {said}" if said else f"  {_SENTENCES[event.event]}"
 
 
+def _abridged(rule: str, parents: list[str]) -> str:
+    """Dots stand for the rule that was chosen in the step before, and #2 for the second of several."""
+    for number, parent in enumerate(parents, 1):
+        if rule.startswith(f"{parent} and "):
+            return ("..." if len(parents) == 1 else f"#{number}") + rule.removeprefix(parent)
+    return rule
+
+
 def _candidate_line(event: Event, start: Event, is_first: bool) -> str:
     step = event.step if is_first else ""
     figures = f"{format_weight(event.p):>8} {format_weight(event.n):>8} {event.score + 0.0:>12.6g}"
     label = f"for {quote(event.label)}" if event.label != start.label else ""
-    notes = "; ".join(part for part in (label, "" if event is start else event.note) if part)
+    notes = "; ".join(part for part in (label, "" if event.event == "start" else event.note) if part)
     return f"{step:>6} {_IN_A_STEP[event.event]:2}{figures}  {event.rule}" + (f"  ({notes})" if notes else "")

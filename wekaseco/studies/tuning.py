@@ -64,7 +64,7 @@ class Parameter(NamedTuple):
         """`heuristic` is a name, or FILE.py:FUNCTION with a fifth argument."""
         option = f"-H {join_words([f'{heuristic}:{PLACE}'])}"
         parameter = cls(heuristic, f"{learner} {option}", option)
-        if ".py:" in heuristic:
+        if ".py:" in heuristic.lower():
             return parameter
         family = family_named(heuristic.partition(":")[0])
         if family.default is None or ":" in heuristic:
@@ -142,7 +142,7 @@ class Tuning:
             rows.append([str(number), str(tried), parameter.spelled(leader.value), figure(leader.score, 4)])
         note = (
             f"Best: {parameter.filled(parameter.advice, self.best.value)}. "
-            f"Its {self.measure.heading} here is optimistic; test it on other data."
+            "Its figure here is optimistic; test it on other data."
         )
         if ties := sum(point.score == self.best.score for point in self.points) - 1:
             note += f"\nIt ties with {ties} other value{'s' * (ties > 1)}, and was tried first."

@@ -16,7 +16,7 @@ from typing import Any, Self
 from wekaseco.support.errors import OptionError, WekasecoError, suggestion
 from wekaseco.support.files import read_text
 
-_REFERENCE = re.compile(r"(.+\.py)(?::([^:]*))?")
+_REFERENCE = re.compile(r"(.+\.py)(?::([^:]*))?", re.IGNORECASE)
 _LOCK = threading.RLock()  # a file may itself name another as it runs
 
 

@@ -42,7 +42,7 @@ LOAD = Option(
 )
 
 # An equals sign in a learner's own text follows an option, a file of code or a learner that takes a file.
-_NAMED = re.compile(r"(?!rules |weka )((?:(?! -|\.py:)[^=])+)=(.*)", re.DOTALL)
+_NAMED = re.compile(r"(?!rules |weka )((?:(?! -|\.(?i:py):)[^=])+)=(.*)", re.DOTALL)
 
 
 def experiment_settings(parsed: Parsed) -> dict[str, Any]:
@@ -71,10 +71,10 @@ def comparison_of(parsed: Parsed, command: str, **defaults: Any) -> Comparison:
 
 
 def _named_learners(parsed: Parsed) -> dict[str, str]:
-    return without_repeats(map(_name_and_text, parsed.values[LEARNERS.key]))
+    return without_repeats(map(name_and_text, parsed.values[LEARNERS.key]))
 
 
-def _name_and_text(given: str) -> tuple[str, str]:
+def name_and_text(given: str) -> tuple[str, str]:
     parts = _NAMED.fullmatch(given.strip())
     return (parts[1].strip(), parts[2].strip()) if parts else (given, given)
 

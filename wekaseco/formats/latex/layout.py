@@ -11,6 +11,7 @@ from wekaseco.formats.text_tables import TextTable
 GAP = 0.8  # em, between columns
 _LEAST_NAME_ROOM = 22  # em, shared by the columns of words
 _LEAST_HEADING_ROOM = 7  # em, above a column of numbers
+_WIDEST_WORD = 10  # em; a wider one in a heading is broken
 _LEAST_LINES = 5
 
 Lines = Sequence[str]
@@ -59,7 +60,10 @@ def _wrapped_columns(table: TextTable, size: Size) -> list[list[Lines]]:
     numbers = []
     for heading, *cells in columns[table.left :]:
         lines: list[Lines] = [[cell] for cell in cells]
-        numbers.append([wrapped(heading, max(_column_width(lines), _LEAST_HEADING_ROOM)), *lines])
+        longest_word = min(max(map(width, heading.split()), default=0), _WIDEST_WORD)
+        numbers.append(
+            [wrapped(heading, max(_column_width(lines), _LEAST_HEADING_ROOM, longest_word)), *lines]
+        )
     spare = size.width - sum(_column_width(column) + GAP for column in numbers) - GAP * table.left
     room = max(spare / max(table.left, 1), _LEAST_NAME_ROOM / max(table.left, 2))
     words: list[list[Lines]] = [[wrapped(cell, room) for cell in column] for column in columns[: table.left]]

@@ -62,7 +62,7 @@ class CountedRule:
         """The same rule, counted on the rows that did not grow it."""
         if self._sample.held_out is None:
             raise OptionError(
-                "no rows are held out from this rule; give seco a share of them, as in --holdout 0.33"
+                "rows are held out only from the search, and only if seco has a share, as in --holdout 0.33"
             )
         return self._sample.held_out.count(self.conditions)
 

@@ -35,6 +35,7 @@ class SeCo(Parts, Controlled):
 
     def warm_up(self) -> None:
         super().warm_up()
+        self.load_parts()
         load_kernels(as_heuristic(self.heuristic))
 
     def fingerprint(self) -> str | None:

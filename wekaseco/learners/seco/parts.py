@@ -19,6 +19,7 @@ from wekaseco.search.columns import Rows
 from wekaseco.search.covering import cover
 from wekaseco.search.finder import RuleFinder, Settings
 from wekaseco.search.reading import Found
+from wekaseco.search.trace import note
 from wekaseco.support.errors import OptionError
 from wekaseco.support.user_code import UserCode, blamed, loaded, name_of
 
@@ -44,7 +45,10 @@ class Part:
 
     def holds(self, *arguments: Any) -> bool:
         with self._blamed():
-            return bool(loaded(self.code)(*arguments))
+            answer = loaded(self.code)(*arguments)
+            if answer is None:
+                raise OptionError("it must return True or False, not None")
+            return bool(answer)
 
     def body(self, rule: CountedRule, table: Table) -> Body:
         with self._blamed():
@@ -75,6 +79,10 @@ class Parts:
         for role in ("allow", "prune", "stop", "postprocess"):
             if (given := getattr(self, role)) is not None:
                 object.__setattr__(self, role, Part.of(role, given))
+
+    def load_parts(self) -> None:
+        for part in filter(None, (self.allow, self.prune, self.stop, self.postprocess)):
+            loaded(part.code)
 
     @property
     def change_covering(self) -> bool:
@@ -123,8 +131,8 @@ class OwnCovering(Covering):
         pruned = self._growing.count(self._parts.prune.body(rule, self._table))
         if self.finder.tracer:
             held = pruned.held_out if self._parts.holdout else None
-            note = f"held out, p = {held.p:g}, n = {held.n:g}" if held else ""
-            self.finder.tracer.pruned(pruned.conditions, pruned.p, pruned.n, note)
+            remark = f"held out, p = {held.p:g}, n = {held.n:g}" if held else ""
+            self.finder.tracer.pruned(pruned.conditions, pruned.p, pruned.n, remark)
         return pruned
 
     def remove_last(self) -> None:
@@ -170,6 +178,7 @@ def postprocessed(part: Part, rule_set: RuleSet, table: Table, weighted: Table) 
     bodies = part.bodies(
         [samples[head].count(body) for head, body in zip(heads, rule_set.bodies, strict=True)], table
     )
+    note(f"The postprocess function makes {len(bodies)} rules of these {len(heads)}.")
     if rule_set.is_list:
         return list(takewhile(bool, bodies))  # a rule with no conditions is the default
     return [body for body in bodies if body]

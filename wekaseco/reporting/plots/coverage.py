@@ -31,6 +31,8 @@ def isometrics(heuristic: HeuristicLike, P: float = 48, N: float = 60, surface: 
     title = heuristic.name
     if heuristic.parameters and ":" not in title:
         title += ":" + ",".join(f"{value:g}" for value in heuristic.parameters)
+    if heuristic.asks_for:
+        title += ", for a rule's first condition"
     levels = np.asarray(MaxNLocator(12).tick_values(values.min(), values.max()))
     if surface:
         return _surface(n, p, values, levels, title)
