@@ -15,6 +15,7 @@ RUNS = {
     "accuracy": ([WINE, "-W", "seco", "-W", "ripper", "-x", "2"], r"ripper +\d\d\.\d\d +0\.\d{3} "),
     "compact_parts": ([WINE, "1", "2"], r"no growing +\d\d\.\d\d +0\.\d{4} "),
     "conversions": ([WINE], r"J48 +1 +178 +0 +0 +0"),
+    "csv_reading": (["40", WINE], r"wine( +\d+\.\d+){4}"),
     "learned_heuristic": ([WINE], r"geometric mean +\d+\.\d\d"),
     "many_classes": (["4", "seco"], r"40 +\d+\.\d\d +\d+\.\d +\d+\.\d +\d+"),
     "monitoring": (["1", WINE], r"seco +1,000 +1,000( +\d+\.\d%){4}"),

@@ -28,8 +28,11 @@ class MemoryLimit:
 
         return psutil.virtual_memory().total // 2
 
+    def allows(self, size: int) -> bool:
+        return size <= (self.chosen or _SURELY_FITS) or size <= self.bytes
+
     def check(self, size: int, source: object, what_needs: str) -> None:
-        if size > (self.chosen or _SURELY_FITS) and size > self.bytes:
+        if not self.allows(size):
             cause = f"{what_needs} more than the memory limit of {_size_text(self.bytes)}"
             raise file_error(source, None, f"{cause}; use fewer rows or attributes, or raise {VARIABLE}")
 

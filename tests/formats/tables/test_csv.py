@@ -15,7 +15,6 @@ from helpers.small_models import cells
 from wekaseco.cli import convert
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.evaluation.compare import compare
-from wekaseco.formats.tables.csv import reader as csv_reader
 from wekaseco.formats.tables.csv.reader import CsvFile, read_csv
 from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ReadOptions
@@ -195,66 +194,6 @@ def test_memory_limit():
     labels = "a,c\n" + "".join(f"label{row},x\n" for row in range(5000))
     with pytest.raises(DataError, match="the texts in its 5,000 rows need more than the memory limit"):
         parse_csv(labels, "t.csv", ReadOptions(), max_bytes=500_000)
-
-
-def test_the_short_cut_for_plain_numbers_changes_nothing(monkeypatch):
-    def outcome(text, options, like):
-        with collected_warnings() as messages:
-            try:
-                table = parse_csv(text, "t.csv", options, like)
-            except DataError as error:
-                return str(error)
-        return table.header, [a.notation for a in table.attributes], table.values.tobytes(), messages
-
-    chance = random.Random(1)
-    usual = [
-        "1",
-        "-20",
-        "0",
-        "-0",
-        "0.125",
-        "1.234",
-        "-12.345",
-        "2.5",
-        "1e3",
-        "1.234e2",
-        "5.",
-        ".5",
-        "",
-        "?",
-        "NA",
-    ]
-    odd = [
-        "007",
-        "-",
-        ".",
-        "1,5",
-        "1,234",
-        "1.234.567",
-        "1e999",
-        "e",
-        "1-2",
-        " 3",
-        "1\n2",
-        "-NAN",
-        "1_0",
-        ".123",
-    ]
-    trained = Header((Attribute("a"), Attribute("b"), Attribute("c", "nominal", ("1", "0"))), 2)
-    monkeypatch.setattr(csv_reader, "_BLOCK_ROWS", 3)
-    for _ in range(1000):
-        pools = [chance.sample(usual * 3 + odd, chance.randint(1, 3)) for _ in "abc"]
-        rows = ["abc", *([f'"{chance.choice(pool)}"' for pool in pools] for _ in range(7))]
-        text = "\n".join(map(chance.choice(",;").join, rows))
-        given = (
-            text,
-            ReadOptions(decimal=chance.choice([None, None, ".", ","])),
-            chance.choice([None, trained]),
-        )
-        quick = outcome(*given)
-        with monkeypatch.context() as patch:
-            patch.setattr(csv_reader, "plain_column", lambda _: None)
-            assert outcome(*given) == quick, text
 
 
 def test_distinct_numbers_take_no_more_than_their_table():

@@ -9,6 +9,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Header, Indexes, Table
 from wekaseco.data.identifiers import warn_of_identifiers
+from wekaseco.data.java_dates import iso_pattern
 from wekaseco.data.labels import Column, paired_names
 from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
@@ -83,12 +84,7 @@ class CellFile(ABC):
 
     def _as_detected(self, choice: ColumnChoice, keeps_digits: bool) -> dict[str, Column]:
         kept = {name: position for position, name in enumerate(self.names) if position not in choice.ignored}
-        columns = {
-            name: self._column(
-                name, takes_numbers=position != choice.target and position not in choice.nominal
-            )
-            for name, position in kept.items()
-        }
+        columns = {name: self._column(name, _kinds_of(position, choice)) for name, position in kept.items()}
         mark = self.options.decimal or detected_mark(columns, self.separator)
 
         def typed(name: str, position: int) -> Column:
@@ -107,8 +103,8 @@ class CellFile(ABC):
 
     def _as_trained(self, like: Header) -> dict[str, Column]:
         trained = {own: like[name] for name, own in paired_names(like.positions, self.names).items()}
-        plain = {name for name, a in trained.items() if a.kind == "numeric" and a.notation.decimal != ","}
-        columns = {name: self._column(name, name in plain, trained.get(name)) for name in self.names}
+        kinds = {name: [attribute.kind] for name, attribute in trained.items() if _is_plain(attribute)}
+        columns = {name: self._column(name, kinds.get(name, []), trained.get(name)) for name in self.names}
         marks = dict.fromkeys(columns, self.options.decimal)
         if self.options.decimal is None:
             marks = trained_marks(columns, self.separator, trained)
@@ -120,14 +116,19 @@ class CellFile(ABC):
         }
 
     def _column(
-        self, name: str, takes_numbers: bool, trained: Attribute | None = None
+        self, name: str, kinds: Collection[str], trained: Attribute | None = None
     ) -> TextColumn | PlainColumn:
+        """It may be plain only if it is of one of these `kinds`."""
         options = self.options
-        may_be_plain = takes_numbers and not (
-            options.missing or options.date_format or options.decimal == ","
-        )
-        if may_be_plain and (plain := self._plain(name)):
-            return plain
+        plain = self._plain(name) if kinds and not (options.missing or options.date_format) else None
+        if plain and plain.possible_marks:
+            if "numeric" in kinds and options.decimal in (None, *plain.possible_marks):
+                return plain
+        elif plain and "date" in kinds:
+            if trained is None:
+                return plain
+            if plain.date_pattern == trained.notation.date_pattern:
+                return plain._replace(date_pattern=trained.written_pattern)
         cells, codes, is_padded, is_stored_number = self._texts(name, trained)
         self.distinct_texts += len(cells)
         needed = self.distinct_texts * _BYTES_PER_TEXT
@@ -146,6 +147,24 @@ class CellFile(ABC):
             warn(f"{self.source}, line {self.lines[0]}: the first row holds no value; {remedy}")
 
 
+def _kinds_of(position: int, choice: ColumnChoice) -> list[str]:
+    if position == choice.target or position in choice.nominal:
+        return []
+    return ["numeric"] if position in choice.numeric else ["numeric", "date"]
+
+
+def _is_plain(trained: Attribute) -> bool:
+    """Whether cells of digits mean for it what they would in a new file."""
+    if trained.kind == "date":
+        is_year_first = trained.date_pattern.startswith("yyyy-MM-dd") and "S" not in trained.date_pattern
+        return is_year_first or trained.notation.date_pattern is not None
+    return trained.kind == "numeric"
+
+
 def _of_plain(name: str, column: PlainColumn, mark: str | None) -> Column:
-    decimal = mark if len(column.possible_marks) > 1 else "."
+    if not column.possible_marks:
+        notation = Notation(column.missing, date_pattern=column.date_pattern)
+        shown = iso_pattern(column.numbers)
+        return Column(Attribute(name, "date", date_pattern=shown, notation=notation), column.numbers)
+    decimal = mark if len(column.possible_marks) > 1 else min(column.possible_marks)
     return Column(Attribute(name, notation=Notation(column.missing, decimal)), column.numbers)

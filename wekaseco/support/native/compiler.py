@@ -8,11 +8,9 @@ import llvmlite.binding as llvm
 import numba
 from numba.extending import register_jitable
 
-from wekaseco.support.native.machine_code import MATHEMATICS
+from wekaseco.support.native import c_library
 from wekaseco.support.native.numba_types import OPTIONS, numba_type
 from wekaseco.support.native.reach import Reach, signature_of
-
-_C_LIBRARY = {*MATHEMATICS, "memcpy", "memmove", "memset"}
 
 
 def compile_kernels(reach: Reach, machine: Any) -> bytes:
@@ -29,7 +27,7 @@ def compile_kernels(reach: Reach, machine: Any) -> bytes:
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
     needed = {function.name for function in module.functions if function.is_declaration}
-    if foreign := {name for name in needed if not name.startswith("llvm.")} - _C_LIBRARY:
+    if foreign := {name for name in needed if not name.startswith("llvm.")} - c_library.FUNCTIONS:
         raise TypeError(f"a kernel allocates or raises: it needs {sorted(foreign)}")
     return machine.emit_object(module)
 

@@ -4,7 +4,6 @@ They are loaded by llvmlite alone, because importing Numba and reading its own c
 """
 
 import contextlib
-import ctypes
 import hashlib
 import sys
 from functools import cache
@@ -14,9 +13,9 @@ from typing import Any
 
 from wekaseco.support.errors import WekasecoError
 from wekaseco.support.files import cache_folder, write_whole
+from wekaseco.support.native.c_library import bind_mathematics
 from wekaseco.support.native.reach import Reach
 
-MATHEMATICS = ("exp", "exp2", "log", "log2", "log10", "log1p", "pow", "sqrt")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -26,23 +25,13 @@ class Library:
     def __init__(self, code: bytes) -> None:
         import llvmlite.binding as llvm
 
-        _bind_mathematics()
+        bind_mathematics()
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
 
     def address_of(self, name: str) -> int:
         return self._engine.get_function_address(name)
-
-
-def _bind_mathematics() -> None:
-    """Give kernels the C library of Python's `math`. LLVM would take Numba's choice if that is imported, and else
-    the first library that it finds, which on Windows is an older one with other last digits."""
-    import llvmlite.binding as llvm
-
-    library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
-    for name in MATHEMATICS:
-        llvm.add_symbol(name, ctypes.cast(library[name], ctypes.c_void_p).value)
 
 
 def load(name: str, reach: Reach) -> Library:

@@ -1,23 +1,23 @@
 """Reading CSV and TSV files."""
 
 import os
-from collections import defaultdict
-from itertools import chain, count, islice
+from itertools import islice
 from typing import Any
 
-import numpy as np
-
-from wekaseco.data import Attribute, Header, Indexes, Table
+from wekaseco.data import Attribute, Header, Table
 from wekaseco.formats.tables.cell_file import CellFile, Texts
+from wekaseco.formats.tables.csv.columns import WrittenColumn
 from wekaseco.formats.tables.csv.layout import Layout
 from wekaseco.formats.tables.csv.records import Records
 from wekaseco.formats.tables.csv.totals import TOTAL, Total, check_last_row, check_sums
 from wekaseco.formats.tables.csv.writer import unguarded
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.formats.tables.text.plain import PlainColumn, Run, packed, plain_column, unpacked
+from wekaseco.formats.tables.text.plain import PlainColumn, Run, packed
 from wekaseco.support.files import FilePath, read_text
 
 _BLOCK_ROWS = 500
+_LARGE = 300_000  # characters; a smaller file is not worth importing Arrow for
+_BULK_BYTES = 10  # that splitting in bulk may need for a character
 
 
 def read_csv(path: FilePath, *, max_bytes: int | None = None, **options: Any) -> Table:
@@ -50,20 +50,20 @@ class CsvFile(CellFile):
         self.separator = self.layout.separator
         self.lines = []
         self.totals: list[Total] = []
-        runs = self._gather()
+        columns = self._in_bulk() or self._row_by_row()
         present = [
             index
             for index, name in enumerate(self.layout.given_names)
-            if name or options.no_header or any("".join(run).strip() for run in runs[index])
+            if name or options.no_header or not columns[index].is_blank()
         ]
         self.names = self.layout.names(present)
         self.indexes = dict(zip(self.names, present, strict=True))
-        self.runs = {name: runs[index] for name, index in self.indexes.items()}
+        self.columns = {name: columns[index] for name, index in self.indexes.items()}
         has_unnamed_start = present[:1] == [0] and not (self.layout.given_names[0] or options.no_header)
         self.unnamed = self.names[0] if has_unnamed_start else None
 
     def cells(self, name: str) -> list[str]:
-        return [unguarded(cell) for run in self.runs[name] for cell in unpacked(run)]
+        return list(map(unguarded, self.columns[name].cells()))
 
     def table(self, keeps_digits: bool = False) -> Table:
         check_last_row(self.totals, len(self.lines), self.source)
@@ -72,7 +72,20 @@ class CsvFile(CellFile):
     def _check(self, table: Table) -> None:
         check_sums(table, self.totals)
 
-    def _gather(self) -> list[list[Run]]:
+    def _in_bulk(self) -> list[WrittenColumn] | None:
+        size = len(self.layout.records.text)
+        if size < _LARGE or not self.limit.allows(_BULK_BYTES * size):
+            return None
+        from wekaseco.formats.tables.csv.bulk import split_in_bulk
+
+        width = len(self.layout.header)
+        split = split_in_bulk(self.layout, lambda rows: self.limit.check_table(rows, width, self.source))
+        if split is None:
+            return None
+        columns, self.lines = split
+        return columns
+
+    def _row_by_row(self) -> list[WrittenColumn]:
         runs: list[list[Run]] = [[] for _ in self.layout.header]
         rows = self.layout.rows()
         while block := list(islice(rows, max(1, min(_BLOCK_ROWS, 2**18 // len(runs))))):
@@ -85,25 +98,18 @@ class CsvFile(CellFile):
             self.limit.check_table(len(self.lines), len(runs), self.source)
             for column, cells in zip(runs, zip(*(cells for _, cells in block), strict=True), strict=True):
                 column.append(packed(cells))
-        return runs
+        return list(map(WrittenColumn, runs))
 
     def _plain(self, name: str) -> PlainColumn | None:
-        if plain := plain_column(self.runs[name]):
-            del self.runs[name]
-        return plain
+        return self.columns[name].plain()
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
-        cells, codes = _coded(self.runs.pop(name))
+        cells, codes = self.columns.pop(name).coded()
         is_indented = self.like is None and self.indexes[name] in self.layout.indented_columns
+        if list(map(str.strip, cells)) == cells and "'" not in "".join(cells):
+            return Texts(cells, codes, is_indented)
         is_padded = is_indented or any(cell != cell.strip(" ") for cell in cells)
         declared = trained.codes if trained else {}
         return Texts(
             [cell if cell in declared else unguarded(cell.strip()) for cell in cells], codes, is_padded
         )
-
-
-def _coded(runs: list[Run]) -> tuple[list[str], Indexes]:
-    """A column's distinct cells, and the rows' positions among them."""
-    seen: dict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(seen.__getitem__, chain.from_iterable(map(unpacked, runs))), np.intp)
-    return list(seen), codes

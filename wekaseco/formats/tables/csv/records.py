@@ -30,11 +30,15 @@ class Records:
 
     def read(self, strict: bool = True) -> Iterator[Row]:
         """Every record. A blank line has no cells. Unless `strict`, a wrong quote ends them without an error."""
-        return self._under_wekas_quotes() if self._has_wekas_quotes else self._under_usual_quotes(strict)
+        return self._under_wekas_quotes() if self.has_wekas_quotes else self._under_usual_quotes(strict)
 
     def filled(self, strict: bool = True) -> Iterator[Row]:
         """The records that hold anything."""
         return ((line, cells) for line, cells in self.read(strict) if any(map(str.strip, cells)))
+
+    def text_from(self, line: int) -> str:
+        first = next(islice(_LINE.finditer(self.text), line - 1, None), None)
+        return self.text[first.start() :] if first else ""
 
     def _lines(self, text: str) -> Iterator[str]:
         return (match[0] for match in islice(_LINE.finditer(text), self.first_line - 1, None))
@@ -74,7 +78,7 @@ class Records:
         return rf"""(?:{_WEKA_QUOTED}|[^'"{re.escape(self.separator)}\r\n]*+)"""
 
     @cached_property
-    def _has_wekas_quotes(self) -> bool:
+    def has_wekas_quotes(self) -> bool:
         """Whether every quote is as Weka writes it, and one is needed. Other apostrophes are part of the text."""
         if not self.may_be_wekas or "'" not in self.text or self.separator in "' ":
             return False

@@ -13,9 +13,11 @@ from wekaseco.data import Attribute, Indexes
 from wekaseco.data.labels import MISSING_AMONG_VALUES, MISSING_SPELLINGS, Column
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.text.missing import masked
-from wekaseco.formats.tables.text.values import to_number
+from wekaseco.formats.tables.text.values import may_be_number, to_number
 from wekaseco.support.errors import DataError, file_error
 from wekaseco.support.options import for_shell
+
+_NO_VALUES = MISSING_SPELLINGS | MISSING_AMONG_VALUES
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,11 @@ class TextColumn:
         self.declared = trained.codes if trained else {}
         self.missing_codes = {*self.options.missing, *(trained.notation.missing if trained else ())}
         self.cells = [cell if cell in self.declared else cell.strip() for cell in cells]
-        self.texts = [text for text in dict.fromkeys(self.cells) if not self._is_missing(text)]
-        self.values = [text for text in self.texts if text.casefold() not in MISSING_AMONG_VALUES]
+        self.texts = self.values = list(dict.fromkeys(self.cells))
+        # Most columns of many texts hold names or codes, and one look shows that none means no value.
+        if self.missing_codes or not _NO_VALUES.isdisjoint(map(str.casefold, self.texts)):
+            self.texts = [text for text in self.texts if not self._is_missing(text)]
+            self.values = [text for text in self.texts if text.casefold() not in MISSING_AMONG_VALUES]
 
     def _is_missing(self, text: str) -> bool:
         is_empty_in_file = not text and self.origin.lines is not None
@@ -72,6 +77,8 @@ class TextColumn:
                 mark: self._numbers("." if is_stored_number(t) else mark for t in self.values)
                 for mark in marks
             }
+        if not any(map(may_be_number, self.values)):
+            return {mark: {} for mark in marks}
         joined = "".join(self.values)
         if not re.search("[^-+.0-9eE]" if marks != "," else "[^-+0-9eE]", joined):
             try:  # the common case, at the speed of `float`

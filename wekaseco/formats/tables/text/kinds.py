@@ -12,7 +12,7 @@ from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.dates import read_dates
 from wekaseco.formats.tables.text.labels import read_labels
 from wekaseco.formats.tables.text.numbers import read_numbers
-from wekaseco.formats.tables.text.values import LEADING_ZERO, looks_like_date, to_date
+from wekaseco.formats.tables.text.values import LEADING_ZERO, looks_like_date, may_be_date, to_date
 from wekaseco.support.errors import warn
 from wekaseco.support.options import for_shell
 
@@ -45,7 +45,7 @@ def read_as_detected(column: TextColumn, mark: str | None, is_class: bool, keeps
     numeric = {text for numbers in column.readings.values() for text in numbers}
     if _mostly(column, numeric):
         return read_numbers(column, mark)
-    if _mostly(column, set(filter(looks_like_date, column.values))):
+    if _mostly(column, set(filter(looks_like_date, filter(may_be_date, column.values)))):
         return read_dates(column)
     if numeric and len(numeric) * 2 >= len(column.values) and not is_class:
         word = next(text for text in column.values if text not in numeric)

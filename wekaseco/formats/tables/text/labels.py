@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from wekaseco.data import Attribute
 from wekaseco.data.labels import MISSING_AMONG_VALUES, Column, essence, normalized, number_labels, truth_label
 from wekaseco.data.notation import Notation
@@ -16,6 +18,10 @@ _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:[.,]0{1,2})?")
 
 
 def read_labels(column: TextColumn, mark: str | None) -> Column:
+    notation = Notation(decimal=mark if mark == "," else None, padded=column.origin.was_padded)
+    if column.trained is None and _are_plain_words(column):
+        attribute = Attribute(column.name, "nominal", tuple(column.cells), notation=notation)
+        return Column(attribute, np.where(column.codes < 0, np.nan, column.codes))
     if column.trained:
         spelled = _as_trained(column, column.trained, mark)
     elif column.values and column.possible_marks:
@@ -24,9 +30,19 @@ def read_labels(column: TextColumn, mark: str | None) -> Column:
         spelled = _of_words(column)
     spelled = {text: label for text, label in spelled.items() if label not in column.missing_codes}
     codes = {label: code for code, label in enumerate(dict.fromkeys(spelled.values()))}
-    notation = Notation(decimal=mark if mark == "," else None, padded=column.origin.was_padded)
     attribute = Attribute(column.name, "nominal", tuple(codes), notation=notation)
     return column.typed(attribute, {text: codes[label] for text, label in spelled.items()})
+
+
+def _are_plain_words(column: TextColumn) -> bool:
+    """Whether each cell is a label as it stands, and like no other. That spares much work on names and codes."""
+    cells = column.cells
+    if len(column.values) < len(cells) or column.possible_marks or column.missing_codes:
+        return False
+    joined = "\n".join(cells)
+    if not joined.isascii() or ".\n" in joined + "\n":
+        return False
+    return joined.islower() or joined.isupper() or len(set(map(str.lower, cells))) == len(cells)
 
 
 def _numbers(column: TextColumn, mark: str | None) -> dict[str, float]:

@@ -26,6 +26,9 @@ _MONTH_NAME = re.compile(f"({_NAMED_DAY})" + r"(?:(?:,? |:)([0-9]{1,2}:.{2,40}))
 _NAMED_PATTERNS = ("d MMM yy", "d-MMM-yy", "MMM d, yy", "ddMMMyy")
 _ORDER_OF_PATTERN = re.compile(r"(?:(d+)\W(?:MM?)|MM?\Wd+)\Wy")
 LEADING_ZERO = re.compile("0[0-9]+")
+# Quick tests, which every number or date passes and most words fail.
+may_be_number = re.compile("[^A-Za-z]*+(?:[eE][^A-Za-z]++|(?i:inf(?:inity)?)[^A-Za-z]*+)?").fullmatch
+may_be_date = re.compile("[0-9]{1,4}[-/. a-z]|[a-z]{3,9} [0-9]", re.I).match
 
 
 def to_number(text: str, mark: str) -> float | None:

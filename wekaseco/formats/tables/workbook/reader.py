@@ -36,7 +36,7 @@ class WorkbookFile(CsvFile):
         if self._pointed(name) - {name}:
             return None
         plain = super()._plain(name)
-        return plain and plain._replace(possible_marks={".", ","})
+        return plain._replace(possible_marks={".", ","}) if plain and "." in plain.possible_marks else None
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
         pointed = self._pointed(name)

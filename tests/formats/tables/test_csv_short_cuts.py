@@ -1,0 +1,237 @@
+"""The quick ways of reading CSV give what the careful one gives: values, notations, warnings and errors."""
+
+import random
+import subprocess
+import sys
+from datetime import datetime, timedelta
+
+import pytest
+
+from wekaseco.data import Attribute, Header
+from wekaseco.data.notation import Notation
+from wekaseco.formats.tables.csv import reader
+from wekaseco.formats.tables.csv.columns import WrittenColumn
+from wekaseco.formats.tables.csv.reader import CsvFile
+from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.support.errors import DataError, collected_warnings
+
+
+def outcome(text, options, like):
+    with collected_warnings() as messages:
+        try:
+            file = CsvFile(text, "t.csv", options, like)
+            cells = file.cells(file.names[0])
+            table = file.table()
+        except DataError as error:
+            return str(error)
+    notations = [attribute.notation for attribute in table.attributes]
+    return table.header, notations, table.values.tobytes(), list(file.lines), cells, messages
+
+
+@pytest.fixture
+def check(monkeypatch):
+    """Holds the three ways equal on a text. Its `taken` counts how often each short cut was not declined."""
+    plain = WrittenColumn.plain
+    in_bulk = CsvFile._in_bulk
+
+    def counted(name, function):
+        def call(self):
+            result = function(self)
+            compare.taken[name] += result is not None
+            return result
+
+        return call
+
+    def compare(text, options=None, like=None):
+        given = text, options or ReadOptions(), like
+        with monkeypatch.context() as patch:
+            patch.setattr(WrittenColumn, "plain", lambda _: None)
+            with monkeypatch.context() as inner:
+                inner.setattr("wekaseco.formats.tables.text.labels._are_plain_words", lambda _: False)
+                inner.setattr("wekaseco.formats.tables.text.column.may_be_number", lambda _: True)
+                inner.setattr("wekaseco.formats.tables.text.kinds.may_be_date", lambda _: True)
+                careful = outcome(*given)
+            patch.setattr(WrittenColumn, "plain", counted("plain", plain))
+            assert outcome(*given) == careful, text
+            patch.setattr(reader, "_LARGE", 0)
+            patch.setattr(CsvFile, "_in_bulk", counted("bulk", in_bulk))
+            assert outcome(*given) == careful, text
+
+    compare.taken = {"plain": 0, "bulk": 0}
+    return compare
+
+
+NUMBERS = [
+    *(
+        "1",
+        "-20",
+        "0",
+        "-0",
+        "+4",
+        "0.125",
+        "1.234",
+        "-12.345",
+        "2.5",
+        "1e3",
+        "1.234e2",
+        "5.",
+        ".5",
+        "1E-400",
+    ),
+    *("0.30000000000000004", "-1.2345678901234567e-5", "1,5", "0,125", "", "?", "NA", "NaN", "null"),
+]
+ODD_NUMBERS = [
+    *("007", "-", ".", "1,234", "1.234.567", "1,234.5", "1e", "e", "1-2", "--1", " 3", "1\n2", "-NAN", "1_0"),
+    *(".123", "1e999", "inf", "12345678901234567", "0x1p3", "N/A", "NAN"),
+]
+
+
+def test_numbers(check, monkeypatch):
+    chance = random.Random(1)
+    comma = Attribute("b", notation=Notation(decimal=","))
+    headers = [
+        Header((Attribute("a"), b, Attribute("c", "nominal", ("1", "0"))), 2) for b in (Attribute("b"), comma)
+    ]
+    monkeypatch.setattr(reader, "_BLOCK_ROWS", 3)
+    for _ in range(600):
+        pools = [chance.sample(NUMBERS * 3 + ODD_NUMBERS, chance.randint(1, 3)) for _ in "abc"]
+        rows = ["abc", *([f'"{chance.choice(pool)}"' for pool in pools] for _ in range(7))]
+        text = "\n".join(map(chance.choice(",;").join, rows))
+        options = ReadOptions(decimal=chance.choice([None, None, ".", ","]))
+        check(text, options, chance.choice([None, None, *headers]))
+    assert min(check.taken.values()) > 200
+
+
+def test_rows(check):
+    chance = random.Random(2)
+    usual = [
+        "x",
+        "y z",
+        "1",
+        "2.5",
+        "",
+        '""',
+        '"p, q"',
+        '"say ""so"""',
+        '"two\nlines"',
+        '"a\r\n\r\nb"',
+        "é",
+        "X",
+        "x.",
+        "it's",
+    ]
+    odd = [
+        " x",
+        ' "x"',
+        '"x" ',
+        '" x"',
+        '5"',
+        '"open',
+        '"x"y',
+        "Total",
+        " sum: ",
+        "a",
+        "b",
+        " ",
+        "'=1",
+        "'a, b'",
+        "x,y",
+    ]
+    odd_rows = [
+        "",
+        " ",
+        ",,",
+        '"","",""',
+        "a,b,c",
+        '"a", b,c',
+        "x",
+        "x,y",
+        "x,y,z,",
+        "Total,,3",
+        "\xa0,,",
+        "\r",
+    ]
+    like = Header(tuple(Attribute(name, "nominal", ("x",)) for name in "abc"), 2)
+    padded = Header((Attribute("a", "nominal", (" x",)), *like.attributes[1:]), 2)
+    for _ in range(800):
+        pool = chance.sample(usual, 4) + chance.sample(odd, chance.choice([0, 0, 1]))
+        joint = chance.choice([",", ",", ",", ", "])
+        rows = [joint.join(chance.choices(pool, k=3)) for _ in range(6)]
+        for row in chance.sample(odd_rows, chance.choice([0, 0, 1])):
+            rows.insert(chance.choice([0, 3, 6]), row)
+        end = chance.choice(["\n", "\n", "\r\n", "\r"])
+        text = end.join([*["Title", ""] * (chance.random() < 0.1), "a,b,c", *rows]) + end * chance.randint(
+            0, 2
+        )
+        options = ReadOptions(no_header=chance.random() < 0.1)
+        check(text.replace(",", chance.choice(",,;\t|")), options, chance.choice([None, None, like, padded]))
+    assert check.taken["bulk"] > 200
+
+
+DAYS = [
+    "{y}-{m:02}-{d:02}",
+    "{y}/{m}/{d}",
+    "{d:02}/{m:02}/{y}",
+    "{m}/{d}/{y}",
+    "{d}.{m}.{y}",
+    "{m}.{d}.{y}",
+    "{d}-{m}-24",
+]
+TIMES = [
+    *(
+        "",
+        "",
+        " {H}:{M:02}",
+        "T{H:02}:{M:02}:{S:02}",
+        " {H:02}:{M:02}:{S:02}.{f}",
+        "T{H:02}:{M:02}:{S:02}.{f:06}Z",
+    ),
+    *(" {h}:{M:02} {half}", " {h:02}:{M:02}:{S:02} {half}", " {H}:{M}", " {H:02}:{M:02}:{S:02} UTC"),
+    *("T{H:02}:{M:02}:{S:02}+05:30", "T{H:02}:{M:02}-{h:02}:00", " {H}:{M:02} {half}"),
+]
+SLIPS = [
+    ("y", 1500),
+    ("y", 24),
+    ("m", 13),
+    ("d", 31),
+    ("d", 0),
+    ("H", 24),
+    ("M", 60),
+    ("S", 60),
+    ("f", 10**10),
+    ("h", 0),
+]
+
+
+def test_dates(check):
+    chance = random.Random(3)
+    trained = [
+        Attribute("a", "date", date_pattern=shown, notation=Notation(date_pattern=written))
+        for shown in ("yyyy-MM-dd", "yyyy-MM-dd'T'HH:mm:ss", "yyyy-dd-MM")
+        for written in (None, None, "dd/MM/yyyy", "MM/dd/yyyy HH:mm")
+    ]
+    for _ in range(800):
+        form = chance.choice(DAYS) + chance.choice(TIMES)
+        cells = []
+        for _ in range(5):
+            t = datetime(1960, 1, 1) + timedelta(seconds=chance.randrange(3 * 10**9))
+            fields = {"y": t.year, "m": t.month, "d": t.day, "H": t.hour, "M": t.minute, "S": t.second}
+            fields |= {"h": t.hour % 12 or 12, "half": "AM" if t.hour < 12 else "PM"}
+            fields["f"] = chance.choice([5, 250, 1500, 2500, 999999, 123456789])
+            fields.update(chance.sample(SLIPS, int(chance.random() < 0.03)))
+            is_odd = chance.random() < 0.08
+            cells.append(
+                chance.choice(["", "NA", "NaT", "-", "2024-01-31", "5"]) if is_odd else form.format(**fields)
+            )
+        like = Header((chance.choice(trained), Attribute("c", "nominal", ("x",))), 1)
+        check("a,c\n" + "".join(f"{cell},x\n" for cell in cells), like=chance.choice([None, like]))
+    assert check.taken["plain"] > 200
+
+
+def test_a_large_file_is_read_without_importing_pandas(tmp_path):
+    (tmp_path / "large.csv").write_text("a, b, c\n" + "0.5, 2024-01-31, x\n" * 20_000)
+    code = "import sys, wekaseco; wekaseco.read_csv('large.csv'); print(*sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert {"pyarrow", "pandas"}.intersection(done.stdout.split()) == {"pyarrow"}
