@@ -39,6 +39,17 @@ def best_seconds(work: Callable[[], object], budget: float = 1.5, most: int = 30
     return min(times)
 
 
+def peak_bytes() -> int:
+    """The most memory that this process has held."""
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
 class TooSlow(BaseException):
     """Not an Exception, which the code being timed might catch."""
 

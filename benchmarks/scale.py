@@ -5,13 +5,12 @@ many. Each size and number of threads runs in a process of its own, whose peak m
 """
 
 import os
-import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 
-from common import best_seconds, show
+from common import best_seconds, peak_bytes, show
 from planted import planted
 
 from wekaseco.learners.registry import make_learner
@@ -23,7 +22,7 @@ def measure(text: str, rows: int, threads: int) -> tuple[float, float, float, st
     learner, table, models = make_learner(text), planted(rows), []
     learner.fit(planted(min(rows, 5000)))
     seconds = best_seconds(lambda: models.append(learner.fit(table)), budget=rows / 50_000, most=3)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = peak_bytes()
     fresh = planted(100_000, seed=2)
     accuracy = 100 * (models[0].predict_proba(fresh).argmax(axis=1) == fresh.class_codes).mean()
     return seconds, peak, accuracy, str(models[0]), models[0].size[1]

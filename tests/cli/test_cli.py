@@ -237,3 +237,21 @@ def test_ctrl_c_ends_cleanly(tmp_path):
         child.send_signal(signal.SIGINT)
     _, errors = child.communicate(timeout=60)
     assert (child.returncode, errors) == (130, b"wekaseco: interrupted\n")
+
+
+def test_folders_with_spaces_and_other_scripts(tmp_path):
+    folder = tmp_path / "мои данные 規則"
+    folder.mkdir()
+    (folder / "ώ data.csv").write_text("x,класс\n" + "1,да\n2,否\n" * 10, encoding="utf-8")
+    words = ["-t", folder / "ώ data.csv", "-d", folder / "м.json", "-x", 2]
+    done = run_cli("jrip", *words, cwd=folder, env=os.environ | {"WEKASECO_CACHE": str(folder / "кэш")})
+    assert done.returncode == 0, done.stderr
+    assert "класс = 否" in done.stdout
+    narrow = run_cli(
+        "explain",
+        folder / "м.json",
+        folder / "ώ data.csv",
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        errors="replace",
+    )
+    assert (narrow.returncode, "\\u5426" in narrow.stdout) == (0, True)

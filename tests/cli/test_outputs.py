@@ -14,7 +14,7 @@ from wekaseco import WekasecoError, learn, write_csv
 def inputs(cli, tmp_path):
     shutil.copy(EXAMPLES / "wine.arff", tmp_path)
     learn("sentinel.csv").save("m.json")
-    os.symlink("m.json", "link.json")
+    (os.symlink if os.name == "posix" else os.link)("m.json", "link.json")
     (tmp_path / "my.rules").write_text("if temp < 5")
     (tmp_path / "h.py").write_text("def h(p, n, P, N):\n    return p - n\n")
     (tmp_path / "m.cost").write_text("[0 1; 5 0]")

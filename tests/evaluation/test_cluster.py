@@ -4,9 +4,11 @@ import os
 from contextlib import contextmanager
 
 import pytest
-from helpers import EXAMPLES
+from helpers import EXAMPLES, needs_dask
 
 from wekaseco import WekasecoWarning, compare
+
+pytestmark = needs_dask
 
 WINE = EXAMPLES / "wine.arff"
 LEARNERS = """

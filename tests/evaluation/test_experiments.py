@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 import psutil
 import pytest
-from helpers import EXAMPLES, run_cli
+from helpers import EXAMPLES, needs_dask, run_cli
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_predict
@@ -83,6 +83,7 @@ def test_results_are_the_same_with_two_jobs_and_after_a_kill(workplace):
     assert not list((workplace / "cache" / "runs").iterdir())
 
 
+@needs_dask
 def test_a_cluster_needs_no_file_of_ours(workplace):
     from distributed import LocalCluster
 

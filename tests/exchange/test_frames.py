@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from helpers import FILES, ROOT
+from helpers import FILES, ROOT, needs_rust
 from helpers.small_models import cells
 from scipy.io.arff import loadarff
 from sklearn.datasets import load_wine
@@ -67,7 +67,9 @@ def test_whole_numbers_are_names_unless_they_are_the_positions():
         fitted.predict(years.rename(columns=lambda year: year + 100))
 
 
-@pytest.mark.parametrize("convert", [lambda table: table, pl.from_arrow], ids=["Arrow", "Polars"])
+@pytest.mark.parametrize(
+    "convert", [lambda table: table, pytest.param(pl.from_arrow, marks=needs_rust)], ids=["Arrow", "Polars"]
+)
 def test_dictionaries_nulls_and_bytes(convert):
     table = pa.table(
         {

@@ -1,6 +1,7 @@
 """Tables and helpers that several test files share."""
 
 import csv
+import ctypes
 import os
 import subprocess
 import sys
@@ -17,6 +18,11 @@ ROOT = Path(__file__).parents[2]
 FILES = ROOT / "tests" / "files"
 EXAMPLES = ROOT / "examples" / "data"
 SHARED = Path(os.environ.get("WEKASECO_SHARED", ROOT.parent / "shared"))
+IS_WINE = os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+
+needs_dask = pytest.mark.skipif(IS_WINE, reason="Dask never finishes calibrating Wine's clock")
+needs_javas_temporary_files = pytest.mark.skipif(IS_WINE, reason="Java crashes under Wine as it makes one")
+needs_rust = pytest.mark.skipif(IS_WINE, reason="libraries in Rust need a DLL that Wine 8 lacks")
 
 
 def public_set(name):
@@ -56,6 +62,7 @@ def weka_command(home, *words, classpath=()):
         f"-DWEKA_HOME={home}",
         "-Dweka.packageManager.offline=true",
         "-Djava.awt.headless=true",
+        "-XX:-PrintWarnings",
         "-Duser.timezone=UTC",
         "-Duser.language=en",
         *(f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")),

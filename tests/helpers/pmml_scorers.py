@@ -1,6 +1,8 @@
 """JPMML and pypmml, each in a process of its own, since a process holds one JVM and ours is Weka's."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -14,7 +16,9 @@ from pathlib import Path
 def scorer(name):
     """A function from a document and rows to each row's outputs."""
     command = [sys.executable, "-I", __file__, name]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    jdk = {"JAVA_HOME": str(Path(shutil.which("javac") or "").parent.parent)} if os.name == "nt" else {}
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=jdk | os.environ) as process:
 
         def score(document, rows):
             print(json.dumps([document, rows]), file=process.stdin, flush=True)

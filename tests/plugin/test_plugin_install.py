@@ -1,7 +1,6 @@
 """The plugin's way into Weka: from a checkout, as a zip file, and from wheels."""
 
 import os
-import shlex
 import subprocess
 import sys
 import tarfile
@@ -14,6 +13,7 @@ from helpers import EXAMPLES, ROOT, require_javac, run_cli, run_weka
 from wekaseco import __version__
 from wekaseco.plugin import building, installing
 from wekaseco.support.errors import WekaError, WekasecoWarning
+from wekaseco.support.options import for_shell
 from wekaseco.weka import jvm
 
 WINE = EXAMPLES / "wine.arff"
@@ -102,10 +102,9 @@ def test_install_again_and_uninstall(tmp_path):
     again = plugin(home, "install")
     assert (again.returncode, again.stderr) == (0, "")
     assert names_in(package) == [*PACKAGE_FILES, "wekaseco.props"]
-    *suggested, placeholder = shlex.split(again.stdout.splitlines()[-1])
-    assert placeholder == "FILE"
+    suggested = again.stdout.splitlines()[-1].removesuffix("FILE") + for_shell(str(WINE))
     assert_learns_wine(
-        subprocess.run([*suggested, WINE], env=environment(), capture_output=True, text=True, timeout=300)
+        subprocess.run(suggested, shell=True, env=environment(), capture_output=True, text=True, timeout=300)
     )
 
     assert plugin(home, "uninstall").stdout == f"Removed {package}.\n"
@@ -211,6 +210,7 @@ def test_a_wheel_built_without_javac_asks_for_one_and_then_compiles(sdist, tmp_p
     assert names_in(home / "packages" / "wekaseco") == [*PACKAGE_FILES, "wekaseco.props"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the faulty javac is a shell script")
 def test_an_unusable_javac_does_not_break_the_wheel(sdist, tmp_path, failing_javac):
     site = unpacked_wheel(sdist, tmp_path, environment(PATH=failing_javac))
     refused = install_from(site, tmp_path / "home", PATH=failing_javac)

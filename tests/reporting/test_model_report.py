@@ -4,13 +4,11 @@ import pickle
 import re
 import shutil
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import EXAMPLES, ROOT
+from helpers import EXAMPLES, ROOT, needs_rust
 from helpers.browser import Page, browse
-from nbclient import NotebookClient
 from sklearn.metrics import roc_auc_score
 
 from wekaseco import WekasecoError, compare, learn, parse_rules, write_model_report
@@ -121,8 +119,12 @@ def test_a_notebook_gets_tables_in_which_names_stay_text():
     assert type(pickle.loads(pickle.dumps(explanation))) is str
 
 
+@needs_rust
 def test_the_example_notebook_runs(tmp_path):
     shutil.copy(LOANS, tmp_path)
+    import nbformat
+    from nbclient import NotebookClient
+
     notebook = nbformat.read(ROOT / "examples" / "scorecard.ipynb", as_version=4)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     shown = [

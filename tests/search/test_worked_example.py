@@ -1,4 +1,4 @@
-"""The search step in docs/architecture.md is the one that the search takes."""
+"""The search in docs/architecture.md and docs/trace.md is the one that the search takes."""
 
 import re
 
@@ -7,39 +7,31 @@ import pytest
 from helpers import ROOT
 
 from wekaseco import as_table, learn
-from wekaseco.heuristics.families import Heuristic
-from wekaseco.heuristics.formulas import wra
+from wekaseco.heuristics.families import heuristic_named
 from wekaseco.search.finder import RuleFinder, Settings
+from wekaseco.search.trace import tracing
 
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+TRACE = (ROOT / "docs" / "trace.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
 def table():
     dose, site, effect = (
-        re.search(f"^{name} +(.*)", PAGE, re.M)[1].split() for name in ("dose", "site", "effect")
+        re.search(f"^{name} +(.*)", TRACE, re.M)[1].split() for name in ("dose", "site", "effect")
     )
     return as_table({"dose": [float(text.replace("?", "nan")) for text in dose], "site": site}, effect)
 
 
-def test_the_tally_and_the_candidates(table):
-    scored = []
-
-    def watched(p, n, P, N):
-        scored.append([float(p), float(n), wra(p, n, P, N)])
-        return scored[-1][-1]
-
-    finder = RuleFinder.on(table, Heuristic("wra", watched, monotone=True), Settings(max_conditions=1))
+def test_the_tally(table):
+    finder = RuleFinder.on(table, heuristic_named("wra"), Settings())
     finder.aim(table.header.classes.index("yes"))
     finder.start(np.arange(len(table), dtype=np.int32))
     tally = " | ".join(f"{p:g}, {n:g}" for n, p in finder.counter.root.counts.T)
     assert f"| p, n | {tally} |" in PAGE
-    scored.clear()
-    finder.find()
-    listed = np.array(re.findall(r"\| `.*` \| (\d) \| (\d) \| (\S+) \|", PAGE), dtype=float)
-    # The empty rule and its bound are scored first.
-    assert np.array(scored[2:]) == pytest.approx(listed)
 
 
-def test_the_rule(table):
-    assert [rule.text for rule in learn(table, "seco -H wra").rules] == ["dose >= 2.5 and site = leg", "else"]
+def test_the_trace(table):
+    with tracing() as trace:
+        learn(table, "seco -H wra")
+    assert f"\n{trace}\n```" in TRACE

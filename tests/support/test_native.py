@@ -1,5 +1,6 @@
 """Declaring, compiling, caching and checking kernels."""
 
+import ctypes
 import math
 import os
 import subprocess
@@ -226,3 +227,18 @@ def test_no_pointer_can_be_left_null_or_point_to_another_struct():
         Inner()
     with pytest.raises(TypeError, match="needs Inner, not Outer"):
         visit(new_outer())
+
+
+def test_kernels_take_their_mathematics_from_pythons_library_whatever_llvm_was_told():
+    import llvmlite.binding as llvm
+
+    @Kernels("logarithm").entry
+    def logarithm(x: float) -> float:
+        return math.log(x)
+
+    import numba.core.base  # noqa: F401  (it names functions to LLVM as it loads, which must come first)
+
+    other = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)(lambda x: -1.0)
+    llvm.add_symbol("log", ctypes.cast(other, ctypes.c_void_p).value)
+    numbers = np.random.default_rng(1).random(5000).tolist()
+    assert list(map(logarithm, numbers)) == list(map(math.log, numbers))

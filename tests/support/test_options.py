@@ -1,11 +1,13 @@
 """Option strings, as words and as values."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
 from wekaseco.support.errors import OptionError
-from wekaseco.support.options import integer, join_words, number, split_words
+from wekaseco.support.options import for_shell, integer, join_words, number, split_words
 
 
 def test_joined_words_split_back():
@@ -29,3 +31,9 @@ def test_what_is_no_finite_number_is_refused(text):
 def test_a_long_text_is_cut_in_the_message(read):
     with pytest.raises(OptionError, match=r"'x{200}\.\.\.'"):
         read("x" * 10_000 + '"')
+
+
+def test_words_are_quoted_for_this_systems_shell():
+    words = ["a b", "it's", 'say "so"', "50&more", "", "plain"]
+    line = for_shell(sys.executable, "-c", "import sys; print(sys.argv[1:])", *words)
+    assert subprocess.run(line, shell=True, capture_output=True, text=True).stdout == f"{words}\n"

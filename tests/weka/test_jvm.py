@@ -194,3 +194,12 @@ def test_java_exceptions_become_weka_errors():
         jvm.java_errors("counting"),
     ):
         jvm.java_class("java.lang.Integer").parseInt("seven")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the launcher is a shell script")
+def test_a_launcher_that_hangs_does_not_keep_java_from_starting(tmp_path):
+    launcher = tmp_path / "java"
+    launcher.write_text("#!/bin/sh\nexec sleep 100\n")
+    launcher.chmod(0o755)
+    code = f"jvm._TRIAL_SECONDS = 0.2; jvm._launcher = lambda _: jvm.Path({str(launcher)!r}); jvm.start()"
+    assert run(code + "; print(jvm.java_class('java.lang.Math').abs(-7.0))", tmp_path).stdout == "7.0\n"

@@ -126,9 +126,12 @@ def _tell(message: str) -> None:
 
 
 def _prepare_streams() -> None:
-    """Escape a label that the terminal's encoding lacks, rather than fail after all the work."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    """Escape a label that the terminal's encoding lacks, rather than fail after all the work. Windows would write a
+    pipe or a file in a code page that lacks most letters, so those get UTF-8, as our own files do."""
+    has_code_page = os.name == "nt" and "PYTHONIOENCODING" not in os.environ
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if has_code_page else None, errors="backslashreplace")
 
 
 def _discard_output() -> None:

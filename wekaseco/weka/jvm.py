@@ -27,6 +27,7 @@ _FLAGS = (
     "-Xrs",  # leaves Ctrl-C and SIGTERM to Python
     "-XX:+DisplayVMOutputToStderr",
     "-XX:-UsePerfData",
+    "-XX:-PrintWarnings",  # about the operating system, and no use to our users
     "-Djava.awt.headless=true",
     "-Duser.timezone=UTC",
     "-Duser.language=en",

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 import pytest
-from helpers import FILES
+from helpers import FILES, needs_javas_temporary_files
 from helpers.small_models import cells
 
 from wekaseco import read_arff, read_csv, write_csv
@@ -37,6 +37,7 @@ def in_weka(path):
     return from_instances(loader.getDataSet())
 
 
+@needs_javas_temporary_files
 def test_wekas_csv():
     table = read_csv(CASES / "weka-csv.csv")
     assert table.header["ticket type"].labels == ("single", "day pass", "child's fare")
@@ -53,6 +54,7 @@ def test_what_weka_saves_reads_back(tmp_path):
     assert (read.attributes, cells(read)) == (table.attributes, cells(table))
 
 
+@needs_javas_temporary_files
 def test_weka_reads_what_we_write(tmp_path):
     table = labelled(("plain", "O'Brien", "'tis", "a, b", "50% off", "back\\slash", "{x}", "a;b"))
     with collected_warnings() as warnings:
