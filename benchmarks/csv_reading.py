@@ -55,7 +55,10 @@ def main(rows: str = "200000", *files: str) -> None:
         path = Path(folder, "table.csv")
         for name, frame, writing, reading in [*generated(int(rows)), *named]:
             frame.to_csv(path, index=False, **writing)
-            ours = best_seconds(partial(read_csv, path))
+            labels = frame.select_dtypes(
+                "category"
+            ).columns.tolist()  # codes such as 250 and V58 need telling
+            ours = best_seconds(partial(read_csv, path, nominal=labels))
             theirs = best_seconds(partial(pd.read_csv, path, **reading))
             size = path.stat().st_size / 1e6
             table.append([name, f"{size:.1f}", f"{ours:.3f}", f"{theirs:.3f}", f"{ours / theirs:.2f}"])

@@ -45,8 +45,11 @@ KINDS_OF_FRAME = {
 }
 
 
-@pytest.mark.parametrize("convert", KINDS_OF_FRAME.values(), ids=KINDS_OF_FRAME)
-def test_columns_go_by_name(convert):
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=[needs_rust] * ("Polars" in kind)) for kind in KINDS_OF_FRAME]
+)
+def test_columns_go_by_name(kind):
+    convert = KINDS_OF_FRAME[kind]
     X, y = load_wine(return_X_y=True, as_frame=True)
     fitted = SeCoClassifier().fit(convert(X), y)
     assert str(fitted.model_) == str(SeCoClassifier().fit(X, y).model_)

@@ -6,6 +6,8 @@ import time
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from wekaseco.data.table import Floats
 from wekaseco.support.errors import DataError
 
@@ -75,11 +77,15 @@ def format_date(ms: float, pattern: str) -> str:
 
 def iso_pattern(moments: Floats, before_time: str = "'T'", with_milliseconds: bool = True) -> str:
     """The shortest ISO pattern that shows all there is to these dates. Missing ones do not count."""
-    if with_milliseconds and (moments % 1000 > 0).any():
+    if with_milliseconds and _has_rest(moments, 1000):
         return f"yyyy-MM-dd{before_time}HH:mm:ss.SSS"
-    if (moments % _DAY > 0).any():
+    if _has_rest(moments, _DAY):
         return f"yyyy-MM-dd{before_time}HH:mm:ss"
     return "yyyy-MM-dd"
+
+
+def _has_rest(moments: Floats, unit: int) -> bool:
+    return bool((moments > np.floor(moments / unit) * unit).any())  # several times as quick as %
 
 
 def _not_a_date(text: str, pattern: str) -> DataError:

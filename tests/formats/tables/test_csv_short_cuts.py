@@ -229,7 +229,7 @@ def test_dates(check):
 
 
 def test_a_large_file_is_read_without_importing_pandas(tmp_path):
-    (tmp_path / "large.csv").write_text("a, b, c\n" + "0.5, 2024-01-31, x\n" * 20_000)
+    (tmp_path / "large.csv").write_text("a, b, c\n" + "0.5, 2024-01-31, x\n" * 30_000)
     code = "import sys, wekaseco; wekaseco.read_csv('large.csv'); print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True

@@ -11,107 +11,106 @@ import pyarrow.compute
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from wekaseco.data import Floats, Indexes
+from wekaseco.data import Indexes, Mask
+from wekaseco.formats.tables.csv.arrow_columns import ArrowColumn, byte_set
 from wekaseco.formats.tables.csv.columns import WrittenColumn
 from wekaseco.formats.tables.csv.layout import Layout
-from wekaseco.formats.tables.csv.totals import TOTAL
-from wekaseco.formats.tables.text.plain import PlainColumn, may_be_plain, plain_column
-from wekaseco.formats.tables.text.plain_dates import plain_dates
+from wekaseco.formats.tables.csv.totals import TOTAL, TOTAL_STARTS
 
 _NEWLINE, _RETURN, _QUOTE, _SPACE = b'\n\r" '
-_FIRST_CELLS = 20
-_BLOCK_BYTES = 2**24
+_LOWER_CASE = 0x20  # the bit that makes a letter so
+_LONGEST_BLANK_END = 2**20  # bytes
+_BLOCK_BYTES = 2**20
 
 Bytes = NDArray[np.uint8]
 
 
-class ArrowColumn(WrittenColumn):
-    """It goes by Arrow's buffers, since Arrow's own conversions import pandas."""
-
-    def __init__(self, cells: Any) -> None:
-        self._cells = cells
-
-    def cells(self) -> list[str]:
-        return list(self._cells.to_pylist())
-
-    def is_blank(self) -> bool:
-        return (
-            not any(map(str.strip, self._cells[:_FIRST_CELLS].to_pylist()))
-            and not _joined(self._cells).strip()
-        )
-
-    def plain(self) -> PlainColumn | None:
-        if not may_be_plain(self._cells[:_FIRST_CELLS].to_pylist()):
-            return None
-        run = _joined(self._cells)
-        if run.count("\n") != len(self._cells) - 1:
-            return None
-        return plain_column([run], _floats_in) or plain_dates([run])
-
-    def coded(self) -> tuple[list[str], Indexes]:
-        coded = self._cells.dictionary_encode()
-        cells = _joined(coded.dictionary, 0).split("\0")
-        return cells, _numbers(coded.indices, np.int32).astype(np.intp)
-
-
 def split_in_bulk(
     layout: Layout, check_rows: Callable[[int], None]
-) -> tuple[list[WrittenColumn], list[int]] | None:
+) -> tuple[list[WrittenColumn], Indexes] | None:
     """The columns, and each row's line."""
     records = layout.records
+    text = records.text
     separator = layout.separator
     if len(layout.header) < 2 or not separator.isascii() or separator == " " or records.has_wekas_quotes:
         return None
-    first_line, text = layout.text_of_rows()
-    if not text.strip() or "\0" in text or _has_odd_row(text, layout):
+    if (first_line := layout.first_line_of_data) is None or "\0" in text:
         return None
-    content = f"\n{text}\n".encode("utf-8", "surrogatepass")
-    data = np.frombuffer(content, np.uint8)
+    data = _bytes_of_rows(layout, first_line)
     quotes = np.flatnonzero(data == _QUOTE) if '"' in text else np.empty(0, np.intp)
-    if not _are_whole_cells(data, quotes, separator) or (lines := _lines(data, quotes)) is None:
+    if not _are_whole_cells(data, quotes, separator) or (rows := _rows(data, quotes, "\r" in text)) is None:
         return None
-    is_padded = not records.keeps_padding and " " in text and _is_padded(data, quotes, separator)
-    if is_padded and (data[quotes[::2] + 1] == _SPACE).any():
+    lines, starts, ends = rows
+    if not len(lines) or _has_odd_row(data, starts, ends, layout):
         return None
     check_rows(len(lines))
-    columns = _parsed(content, separator, len(layout.header))
+    columns = _parsed(data, separator, len(layout.header), len(quotes) > 0)
     if columns is None or len(columns[0]) != len(lines):
         return None
-    if is_padded:
+    if not records.keeps_padding and " " in text and _is_padded(data, quotes, separator):
+        if (data[quotes[::2] + 1] == _SPACE).any():
+            return None
         columns = [pyarrow.compute.ascii_ltrim(column, " ") for column in columns]
-    return [ArrowColumn(column) for column in columns], (lines + first_line).tolist()
+    return [ArrowColumn(column) for column in columns], lines + first_line
 
 
-def _has_odd_row(text: str, layout: Layout) -> bool:
-    """One that may be blank, hold totals or repeat the header."""
+def _bytes_of_rows(layout: Layout, first_line: int) -> Bytes:
+    """Between two line ends, and without blank rows at the end that do not count."""
+    content = layout.records.text.encode("utf-8", "surrogatepass")
+    start = len(layout.records.text_above(first_line).encode("utf-8", "surrogatepass"))
+    end = len(content)
+    if not layout.keeps_empty_rows:
+        tail = content[max(start, end - _LONGEST_BLANK_END) :]
+        blank = tail[len(tail.rstrip(f"{layout.separator}\r\n".encode())) :]
+        end -= len(blank.partition(b"\n")[2])
+    if start and content[start - 1] == content[end - 1] == _NEWLINE:
+        return np.frombuffer(content, np.uint8)[start - 1 : end]
+    return np.frombuffer(b"\n" + content[start:end] + b"\n", np.uint8)
+
+
+def _has_odd_row(data: Bytes, starts: Indexes, ends: Indexes, layout: Layout) -> bool:
+    """One that may be blank, hold totals or repeat the header. Few rows even begin as those do."""
     separator = re.escape(layout.separator)
-    blank = rf'(?:[^\S\r\n]|["{separator}])++(?![^\r\n])'
-    total = rf'"?(?i:{TOTAL.pattern})"?{separator}'.replace(r"\s*", r"[^\S\n]*")
-    starts = [blank, total]
+    forms = [rf'[\s"{separator}]*+\Z', rf' *"?(?i:{TOTAL.pattern})"?{separator}']
     if not layout.options.no_header:
         names = (re.escape(name).replace('"', '"+') for name in layout.header[:2])
-        starts.append(separator.join(rf' *"?{name}"?' for name in names))
-    return bool(re.search(rf"\n(?:{'|'.join(starts)})", "\n" + text))
+        forms.append(separator.join(rf' *"?{name}"?' for name in names))
+    is_odd = re.compile("|".join(forms)).match
+
+    firsts = starts + (data.take(starts) == _QUOTE)
+    letters = [data.take(firsts + at, mode="clip") for at in range(3)]
+    blanks = bytes([*range(_SPACE + 1), _QUOTE, ord(layout.separator), *range(128, 256)])
+    is_suspect = byte_set(blanks).take(letters[0])
+    name = layout.header[0].partition('"')[0]
+    for word in (*TOTAL_STARTS, name + layout.separator, name + '"'):
+        pairs = zip(letters, word.encode("utf-8", "surrogatepass"), strict=False)
+        agree = [(letter | _LOWER_CASE) == (wanted | _LOWER_CASE) for letter, wanted in pairs]
+        is_suspect |= np.logical_and.reduce(agree)
+    spans = zip(starts[is_suspect].tolist(), ends[is_suspect].tolist(), strict=True)
+    return any(is_odd(str(data.data[start:end], "utf-8", "replace")) for start, end in spans)
 
 
 def _are_whole_cells(data: Bytes, quotes: Indexes, separator: str) -> bool:
     """Whether each quote begins or ends a cell, or is one of two within it. Arrow would let others pass."""
-    is_border = np.zeros(256, dtype=bool)
-    is_border[[_NEWLINE, _RETURN, _QUOTE, ord(separator)]] = True
+    is_border = byte_set(f'\n\r"{separator}'.encode())
     if len(quotes) % 2:
         return False
     return bool(is_border[data[quotes[::2] - 1]].all() and is_border[data[quotes[1::2] + 1]].all())
 
 
-def _lines(data: Bytes, quotes: Indexes) -> Indexes | None:
-    """The line on which each row begins, from 0. None if a return alone ends a line, or if a row is very long."""
+def _rows(data: Bytes, quotes: Indexes, has_returns: bool) -> tuple[Indexes, Indexes, Indexes] | None:
+    """Each row's line, from 0, and its start and end. None if a return alone ends a line, or a row is very long."""
     line_ends = np.flatnonzero(data == _NEWLINE)
     follows_return = data[line_ends - 1] == _RETURN
-    if np.count_nonzero(data == _RETURN) != np.count_nonzero(follows_return):
+    if has_returns and np.count_nonzero(data == _RETURN) != np.count_nonzero(follows_return):
         return None
     outside = np.flatnonzero(_are_outside(line_ends, quotes))
-    lengths = np.diff(line_ends[outside]) - 1 - follows_return[outside[1:]]
-    return outside[:-1][lengths > 0] if lengths.max() < csv.field_size_limit() else None
+    starts = line_ends[outside[:-1]] + 1
+    ends = (line_ends - follows_return)[outside[1:]]
+    if (ends - starts).max(initial=0) >= csv.field_size_limit():
+        return None
+    is_filled = ends > starts
+    return outside[:-1][is_filled], starts[is_filled], ends[is_filled]
 
 
 def _is_padded(data: Bytes, quotes: Indexes, separator: str) -> bool:
@@ -121,40 +120,21 @@ def _is_padded(data: Bytes, quotes: Indexes, separator: str) -> bool:
     return bool(_are_outside(spaces[(before == ord(separator)) | (before == _NEWLINE)], quotes).any())
 
 
-def _are_outside(places: Indexes, quotes: Indexes) -> NDArray[np.bool_]:
+def _are_outside(places: Indexes, quotes: Indexes) -> Mask:
     return np.asarray(np.searchsorted(quotes, places) % 2 == 0)
 
 
-def _parsed(content: bytes, separator: str, width: int) -> list[Any] | None:
+def _parsed(data: Bytes, separator: str, width: int, has_quotes: bool) -> list[Any] | None:
     names = list(map(str, range(width)))
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            pa.BufferReader(pa.py_buffer(data)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+            ),
         )
     except pa.ArrowInvalid:  # a row of another width
         return None
     return [column.combine_chunks() for column in table.columns]
-
-
-def _floats_in(lines: str) -> Floats:
-    """Arrow's error is a ValueError too."""
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(lines.encode()),
-        pyarrow.csv.ReadOptions(column_names=["x"], use_threads=False),
-        convert_options=pyarrow.csv.ConvertOptions(column_types={"x": pa.float64()}, null_values=[]),
-    )
-    return np.concatenate([_numbers(chunk, np.float64) for chunk in table.column(0).chunks])
-
-
-def _numbers(array: Any, kind: type[Any], extra: int = 0) -> NDArray[Any]:
-    """An array's values, or with one extra the places where its texts begin and end."""
-    return np.frombuffer(array.buffers()[1], kind)[array.offset :][: len(array) + extra]
-
-
-def _joined(cells: Any, joint: int = _NEWLINE) -> str:
-    offsets = _numbers(cells, np.int64, extra=1)
-    data = np.frombuffer(cells.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
-    return np.insert(data, offsets[1:-1] - offsets[0], joint).tobytes().decode()

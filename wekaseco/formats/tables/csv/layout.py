@@ -87,14 +87,9 @@ class Layout:
         if short:
             self._report_short_rows(short[0], len(short), last_line=line)
 
-    def text_of_rows(self) -> tuple[int, str]:
-        """The line on which the rows of data begin, and their text, less blank rows at the end that do not count."""
-        first_line, _ = next(self._records_of_data(), (0, []))
-        text = self.records.text_from(first_line) if first_line else ""
-        if self.keeps_empty_rows:
-            return first_line, text
-        blank_end = text[len(text.rstrip(self.separator + "\r\n")) :]
-        return first_line, text.removesuffix(blank_end.lstrip(self.separator))
+    @property
+    def first_line_of_data(self) -> int | None:
+        return next((line for line, _ in self._records_of_data()), None)
 
     def names(self, kept: list[int]) -> list[str]:
         """A name of its own for each of these columns."""

@@ -1,6 +1,7 @@
 """Reading CSV and TSV files."""
 
 import os
+import sys
 from itertools import islice
 from typing import Any
 
@@ -16,7 +17,7 @@ from wekaseco.formats.tables.text.plain import PlainColumn, Run, packed
 from wekaseco.support.files import FilePath, read_text
 
 _BLOCK_ROWS = 500
-_LARGE = 300_000  # characters; a smaller file is not worth importing Arrow for
+_LARGE = 500_000  # characters; a smaller file is not worth importing Arrow for
 _BULK_BYTES = 10  # that splitting in bulk may need for a character
 
 
@@ -34,8 +35,6 @@ def read_csv(path: FilePath, *, max_bytes: int | None = None, **options: Any) ->
 class CsvFile(CellFile):
     """Rows of cells under a line of names. `content` is the file's text, or records that need no splitting."""
 
-    lines: list[int]
-
     def __init__(
         self,
         content: str | Records,
@@ -48,7 +47,6 @@ class CsvFile(CellFile):
         super().__init__(source, options, like, max_bytes)
         self.layout = Layout(content, source, options, like, keeps_padding)
         self.separator = self.layout.separator
-        self.lines = []
         self.totals: list[Total] = []
         columns = self._in_bulk() or self._row_by_row()
         present = [
@@ -74,7 +72,8 @@ class CsvFile(CellFile):
 
     def _in_bulk(self) -> list[WrittenColumn] | None:
         size = len(self.layout.records.text)
-        if size < _LARGE or not self.limit.allows(_BULK_BYTES * size):
+        least = _LARGE // 20 if "pyarrow" in sys.modules else _LARGE
+        if size < least or not self.limit.allows(_BULK_BYTES * size):
             return None
         from wekaseco.formats.tables.csv.bulk import split_in_bulk
 
@@ -82,19 +81,23 @@ class CsvFile(CellFile):
         split = split_in_bulk(self.layout, lambda rows: self.limit.check_table(rows, width, self.source))
         if split is None:
             return None
-        columns, self.lines = split
+        columns, lines = split
+        has_no_gaps = lines[-1] - lines[0] == len(lines) - 1
+        self.lines = range(lines[0], lines[-1] + 1) if has_no_gaps else lines.tolist()
         return columns
 
     def _row_by_row(self) -> list[WrittenColumn]:
         runs: list[list[Run]] = [[] for _ in self.layout.header]
         rows = self.layout.rows()
+        lines: list[int] = []
+        self.lines = lines
         while block := list(islice(rows, max(1, min(_BLOCK_ROWS, 2**18 // len(runs))))):
             self.totals += [
                 Total(row, line, cells[0], has_gaps=not all(map(str.strip, cells)))
                 for row, (line, cells) in enumerate(block, len(self.lines))
                 if TOTAL.fullmatch(cells[0])
             ]
-            self.lines += [line for line, _ in block]
+            lines += [line for line, _ in block]
             self.limit.check_table(len(self.lines), len(runs), self.source)
             for column, cells in zip(runs, zip(*(cells for _, cells in block), strict=True), strict=True):
                 column.append(packed(cells))

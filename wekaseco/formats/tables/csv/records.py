@@ -36,9 +36,8 @@ class Records:
         """The records that hold anything."""
         return ((line, cells) for line, cells in self.read(strict) if any(map(str.strip, cells)))
 
-    def text_from(self, line: int) -> str:
-        first = next(islice(_LINE.finditer(self.text), line - 1, None), None)
-        return self.text[first.start() :] if first else ""
+    def text_above(self, line: int) -> str:
+        return "".join(match[0] for match in islice(_LINE.finditer(self.text), line - 1))
 
     def _lines(self, text: str) -> Iterator[str]:
         return (match[0] for match in islice(_LINE.finditer(text), self.first_line - 1, None))
@@ -63,12 +62,14 @@ class Records:
 
     @cached_property
     def _has_padded_quotes(self) -> bool:
-        return ' "' in self.text and bool(re.search(f'{self._cell_start} ++"', self.text))
+        return (
+            '"' in self.text and ' "' in self.text and bool(re.search(f'{self._cell_start} ++"', self.text))
+        )
 
     @cached_property
     def _unpadded(self) -> str:
         """Without spaces after closing quotes. Strictness finds a quote left open, but would refuse those too."""
-        if self.separator == " " or '" ' not in self.text:
+        if self.separator == " " or '"' not in self.text or '" ' not in self.text:
             return self.text
         padding = rf"(?: ++(?![^{re.escape(self.separator)}\r\n]))?"
         return re.sub(f"{self._cell_start}( *+{_QUOTED}){padding}", r"\1", self.text)

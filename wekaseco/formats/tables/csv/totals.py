@@ -11,6 +11,7 @@ from wekaseco.support.errors import DataError, file_error, warn
 TOTAL = re.compile(
     r"\s*(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|gesamtsumme|totale|totaal):?\s*", re.IGNORECASE
 )
+TOTAL_STARTS = ("tot", "gra", "sub", "sum", "ges")
 
 _LEAST_SUMMED = 3  # fewer values often add up to another by chance
 _ROUNDING = 0.001  # of a sum, as the values shown may be rounded

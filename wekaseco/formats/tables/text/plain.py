@@ -1,7 +1,7 @@
 """A short cut for columns that hold nothing but plain numbers, as most large files do."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,10 @@ from wekaseco.data import Floats
 Run = str | tuple[str, ...]
 
 _NUMBER_BYTES = b"0123456789+-.,eE\n"
-_MISSING = ("?", "NA", "NaN", "nan", "NaT", "NULL", "null", "N/A", "#N/A")
+MISSING_WORDS = ("?", "NA", "NaN", "nan", "NaT", "NULL", "null", "N/A", "#N/A")
 MAY_LOSE_DIGITS = 1e15
 _LEADING_ZERO = re.compile(r"\n0[0-9]++\n")
-_SURELY_DECIMAL = re.compile(r"\n[-+]?0\.|\.(?![0-9]{3}\n)")  # 1.234 may be a thousand and more
+SURELY_DECIMAL = re.compile(r"\n[-+]?0\.|\.(?![0-9]{3}\n)")  # 1.234 may be a thousand and more
 
 
 class PlainColumn(NamedTuple):
@@ -36,11 +36,7 @@ def unpacked(run: Run) -> Iterable[str]:
     return run.split("\n") if isinstance(run, str) else run
 
 
-def floats_in(lines: str) -> Floats:
-    return np.fromiter(map(float, lines.split()), np.float64)
-
-
-def plain_column(runs: list[Run], parse: Callable[[str], Floats] = floats_in) -> PlainColumn | None:
+def plain_column(runs: list[Run]) -> PlainColumn | None:
     """The column's numbers, or None if any cell needs the closer look of `TextColumn`."""
     parts = []
     marks: set[str] = set()
@@ -58,27 +54,24 @@ def plain_column(runs: list[Run], parse: Callable[[str], Floats] = floats_in) ->
         marks.update(mark for mark in ".," if mark in text)
         text = text.replace(",", ".")
         try:
-            parts.append(parse(_with_gaps(text, "", "nan")))
+            parts.append(np.fromiter(map(float, _with_gaps(text, "", "nan").split()), np.float64))
         except ValueError:
             return None
-        is_decimal = is_decimal or (bool(marks) and bool(_SURELY_DECIMAL.search(text)))
-    if len(marks) != is_decimal or all(np.isnan(part).all() for part in parts):
-        return None
-    numbers = np.concatenate(parts)
-    if (np.abs(numbers) >= MAY_LOSE_DIGITS).any():
+        is_decimal = is_decimal or (bool(marks) and bool(SURELY_DECIMAL.search(text)))
+    return as_plain(np.concatenate(parts), marks, missing) if parts and len(marks) == is_decimal else None
+
+
+def as_plain(numbers: Floats, marks: set[str], missing: set[str]) -> PlainColumn | None:
+    """`marks` has the decimal mark, if the cells show one."""
+    if not np.fmax.reduce(np.abs(numbers)) < MAY_LOSE_DIGITS:  # or all are missing
         return None
     return PlainColumn(numbers, marks or {".", ","}, tuple(sorted(missing)))
-
-
-def may_be_plain(cells: Iterable[str]) -> bool:
-    """A quick look at a column's first cells. Dates pass too."""
-    return all(not cell or cell in _MISSING or cell[0] in "0123456789+-.," for cell in cells)
 
 
 def without_missing(text: str, letters: str) -> tuple[str, set[str]]:
     """Cells between line ends, with the usual words for no value blanked; and those words. Only such are looked
     for as stand in `letters`, which is the text or what is left of it without its numbers."""
-    met = {word for word in _MISSING if word in letters and f"\n{word}\n" in text}
+    met = {word for word in MISSING_WORDS if word[0] in letters and word in letters and f"\n{word}\n" in text}
     for word in met:
         text = _with_gaps(text, word, "")
     return text, met

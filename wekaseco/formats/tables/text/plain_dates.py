@@ -20,7 +20,7 @@ _FORM = re.compile(
     r"0(?P<mark>[-/.])0(?P=mark)0"
     r"(?P<time>(?P<joint>[T ])0:0(?P<second>:0(?P<fraction>\.0)?)?(?P<end>Z| UTC| AM|[-+]0:0)?)?"
 )
-_DIGITS = b"0123456789"
+_USUAL_BYTES = b"0123456789-.: \n"
 _FIRST_GREGORIAN_YEAR = 1583
 _MOST_DIGITS = 9
 _MICROSECOND_DIGITS = 6
@@ -43,7 +43,7 @@ def plain_dates(runs: list[Run]) -> PlainColumn | None:
     if len(texts) < len(runs):
         return None
     text = "\n".join(["", *texts, ""])
-    text, missing = without_missing(text, text.encode().translate(None, _DIGITS + b"-.: \n").decode())
+    text, missing = without_missing(text, text.encode().translate(None, _USUAL_BYTES).decode())
     first = text.lstrip("\n").partition("\n")[0]
     form = _FORM.fullmatch(re.sub("[0-9]+", "0", first).replace("PM", "AM"))
     if form is None:
