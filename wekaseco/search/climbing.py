@@ -36,11 +36,13 @@ def count_root(counter: Counter) -> None:
 
 
 @KERNELS.entry
-def begin(search: Search, heads: int, head: int, keeps_totals: bool, depth: int) -> None:
-    """Start from the empty rule for the group `head`, as if it had `depth` conditions already.
+def begin(climb: Climb, rule_number: int, heads: int, head: int, keeps_totals: bool, depth: int) -> int:
+    """Start from the empty rule for the group `head`, as if it had `depth` conditions already, and `advance`.
 
     The heuristic's totals become those of the root's first `heads` groups, unless they are kept.
     """
+    search = climb.search
+    search.lots.rule_number = rule_number
     totals = search.counter.root.totals
     weight = 0.0
     for group in range(heads):
@@ -63,11 +65,17 @@ def begin(search: Search, heads: int, head: int, keeps_totals: bool, depth: int)
     beam.layer_start = EMPTY_RULE
     beam.layer_end = EMPTY_RULE + 1
     beam.count = beam.layer_end
+    return _advance(climb)
 
 
 @KERNELS.entry
 def advance(climb: Climb) -> int:
     """Refine layer by layer, keeping the best rule seen. Call again unless the result is DONE or FAILED."""
+    return _advance(climb)
+
+
+@kernel
+def _advance(climb: Climb) -> int:
     search = climb.search
     beam = search.beam
     work = 0

@@ -1,7 +1,5 @@
 """What a given rule covers among given rows."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from wekaseco.search.columns import Rows
@@ -12,7 +10,7 @@ from wekaseco.support.native import Float64Matrix, Int32s, Int64s, Kernels, Stru
 KERNELS = Kernels("coverage")
 
 # Each begins with a test and a cell.
-Steps = Sequence[tuple[int, ...]]
+Steps = tuple[tuple[int, ...], ...]
 
 _FIRST_CAPACITY = 16  # steps, which few rules exceed
 
@@ -23,6 +21,7 @@ class _Trial(Struct):
     tests: Int64s
     cells: Int64s
     rows: Int32s
+    others: Int32s
     prefix_counts: Float64Matrix  # p and n
 
 
@@ -32,11 +31,17 @@ class Coverage:
     def __init__(self, counter: Counter) -> None:
         self._counter = counter
         self._trial = self._new_trial(_FIRST_CAPACITY)
+        self._steps: Steps = ()
 
     def rows(self, steps: Steps, rows: Rows) -> Rows:
         """Those that the rule covers, in the same order."""
         trial = self._prepared(steps, rows)
         return trial.rows[: _select(trial, len(rows))].copy()
+
+    def rows_left(self, steps: Steps, rows: Rows) -> Rows:
+        """Those that the rule does not cover, in the same order."""
+        trial = self._prepared(steps, rows)
+        return trial.others[: _exclude(trial, len(rows))].copy()
 
     def prefix_counts(self, steps: Steps, rows: Rows) -> list[list[float]]:
         """The p and n under no step, under the first, under the first two, and so on."""
@@ -50,6 +55,7 @@ class Coverage:
             tests=np.empty(capacity, dtype=np.int64),
             cells=np.empty(capacity, dtype=np.int64),
             rows=np.empty(self._counter.cells.rows, dtype=np.int32),
+            others=np.empty(self._counter.cells.rows, dtype=np.int32),
             prefix_counts=np.empty((capacity + 1, 2)),
         )
 
@@ -58,15 +64,36 @@ class Coverage:
             self._trial = self._new_trial(2 * len(steps))
         trial = self._trial
         trial.rows[: len(rows)] = rows
-        trial.length = len(steps)
-        for at, step in enumerate(steps):
-            trial.tests[at] = step[0]
-            trial.cells[at] = step[1]
+        if steps != self._steps:  # a rule is mostly asked about several times in a row
+            self._steps = steps
+            trial.length = len(steps)
+            for at, step in enumerate(steps):
+                trial.tests[at] = step[0]
+                trial.cells[at] = step[1]
         return trial
 
 
 @KERNELS.entry
 def _select(trial: _Trial, size: int) -> int:
+    return _apply_all(trial, size)
+
+
+@KERNELS.entry
+def _exclude(trial: _Trial, size: int) -> int:
+    """The covered rows keep their order, so one pass over both lists finds the others."""
+    for at in range(size):
+        trial.others[at] = trial.rows[at]
+    covered = _apply_all(trial, size)
+    met = 0
+    for at in range(size):
+        row = trial.others[at]
+        trial.others[at - met] = row
+        met += met < covered and row == trial.rows[met]
+    return size - covered
+
+
+@kernel
+def _apply_all(trial: _Trial, size: int) -> int:
     for step in range(trial.length):
         size = _apply(trial, step, size)
     return size

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Self
 
 import numpy as np
@@ -79,6 +80,7 @@ class RuleFinder:
         self._weightless = (
             np.flatnonzero(weights == 0) if settings.observed_thresholds else np.empty(0, np.intp)
         )
+        self._condition_of = cache(partial(condition_of, columns, settings.observed_thresholds))
         self.counter = self._new_counter()
         self._search = _new_search(self.counter, heuristic, settings)
         self._climb = climbing.Climb(
@@ -136,7 +138,7 @@ class RuleFinder:
     @property
     def positives(self) -> float:
         """The weight that is still to be covered."""
-        return self.counter.root.totals[POSITIVE]
+        return self.counter.root.totals.item(POSITIVE)
 
     @property
     def has_positives(self) -> bool:
@@ -149,17 +151,16 @@ class RuleFinder:
         `depth` is the number of conditions that the rule has already.
         """
         search = self._search
-        search.lots.rule_number = self._next_rule_number
-        self._next_rule_number += 1
         progress.searches += 1
-        heads, head = self._heads()
-        climbing.begin(search, heads, head, keeps_totals, depth)
-        while (status := climbing.advance(self._climb)) != climbing.DONE:
+        status = climbing.begin(self._climb, self._next_rule_number, *self._heads(), keeps_totals, depth)
+        self._next_rule_number += 1
+        while status != climbing.DONE:
             if status == climbing.NEEDS_NODES:
                 enlarge(search.beam)
             elif status == climbing.FAILED:
                 for part in (search.scorer, search.sieve, self._climb.refine, self._climb.screen):
                     part.raise_failure()
+            status = climbing.advance(self._climb)
         best = node_at(search.beam, search.beam.best)
         if self.tracer is not None:
             self.tracer.searched(best)
@@ -170,7 +171,7 @@ class RuleFinder:
         climbing.remove_best(self._search, not self._settings.removes_negatives)
 
     def body(self, steps: Sequence[Step]) -> Body:
-        return tuple(condition_of(step, self.columns, self._settings.observed_thresholds) for step in steps)
+        return tuple(map(self._condition_of, steps))
 
     # A finder whose rules are about other groups of rows overrides these four, and `positives`.
 

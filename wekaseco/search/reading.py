@@ -1,5 +1,6 @@
 """The rules of a running search, as Python sees them."""
 
+from functools import partial
 from typing import NamedTuple
 
 from wekaseco.search.beam import EMPTY_RULE, Beam, Node
@@ -23,15 +24,21 @@ class Found(NamedTuple):
     head: int
 
 
+# Named tuples from plain ones, at a third of the cost of calling their classes.
+_step = partial(tuple.__new__, Step)
+_found = partial(tuple.__new__, Found)
+
+
 def node_at(beam: Beam, index: int) -> Found:
-    nodes = beam.nodes
-    figures = _FIGURES(nodes.item(index))
+    node_of = beam.nodes.item
+    last = node = node_of(index)
     steps = []
     while index != EMPTY_RULE:
-        node = nodes.item(index)
-        steps.append(Step(*_STEP(node)))
-        index = _PARENT(node)
-    return Found(tuple(reversed(steps)), *figures)
+        steps.append(_step(_STEP(node)))
+        if (index := _PARENT(node)) != EMPTY_RULE:
+            node = node_of(index)
+    steps.reverse()
+    return _found((tuple(steps), *_FIGURES(last)))
 
 
 def candidate_at(search: Search, at: int) -> Found:

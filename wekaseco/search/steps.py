@@ -54,16 +54,19 @@ def keep_passing(cells: Cells, test: int, cell: int, source: Int32s, size: int, 
     return count
 
 
-def condition_of(step: Step, columns: Columns, observed_thresholds: bool) -> Condition:
-    attribute = columns.attribute(step.cell)
-    value = columns.value(step.cell)
-    if step.test in (EQUAL, NOT_EQUAL):
-        return Condition(attribute.name, "=" if step.test == EQUAL else "!=", attribute.labels[int(value)])
+def condition_of(columns: Columns, observed_thresholds: bool, step: Step) -> Condition:
+    test, cell, neighbour = step
+    cells = columns.cells
+    attribute = columns.attributes[cells.owners.item(cell)]
+    value = cells.values.item(cell)
+    if test in (EQUAL, NOT_EQUAL):
+        return Condition(attribute.name, "=" if test == EQUAL else "!=", attribute.labels[int(value)])
     if observed_thresholds:
-        return Condition(attribute.name, ">=" if step.test == AT_LEAST else "<=", value)
-    low, high = sorted((value, columns.value(step.neighbour)))
-    threshold = midpoint(low, high, whole=attribute.kind == "date")
-    return Condition(attribute.name, ">=" if step.test == AT_LEAST else "<", threshold)
+        return Condition(attribute.name, ">=" if test == AT_LEAST else "<=", value)
+    is_date = attribute.kind == "date"
+    if test == AT_LEAST:
+        return Condition(attribute.name, ">=", midpoint(cells.values.item(neighbour), value, is_date))
+    return Condition(attribute.name, "<", midpoint(value, cells.values.item(neighbour), is_date))
 
 
 def midpoint(low: float, high: float, whole: bool = False) -> float:

@@ -46,7 +46,7 @@ class Builder:
         return task.candidate(task.prune(grown, order[cut:]))
 
     def remove_last(self) -> None:
-        self.left = self.task.uncovered(self.left, self.rules[-1:])
+        self.left = self.task.coverage.rows_left(self.rules[-1].steps, self.left)
         self._order = self.left
 
     def _accepts(self, rule: Candidate) -> bool:

@@ -5,6 +5,7 @@ Some of these lengths are NaN, and JRip's choices then follow from comparisons w
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -83,15 +84,15 @@ class DescriptionLength:
             return []
         self._take(rules)
         _drop_backwards(self._theory)
-        return [rule for rule, pays in zip(rules, self._theory.rules["pays"].tolist(), strict=True) if pays]
+        return list(compress(rules, self._theory.rules["pays"].tolist()))
 
     def _take(self, rules: Sequence[Candidate]) -> None:
         theory = self._theory
         theory.rule_count = len(rules)
-        theory.rules = np.array(
-            [(len(rule.steps), len(rule.rows), 0, 0, True) for rule in rules], _Rule.dtype
-        )
-        theory.fired = np.concatenate([rule.rows for rule in rules])
+        if len(rules) > len(theory.rules):
+            theory.rules = np.empty(2 * len(rules), dtype=_Rule.dtype)
+        theory.rules[: len(rules)] = [(len(steps), len(rows), 0, 0, True) for steps, rows in rules]
+        theory.fired = rules[0].rows if len(rules) == 1 else np.concatenate([rule.rows for rule in rules])
 
 
 class _Rule(Record):

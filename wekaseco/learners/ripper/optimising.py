@@ -20,7 +20,7 @@ def optimise(task: Task, splitter: Splitter, old_rules: list[Candidate]) -> list
             tracer.note(
                 f"By description length, rule {position + 1} is now: {tracer.text(rules[position].steps)}"
             )
-        left = order = task.uncovered(left, [rules[position]])
+        left = order = task.coverage.rows_left(rules[position].steps, left)
         positives_left, _ = task.coverage.prefix_counts((), left)[0]
         if positives_left <= EPSILON:
             del rules[position + 1 : position + 2]  # JRip loses the next rule, and keeps those after it

@@ -88,8 +88,12 @@ class Entry(Generic[Arguments, Result]):
         self._kernels = kernels
         self._kinds, self._result_kind = signature_of(function)
         self._pointers = [(at, kind) for at, kind in enumerate(self._kinds) if kind not in SCALARS]
+        self._only_struct = self._kinds[0] if [at for at, _ in self._pointers] == [0] else None
 
     def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+        first: Any = arguments[0]
+        if type(first) is self._only_struct and not _is_checking and self._compiled:  # most calls
+            return self._compiled(first.address, *arguments[1:])
         converted = list(arguments)
         for at, kind in self._pointers:
             converted[at] = kind.pointer_to(arguments[at])  # which checks it, in either mode
