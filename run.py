@@ -24,13 +24,23 @@ def install(extra: str) -> None:
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
-    print(f"Installing into {ENVIRONMENT}, once.", file=sys.stderr)
+    print(f"Installing into {ENVIRONMENT}, once. This takes a minute or two.", file=sys.stderr)
     if not (ENVIRONMENT / "ready").exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
         (ENVIRONMENT / "ready").touch()
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--disable-pip-version-check",
+        *["--quiet"] * (not sys.stderr.isatty()),
+    ]
     subprocess.run([*pip, "--editable", f".{extra}"], cwd=ROOT, check=True, stdout=sys.stderr)
     stamp.write_text(wanted)
+    activate = PYTHON.with_name("activate")
+    command = f'"{activate}"' if os.name == "nt" else f'source "{activate}"'
+    print(f"Installed. To have wekaseco on your PATH, run: {command}", file=sys.stderr)
 
 
 def run(*words: str, folder: "Path | None" = None) -> None:

@@ -1,5 +1,6 @@
 """Every kernel, run as plain Python with bounds checks, does what its machine code does."""
 
+import gc
 import importlib
 import inspect
 import math
@@ -24,7 +25,7 @@ from wekaseco.learners.registry import make_learner
 from wekaseco.learners.ripper import splitting
 from wekaseco.learners.scorecard import settings as scorecard_settings
 from wekaseco.learners.scorecard.learner import Scorecard
-from wekaseco.search import counting, refining
+from wekaseco.search import beam, counting, refining
 from wekaseco.support.native import Kernels, checked_mode
 from wekaseco.support.native.kernels import _MARKED
 
@@ -139,14 +140,13 @@ def test_the_checked_arff_kernel_reads_alike_wherever_the_text_ends():
 
 def test_these_tests_reach_every_kernel(monkeypatch):
     modules = [found.name for found in pkgutil.walk_packages(wekaseco.__path__, "wekaseco.")]
-    units = [
-        value
-        for name in modules
-        for value in vars(importlib.import_module(name)).values()
-        if isinstance(value, Kernels)
-    ]
+    for name in modules:
+        importlib.import_module(name)
+    units = [value for value in gc.get_objects() if type(value) is Kernels]
+    units = [unit for unit in units if unit.functions and unit.functions[0].__module__ in modules]
     assert all(unit.load() for unit in units)
     monkeypatch.setattr(positions, "_BISECTING", 1)  # or it might never pay on these few rows
+    monkeypatch.setattr(beam, "_FIRST_CAPACITY", 3)  # so that a search is interrupted, and goes on
     functions = {*_MARKED, *(function for unit in units for function in unit.functions)}
     unreached = {function.__code__: function.__name__ for function in functions}
 

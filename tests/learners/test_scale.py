@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from planted import planted
 
-from wekaseco import WekasecoWarning, as_table, learn
+from wekaseco import WekasecoError, WekasecoWarning, as_table, learn
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.search import threads
 
@@ -85,3 +85,23 @@ wekaseco.learn(wekaseco.as_table(random.random((300_000, 10)), random.integers(0
             fit.kill()
     os.close(reader)
     assert b"learning from 300,000 rows" in shown
+
+
+@pytest.mark.parametrize("learner", ["seco", "compact", "scorecard"])
+def test_a_learner_that_would_not_fit_in_memory_refuses_to_start(learner, monkeypatch):
+    numbers = np.random.default_rng(1).random((20_000, 10))
+    exact, rounded = (as_table(values, values[:, 0] > 0.5) for values in (numbers, numbers.round(1)))
+    monkeypatch.setenv("WEKASECO_MAX_MEMORY", "9M")
+    with pytest.raises(WekasecoError, match=r"needs about \d+\.?\d?M beside the table's 1.7M.* is 9M"):
+        learn(exact, learner)
+    assert learn(rounded, learner).size[1] >= 1
+
+
+def test_without_a_limit_a_containers_counts(tmp_path, monkeypatch):
+    (tmp_path / "memory.max").write_text("100000000\n")
+    monkeypatch.setattr(
+        "wekaseco.support.memory._CONTAINER_LIMITS", [tmp_path / "absent", tmp_path / "memory.max"]
+    )
+    numbers = np.random.default_rng(1).random((200_000, 10))
+    with pytest.raises(WekasecoError, match=r"and only .* are free"):
+        learn(as_table(numbers, numbers[:, 0] > 0.5))

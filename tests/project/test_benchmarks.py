@@ -18,6 +18,7 @@ RUNS = {
     "csv_reading": (["40", WINE], r"wine( +\d+\.\d+){4}"),
     "learned_heuristic": ([WINE], r"geometric mean +\d+\.\d\d"),
     "many_classes": (["4", "seco"], r"40 +\d+\.\d\d +\d+\.\d +\d+\.\d +\d+"),
+    "memory": (["300", "seco"], r"seco +10 +None +10 +\d+\.\d +\d+\.\d"),
     "monitoring": (["1", WINE], r"seco +1,000 +1,000( +\d+\.\d%){4}"),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),

@@ -11,6 +11,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.weights import at_effective_size, averaging_one, warn_if_no_counts
+from wekaseco.learners.footprint import Footprint
 from wekaseco.model import Model
 from wekaseco.points import fitting
 from wekaseco.rules import LIST_VOTE, Body, RuleSet, Vote, checked_vote
@@ -106,8 +107,13 @@ class RuleLearner(Learner):
     def fit(self, table: Table) -> Model:
         with while_learning(len(table)):
             table = self.prepared(table)
+            self.footprint(table).check(table)
             rule_set = self.finished(self.learn(table), table).profiled(table)
             return Model(replace(rule_set, relative_weights=self.relative_weights), self.text)
+
+    def footprint(self, table: Table) -> Footprint:
+        """That of the shared search."""
+        return Footprint(per_value=8, per_distinct=42, per_row=130)
 
     def prepared(self, table: Table) -> Table:
         """The table to learn from and to count on."""

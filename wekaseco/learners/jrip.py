@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.ripper.options import RipperOptions
 from wekaseco.rules import Body, Condition
 from wekaseco.support.errors import warn
@@ -21,6 +22,10 @@ _RULES = "weka.classifiers.rules"
 @dataclass(frozen=True, kw_only=True)
 class JRip(RipperOptions):
     """Real JRip, in a JVM that starts on first need."""
+
+    def footprint(self, table: Table) -> Footprint:
+        """Java has a limit of its own."""
+        return Footprint(per_value=0, per_distinct=0, per_row=30)
 
     def warm_up(self) -> None:
         java_class(f"{_RULES}.JRip")  # first, so that a broken Java is reported before compiling

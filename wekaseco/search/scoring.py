@@ -16,8 +16,6 @@ from wekaseco.search.network import score_network
 from wekaseco.support.errors import warn
 from wekaseco.support.native import Callback, Kernels, kernel
 
-KERNELS = Kernels("scoring")
-
 
 class Scorer(NamedTuple):
     """The callback fills in the batch's scores."""
@@ -63,7 +61,7 @@ def _compiled(formula: Callable[..., float]) -> Callable[[Batch], None]:
     else:
         loop = with_parameter
     loop.__name__ = f"score_{formula.__name__}"
-    return KERNELS.entry(loop)
+    return Kernels(f"scoring-{formula.__name__}").entry(loop)  # by itself, so that no other is compiled
 
 
 kernel(formulas.ratio)

@@ -1,8 +1,10 @@
-"""The limit on the memory that one file may take, as text or as a dense table."""
+"""The limit on the memory that one file may take: as text, as a dense table, and while rules are learned from it."""
 
 import os
 import re
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 from wekaseco.support.errors import OptionError, file_error
 
@@ -10,10 +12,11 @@ VARIABLE = "WEKASECO_MAX_MEMORY"
 _UNITS = "KMGT"
 _SURELY_FITS = 64 * 2**20  # in half of any memory, so reading a small file need not wait for psutil to load
 _BYTES_PER_VALUE = 8
+_CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 
 class MemoryLimit:
-    """`max_bytes` if given, else what WEKASECO_MAX_MEMORY says, else half of the physical memory."""
+    """`max_bytes` if given, else what WEKASECO_MAX_MEMORY says, else half of the memory."""
 
     def __init__(self, max_bytes: int | None = None) -> None:
         if max_bytes is not None and not max_bytes > 0:
@@ -24,9 +27,7 @@ class MemoryLimit:
     def bytes(self) -> int:
         if self.chosen is not None:
             return self.chosen
-        import psutil
-
-        return psutil.virtual_memory().total // 2
+        return _memory_size() // 2
 
     def allows(self, size: int) -> bool:
         return size <= (self.chosen or _SURELY_FITS) or size <= self.bytes
@@ -40,6 +41,42 @@ class MemoryLimit:
         self.check(
             rows * columns * _BYTES_PER_VALUE, source, f"the first {rows:,} rows of {columns:,} values need"
         )
+
+    def has_room(self, more: int, held: int) -> bool:
+        """For work on a table that is `held` already. Unless a limit was chosen, it may take all that is free."""
+        if self.chosen is not None:
+            return held + more <= self.chosen
+        return more <= _SURELY_FITS or more <= _free_bytes()
+
+    def check_room(self, more: int, held: int, source: object) -> None:
+        if self.has_room(more, held):
+            return
+        needs = f"learning needs about {_size_text(more)} beside the table's {_size_text(held)}"
+        room = f"the memory limit ({VARIABLE}) is {_size_text(self.chosen)}" if self.chosen else None
+        room = room or f"only {_size_text(_free_bytes())} are free"
+        raise file_error(
+            source, None, f"{needs}, and {room}; use fewer rows or attributes, or round the numbers"
+        )
+
+
+def _memory_size() -> int:
+    """That of the machine, or of the container that this runs in."""
+    import psutil
+
+    size: int = psutil.virtual_memory().total
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # without a limit it says "max"
+            size = min(size, int(path.read_text()))
+    return size
+
+
+def _free_bytes() -> int:
+    import psutil
+
+    memory = psutil.virtual_memory()
+    if (size := _memory_size()) < memory.total:
+        return int(max(0, min(memory.available, size - psutil.Process().memory_info().rss)))
+    return int(memory.available + psutil.swap_memory().free)
 
 
 def _from_environment() -> int | None:

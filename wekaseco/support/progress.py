@@ -1,11 +1,11 @@
-"""What shows on a terminal that long work is alive: a bar for many tasks, and a line for one fit."""
+"""What shows on a terminal that long work is alive: a bar for many tasks, and a line for one fit or compilation."""
 
 import math
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 _QUIET_SECONDS = 2.0  # a shorter fit shows nothing, and does not pay for importing rich
 _REFRESH_SECONDS = 0.5
@@ -48,8 +48,24 @@ def bar(title: str, total: int) -> Iterator[Callable[[], None]]:
             yield lambda: display.advance(task)
 
 
+def while_learning(rows: int) -> AbstractContextManager[None]:
+    earlier_searches = searches
+
+    def line(seconds: float) -> str:
+        count = searches - earlier_searches
+        tried = f", {count:,} rules tried" if count > 1 else ""
+        return f"learning from {rows:,} rows, {seconds:.0f} s{tried}"
+
+    return _showing(line, _QUIET_SECONDS)
+
+
+def while_compiling(part: str, number: int) -> AbstractContextManager[None]:
+    return _showing(lambda seconds: f"compiling part {number} ({part}), {seconds:.0f} s", 0)
+
+
 @contextmanager
-def while_learning(rows: int) -> Iterator[None]:
+def _showing(line: Callable[[float], str], quiet_seconds: float) -> Iterator[None]:
+    """`line` is given the seconds that have passed."""
     # A worker process leaves the terminal to its parent's progress bar.
     is_worker = (
         "multiprocessing" in sys.modules and sys.modules["multiprocessing"].parent_process() is not None
@@ -58,8 +74,10 @@ def while_learning(rows: int) -> Iterator[None]:
         if is_worker or not may_draw:
             yield
             return
+        start = time.monotonic()
         done = threading.Event()
-        drawer = threading.Thread(target=_draw, args=(rows, searches, time.monotonic(), done), daemon=True)
+        arguments = (lambda: line(time.monotonic() - start), quiet_seconds, done)
+        drawer = threading.Thread(target=_draw, args=arguments, daemon=True)
         drawer.start()
         try:
             yield
@@ -68,24 +86,19 @@ def while_learning(rows: int) -> Iterator[None]:
             drawer.join()
 
 
-def _draw(rows: int, earlier_searches: int, start: float, done: threading.Event) -> None:
-    if done.wait(_QUIET_SECONDS):
+def _draw(line: Callable[[], str], quiet_seconds: float, done: threading.Event) -> None:
+    if done.wait(quiet_seconds):
         return
     from rich.console import Console
     from rich.live import Live
     from rich.text import Text
 
-    def line() -> Text:
-        count = searches - earlier_searches
-        tried = f", {count:,} rules tried" if count > 1 else ""
-        return Text(f"wekaseco: learning from {rows:,} rows, {time.monotonic() - start:.0f} s{tried}")
-
     with Live(
-        get_renderable=line,
+        get_renderable=lambda: Text(f"wekaseco: {line()}"),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
         refresh_per_second=1 / _REFRESH_SECONDS,
     ) as live:
-        live.console.show_cursor()  # or a fit that is killed would leave it hidden
+        live.console.show_cursor()  # or work that is killed would leave it hidden
         done.wait()

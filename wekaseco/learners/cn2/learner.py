@@ -13,6 +13,7 @@ from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.heuristics.families import Heuristic
 from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.cn2 import majority, significance
+from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.seco.covering import Covering
 from wekaseco.learners.seco.learner import SeCo, Watcher
 from wekaseco.rules import Body, Vote
@@ -37,6 +38,12 @@ class CN2(SeCo):
         super().__post_init__()
         if self.significance is not None:
             check_range("the level of significance", self.significance, _MIN_LEVEL, 1)
+
+    def footprint(self, table: Table) -> Footprint:
+        """A list tallies each class by itself."""
+        shared = super().footprint(table)
+        more_classes = 0 if self.unordered else max(0, len(table.header.classes) - 2)
+        return shared._replace(per_distinct=shared.per_distinct + 8 * more_classes)
 
     def warm_up(self) -> None:
         super().warm_up()

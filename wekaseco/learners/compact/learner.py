@@ -12,8 +12,10 @@ from wekaseco.learners.compact import recipe
 from wekaseco.learners.compact.settings import Constants, Settings
 from wekaseco.learners.compact.task import RARE, task_of
 from wekaseco.learners.controls import Controlled, Sized
+from wekaseco.learners.footprint import Footprint
 from wekaseco.points.fitting import counted_rows
 from wekaseco.rules import Body, RuleSet, Vote
+from wekaseco.search.threads import thread_count
 from wekaseco.support.options import check_range
 
 _WEIGHTED_SUPPORT = 5  # rows; with fewer, a class weight would turn an accident into a prediction
@@ -36,9 +38,13 @@ class Compact(Controlled, Sized):
         super().__post_init__()
         check_range("--penalty", self.penalty, 0.001, 1e9)
 
+    def footprint(self, table: Table) -> Footprint:
+        """Each thread has a search of its own."""
+        return Footprint(per_value=12, per_distinct=20 + 28 * thread_count(table.values.size), per_row=150)
+
     def warm_up(self) -> None:
         super().warm_up()
-        recipe.warm_up()
+        recipe.warm_up(self.unordered)
 
     def remedy_within_limits(self) -> str:
         return "try a lower --penalty, which lets weaker rules in, or more rows or other columns"

@@ -23,9 +23,9 @@ from wekaseco.search.finder import load_kernels
 from wekaseco.search.threads import thread_count
 
 
-def warm_up() -> None:
-    load_kernels(heuristic_named("accuracy"))
-    for module in (pool, voting, positions, scanning, averaging):
+def warm_up(unordered: bool) -> None:
+    load_kernels(heuristic_named("m-estimate"))
+    for module in (pool, voting, positions, scanning, *[averaging] * unordered):
         module.KERNELS.load()
 
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from wekaseco.data import Table
 from wekaseco.learners.controls import Sized
+from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import histograms, monotonicity, scanning, testing
 from wekaseco.learners.scorecard.card import Card
 from wekaseco.learners.scorecard.finishing import finished
@@ -26,6 +27,9 @@ class Scorecard(Sized):
     constants: Constants = field(default_factory=Constants)
 
     balances_target: ClassVar[bool] = True
+
+    def footprint(self, table: Table) -> Footprint:
+        return Footprint(per_value=10, per_distinct=24, per_row=230)
 
     def warm_up(self) -> None:
         fitting.warm_up()

@@ -8,6 +8,7 @@ import hashlib
 import sys
 from functools import cache
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ from wekaseco.support.errors import WekasecoError
 from wekaseco.support.files import cache_folder, write_whole
 from wekaseco.support.native.c_library import bind_mathematics
 from wekaseco.support.native.reach import Reach
+from wekaseco.support.progress import while_compiling
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_compilations = count(1)
 
 
 class Library:
@@ -37,7 +40,7 @@ class Library:
 def load(name: str, reach: Reach) -> Library:
     key = hashlib.sha256(_toolchain() + reach.description.encode()).hexdigest()
     path = cache_folder() / "kernels" / f"{name}-{key[:24]}.bin"
-    return Library(_stored(path) or _compile_and_store(reach, path))
+    return Library(_stored(path) or _compile_and_store(name, reach, path))
 
 
 def _stored(path: Path) -> bytes | None:
@@ -50,21 +53,20 @@ def _stored(path: Path) -> bytes | None:
     return None
 
 
-def _compile_and_store(reach: Reach, path: Path) -> bytes:
-    from wekaseco.support.native.compiler import compile_kernels
+def _compile_and_store(name: str, reach: Reach, path: Path) -> bytes:
+    if (number := next(_compilations)) == 1:
+        print(
+            "wekaseco: compiling for this machine, which takes some seconds the first time", file=sys.stderr
+        )
+    with while_compiling(name, number):
+        from wekaseco.support.native.compiler import compile_kernels
 
-    _announce_compiling()
-    code = compile_kernels(reach, _target_machine())
+        code = compile_kernels(reach, _target_machine())
     # Where the cache cannot be written, the next run compiles again.
     with contextlib.suppress(OSError, WekasecoError):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, hashlib.sha256(code).digest() + code)
     return code
-
-
-@cache
-def _announce_compiling() -> None:
-    print("wekaseco: compiling for this machine, which takes some seconds the first time", file=sys.stderr)
 
 
 @cache
