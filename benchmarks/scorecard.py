@@ -25,7 +25,8 @@ from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import table_files
 
-LEARNERS = ["scorecard", "scorecard --max-size 15", "ripper", "ripper --points", *RANKERS]
+SCORECARDS = ["scorecard", *(f"scorecard --max-size {size}" for size in (15, 8, 4))]
+LEARNERS = [*SCORECARDS, "compact", "ripper", *RANKERS]
 
 
 class Measure(NamedTuple):
@@ -85,11 +86,35 @@ def show_means(measures: dict[str, list[Measure]]) -> None:
     show("Means", ["learner", "accuracy", "AUC", "log loss", "size", f"time over {reference}'s"], rows)
 
 
+def draw(measures: dict[str, list[Measure]], path: str) -> None:
+    """Each learner's mean AUC over its mean size. The scorecards are joined by a line."""
+    from wekaseco.reporting.plots.saving import save_figure
+    from wekaseco.reporting.plots.style import BLUE, GREY, new_chart
+
+    means = {name: Measure(*np.mean(own, axis=0)) for name, own in measures.items()}
+    cards = sorted((mean.size, mean.auc) for name, mean in means.items() if name.startswith("scorecard"))
+    figure, axes = new_chart("size: conditions, splits or columns", "mean AUC")
+    figure.set_size_inches(6.4, 3.6)
+    axes.plot(*zip(*cards, strict=True), color=BLUE, marker="o", lw=1.5)
+    for name, mean in means.items():
+        colour = BLUE if name.split()[0] in ("scorecard", "compact") else GREY
+        axes.plot(mean.size, mean.auc, color=colour, marker="o")
+        if not name.startswith("scorecard -"):
+            place = {"xy": (mean.size, mean.auc), "xytext": (6, -3), "textcoords": "offset points"}
+            axes.annotate("JRip" if name == "ripper" else name, color=colour, fontsize=9, **place)
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.margins(x=0.15, y=0.08)
+    axes.grid(color="#e5e5e5")
+    save_figure(figure, path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", default=[str(DATA / "field")])
     parser.add_argument("-W", dest="learners", action="append", help=f"ours, or one of {list(RANKERS)}")
     parser.add_argument("-x", dest="folds", type=int, default=3)
+    parser.add_argument("--plot", help="a file for the picture of AUC against size")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
     files = table_files(given.paths)
@@ -106,6 +131,8 @@ def main() -> None:
         ]
         show(name, ["table", "AUC", "size", "predicted over real rate", "seconds"], rows)
     show_means(measures)
+    if given.plot:
+        draw(measures, given.plot)
 
 
 if __name__ == "__main__":
