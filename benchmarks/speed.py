@@ -18,7 +18,7 @@ from peers import Peer, labelled, peer
 from wekaseco import Table, read_arff
 from wekaseco.data.folds import stratified_folds
 
-LEARNERS = ["JRip", "seco", "ripper", "compact", "cn2", "mlrl-seco", "wittgenstein", "Orange"]
+LEARNERS = ["JRip", "seco", "ripper", "compact", "cn2", "scorecard", "mlrl-seco", "wittgenstein", "Orange"]
 SLOW_PEERS = ("wittgenstein", "Orange")
 
 

@@ -11,8 +11,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, require_javac, run_cli, run_weka
+from helpers import ROOT, public_set, require_javac, run_cli, run_weka
 
+from wekaseco import learn
 from wekaseco.cli.main import COMMANDS, main
 from wekaseco.learners.entries import LEARNERS
 
@@ -163,3 +164,8 @@ def test_run_py_installs_once_and_forwards(words, extra, forwarded, tmp_path, mo
             runpy.run_path(str(ROOT / "run.py"), run_name="__main__")
     assert calls[0][-2:] == ["--editable", f".{extra}"]
     assert calls[1:] == [forwarded, forwarded]
+
+
+def test_the_readmes_model_is_what_the_learner_gives():
+    shown = FENCE.search(text_of(PAGES[0]))[2]
+    assert shown in str(learn(public_set("field/credit-scoring"), "scorecard --max-size 8"))
