@@ -99,9 +99,11 @@ def draw(measures: dict[str, list[Measure]], path: str) -> None:
     for name, mean in means.items():
         colour = BLUE if name.split()[0] in ("scorecard", "compact") else GREY
         axes.plot(mean.size, mean.auc, color=colour, marker="o")
+        side = -1 if name.startswith("tree") else 1  # it stands just before compact
         if not name.startswith("scorecard -"):
-            place = {"xy": (mean.size, mean.auc), "xytext": (6, -3), "textcoords": "offset points"}
-            axes.annotate("JRip" if name == "ripper" else name, color=colour, fontsize=9, **place)
+            label = "JRip" if name == "ripper" else name.partition(",")[0]
+            place = {"xy": (mean.size, mean.auc), "xytext": (6 * side, -3), "textcoords": "offset points"}
+            axes.annotate(label, color=colour, fontsize=9, ha="left" if side > 0 else "right", **place)
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.margins(x=0.15, y=0.08)
