@@ -12,6 +12,7 @@ from helpers.browser import Page, browse
 from sklearn.metrics import roc_auc_score
 
 from wekaseco import WekasecoError, compare, learn, parse_rules, write_model_report
+from wekaseco.reporting.model_report.page import write_model_page
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
 
@@ -24,7 +25,10 @@ AWKWARD = pd.DataFrame({NAMES[0]: [NAMES[1], NAMES[2]] * 20, NAMES[4]: [NAMES[3]
 @pytest.fixture
 def reported(tmp_path):
     def html(model, data, command=None):
-        write_model_report(model, data, tmp_path / "page.html", command)
+        if command is None:
+            write_model_report(model, data, tmp_path / "page.html")
+        else:
+            write_model_page(model, data, tmp_path / "page.html", command)
         return (tmp_path / "page.html").read_text(encoding="utf-8")
 
     return html

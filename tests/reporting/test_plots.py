@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from helpers import EXAMPLES
 
+import wekaseco
 from wekaseco import Condition, Model, Table, WekasecoWarning
 from wekaseco.cli.main import main
 from wekaseco.data import Attribute, Header
@@ -104,3 +105,17 @@ def test_bad_usage_gets_one_message(tmp_path, monkeypatch, capsys, words, messag
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_label_may_be_given_as_the_value_that_it_was():
+    table = wekaseco.as_table(np.arange(20).reshape(-1, 1) // 5, np.arange(20) // 10)
+    figure = wekaseco.plot(wekaseco.compare(table, ["seco"], folds=2), "roc", label=1)
+    assert "1 against the rest" in figure.axes[0].get_title()
+
+
+def test_a_model_is_no_comparison(tmp_path):
+    model = wekaseco.learn(EXAMPLES / "wine.arff")
+    with pytest.raises(wekaseco.WekasecoError, match="what compare gives"):
+        wekaseco.plot(model, "roc")
+    with pytest.raises(wekaseco.WekasecoError, match="write_model_report"):
+        wekaseco.write_report(model, tmp_path / "page.html")

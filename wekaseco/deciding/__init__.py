@@ -1,1 +1,1 @@
-"""From a user's wish for a decision to the one that a model keeps."""
+"""From a user's cut-off, share or costs to the decision that a model keeps."""

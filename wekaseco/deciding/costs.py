@@ -43,10 +43,8 @@ def given_costs(given: Any) -> GivenCosts:
         raise OptionError(f"{_FORM}; there is no such file as {given!r}")
     if isinstance(given, str | os.PathLike):
         return CostText(read_text(given), os.fspath(given))
-    if hasattr(given, "stack") and hasattr(
-        given, "columns"
-    ):  # a frame, whose labels would be lost as an array
-        given = given.stack()
+    if hasattr(given, "stack") and hasattr(given, "columns"):
+        given = given.stack()  # a frame, whose labels would be lost as an array
     if hasattr(given, "items"):
         for key, cost in given.items():
             check_range(f"the cost of {key!r}", cost, -MOST_COST if isinstance(key, tuple) else 0, MOST_COST)

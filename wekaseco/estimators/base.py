@@ -19,7 +19,7 @@ from wekaseco.exchange.frame_columns import is_scipys_missing
 from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.exchange.matching import goes_by_position
 from wekaseco.learners.base import Learner
-from wekaseco.learners.controls import weights_by_label
+from wekaseco.learners.controls import is_balanced, weights_by_label
 from wekaseco.learners.registry import entry_for, make_learner
 from wekaseco.learners.scikit import OwnClassifier
 from wekaseco.model import ModelRule, match
@@ -75,8 +75,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
         # A subclass may have more parameters or fewer, so the learner's are picked by name.
         keys = [option.key for option in entry_for(self._learner_name).options if option.key != "seed"]
         settings = {key: getattr(self, key) for key in keys if hasattr(self, key)}
-        if header is not None and settings.get("class_weight") not in (None, "balanced"):
-            settings["class_weight"] = _weights_of_present_classes(settings["class_weight"], header)
+        class_weight = settings.get("class_weight")
+        if header is not None and class_weight is not None and not is_balanced(class_weight):
+            settings["class_weight"] = _weights_of_present_classes(class_weight, header)
         if header is not None and self.costs is not None:
             settings["costs"] = _costs_by_label(self.costs, header, labels or sorted(header.classes))
         seed = self.random_state

@@ -40,7 +40,7 @@ class Controls(RuleLearner):
                 check_range(what, limit, 1, whole=True)
         if self.min_support is not None:
             check_range("--min-support", self.min_support, 0)
-        if self.class_weight != "balanced":
+        if not is_balanced(self.class_weight):
             weights_by_label(self.class_weight)
 
     def remedy(self) -> str | None:
@@ -76,7 +76,7 @@ class Controls(RuleLearner):
     def class_factors(self, table: Table) -> Floats:
         weights = table.class_weights()
         factors = np.ones(len(weights))
-        if self.class_weight == "balanced":
+        if is_balanced(self.class_weight):
             groups = np.arange(len(weights))
             if self.balances_target and self.target is not None:
                 groups = np.where(groups == self.target_code(table), 1, 0)
@@ -167,6 +167,10 @@ class Controlled(ConditionLearner, Controls):
 
 def _class_code(table: Table, value: Any, option: str) -> int:
     return table.header.class_code(label_for(value, table.header.class_attribute), option)
+
+
+def is_balanced(class_weight: Any) -> bool:
+    return isinstance(class_weight, str) and class_weight == "balanced"
 
 
 def weights_by_label(given: Any) -> dict[Any, float]:

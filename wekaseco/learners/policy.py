@@ -96,7 +96,10 @@ class PolicyLearner(Learner):
             learned = learner.fit(left)
         except DataError as error:
             raise DataError(f"in the rows that {self.source} leaves: {error}") from error
-        assert isinstance(learned, Model)
+        if not isinstance(learned, Model):
+            raise OptionError(
+                "a policy needs a learner that gives rules, which a scikit-learn classifier does not"
+            )
         return learned
 
     def _joined(self, kept: list[Body], fixed: list[int | None], learned: RuleSet, table: Table) -> RuleSet:

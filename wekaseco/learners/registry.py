@@ -6,6 +6,8 @@ from dataclasses import fields
 from numbers import Real
 from typing import Any, cast
 
+import numpy as np
+
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.learners.base import Learner, is_within_own_learner
@@ -13,7 +15,7 @@ from wekaseco.learners.entries import DECISION, LEARNERS, POLICY, Entry
 from wekaseco.learners.pasted import COMMON_OPTIONS, by_flag, drop_common, is_class_name, pasted, take_options
 from wekaseco.model import Model
 from wekaseco.support.errors import OptionError, suggestion
-from wekaseco.support.options import Option, join_words, parse_options, split_words
+from wekaseco.support.options import Option, Parsed, join_words, parse_options, split_words
 from wekaseco.support.user_code import UserCode, names_code
 
 _AROUND = (POLICY, *DECISION)
@@ -57,10 +59,8 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     parsed = parse_options(words[1:], options_of(name), name)
     if _takes_common_options(name):
         drop_common(parsed)
-    known = [option.key for option in entry.options]
-    for key in settings:
-        if key not in known and not names_code(name):
-            raise OptionError(f"{name} has no setting {key!r}; it has {', '.join(known)}")
+    if not names_code(name):
+        _check_settings(name, settings)
     arguments = parsed.values | settings
     if entry.operands is not None:
         arguments |= entry.operands.read(parsed)
@@ -70,8 +70,15 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
         return _own_learner(UserCode.read(name), arguments, "" if settings else join_words(words))
     learner_class = entry.load()
     if hasattr(learner_class, "text"):
-        arguments["text"] = _text(words, settings, entry, learner_class)
+        arguments["text"] = _text(_not_overridden(words, parsed, settings), settings, entry, learner_class)
     return _built(learner_class, arguments)
+
+
+def _check_settings(name: str, settings: Mapping[str, Any]) -> None:
+    known = [option.key for option in LEARNERS[name].options]
+    for key in settings:
+        if key not in known:
+            raise OptionError(f"{name} has no setting {key!r}; it has {', '.join(known)}")
 
 
 def options_of(name: str) -> tuple[Option, ...]:
@@ -114,15 +121,21 @@ def _built(learner_class: Callable[..., Learner], arguments: dict[str, Any]) -> 
     return learner
 
 
+def _not_overridden(words: list[str], parsed: Parsed, settings: Mapping[str, Any]) -> list[str]:
+    """The words, less the options that a setting replaces."""
+    if not parsed.values.keys() & settings.keys():
+        return words
+    kept = [word for option, typed in parsed.typed if option.key not in settings for word in typed]
+    return [words[0], *parsed.positional, *kept, *(["--", *parsed.rest] if parsed.rest else [])]
+
+
 def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: Any) -> str:
     """The command-line text of these settings, or nothing if one of them has none."""
     defaults = {field.name: field.default for field in fields(learner_class)}
-    given = {key: value for key, value in settings.items() if value is not None or key in defaults}
-    changed = {key: value for key, value in given.items() if key not in defaults or value != defaults[key]}
+    changed = {key: value for key, value in settings.items() if not _is_default(value, defaults.get(key))}
     for option in DECISION:
-        if isinstance(pairs := changed.get(option.key), Mapping) and not any(
-            isinstance(key, tuple) for key in pairs
-        ):
+        pairs: Any = changed.get(option.key)
+        if _has_text(pairs):
             changed[option.key] = ",".join(f"{label}={value}" for label, value in pairs.items())
     if not all(isinstance(value, str | Real) for value in changed.values()):
         return ""
@@ -132,6 +145,18 @@ def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_clas
         if option.key in changed:
             ours += [option.flag, *([str(changed[option.key])] if option.metavar else [])]
     return join_words([*ours, *words[end:]])
+
+
+def _is_default(value: Any, default: Any) -> bool:
+    """An array or a series would compare element by element."""
+    return value is default or (np.isscalar(value) and value == default)
+
+
+def _has_text(pairs: Any) -> bool:
+    """Whether this is a mapping that LABEL=NUMBER,… can state."""
+    if not isinstance(pairs, Mapping) or not pairs:
+        return False
+    return not any(isinstance(label, tuple) or "," in str(label) for label in pairs)
 
 
 def names_no_file(text: str) -> bool:
@@ -183,6 +208,7 @@ def parse_rules(text: str, data: Any, **settings: Any) -> Model:
     from wekaseco.exchange.foreign import as_table
     from wekaseco.learners.written import WrittenRules
 
+    _check_settings("rules", settings)
     table = as_table(data)
     warn_of_unlabelled(table, "the counts")
     learner = _built(WrittenRules, dict(source="the rules", rules_text=text, **settings))

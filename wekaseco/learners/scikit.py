@@ -139,12 +139,17 @@ def _remedy_for_blanks(estimator: Any, table: Table) -> Iterator[None]:
 
 
 def _has_decision(estimator: Any) -> bool:
-    """Whether one of ours, at any depth, predicts by more than its probabilities."""
+    """Whether it, or a part at any depth, is set to predict another class than the likeliest."""
     estimator = getattr(estimator, "best_estimator_", estimator)
-    own = (part for part in (estimator, *estimator.get_params().values()) if isinstance(part, OwnClassifier))
-    return any(
-        getattr(part, key, None) is not None for part in own for key in ("cutoff", "top", "costs", "policy")
-    )
+    return any(map(_decides, (estimator, *estimator.get_params().values())))
+
+
+def _decides(part: Any) -> bool:
+    from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+
+    if isinstance(part, OwnClassifier):
+        return any(getattr(part, key, None) is not None for key in ("cutoff", "top", "costs", "policy"))
+    return isinstance(part, FixedThresholdClassifier | TunedThresholdClassifierCV)
 
 
 def _own_classifier(estimator: Any) -> OwnClassifier | None:

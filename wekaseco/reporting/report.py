@@ -22,6 +22,11 @@ _LINES_SHOWN = 20
 
 def write_report(comparison: Comparison, path: FilePath, command: str | None = None) -> None:
     """Write the tables, pictures and rules of a comparison. `command` is shown as what made it."""
+    if not isinstance(comparison, Comparison):
+        raise OptionError(
+            f"write_report takes what compare gives, not a {type(comparison).__name__}; "
+            "for a model, use write_model_report"
+        )
     summary = Summary(comparison)
     measure = measure_named(comparison.metric)
     score = ACCURACY if measure.is_size else measure

@@ -23,7 +23,7 @@ def _checked(condition: Any, header: Header) -> Condition:
     if not isinstance(condition, Condition):
         raise OptionError(f"a rule is a list of wekaseco.Condition, which {condition!r} is not")
     name = condition.attribute
-    if name not in header.positions:
+    if not isinstance(name, str) or name not in header.positions:
         raise OptionError(f"{condition}: there is no such attribute{suggestion(str(name), header.positions)}")
     attribute = header[name]
     if attribute is header.class_attribute:

@@ -56,9 +56,9 @@ class Points:
         """The least and the greatest total that a class's points can add up to."""
         start = self.starts[code] or 0
         amounts = [amount for own, amount in zip(self.classes, self.amounts, strict=True) if own == code]
-        return start + sum(min(amount, 0) for amount in amounts), start + sum(
-            max(amount, 0) for amount in amounts
-        )
+        taken = sum(amount for amount in amounts if amount < 0)
+        given = sum(amount for amount in amounts if amount > 0)
+        return start + taken, start + given
 
     def of_rules(self, indexes: Sequence[int]) -> "Points":
         classes = tuple(self.classes[index] for index in indexes)

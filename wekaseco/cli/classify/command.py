@@ -52,39 +52,40 @@ def run(words: list[str], pasted_as: str | None = None) -> int:
         make_learner(learner_words) if request.load_path is None else _saved(request.load_path, name, parsed)
     )
     _check_outputs(request)
-    trial = Session(learner, request, read_options(parsed))
-    if request.traces and (trace := trial.trace()):
+    session = Session(learner, request, read_options(parsed))
+    if request.traces and (trace := session.trace()):
         is_for_programs = request.json or request.listing or request.margins
         print(
             f"\n{layout.heading('Trace of the search')}\n\n{trace}",
             file=sys.stderr if is_for_programs else None,
         )
     if request.save_path is not None:
-        _rule_model(trial, join_words(learner_words)).save(request.save_path)
+        _rule_model(session, join_words(learner_words)).save(request.save_path)
     if request.curve_path is not None:
-        _write_curve(trial, request.curve_path)
-    listed = _listed(trial, request.listing) if request.listing else None
+        _write_curve(session, request.curve_path)
+    listed = _listed(session, request.listing) if request.listing else None
     if request.json:
-        print(_as_json(trial, pasted_as or join_words(learner_words)))
+        print(_as_json(session, pasted_as or join_words(learner_words)))
     else:
-        print(layout.margins(trial.predictions) if request.margins else listed or _as_text(trial))
+        print(layout.margins(session.predictions) if request.margins else listed or _as_text(session))
     return 0
 
 
-def _rule_model(trial: Session, learner: str) -> Model:
-    fitted, _ = trial.full_fit
+def _rule_model(session: Session, learner: str) -> Model:
+    fitted, _ = session.full_fit
     if isinstance(fitted, Model):
         return fitted
     from wekaseco.learners.deciding import DecidedClassifier, decision_of
     from wekaseco.learners.weka_trained import WekaModel
 
     trained = fitted.classifier if isinstance(fitted, DecidedClassifier) else fitted
-    assert isinstance(trained, WekaModel)
+    if not isinstance(trained, WekaModel):
+        raise OptionError("-d saves rule models, which a scikit-learn classifier is not; leave -d out")
     try:
-        rule_set = trained.as_model(trial.train).rule_set
+        rule_set = trained.as_model(session.train).rule_set
     except OptionError as error:
         raise OptionError(f"-d saves rule models, but {error}") from None
-    trained.warn_of_differences(trial.train)
+    trained.warn_of_differences(session.train)
     return Model(replace(rule_set, decision=decision_of(fitted) or rule_set.decision), learner)
 
 
@@ -156,64 +157,69 @@ def _check_outputs(request: Request) -> None:
     check_outputs(outputs | {"-d": request.save_path}, inputs)
 
 
-def _write_curve(trial: Session, path: str) -> None:
-    points = ThresholdCurve.of(trial.predictions, trial.curve_class).as_table()
+def _write_curve(session: Session, path: str) -> None:
+    points = ThresholdCurve.of(session.predictions, session.curve_class).as_table()
     if has_extension(path, _CSV_EXTENSIONS):
         write_whole(path, csv_text([column.name for column in points.attributes], points.values.tolist()))
     else:
         write_table(points, path)
 
 
-def _listed(trial: Session, listing: Listing) -> str:
+def _listed(session: Session, listing: Listing) -> str:
     """Write the listing's file if it has one, and return what goes to standard output."""
-    text = listing.text(trial.predictions, trial.tested_as_read, trial.listed_columns)
+    text = listing.text(session.predictions, session.tested_as_read, session.listed_columns)
     if listing.file is not None:
         write_whole(listing.file, text)
-    title = layout.heading(f"Predictions {'under' if len(trial.splits) > 1 else 'on'} {trial.scope}")
+    title = layout.heading(f"Predictions {'under' if len(session.splits) > 1 else 'on'} {session.scope}")
     return f"\n{title}\n\n{'' if listing.suppress else text}"
 
 
-def _as_json(trial: Session, learner: str) -> str:
-    fitted, _ = trial.full_fit
+def _as_json(session: Session, learner: str) -> str:
+    fitted, _ = session.full_fit
     fields = Result.of(
-        dataset_name(trial.request.train_path or trial.test.source), learner, [trial.predictions], fitted.size
+        dataset_name(session.request.train_path or session.test.source),
+        learner,
+        [session.predictions],
+        fitted.size,
     ).as_dict()
-    if trial.costs is not None:
-        fields["total_cost"] = Metrics(trial.predictions).cost(trial.costs)
-    fields["model"] = None if trial.request.hide_model else str(fitted)
+    if session.costs is not None:
+        fields["total_cost"] = Metrics(session.predictions).cost(session.costs)
+    fields["model"] = None if session.request.hide_model else str(fitted)
     return json.dumps(fields, allow_nan=False)
 
 
-def _as_text(trial: Session) -> str:
-    request = trial.request
+def _as_text(session: Session) -> str:
+    request = session.request
     sections = []
 
     def add_statistics(title: str, work: str, predictions: Predictions, seconds: float) -> None:
         figures = layout.statistics(
-            title, Metrics(predictions), trial.costs, not request.hide_classes, trial.shown_metrics
+            title, Metrics(predictions), session.costs, not request.hide_classes, session.shown_metrics
         )
         sections.extend([layout.time_taken(work, seconds), figures])
 
     if not request.hide_model:
-        fitted, seconds = trial.full_fit
+        fitted, seconds = session.full_fit
         title = layout.heading("Classifier model (full training set)")
         sections += [title, str(fitted).strip("\n")]
         if request.load_path is None:
             sections.append(layout.time_taken("build model", seconds))
-    if trial.costs is not None:
-        sections.append(layout.cost_matrix(trial.costs, trial.test.header.classes))
+    if session.costs is not None:
+        sections.append(layout.cost_matrix(session.costs, session.test.header.classes))
     if not request.hide_training and request.load_path is None:
-        fitted, _ = trial.full_fit
+        fitted, _ = session.full_fit
         start = perf_counter()
-        predictions = predict_fold(fitted, trial.train, trial.train)
+        predictions = predict_fold(fitted, session.train, session.train)
         seconds = perf_counter() - start
         add_statistics("Error on training data", "test model on training data", predictions, seconds)
     if request.fold_models:
-        for number, text in enumerate(trial.fold_models, 1):
-            part = f"fold {number}" if len(trial.splits) > 1 else "split"
+        for number, text in enumerate(session.fold_models, 1):
+            part = f"fold {number}" if len(session.splits) > 1 else "split"
             sections += [layout.heading(f"Classifier model (training {part})"), text.strip("\n")]
-    if len(trial.splits) > 1:
-        add_statistics("Stratified cross-validation", "perform cross-validation", *trial.timed_predictions)
+    if len(session.splits) > 1:
+        add_statistics("Stratified cross-validation", "perform cross-validation", *session.timed_predictions)
     elif not request.no_cv:
-        add_statistics(f"Error on {trial.scope}", f"test model on {trial.scope}", *trial.timed_predictions)
+        add_statistics(
+            f"Error on {session.scope}", f"test model on {session.scope}", *session.timed_predictions
+        )
     return "\n" + "\n\n".join(sections) + "\n"

@@ -2,21 +2,10 @@
 
 from wekaseco.support.errors import OptionError, suggestion
 
-_USUAL = (
-    *(
-        "correct",
-        "incorrect",
-        "kappa",
-        "total cost",
-        "average cost",
-        "correlation",
-        "mae",
-        "rmse",
-        "rae",
-        "rrse",
-    ),
-    *("tp rate", "fp rate", "precision", "recall", "f-measure", "mcc", "roc area", "prc area"),
-)
+_OF_DECISIONS = ("correct", "incorrect", "kappa", "total cost", "average cost")
+_OF_ERRORS = ("correlation", "mae", "rmse", "rae", "rrse")
+_BY_CLASS = ("tp rate", "fp rate", "precision", "recall", "f-measure", "mcc", "roc area", "prc area")
+_USUAL = (*_OF_DECISIONS, *_OF_ERRORS, *_BY_CLASS)
 _OF_INFORMATION = (
     "kb relative",
     "kb information",
@@ -30,7 +19,8 @@ _ALL = (*_USUAL, *_OF_INFORMATION, *_HIDDEN)
 
 def metric_names(text: str) -> frozenset[str]:
     names = frozenset(name.strip().lower() for name in text.split(","))
-    for name in sorted(names - set(_ALL)):
+    if unknown := names.difference(_ALL):
+        name = min(unknown)
         raise OptionError(
             f"there is no statistic {name!r}{suggestion(name, _ALL)}; choose from {', '.join(_ALL)}"
         )

@@ -31,6 +31,10 @@ class Scorecard(Sized):
     def footprint(self, table: Table) -> Footprint:
         return Footprint(per_value=10, per_distinct=24, per_row=230)
 
+    def prepared(self, table: Table) -> Table:
+        monotonicity.check_positions(table, self.increasing, self.decreasing)
+        return super().prepared(table)
+
     def warm_up(self) -> None:
         fitting.warm_up()
         for kernels in (coding.KERNELS, testing.KERNELS, histograms.KERNELS, scanning.KERNELS):

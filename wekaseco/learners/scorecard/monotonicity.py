@@ -81,16 +81,15 @@ def _trend(values: Floats, is_subject: Mask) -> float:
 
 def _attributes(table: Table, given: Any, option: str) -> list[Attribute]:
     """Text is read as on the command line. In a list, a number is a predictor's position from 0."""
-    names = [attribute.name for attribute in table.attributes]
+    if isinstance(given, Mapping):
+        raise OptionError(f"{option} takes a list of columns, not a mapping; list falling ones as decreasing")
     predictors = [
         attribute for attribute in table.attributes if attribute is not table.header.class_attribute
     ]
     chosen = []
-    for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+    for item in _items(given):
         if isinstance(item, str):
-            chosen += [
-                table.attributes[index] for index in columns_named(item, names, f"{table.source}, {option}")
-            ]
+            chosen += _named(table, item, option)
         elif hasattr(item, "__index__") and not isinstance(item, bool) and 0 <= item < len(predictors):
             chosen.append(predictors[item])
         elif item is not None:
@@ -102,6 +101,33 @@ def _attributes(table: Table, given: Any, option: str) -> list[Attribute]:
             f"{option} names the class, {table.header.class_attribute.name!r}; name other columns"
         )
     return chosen
+
+
+def _items(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _named(table: Table, text: str, option: str) -> list[Attribute]:
+    """The table does not tell which of its file's columns were left out, so a position may be off."""
+    place = f"{table.source}, {option}"
+    names = [attribute.name for attribute in table.attributes]
+    found = [table.attributes[index] for index in columns_named(text, names, place)]
+    words = {text, *map(str.strip, text.split(","))}
+    if by_position := [repr(attribute.name) for attribute in found if attribute.name not in words]:
+        warn(
+            f"{place}: took {text} as {', '.join(by_position)}, not counting any string or ignored columns; "
+            "to be sure, give names"
+        )
+    return found
+
+
+def check_positions(table: Table, increasing: Any, decreasing: Any) -> None:
+    """Call it while the table still has its string attributes, since leaving them out moves the others."""
+    has_positions = any(hasattr(item, "__index__") for item in (*_items(increasing), *_items(decreasing)))
+    if has_positions and any(attribute.kind == "string" for attribute in table.attributes):
+        raise OptionError(
+            f"{table.source} has string attributes, which are left out, so give the constrained columns by name"
+        )
 
 
 def _order(attribute: Attribute, option: str) -> int:

@@ -51,20 +51,19 @@ class _Line(NamedTuple):
     change: str
 
 
-def write_model_report(model: Model, data: Any, path: FilePath, command: str | None = None) -> None:
-    """Write a page about a model and how it fares on `data`, which should have the class column. `command` is shown
-    as what made it."""
+def write_model_report(model: Model, data: Any, path: FilePath) -> None:
+    """Write a page about a model and how it fares on `data`, which should have the class column."""
     if not isinstance(model, Model):
         raise OptionError(
             f"a report needs a Model, such as a fitted estimator's model_, not {type(model).__name__}"
         )
-    write_model_page(model, data, path, command, ())
+    write_model_page(model, data, path)
 
 
 def write_model_page(
-    model: Model, data: Any, path: FilePath, command: str | None, cautions: Sequence[str]
+    model: Model, data: Any, path: FilePath, command: str | None = None, cautions: Sequence[str] = ()
 ) -> Verdict | None:
-    """`cautions` are warnings so far. The page shows them, since its reader sees no terminal."""
+    """The page shows the `command` that made it, and the warnings so far, since its reader sees no terminal."""
     with noted_warnings() as more_cautions:
         table = match_to_judge(data, model)
     rule_set = _with_one_subject(model.rule_set, table)

@@ -61,7 +61,9 @@ def _surface(n: Floats, p: Floats, values: np.ma.MaskedArray, levels: Floats, ti
 def coverage_path(model: Model, table: Table, label: str | None = None) -> Figure:
     """What a rule list covers, rule by rule, of one class (by default the first rule's) and of the rest."""
     if not model.rule_set.is_list:
-        raise OptionError("only a decision list has a path through coverage space; leave out -U")
+        raise OptionError(
+            "only a decision list has a path through coverage space; a scorecard has none, nor has -U"
+        )
     classes = model.rule_set.header.classes
     predicted = [classes[index] for index in model.rule_set.outcomes]
     label = predicted[0] if label is None else label

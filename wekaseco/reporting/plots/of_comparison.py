@@ -1,7 +1,10 @@
 """A picture of a comparison, by the name of its kind."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 
+from wekaseco.data.labels import label_text
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.measures import measure_named
 from wekaseco.evaluation.summary import Summary
@@ -22,13 +25,16 @@ def plot(
     path: FilePath | None = None,
     *,
     dataset: str | None = None,
-    label: str | None = None,
+    label: Any = None,
 ) -> Figure:
     """Draw `ranks` or `size` by the comparison's metric, or `roc` or `reliability` for one `dataset` and `label`.
 
     The figure is also written to `path` if there is one, as PNG, SVG or PDF.
     """
+    if not isinstance(comparison, Comparison):
+        raise OptionError(f"plot draws what compare gives, not a {type(comparison).__name__}")
     if kind in _ON_ONE_SET:
+        label = None if label is None else label_text(label)
         figure = probability_figure(_trials_on(comparison, dataset), [_ON_ONE_SET[kind]], label)
     elif kind not in _ACROSS_SETS:
         kinds = [*_ACROSS_SETS, *_ON_ONE_SET]
