@@ -163,7 +163,7 @@ def test_files_of_one_name_stay_apart(workplace):
     shutil.copy("data/b.arff", "a.arff")
     found = compare(["data/a.arff", "a.arff"], ["seco"], folds=2)
     assert [(trial.dataset, trial.result.rows) for trial in found.trials] == [
-        ("data/a.arff", 178),
+        (os.path.join("data", "a.arff"), 178),
         ("a.arff", 600),
     ]
 

@@ -11,7 +11,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, public_set, require_javac, run_cli, run_weka
+from helpers import IS_WINE, ROOT, public_set, require_javac, run_cli, run_weka
 
 from wekaseco import learn
 from wekaseco.cli.main import COMMANDS, main
@@ -70,6 +70,8 @@ def run_line(line):
             # The tests run in such an installation, so only an extra's name can be wrong.
             extras = tomllib.loads(text_of(ROOT / "pyproject.toml"))["project"]["optional-dependencies"]
             assert target in [".", *(f".[{extra}]" for extra in extras)]
+        case ["java", "-cp", "weka.jar", "weka.experiment.Experiment", *_] if IS_WINE:
+            pytest.skip("Java crashes under Wine as it makes a temporary file")
         case ["java", "-cp", "weka.jar", *rest] | ["java", _, "-cp", "weka.jar", *rest]:
             done = run_weka(os.environ["WEKA_HOME"], *rest)
             assert done.returncode == 0, done.stderr

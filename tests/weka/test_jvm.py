@@ -41,7 +41,9 @@ def script(code, home, **variables):
     """Popen's arguments for a user with an empty home."""
     hidden = ("JAVA_HOME", "WEKA_HOME", "XDG_CACHE_HOME", "JAVA_TOOL_OPTIONS", jvm.HEAP_VARIABLE)
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
-    environment |= {name: str(value) for name, value in {"HOME": home, **variables}.items()}
+    environment |= {
+        name: str(value) for name, value in {"HOME": home, "USERPROFILE": home, **variables}.items()
+    }
     command = [sys.executable, "-c", PRELUDE + dedent(code)]
     return {"args": command, "env": environment, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 

@@ -116,7 +116,10 @@ def _with_stability(shown: TextTable, model: Model, table: Table, parsed: Parsed
     # A model's note is never trusted to name a file, which could be code.
     text = parsed.values.get("learner") or (model.learner if names_no_file(model.learner) else "")
     if not text:
-        raise OptionError('this model does not name a built-in learner; give one with -W "LEARNER OPTIONS"')
+        raise OptionError(
+            "this model does not name a built-in learner, or names a file of yours, which is never opened unasked; "
+            'give the learner with -W "LEARNER OPTIONS"'
+        )
     header = model.rule_set.header
     table = matched(table, header, header.positions, with_class=True).for_learning()
     splits = stratified_folds(table, parsed.values.get("folds", 10), parsed.values.get("seed", 1))

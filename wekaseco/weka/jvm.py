@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import faulthandler
 import logging
 import os
 import re
@@ -222,6 +223,8 @@ def _launch() -> None:
     home = java_home()
     flags = [*_FLAGS, *_heap_flags()]
     _rehearse(home, flags)
+    if os.name == "nt":  # Java traps its own access violations, which joblib's workers would report as fatal
+        faulthandler.disable()
     jars = [str(jar) for jar in sorted(weka_jar().parent.glob("*.jar")) if not jar.stem.endswith("-src")]
     try:
         jpype.startJVM(

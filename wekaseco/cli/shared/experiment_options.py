@@ -33,7 +33,7 @@ EXPERIMENT = (FOLDS, SEED, RUNS, *WORKERS, NO_RESUME, *READING)
 METRIC = Option(
     "--metric",
     "metric",
-    "accuracy (default), auc, brier, log-loss, kappa, size, or another field of a result.",
+    "accuracy (default), auc, brier, log-loss, kappa, rmse, size, rules or fit-seconds.",
     "FIELD",
     lambda name: measure_named(name).field,
 )
