@@ -184,7 +184,7 @@ class Table:
     def class_codes(self) -> Indexes:
         """Each row's class as its position among the labels, or -1 where it is missing."""
         column = self.values[:, self.header.class_index]
-        return np.fmax(column, -1).astype(np.intp)  # which passes over NaN
+        return np.where(np.isnan(column), -1, column).astype(np.intp)  # np.fmax would keep a signalling NaN
 
     def class_weights(self) -> Floats:
         """The total weight of each declared class."""
