@@ -236,6 +236,50 @@ def test_a_file_that_is_cut_short_is_refused(name, tmp_path):
         read_table(name)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        pytest.param(b"\x25\x02\x18\x01x", b"\x25\x00\x18\x01x", id="a column with gaps is required"),
+        pytest.param(b'"start"', b'"stArt"', id="the index has no start"),
+        pytest.param(b'"step": 2', b'"step":[]', id="its step is no number"),
+    ],
+)
+def test_parquet_whose_description_is_damaged_is_refused(old, new, tmp_path):
+    frame = pd.DataFrame({"x": [1.5, None, 2], "y": list("aba")}, index=pd.RangeIndex(0, 6, 2, name="id"))
+    table = pa.Table.from_pandas(frame)
+    with pq.ParquetWriter("t.parquet", table.schema, store_schema=False) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata(table.schema.metadata)
+    (tmp_path / "t.parquet").write_bytes((tmp_path / "t.parquet").read_bytes().replace(old, new))
+    with pytest.raises(WekasecoError, match=r"t\.parquet: the Parquet file is damaged"):
+        read_table("t.parquet")
+
+
+@pytest.mark.parametrize("declared", [2, 4])
+def test_parquet_with_other_rows_than_it_declares_is_refused(declared, tmp_path):
+    pq.write_table(pa.table({"x": [1, 2, 3], "y": list("aba")}), "t.parquet", store_schema=False)
+    before, _, after = (tmp_path / "t.parquet").read_bytes().rpartition(b"\x16\x06\x26")  # the group's 3 rows
+    (tmp_path / "t.parquet").write_bytes(before + bytes([0x16, 2 * declared, 0x26]) + after)
+    with pytest.raises(WekasecoError, match=r"t\.parquet: the Parquet file is damaged"):
+        read_table("t.parquet")
+
+
+def test_parquet_text_that_no_dictionary_holds_is_read_in_order():
+    labels = [f"label {row % 7}" for row in range(1000)]
+    pq.write_table(
+        pa.table({"y": labels}), "t.parquet", use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"
+    )
+    assert column(read_table("t.parquet"), "y") == labels
+
+
+def test_formulas_get_the_results_of_their_own_sheet():
+    path = workbook(
+        [[('=""', "x")], [('=""', "x")]], second=[["x", "y"], [("=1+1", 2), "a"], [("=1+2", 3), "b"]]
+    )
+    rewritten(path, "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b"<v>x</v>", b"<v></v>"))
+    assert column(read_table(path), "x") == [2, 3]
+
+
 def test_a_folder_stands_for_them_only_where_it_has_no_text_table(tmp_path):
     for name in ("a.xlsx", "~$a.xlsx", "b.parquet"):
         (tmp_path / name).touch()

@@ -1,7 +1,7 @@
 """Reading Parquet. Its text is read by the rules for CSV, so that a table gives the same rules in either."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ from wekaseco.support.errors import WekasecoError, file_error
 _BATCH_ROWS = 2**16
 _CAUTIOUS_BATCH_ROWS = 256  # of text that no dictionary holds, of which a few bytes can unpack to any length
 _UNNAMED_INDEX = "__index_level_"
+# The last three come of pandas' notes, which are JSON that Arrow does not check.
+_DAMAGE = (pa.ArrowException, OSError, ValueError, OverflowError, LookupError, TypeError, AttributeError)
 
 
 class ParquetFile(CellFile):
@@ -33,15 +35,18 @@ class ParquetFile(CellFile):
         with self._reading():
             file = pq.ParquetFile(self._data)
             self._schema = file.schema_arrow
-            self._groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
+            groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
             self._ranges = _named_ranges(self._schema)
             self.names = [*self._ranges, *_stored_names(self._schema)]
-        self.categorical = {field.name for field in self._schema if pa.types.is_dictionary(field.type)}
-        self.lines = range(1, sum(group.num_rows for group in self._groups) + 1)
+            self.categorical = {field.name for field in self._schema if pa.types.is_dictionary(field.type)}
+            rows = sum(group.num_rows for group in groups)
+            if rows < file.metadata.num_rows:  # Arrow would silently stop at the fewer
+                raise ValueError(f"its parts have {rows:,} of its {file.metadata.num_rows:,} rows")
         if not self.names or len(set(self.names)) < len(self.names):
             raise file_error(source, None, "the table needs columns, each with a name of its own")
-        self.limit.check_table(len(self.lines), len(self.names), source)
-        self.limit.check(sum(group.total_byte_size for group in self._groups), source, "unpacking it needs")
+        self.limit.check_table(rows, len(self.names), source)
+        self.limit.check(sum(group.total_byte_size for group in groups), source, "unpacking it needs")
+        self.lines = range(1, rows + 1)
 
     def cells(self, name: str) -> list[str]:
         cells, codes, *_ = self._read(name)
@@ -85,20 +90,37 @@ class ParquetFile(CellFile):
         return Texts(list(places), np.concatenate(codes), is_padded, is_stored_number)
 
     def _batches(self, name: str) -> Iterator[Any]:
-        """Text is kept in its dictionary where it can be, since one long value may stand in every row."""
         if name in self._ranges:
             start, step = self._ranges[name]
             yield pa.array(start + step * np.arange(len(self.lines)))
             return
-        chunks = (group.column(index) for group in self._groups for index in range(group.num_columns))
-        is_delta = any(
-            "BYTE_ARRAY" in str(chunk.encodings) for chunk in chunks if chunk.path_in_schema == name
-        )
-        file = pq.ParquetFile(self._data, read_dictionary=None if is_delta else [name])
-        for batch in file.iter_batches(_CAUTIOUS_BATCH_ROWS if is_delta else _BATCH_ROWS, columns=[name]):
-            self._bytes_read += batch.nbytes * is_delta
+        rows = 0
+        for batch in self._stored_batches(name):
+            rows += len(batch)
+            if rows > len(self.lines):
+                break
+            yield batch
+        if rows != len(self.lines):
+            raise ValueError(f"it does not have the {len(self.lines):,} rows that the file declares")
+
+    def _stored_batches(self, name: str) -> Iterator[Any]:
+        """Text is kept in its dictionary where it can be, since one long value may stand in every row.
+
+        Only trying shows where: asking Arrow for a damaged column's encodings aborts the process.
+        """
+        done = 0
+        with suppress(OSError, pa.ArrowNotImplementedError):
+            file = pq.ParquetFile(self._data, read_dictionary=[name])
+            for batch in file.iter_batches(_BATCH_ROWS, columns=[name]):
+                yield batch.column(name)
+                done += len(batch)
+            return
+        for batch in pq.ParquetFile(self._data).iter_batches(_CAUTIOUS_BATCH_ROWS, columns=[name]):
+            self._bytes_read += batch.nbytes
             self.limit.check(4 * self._bytes_read, self.source, "unpacking it needs")
-            yield batch.column(name)
+            if done < len(batch):
+                yield batch.column(name)[done:]
+            done = max(done - len(batch), 0)
 
     @contextmanager
     def _reading(self, name: str | None = None) -> Iterator[None]:
@@ -106,7 +128,7 @@ class ParquetFile(CellFile):
             yield
         except WekasecoError:
             raise
-        except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        except _DAMAGE as error:
             what = "is damaged" if name is None else f"is damaged, or {name!r} holds what no table can"
             cause = f"the Parquet file {what} ({' '.join(str(error).split())[:120]})"
             raise file_error(self.source, None, f"{cause}; write it again") from None

@@ -7,7 +7,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, time
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 from openpyxl import load_workbook
@@ -76,7 +76,7 @@ class Sheet:
                 return
 
     def _gather(self, sheet: Any) -> None:
-        self._title = sheet.title
+        self._results = self._results_of(sheet.title)
         self._formulas: list[tuple[int, str]] = []
         characters = 0
         for line, cells in enumerate(_rows_of(sheet), 1):
@@ -123,11 +123,10 @@ class Sheet:
                 values.append(result.value)
         return values
 
-    @cached_property
-    def _results(self) -> Iterator[tuple[int, Any]]:
+    def _results_of(self, title: str) -> Iterator[tuple[int, Any]]:
         """openpyxl gives formulas or their results, so a sheet with any is read twice."""
         workbook = load_workbook(io.BytesIO(self._data), read_only=True, keep_links=False, data_only=True)
-        return enumerate(_rows_of(workbook[self._title]), 1)
+        yield from enumerate(_rows_of(workbook[title]), 1)
 
     def _text(self, value: Any, cell: Any, column: int) -> str:
         if value is None:
