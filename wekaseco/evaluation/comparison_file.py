@@ -23,6 +23,7 @@ from wekaseco.version import __version__
 
 _FORMAT = "wekaseco comparison"
 _VERSION = 1
+_LARGEST = np.float64(1e100)  # metrics multiply up to three numbers, which must not overflow
 # The kind of each array's numbers, and its axes after that of the runs.
 _ARRAYS = {
     "rows": ("i", ("rows",)),
@@ -165,9 +166,11 @@ def _check_arrays(arrays: Mapping[str, Any], runs: int, classes: int) -> None:
             array.dtype.kind == kind and array.shape == shape and array.size, f"{name} has the wrong form"
         )
         least = -1 if name in ("actual", "decided") else 0
-        beyond = {"folds": folds, "actual": classes, "decided": classes}.get(name, np.inf)
+        beyond = {"folds": folds, "actual": classes, "decided": classes}.get(name, _LARGEST)
         is_sound = (array >= least) & (array < beyond)
-        _require(name == "model_sizes" or is_sound.all(), f"{name} has a value out of range")
+        if name == "model_sizes":
+            is_sound |= np.isnan(array)
+        _require(is_sound.all(), f"{name} has a value out of range")
 
 
 def _check_paired(trials: tuple[Trial, ...]) -> None:
