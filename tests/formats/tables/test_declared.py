@@ -13,6 +13,7 @@ from helpers import EXAMPLES, FILES, random_table
 from helpers.small_models import cells
 
 from wekaseco import WekasecoError, WekasecoWarning, learn, read_arff, read_table
+from wekaseco.formats.tables.csv.records import Records
 from wekaseco.weka.jvm import java_class
 from wekaseco.weka.transfer import to_instances
 
@@ -230,3 +231,12 @@ def test_oranges_declarations_are_never_read_as_rows(written, text):
 def test_undeclared_labels_that_look_alike_get_a_warning(written):
     with pytest.warns(WekasecoWarning, match="'a' and 'A' in 'y' are two labels"):
         read_table(written("t.tab", ORANGES.replace("\tb", "\tA")))
+
+
+def test_oranges_columns_without_a_type_are_all_judged_in_one_pass(written, monkeypatch):
+    passes = []
+    filled = Records.filled
+    monkeypatch.setattr(Records, "filled", lambda records: passes.append(1) or filled(records))
+    table = read_table(written("t.tab", "a\tb\tc\td\tcD#y\n1\t2\t?\tx\t1\n3\tx\t4\t5\t0\n"))
+    assert [a.kind for a in table.attributes] == ["numeric", "nominal", "numeric", "nominal", "nominal"]
+    assert len(passes) == 2

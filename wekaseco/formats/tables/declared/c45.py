@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from wekaseco.data import Attribute, Table
+from wekaseco.formats.tables.by_name import dataset_name
 from wekaseco.formats.tables.declared.builder import TableBuilder
 from wekaseco.support.errors import file_error, warn
 from wekaseco.support.memory import MemoryLimit
@@ -87,7 +87,7 @@ def parse_data(text: str, source: str, names: Names, limit: MemoryLimit) -> Tabl
             for at, cell in enumerate(cells)
         ]
         builder.add(line, values, next((values[at] or "" for at in weighing if at < len(values)), None))
-    return builder.table(names.class_index, Path(source.removesuffix(".gz")).stem, names.ignored + weighing)
+    return builder.table(names.class_index, dataset_name(source), names.ignored + weighing)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,9 +1,9 @@
 """KEEL's .dat files: much like ARFF, but with the columns' roles, and with commas alone between values."""
 
 import re
-from pathlib import Path
 
 from wekaseco.data import Attribute, Table
+from wekaseco.formats.tables.by_name import dataset_name
 from wekaseco.formats.tables.declared.builder import TableBuilder, warn_of_several_classes
 from wekaseco.support.errors import file_error, suggestion
 from wekaseco.support.memory import MemoryLimit
@@ -19,7 +19,7 @@ _ROLES = {"@input": "inputs", "@inputs": "inputs", "@output": "outputs", "@outpu
 def parse_keel(text: str, source: str, limit: MemoryLimit) -> Table:
     numbered = ((number, line.strip()) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1))
     lines = ((number, line) for number, line in numbered if line and not line.startswith("%"))
-    relation = Path(source).stem
+    relation = dataset_name(source)
     attributes: list[Attribute] = []
     roles: dict[str, list[int]] = {}
     for number, line in lines:
@@ -43,13 +43,10 @@ def parse_keel(text: str, source: str, limit: MemoryLimit) -> Table:
     for number, line in lines:
         builder.add(number, [None if cell in _MISSING else _unquoted(cell) for cell in _cells(line)])
     columns = range(len(attributes))
-    outputs = (
-        roles.get("outputs")
-        or [at for at in columns if at not in roles.get("inputs", ())][-1:]
-        or [columns[-1]]
-    )
+    no_inputs = sorted(set(columns) - set(roles.get("inputs", columns)))
+    outputs = roles.get("outputs") or no_inputs[-1:] or [columns[-1]]
     warn_of_several_classes(source, "outputs", [attributes[at].name for at in outputs])
-    unused = [at for at in columns if at not in roles.get("inputs", columns) and at not in outputs]
+    unused = [at for at in no_inputs if at not in outputs]
     return builder.table(outputs[-1], relation, unused)
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
 from wekaseco.data import Attribute, Kind, Table
 from wekaseco.data.java_dates import iso_pattern
+from wekaseco.formats.tables.by_name import dataset_name
 from wekaseco.formats.tables.csv.records import Records
 from wekaseco.formats.tables.declared.builder import TableBuilder, warn_of_several_classes
 from wekaseco.formats.tables.text.values import to_date
@@ -21,8 +21,12 @@ _KINDS: dict[str, Kind] = {
     "discrete": "nominal",
     "string": "string",
     "text": "string",
+    "time": "date",
+    "c": "numeric",
+    "d": "nominal",
+    "s": "string",
+    "t": "date",
 }
-_KINDS |= {"time": "date", "c": "numeric", "d": "nominal", "s": "string", "t": "date"}
 _ROLES = {"class": "class", "meta": "meta", "ignore": "ignore", "weight": "weight"}
 _ROLES |= {role[0]: role for role in _ROLES}
 _FLAGGED_NAME = re.compile(r"(?=\w)([cmiw]?)([CDST]?)([cmiw]?)#(.+)")
@@ -91,7 +95,8 @@ def parse_orange(text: str, source: str, separator: str, limit: MemoryLimit) -> 
     else:
         columns = list(map(_flagged, names))
         records = replace(records, first_line=2)
-    attributes = [_attribute(column, at, _rows(records, len(names))) for at, column in enumerate(columns)]
+    numeric = _untyped_with_numbers(columns, records)
+    attributes = [_attribute(column, at in numeric) for at, column in enumerate(columns)]
     open_ended = [
         at for at, attribute in enumerate(attributes) if attribute.kind == "nominal" and not attribute.labels
     ]
@@ -105,9 +110,7 @@ def parse_orange(text: str, source: str, separator: str, limit: MemoryLimit) -> 
     if not targets:
         raise file_error(source, 1, "every column is meta, a weight or ignored; give one the role class")
     warn_of_several_classes(source, "classes", [columns[at].name for at in targets])
-    table = builder.table(
-        targets[-1], Path(source.removesuffix(".gz")).stem, by_role["ignore"] + by_role["weight"]
-    )
+    table = builder.table(targets[-1], dataset_name(source), by_role["ignore"] + by_role["weight"])
     return _with_iso_patterns(table)
 
 
@@ -144,17 +147,20 @@ def _flagged(name: str) -> _Column:
     return _Column(flags[4], _KINDS.get(flags[2].lower()), (), _ROLES.get(flags[1] or flags[3], ""))
 
 
-def _attribute(column: _Column, at: int, rows: Iterator[tuple[int, list[str | None]]]) -> Attribute:
+def _untyped_with_numbers(columns: list[_Column], records: Records) -> set[int]:
+    positions = {at for at, column in enumerate(columns) if column.kind is None and not column.role}
+    for _, cells in _rows(records, len(columns)):
+        if not positions:
+            break
+        positions = {at for at in positions if (cell := cells[at]) is None or number_in(cell) is not None}
+    return positions
+
+
+def _attribute(column: _Column, has_numbers: bool) -> Attribute:
     """A meta column stays as strings, which can be shown but are not learned from."""
     if column.role in ("meta", "ignore", "weight"):
         return Attribute(column.name, "string")
-    if column.kind is not None:
-        return Attribute(column.name, column.kind, column.labels)
-    cells = (row[at] for _, row in rows)
-    has_numbers = column.role != "class" and all(
-        cell is None or number_in(cell) is not None for cell in cells
-    )
-    return Attribute(column.name, "numeric" if has_numbers else "nominal")
+    return Attribute(column.name, column.kind or ("numeric" if has_numbers else "nominal"), column.labels)
 
 
 def _read_time(text: str, _: str) -> float:
