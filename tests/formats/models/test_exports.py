@@ -18,6 +18,7 @@ from helpers.small_models import AWKWARD, DAY, cells, one_column, one_rule, rand
 
 from wekaseco import learn, parse_rules, read_arff, read_csv
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.data.java_dates import format_date
 from wekaseco.data.notation import Notation
 from wekaseco.formats.models.exports import export
 from wekaseco.formats.models.exports.sql_literals import number
@@ -241,3 +242,15 @@ def test_command_line(tmp_path):
     assert run_cli("export", saved, "--to", "python", "-o", written).returncode == 0
     assert written.read_bytes() == export(rule_set, "python").encode("utf-8")
     assert "one saved model and a format" in run_cli("export", saved).stderr
+
+
+@pytest.mark.parametrize("pattern", ["yyyy-MM-dd hh:mm", "yyyy-MM-dd hh:mm a", "yyyyMMddhhmm"])
+@pytest.mark.parametrize("hour", [0, 1, 11])
+def test_python_reads_twelve_on_a_half_days_clock_as_the_model_does(pattern, hour):
+    header = Header((Attribute("at", "date", date_pattern=pattern), Attribute("y", "nominal", ("a", "b"))), 1)
+    table = Table.build(header, [[1_800_000, 0], [DAY, 1]])
+    model = parse_rules("if at < 1970-01-01T02:00:00 then y = a\nelse y = b", table)
+    module = {}
+    exec(model.export("python"), module)
+    text = format_date(hour * 3_600_000 + 1_800_000, pattern)
+    assert module["predict"]({"at": text}) == model.predict({"at": [text]})[0] == "ab"[hour > 1]

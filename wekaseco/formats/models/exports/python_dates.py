@@ -48,5 +48,7 @@ def _expression(pattern: str) -> str | None:
             body = r"\d{4}" if width > 2 else r"\d\d"
         else:
             body = rf"\d{{{width}}}" if are_adjacent else rf"\d{{1,{max(width, 2)}}}"
-        parts.append(f"(?P<{_GROUP_OF_LETTER.get(piece.letter, piece.letter)}>{body})")
+        group = f"(?P<{_GROUP_OF_LETTER.get(piece.letter, piece.letter)}>{body})"
+        # Without AM or PM, Java takes 12 for midnight, which is what a missing hour comes to.
+        parts.append(f"(?:12|{group})" if piece.letter == "h" and "a" not in groups else group)
     return "".join(parts)
