@@ -12,8 +12,8 @@ from helpers import EXAMPLES, FILES, ROOT, require_javac, run_weka
 from helpers.plugin_driver import drive
 
 from wekaseco import Model, WekasecoError, as_table, import_model, learn, load_model, read_arff, to_frame
-from wekaseco.formats.models.imports.java_objects import read_objects
-from wekaseco.formats.models.imports.weka_header import read_header
+from wekaseco.formats.models.imports.java_objects import JavaObject, read_objects
+from wekaseco.formats.models.imports.weka_header import read_attribute, read_header
 from wekaseco.formats.models.imports.weka_model import converted
 from wekaseco.plugin.building import find_javac
 from wekaseco.weka.jvm import java_class, weka_jar
@@ -183,3 +183,10 @@ def test_damage_gives_an_error_and_nothing_else(saved, tmp_path):
         except WekasecoError as error:
             refused += "m.model" in str(error)
     assert refused > 40
+
+
+def test_a_zipped_label_that_is_empty_does_not_end_the_labels():
+    empty = JavaObject([], {"m_storedObjectArray": list(gzip.compress(b""))})
+    labels = JavaObject([], {"m_Values": JavaObject([], items=["a", empty, "c"])})
+    with pytest.raises(WekasecoError, match="a label is no text"):
+        read_attribute(JavaObject([], {"m_Name": "y", "m_Type": 1, "m_AttributeInfo": labels}))

@@ -46,7 +46,10 @@ def _label(stored: Any) -> str:
     if isinstance(stored, str):
         return stored
     with gzip.GzipFile(fileobj=io.BytesIO(bytes(stored["m_storedObjectArray"]))) as packed:
-        return str(next(read_objects(packed.read(_LONGEST_LABEL))))
+        label = next(read_objects(packed.read(_LONGEST_LABEL)), None)
+    if not isinstance(label, str):
+        raise DataError("the model is damaged: a label is no text")
+    return label
 
 
 def in_utc(rule_set: RuleSet, instances: JavaObject) -> RuleSet:
