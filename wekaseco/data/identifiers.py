@@ -43,6 +43,5 @@ def _is_identifier(attribute: Attribute, column: Floats, is_index: bool) -> bool
         return len(np.unique(known)) >= _DISTINCT_SHARE_OF_INDEX * len(known)
     counts_up = bool((known[1:] == known[:-1] + 1).mean() >= _COUNTING_SHARE)
     has_no_gaps = bool(known.max() - known.min() + 1 == len(known))
-    return (counts_up or has_no_gaps or bool(_ID_NAME.search(attribute.name))) and len(
-        np.unique(known)
-    ) == len(known)
+    is_suspect = counts_up or has_no_gaps or bool(_ID_NAME.search(attribute.name))
+    return is_suspect and len(np.unique(known)) == len(known)

@@ -15,6 +15,7 @@ from wekaseco.support.options import number_in
 _HEADING = re.compile(r"JRIP rules:|PART decision list")
 _END = re.compile(r"Number of Rules\s*:.*")
 _COUNTS = r"(?: \([-.0-9E/]++\))?"
+_ENDS_IN_COUNTS = re.compile(r"(?>.*?: ).+ \([.0-9/]++\)")
 _MOST_DECIMALS = 6
 _TREE = re.compile(r"J48 (?:un)?pruned tree")
 _OPERATOR = re.compile(r" (<=|>=|!=|=|<|>) ")
@@ -41,7 +42,7 @@ def are_wekas(lines: list[str]) -> bool:
     has_wekas_end = any(
         line.startswith(("=> ", ": ")) or ") => " in line or line.endswith(" AND") for line in lines
     )
-    has_counts = any(re.search(r": .+ \([.0-9/]++\)$", line) for line in lines if not line.startswith("#"))
+    has_counts = any(_ENDS_IN_COUNTS.fullmatch(line) for line in lines if not line.startswith("#"))
     return (has_wekas_end or has_counts) and not any(map(_OURS.match, lines))
 
 

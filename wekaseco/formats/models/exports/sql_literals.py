@@ -51,7 +51,7 @@ def double(expression: str) -> str:
 def _by_powers_of_two(value: float) -> str:
     fraction, exponent = math.frexp(value)
     text = double(str(int(fraction * 2**53)))
-    exponent = exponent - 53
+    exponent -= 53
     for remaining in range(abs(exponent), 0, -_LARGEST_SHIFT):
         text += f" {'*' if exponent > 0 else '/'} {2 ** min(remaining, _LARGEST_SHIFT)}"
     return f"({text} /* {value!r} */)"

@@ -57,7 +57,8 @@ def _leaves(tree: Any, attributes: list[Attribute]) -> Iterator[tuple[int, Body]
         attribute = attributes[tree.feature[node]]
         missing_goes_left = bool(tree.missing_go_to_left[node])
         if math.isinf(tree.threshold[node]):
-            left, right = Condition(attribute.name, "is not missing"), Condition(attribute.name, "is missing")
+            left = Condition(attribute.name, "is not missing")
+            right = Condition(attribute.name, "is missing")
         elif attribute.labels:
             left = Condition(attribute.name, "=", _TRUTHS[0], missing_goes_left)
             right = Condition(attribute.name, "=", _TRUTHS[1], not missing_goes_left)
