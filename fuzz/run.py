@@ -4,9 +4,9 @@
     python fuzz/run.py TARGET [SECONDS]     fuzz, for 60 seconds unless told
     python fuzz/run.py TARGET FILE          run one saved input again
 
-The targets are arff, csv, model, heuristic, rules, costs and options. Each input must give a result or a
-WekasecoError, within 10 seconds and 2 GB. A run goes on after an exception, and keeps one input for each
-place that raised one; a hang or a lack of memory ends it. The exit status is 1 if there was a fault.
+Each input must give a result, or a WekasecoError that names its file, within 10 seconds and 2 GB. A run goes on
+after an exception, and keeps one input for each place that raised one; a hang or a lack of memory ends it.
+The exit status is 1 if there was a fault.
 
 The corpus grows in build/fuzz/TARGET/corpus. The last run's faults are in build/fuzz/TARGET/faults.
 """
@@ -20,43 +20,53 @@ import tempfile
 import traceback
 import warnings
 from contextlib import chdir, suppress
+from importlib import import_module
 from pathlib import Path
 
 import atheris
+from target import ROOT, STEM, Target
 
-ROOT = Path(__file__).resolve().parent.parent
-NAMES = ("arff", "csv", "model", "heuristic", "rules", "costs", "options")
-LIMITS = ("-timeout=10", "-rss_limit_mb=2048", "-max_len=4096")
+MODULES = {
+    **dict.fromkeys(
+        ("arff", "csv", "short-cuts", "xrff", "c45", "keel", "orange", "workbook", "parquet"), "table_targets"
+    ),
+    **dict.fromkeys(("model", "weka", "heuristic", "rules"), "model_targets"),
+    **dict.fromkeys(("costs", "options"), "option_targets"),
+    "comparison": "comparison_targets",
+}
+LIMITS = ("-timeout=10", "-rss_limit_mb=2048")
+# Numba cannot compile instrumented code.
+KERNELS = ("search", "heuristics.formulas", "learners.compact", "learners.ripper")
 
 
-def run_once(name: str, data: bytes) -> None:
-    from targets import TARGETS
+def target_named(name: str) -> Target:
+    return import_module(MODULES[name]).TARGETS[name]
 
+
+def run_once(target: Target, data: bytes) -> None:
     from wekaseco.support.errors import WekasecoError, collected_warnings
 
-    with warnings.catch_warnings(), collected_warnings(), suppress(WekasecoError):
+    with warnings.catch_warnings(), collected_warnings():
         warnings.simplefilter("error", RuntimeWarning)  # an overflow in NumPy may be a wrong answer
-        TARGETS[name].check(data)
+        try:
+            target.check(data)
+        except WekasecoError as error:
+            if target.has_file and f"{STEM}." not in str(error):
+                error.add_note("This error does not name the file.")
+                raise
 
 
 def fuzz(name: str, seconds: int, corpus: Path, faults: Path) -> None:
-    with atheris.instrument_imports(
-        include=["wekaseco"],
-        exclude=[
-            "wekaseco.search",
-            "wekaseco.heuristics.formulas",
-            "wekaseco.learners.compact",
-            "wekaseco.learners.ripper",
-        ],
-    ):
-        from targets import TARGETS
-
-    for number, seed in enumerate(TARGETS[name].seeds()):
-        (corpus / f"seed-{number}").write_bytes(seed)
+    with atheris.instrument_imports(include=["wekaseco"], exclude=[f"wekaseco.{each}" for each in KERNELS]):
+        target = target_named(name)
+        for number, seed in enumerate(target.seeds()):
+            (corpus / f"seed-{number}").write_bytes(seed)
+            with suppress(Exception):  # to import what loads on first use; the run itself reports a fault
+                run_once(target, seed)
 
     def keep_faults(data: bytes) -> None:
         try:
-            run_once(name, data)
+            run_once(target, data)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             place = next(frame for frame in reversed(frames) if "site-packages" not in frame.filename)
@@ -65,8 +75,14 @@ def fuzz(name: str, seconds: int, corpus: Path, faults: Path) -> None:
                 kept.write_bytes(data)
                 traceback.print_exc()
 
-    flags = [f"-max_total_time={seconds}", f"-artifact_prefix={faults}/", "-verbosity=0", *LIMITS]
-    mutation = {"custom_mutator": TARGETS[name].mutate} if TARGETS[name].mutate else {}
+    flags = [
+        f"-max_total_time={seconds}",
+        f"-artifact_prefix={faults}/",
+        f"-max_len={target.most_bytes}",
+        "-verbosity=0",
+        *LIMITS,
+    ]
+    mutation = {"custom_mutator": target.mutate} if target.mutate else {}
     atheris.Setup(
         [sys.argv[0], str(corpus), "-print_final_stats=1", "-len_control=0", *flags], keep_faults, **mutation
     )
@@ -75,7 +91,7 @@ def fuzz(name: str, seconds: int, corpus: Path, faults: Path) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("target", choices=NAMES)
+    parser.add_argument("target", choices=MODULES)
     parser.add_argument("extent", metavar="SECONDS|FILE", nargs="?", default="60")
     given = parser.parse_args()
     is_timed = given.extent.isdecimal() and int(given.extent) > 0
@@ -85,7 +101,7 @@ def main() -> int:
     os.environ["WEKASECO_MAX_MEMORY"] = "64M"
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         if saved is not None:
-            run_once(given.target, saved)
+            run_once(target_named(given.target), saved)
             return 0
         corpus, faults = (ROOT / "build" / "fuzz" / given.target / part for part in ("corpus", "faults"))
         shutil.rmtree(faults, ignore_errors=True)
