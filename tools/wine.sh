@@ -5,6 +5,7 @@
 #   tools/wine.sh -m pytest
 #
 # It needs Debian's wine and wine64, micromamba, and python3 with venv. WEKASECO_WINE names the folder.
+# Under Wine 8, Python cannot start with its output sent to a file; send it through a pipe.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 home=${WEKASECO_WINE:-$HOME/.cache/wekaseco-wine}
