@@ -235,3 +235,15 @@ def test_a_large_file_is_read_without_importing_pandas(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert {"pyarrow", "pandas"}.intersection(done.stdout.split()) == {"pyarrow"}
+
+
+def test_rows_in_many_of_arrows_blocks(check, monkeypatch):
+    chance = random.Random(4)
+    monkeypatch.setattr("wekaseco.formats.tables.csv.bulk._BLOCK_BYTES", 500)
+    notes = ["plain", '"two\r\nlines, é"', '"""quoted"""', ""]
+    rows = [
+        f"{chance.random()},{chance.choice(['NA', '2024-02-29 10:30'])},{chance.choice(notes)},{row % 3}\r\n"
+        for row in range(2000)
+    ]
+    check("a,b,c,d\r\n" + "".join(rows))
+    assert check.taken["bulk"] == 1

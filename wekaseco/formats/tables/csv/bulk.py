@@ -126,9 +126,12 @@ def _are_outside(places: Indexes, quotes: Indexes) -> Mask:
 
 def _parsed(data: Bytes, separator: str, width: int, has_quotes: bool) -> list[Any] | None:
     names = list(map(str, range(width)))
+    # Arrow's threads may outlive the call, and would abort Python if they freed its memory as it exits.
+    content = pa.allocate_buffer(len(data))
+    np.frombuffer(content, np.uint8)[:] = data
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(data)),
+            pa.BufferReader(content),
             pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
             pyarrow.csv.ConvertOptions(
