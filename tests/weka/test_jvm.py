@@ -198,10 +198,10 @@ def test_java_exceptions_become_weka_errors():
         jvm.java_class("java.lang.Integer").parseInt("seven")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the launcher is a shell script")
 def test_a_launcher_that_hangs_does_not_keep_java_from_starting(tmp_path):
-    launcher = tmp_path / "java"
-    launcher.write_text("#!/bin/sh\nexec sleep 100\n")
+    launcher = tmp_path / "java.bat"
+    sleeping = f'"{sys.executable}" -c "import time; time.sleep(70)"'
+    launcher.write_text(sleeping if os.name == "nt" else f"#!/bin/sh\nexec {sleeping}\n")
     launcher.chmod(0o755)
-    code = f"jvm._TRIAL_SECONDS = 0.2; jvm._launcher = lambda _: jvm.Path({str(launcher)!r}); jvm.start()"
+    code = f"jvm._TRIAL_SECONDS = 1; jvm._launcher = lambda _: jvm.Path({str(launcher)!r}); jvm.start()"
     assert run(code + "; print(jvm.java_class('java.lang.Math').abs(-7.0))", tmp_path).stdout == "7.0\n"

@@ -260,21 +260,21 @@ def _heap_flags() -> list[str]:
 
 def _rehearse(home: Path, flags: list[str]) -> None:
     """A JVM that fails to initialise ends its whole process, so try the flags in another one first."""
-    try:
-        trial = subprocess.run(
-            [_launcher(home), *flags, "-version"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_TRIAL_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        return  # a failure is quick, and a launcher can hang where the library itself does not
-    except OSError as error:
-        raise WekaError(f"the Java in {home} cannot start: {error.strerror}; {_JAVA_REMEDY}") from error
+    command: list[Path | str] = [_launcher(home), *flags, "-version"]
+    # Not a pipe: on Windows, reading one waits for whatever the launcher has started, time limit or not.
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        try:
+            trial = subprocess.run(
+                command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, timeout=_TRIAL_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            return  # a failure is quick, and a launcher can hang where the library itself does not
+        except OSError as error:
+            raise WekaError(f"the Java in {home} cannot start: {error.strerror}; {_JAVA_REMEDY}") from error
+        output.seek(0)
+        first_lines = output.readlines()[:3]
     if trial.returncode != 0:
-        said = " ".join(" ".join((trial.stderr + trial.stdout).splitlines()[:3]).split())
+        said = " ".join(" ".join(first_lines).split())
         is_memory = re.search("heap|memory|allocate|reserve", said, re.IGNORECASE)
         remedy = f"set {HEAP_VARIABLE} to a size that fits, such as 1g" if is_memory else _JAVA_REMEDY
         raise WekaError(f"the Java in {home} cannot start: {said or 'it exits with an error'}; {remedy}")
