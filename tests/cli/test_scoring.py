@@ -174,7 +174,9 @@ def test_a_solid_rule_recurs_and_an_accident_does_not(tmp_path):
 def test_a_models_note_cannot_make_explain_run_a_file(tmp_path, folder):
     (tmp_path / "h.py").write_text("open('ran', 'w')")
     replace(load_model(folder / "m.json"), learner="seco -H h'.'py:f").save(tmp_path / "m.json")
-    assert "give one with -W" in run_cli("explain", "m.json", LOANS, "--stability", cwd=tmp_path).stderr
+    assert (
+        "give the learner with -W" in run_cli("explain", "m.json", LOANS, "--stability", cwd=tmp_path).stderr
+    )
     assert not (tmp_path / "ran").exists()
     assert "'seco -H wra' learns" in run_cli("explain", folder / "m.json", LOANS, "--stability").stdout
 

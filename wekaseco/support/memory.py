@@ -52,11 +52,12 @@ class MemoryLimit:
         if self.has_room(more, held):
             return
         needs = f"learning needs about {_size_text(more)} beside the table's {_size_text(held)}"
-        room = f"the memory limit ({VARIABLE}) is {_size_text(self.chosen)}" if self.chosen else None
-        room = room or f"only {_size_text(_free_bytes())} are free"
-        raise file_error(
-            source, None, f"{needs}, and {room}; use fewer rows or attributes, or round the numbers"
-        )
+        if self.chosen is None:
+            room = f"only {_size_text(_free_bytes())} are free"
+        else:
+            room = f"the memory limit is {_size_text(self.chosen)}"
+        remedy = f"use fewer rows or attributes, round the numbers, or allow more with {VARIABLE}"
+        raise file_error(source, None, f"{needs}, and {room}; {remedy}")
 
 
 def _memory_size() -> int:
@@ -73,10 +74,8 @@ def _memory_size() -> int:
 def _free_bytes() -> int:
     import psutil
 
-    memory = psutil.virtual_memory()
-    if (size := _memory_size()) < memory.total:
-        return int(max(0, min(memory.available, size - psutil.Process().memory_info().rss)))
-    return int(memory.available + psutil.swap_memory().free)
+    unused = _memory_size() - psutil.Process().memory_info().rss
+    return int(max(0, min(psutil.virtual_memory().available, unused)))
 
 
 def _from_environment() -> int | None:
