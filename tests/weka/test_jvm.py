@@ -199,9 +199,19 @@ def test_java_exceptions_become_weka_errors():
 
 
 def test_a_launcher_that_hangs_does_not_keep_java_from_starting(tmp_path):
+    """On Windows it leaves a process behind, which ends only once Java has started."""
+    waiting = tmp_path / "waiting.py"
+    waiting.write_text(
+        "import os, time\nfor _ in range(700):\n    if os.path.exists(__file__):\n        time.sleep(0.1)\n"
+    )
     launcher = tmp_path / "java.bat"
-    sleeping = f'"{sys.executable}" -c "import time; time.sleep(70)"'
-    launcher.write_text(sleeping if os.name == "nt" else f"#!/bin/sh\nexec {sleeping}\n")
+    command = f'"{sys.executable}" "{waiting}"'
+    launcher.write_text(command if os.name == "nt" else f"#!/bin/sh\nexec {command}\n")
     launcher.chmod(0o755)
-    code = f"jvm._TRIAL_SECONDS = 1; jvm._launcher = lambda _: jvm.Path({str(launcher)!r}); jvm.start()"
-    assert run(code + "; print(jvm.java_class('java.lang.Math').abs(-7.0))", tmp_path).stdout == "7.0\n"
+    code = f"""
+        jvm._TRIAL_SECONDS = 2
+        jvm._launcher = lambda _: jvm.Path({str(launcher)!r})
+        print(jvm.java_class("java.lang.Math").abs(-7.0))
+        os.remove({str(waiting)!r})
+    """
+    assert run(code, tmp_path).stdout == "7.0\n"
