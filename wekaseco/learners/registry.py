@@ -125,8 +125,7 @@ def _not_overridden(words: list[str], parsed: Parsed, settings: Mapping[str, Any
     """The words, less the options that a setting replaces."""
     if not parsed.values.keys() & settings.keys():
         return words
-    kept = [word for option, typed in parsed.typed if option.key not in settings for word in typed]
-    return [words[0], *parsed.positional, *kept, *(["--", *parsed.rest] if parsed.rest else [])]
+    return [words[0], *parsed.words(lambda option: option.key not in settings)]
 
 
 def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: Any) -> str:

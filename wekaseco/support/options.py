@@ -45,6 +45,11 @@ class Parsed:
     positional: list[str] = field(default_factory=list)
     rest: list[str] = field(default_factory=list)
 
+    def words(self, keeps: Callable[[Option], bool]) -> list[str]:
+        """The words again, with only some of the options."""
+        kept = [word for option, typed in self.typed if keeps(option) for word in typed]
+        return [*self.positional, *kept, *(["--", *self.rest] if self.rest else [])]
+
 
 def parse_options(words: Sequence[str], options: Iterable[Option], owner: str, advice: str = "") -> Parsed:
     """Read `words`. Messages name the `owner`, a learner or command, and point to its help or give `advice`."""

@@ -144,8 +144,7 @@ def _check_no_clash(name: str, options: Sequence[Option]) -> None:
 
 def _learner_words(name: str, parsed: Parsed) -> list[str]:
     options = set(options_of(name)) - {DEBUG}
-    own = [word for option, typed in parsed.typed if option in options for word in typed]
-    return [name, *parsed.positional, *own, *(["--", *parsed.rest] if parsed.rest else [])]
+    return [name, *parsed.words(lambda option: option in options)]
 
 
 def _check_outputs(request: Request) -> None:
