@@ -39,8 +39,7 @@ class SeCo(Parts, Controlled):
         load_kernels(as_heuristic(self.heuristic))
 
     def fingerprint(self) -> str | None:
-        runs_own_code = self.allow or self.prune or self.stop or self.postprocess
-        return None if runs_own_code else as_heuristic(self.heuristic).fingerprint()
+        return None if self.given_parts else as_heuristic(self.heuristic).fingerprint()
 
     def search_settings(self) -> Settings:
         return Settings(

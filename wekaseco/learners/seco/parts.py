@@ -75,13 +75,17 @@ class Parts:
     postprocess: Any = None
     holdout: float = 0.0
 
+    @property
+    def given_parts(self) -> dict[str, Any]:
+        roles = ("allow", "prune", "stop", "postprocess")
+        return {role: given for role in roles if (given := getattr(self, role)) is not None}
+
     def read_parts(self) -> None:
-        for role in ("allow", "prune", "stop", "postprocess"):
-            if (given := getattr(self, role)) is not None:
-                object.__setattr__(self, role, Part.of(role, given))
+        for role, given in self.given_parts.items():
+            object.__setattr__(self, role, Part.of(role, given))
 
     def load_parts(self) -> None:
-        for part in filter(None, (self.allow, self.prune, self.stop, self.postprocess)):
+        for part in self.given_parts.values():
             loaded(part.code)
 
     @property
