@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from helpers import random_table
+from helpers.cell_tests import every_test, passing
 
 from wekaseco.learners.compact.averaging import MeanSelection
 from wekaseco.learners.compact.criterion import Criterion
@@ -19,31 +20,11 @@ from wekaseco.learners.compact.wording import Wording
 from wekaseco.rules import body_size
 from wekaseco.rules.prediction import fires
 from wekaseco.search import cell_tests
-from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL
+from wekaseco.search.cell_tests import AT_LEAST, EQUAL, NOT_EQUAL
 from wekaseco.search.columns import Columns
 
 NO_LIMITS = Room(math.inf, math.inf, math.inf)
 SETTINGS = Compact()._settings()
-
-
-def every_test(columns, column):
-    known = columns.known_cells(column)
-    kinds = [(kind, (known.stop,), False) for kind in (EQUAL, NOT_EQUAL)]
-    for or_missing in (False, True):
-        if columns.attributes[column].is_ordered:
-            kinds += [(kind, (cell,), or_missing) for kind in (BELOW, AT_LEAST) for cell in known[1:]]
-            continue
-        for members in range(1, 2 ** len(known) - 1):
-            cells = tuple(cell for place, cell in enumerate(known) if members >> place & 1)
-            kinds += [(kind, cells, or_missing) for kind in (IN if len(cells) > 1 else EQUAL, NOT_EQUAL)]
-    return [cell_tests.Test(column, *kind) for kind in kinds]
-
-
-def passing(columns, tests):
-    mask = np.ones(columns.cells.rows, dtype=bool)
-    for test in tests:
-        mask &= test.passes(columns.cells.by_column[test.column], columns.known_cells(test.column).stop)
-    return mask
 
 
 def random_pool(seed):

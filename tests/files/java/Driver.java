@@ -8,6 +8,8 @@ import weka.core.AdditionalMeasureProducer;
 import weka.core.Check;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.SerializationHelper;
+import weka.core.Utils;
 import weka.core.WekaPackageManager;
 import weka.core.converters.ConverterUtils.DataSource;
 
@@ -43,6 +45,9 @@ public class Driver {
       case "predict":
         predict(words);
         break;
+      case "load":
+        load(words);
+        break;
       case "interrupt":
       case "stop":
         abort(name, new File(words[0]), from(1, words));
@@ -61,6 +66,17 @@ public class Driver {
     AdditionalMeasureProducer sizes = (AdditionalMeasureProducer) classifier;
     System.out.println(
         "size " + (int) sizes.getMeasure("measureNumRules") + " " + (int) sizes.getMeasure("measureNumConditions"));
+    for (Instance row : data) {
+      System.out.println(Arrays.toString(classifier.distributionForInstance(row)));
+    }
+  }
+
+  /** The words are a saved model, and a file whose class is last. */
+  private static void load(String[] words) throws Exception {
+    AbstractClassifier classifier = (AbstractClassifier) SerializationHelper.read(words[0]);
+    System.out.println(Utils.joinOptions(classifier.getOptions()));
+    Instances data = DataSource.read(words[1]);
+    data.setClassIndex(data.numAttributes() - 1);
     for (Instance row : data) {
       System.out.println(Arrays.toString(classifier.distributionForInstance(row)));
     }

@@ -1,0 +1,156 @@
+"""The gains that the scorecard's search reports, against refits worked out afresh from the rows."""
+
+import itertools
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from helpers import random_table
+from helpers.cell_tests import every_test, passing
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from wekaseco.learners.scorecard.card import Card
+from wekaseco.learners.scorecard.histograms import histograms
+from wekaseco.learners.scorecard.scanning import Scanned, View
+from wekaseco.learners.scorecard.selecting import Room
+from wekaseco.learners.scorecard.settings import UNLIMITED, Constants, Limits
+from wekaseco.learners.scorecard.task import Task
+from wekaseco.points.fitting import counted_rows
+from wekaseco.search.cell_tests import IN, NOT_EQUAL
+
+SEEDS = range(12)
+FITTED = 4  # rules, with the intercept
+
+
+def fitted(seed, rows=200):
+    """A card of a few random rules for the first class, and a pool with some more."""
+    random = np.random.default_rng(seed)
+    table = counted_rows(random_table(seed, rows=rows))
+    constants = Constants(contrary_worth=1)
+    task = Task(table, {}, Limits(UNLIMITED, UNLIMITED, UNLIMITED, 0), constants)
+    choices = [every_test(task.columns, column) for column in range(len(task.columns.attributes))]
+    pool = [()]
+    fires = np.ones((len(table), 1))
+    for _ in range(200):
+        columns = sorted(random.permutation(len(choices))[: random.integers(1, 3)])
+        rule = tuple(choices[column][random.integers(len(choices[column]))] for column in columns)
+        wider = np.column_stack([fires, passing(task.columns, rule)])
+        if len(pool) < 10 and np.linalg.matrix_rank(wider) > len(pool) and wider[:, -1].mean() > 0.1:
+            pool.append(rule)
+            fires = wider
+    count = min(FITTED, len(pool) - 1)
+    card = Card(task, 0)
+    card.put(0, pool[:count], np.zeros(count))
+    # The other classes have only their starts, which come to one offset.
+    offset = np.logaddexp.reduce([own[0] for code, own in card.regression.coefficients.items() if code])
+    return SimpleNamespace(
+        task=task,
+        card=card,
+        pool=pool,
+        fires=fires,
+        choice=list(range(count)),
+        y=table.class_codes == 0,
+        weights=table.weights,
+        offset=offset,
+        ridge=card.regression.ridge,
+        log_odds=fires[:, :count] @ card.regression.coefficients[0] - offset,
+    )
+
+
+def derivatives(case):
+    p = expit(case.log_odds)
+    return case.weights * (case.y - p), case.weights * p * (1 - p)
+
+
+def penalised_deviance(case, choice, coefficients):
+    log_odds = case.fires[:, choice] @ coefficients - case.offset
+    deviance = 2 * case.weights @ (np.logaddexp(0, log_odds) - case.y * log_odds)
+    return deviance + case.ridge * coefficients[1:] @ coefficients[1:]
+
+
+def logistic_refit(case, choice):
+    return minimize(lambda own: penalised_deviance(case, choice, own), np.zeros(len(choice)), tol=1e-9).fun
+
+
+def least_squares_refit(case, choice):
+    """One step of iteratively reweighted least squares, which minimises the quadratic model."""
+    residuals, curvatures = derivatives(case)
+    working = case.log_odds + case.offset + residuals / curvatures
+    scale = np.sqrt(curvatures)
+    design = np.vstack(
+        [case.fires[:, choice] * scale[:, np.newaxis], np.sqrt(case.ridge) * np.eye(len(choice))[1:]]
+    )
+    wanted = np.append(working * scale, np.zeros(len(choice) - 1))
+    return np.sum((design @ np.linalg.lstsq(design, wanted, rcond=None)[0] - wanted) ** 2)
+
+
+def moves(case):
+    """What the search expects of each addition, removal and swap, and the choice that it leaves."""
+    savings = case.card.selection(0, case.pool)._savings(case.choice, 0, Room(UNLIMITED, UNLIMITED))
+    for dropped, added in itertools.product(case.choice, [0, *range(len(case.choice), len(case.pool))]):
+        kept = [at for at in case.choice if at == 0 or at != dropped]
+        yield savings[dropped, added], kept + [added] * (added > 0)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_fit_is_the_least_penalised_deviance(seed):
+    case = fitted(seed)
+    ours = penalised_deviance(case, case.choice, case.card.regression.coefficients[0])
+    assert ours == pytest.approx(logistic_refit(case, case.choice), abs=0.05)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_move_saves_what_a_refit_of_the_quadratic_model_does(seed):
+    case = fitted(seed)
+    before = least_squares_refit(case, case.choice)
+    for saving, choice in moves(case):
+        assert saving == pytest.approx(before - least_squares_refit(case, choice), abs=1e-6)
+
+
+def test_a_move_saves_about_what_a_logistic_refit_does():
+    expected, saved = [], []
+    for case in (fitted(seed, rows=600) for seed in SEEDS[:4]):
+        before = logistic_refit(case, case.choice)
+        for saving, choice in moves(case):
+            expected.append(saving)
+            saved.append(before - logistic_refit(case, choice))
+    assert max(saved) > 5
+    assert min(saved) < -2
+    assert expected == pytest.approx(saved, rel=0.25, abs=0.5)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_scan_finds_each_columns_test_with_the_best_score_statistic(seed):
+    case = fitted(seed)
+    task, parents = case.task, case.pool[: len(case.choice)]
+    residuals, curvatures = derivatives(case)
+    regression = case.card.regression
+    fit = regression.current(0, regression.outcome(0))
+    views = np.array([(parent, -1, 0.0, True, 0) for parent in case.choice], dtype=View.dtype)
+    price = 1e6  # so that no set pays
+    scanned = Scanned(
+        task, 0, histograms(task.bins, task.tester.firing(parents), fit), views, price, case.ridge
+    )
+
+    def statistic(parent, test):
+        inside = case.fires[:, parent] > 0
+        rows = inside & passing(task.columns, [test])
+        if rows.sum() in (0, inside.sum()):
+            return -np.inf
+        share = curvatures[rows].sum() / curvatures[inside].sum()
+        excess = residuals[rows].sum() - share * residuals[inside].sum()
+        return excess**2 / (curvatures[rows].sum() * (1 - share) + case.ridge)
+
+    for parent, column in itertools.product(case.choice, range(task.bins.width)):
+        is_ordered = task.bins.is_ordered[column]
+        tests = [
+            test
+            for test in every_test(task.columns, column)
+            if test.kind != IN and len(test.cells) == 1 and (is_ordered or not test.or_missing)
+            if not (is_ordered and test.kind == NOT_EQUAL and test.or_missing)
+        ]
+        best = max(statistic(parent, test) for test in tests)
+        assert scanned.gains[parent, column] + price == pytest.approx(best, abs=1e-6)
+        if best > -np.inf:
+            assert statistic(parent, scanned.test(parent, column)) == pytest.approx(best, abs=1e-6)
