@@ -4,8 +4,8 @@ import sys
 
 from common import DATA, show_variants
 
+from wekaseco.learners.compact.config import Constants
 from wekaseco.learners.compact.learner import Compact
-from wekaseco.learners.compact.settings import Constants
 
 VARIANTS = {
     "all parts": Compact(),

@@ -13,9 +13,9 @@ import numpy as np
 
 from wekaseco import to_frame
 from wekaseco.data import Floats, Table
-from wekaseco.learners.jrip import read_bodies
+from wekaseco.learners.adapters.jrip import read_bodies
+from wekaseco.learners.adapters.scikit import feature_matrix
 from wekaseco.learners.registry import make_learner
-from wekaseco.learners.scikit import feature_matrix
 from wekaseco.model import Model
 from wekaseco.weka.jvm import java_class
 from wekaseco.weka.transfer import to_instances

@@ -8,7 +8,7 @@ import tempfile
 from common import DATA, show
 from start_up import median_seconds
 
-from wekaseco.plugin.installing import weka_run_command
+from wekaseco.plugin.installation import weka_run_command
 
 
 def main(data: object = DATA / "validation/segment.arff", runs: str = "5") -> None:

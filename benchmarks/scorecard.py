@@ -88,7 +88,7 @@ def show_means(measures: dict[str, list[Measure]]) -> None:
 
 def draw(measures: dict[str, list[Measure]], path: str) -> None:
     """Each learner's mean AUC over its mean size. The scorecards are joined by a line."""
-    from wekaseco.reporting.plots.saving import save_figure
+    from wekaseco.reporting.plots.image_files import save_figure
     from wekaseco.reporting.plots.style import BLUE, GREY, new_chart
 
     means = {name: Measure(*np.mean(own, axis=0)) for name, own in measures.items()}

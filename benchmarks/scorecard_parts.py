@@ -4,8 +4,8 @@ import sys
 
 from common import DATA, show_variants
 
+from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.learner import Scorecard
-from wekaseco.learners.scorecard.settings import Constants
 
 VARIANTS = {
     "all parts": Scorecard(),

@@ -17,7 +17,7 @@ from wekaseco.formats.models.parser import parse_rules
 from wekaseco.formats.models.printer import format_body
 from wekaseco.formats.tables.arff.reader import read_arff
 from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
-from wekaseco.learners.importing import import_model
+from wekaseco.learners.adapters.imported import import_model
 from wekaseco.model import Model
 from wekaseco.support.errors import WekasecoError
 

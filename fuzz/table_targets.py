@@ -19,12 +19,12 @@ from mutating import mutate_in_place, mutate_xml
 from target import EXAMPLES, FILES, STEM, Target, as_file, as_text, contents
 
 from wekaseco.data import Header
+from wekaseco.formats.tables.any_format import read_table, read_with_copies
 from wekaseco.formats.tables.arff.reader import read_arff
 from wekaseco.formats.tables.arff.writer import write_arff
 from wekaseco.formats.tables.csv import reader as csv_reader
 from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.formats.tables.reading import read_table, read_with_copies
 from wekaseco.support.errors import WekasecoError, collected_warnings
 
 READ_OPTIONS = (

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from wekaseco.exchange.foreign import to_numpy as to_numpy
     from wekaseco.formats.tables.arff.reader import read_arff as read_arff
     from wekaseco.formats.tables.csv.reader import read_csv as read_csv
-    from wekaseco.learners.importing import import_model as import_model
+    from wekaseco.learners.adapters.imported import import_model as import_model
     from wekaseco.learners.registry import learn as learn
     from wekaseco.learners.registry import parse_rules as parse_rules
     from wekaseco.learners.tracing import trace as trace
@@ -59,7 +59,7 @@ _HOMES = {
     "WekasecoWarning": "support.errors",
     "as_table": "exchange.foreign",
     "compare": "evaluation.compare",
-    "import_model": "learners.importing",
+    "import_model": "learners.adapters.imported",
     "learn": "learners.registry",
     "load_comparison": "evaluation.comparison",
     "load_model": "model",

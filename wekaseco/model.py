@@ -70,7 +70,7 @@ class Model:
     def from_conditions(cls, rules: Iterable[Any], data: Any, unordered: bool = False) -> Model:
         """The model of these rules and a default, counted on `data`. Each rule is a list of conditions."""
         from wekaseco.exchange.foreign import as_table
-        from wekaseco.rules.checking import checked_body
+        from wekaseco.rules.user_conditions import checked_body
         from wekaseco.search.rule_counts import count_rules
 
         table = as_table(data).for_learning()
@@ -174,7 +174,7 @@ class Model:
         """The same rules and probabilities under one of these, or with none, predicting the likeliest class:
         `cutoff={label: probability}`; `top={label: percent}` of the rows of `data`; or `costs`, by label, by
         (actual, predicted) or as a matrix in the order of `classes`."""
-        from wekaseco.deciding.choice import choice_of, decided, warn_of_decision, without_decision
+        from wekaseco.decisions.choice import choice_of, decided, warn_of_decision, without_decision
 
         if cutoff is None and top is None and costs is None:
             return Model(replace(self.rule_set, decision=None), without_decision(self.learner))
@@ -247,7 +247,7 @@ class Model:
         return self._on(replace(scorecard(bodies, points, table), fixed=fixed), table)
 
     def _labelled(self, data: Any, tested: set[str]) -> Table:
-        from wekaseco.exchange.matching import matched
+        from wekaseco.exchange.new_data import matched
 
         header = self.rule_set.header
         table = matched(data, header, tested, with_class=True)
@@ -334,7 +334,7 @@ def model_from_text(text: str, source: str) -> Model:
 
 def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
     """`data` as a table that these rules can be applied to, with a warning for each column that looks broken."""
-    from wekaseco.exchange.matching import matched
+    from wekaseco.exchange.new_data import matched
 
     tested = rule_set.tested_attributes
     table = matched(data, rule_set.header, tested, with_class)

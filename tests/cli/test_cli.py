@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 from helpers import EXAMPLES, run_cli
 
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.csv.writer import csv_text
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.weka.jvm import java_class
 
 HEADER = "@relation r\n@attribute x numeric\n@attribute s {'a b',c}\n@attribute k {yes,no}\n@data\n"

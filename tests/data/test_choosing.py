@@ -1,6 +1,6 @@
 import pytest
 
-from wekaseco.data.choosing import column_named, columns_named
+from wekaseco.data.column_names import column_named, columns_named
 from wekaseco.support.errors import DataError
 
 NAMES = ["id", "a,b", "2018", "1-2 rooms", "class"]

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from helpers import ROOT, SHARED, public_set, run_cli
 
-from wekaseco.datasets import downloading, sources
+from wekaseco.datasets import downloads, sources
 from wekaseco.datasets.catalogue import COLLECTIONS, Entry, entries_named
 from wekaseco.datasets.derivations import DERIVATIONS
 from wekaseco.datasets.sources import SOURCES, Source
@@ -215,7 +215,7 @@ def test_a_broken_download_leaves_no_file_and_says_why(fault, cause, fetch, mirr
     if fault == "down":
         mirror.stop()
     if fault in ("silent", "stalled"):
-        monkeypatch.setattr(downloading, "TIMEOUT_SECONDS", 0.3)
+        monkeypatch.setattr(downloads, "TIMEOUT_SECONDS", 0.3)
     done = fetch("toys")
     assert (done.status, done.out) == (1, "")
     (line,) = done.err.splitlines()

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.plugin.building import find_javac
+from wekaseco.plugin.package import find_javac
 from wekaseco.weka import jvm
 
 ROOT = Path(__file__).parents[2]

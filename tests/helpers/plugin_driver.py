@@ -3,7 +3,7 @@
 import subprocess
 
 from helpers import FILES, run_weka
-from wekaseco.plugin.building import find_javac
+from wekaseco.plugin.package import find_javac
 from wekaseco.weka.jvm import weka_jar
 
 

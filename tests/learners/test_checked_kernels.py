@@ -18,14 +18,14 @@ from wekaseco.formats.tables.arff.header import parse_header
 from wekaseco.formats.tables.arff.rows import Column
 from wekaseco.formats.tables.arff.scan import Scanner
 from wekaseco.heuristics.families import FAMILIES
-from wekaseco.learners.compact import positions
+from wekaseco.learners.compact.config import Constants
+from wekaseco.learners.compact.decision_list import positions
 from wekaseco.learners.compact.learner import Compact
-from wekaseco.learners.compact.settings import Constants
 from wekaseco.learners.registry import make_learner
-from wekaseco.learners.ripper import splitting
-from wekaseco.learners.scorecard import settings as scorecard_settings
+from wekaseco.learners.ripper import pruning_split
+from wekaseco.learners.scorecard import config as scorecard_settings
 from wekaseco.learners.scorecard.learner import Scorecard
-from wekaseco.search import beam, counting, refining
+from wekaseco.search import beam, refinement, tallies
 from wekaseco.support.native import Kernels, checked_mode
 from wekaseco.support.native.kernels import _MARKED
 
@@ -84,10 +84,10 @@ def test_a_learners_checked_kernels_find_the_compiled_rules(name):
 @pytest.mark.parametrize(
     ("name", "function", "right", "wrong"),
     [
-        ("seco", counting._add_rows, "range(counter.cells.width)", "range(counter.cells.width + 1)"),
-        ("seco", refining._list_thresholds, "range(first + 1, end)", "range(first + 1, end - 1)"),
-        ("cn2", counting._clear, "for group in range(groups)", "for group in range(groups + 1)"),
-        ("ripper", splitting._group, "[at]] + 1]", "[at]] + 2]"),
+        ("seco", tallies._add_rows, "range(counter.cells.width)", "range(counter.cells.width + 1)"),
+        ("seco", refinement._list_thresholds, "range(first + 1, end)", "range(first + 1, end - 1)"),
+        ("cn2", tallies._clear, "for group in range(groups)", "for group in range(groups + 1)"),
+        ("ripper", pruning_split._group, "[at]] + 1]", "[at]] + 2]"),
         ("compact", positions._take, "candidates.fired[at]", "candidates.fired[at] + 1"),
     ],
     ids=lambda value: getattr(value, "__name__", value),

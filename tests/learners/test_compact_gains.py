@@ -8,15 +8,15 @@ import pytest
 from helpers import random_table
 from helpers.cell_tests import every_test, passing
 
-from wekaseco.learners.compact.averaging import MeanSelection
-from wekaseco.learners.compact.criterion import Criterion
+from wekaseco.learners.compact.bodies import Wording
+from wekaseco.learners.compact.decision_list.criterion import Criterion
+from wekaseco.learners.compact.decision_list.list_selection import ListSelection
+from wekaseco.learners.compact.decision_list.splitter import Scanner
+from wekaseco.learners.compact.ensemble.ensemble_vote import confidences
 from wekaseco.learners.compact.learner import Compact
-from wekaseco.learners.compact.listing import ListSelection
 from wekaseco.learners.compact.pool import Pool, merged
-from wekaseco.learners.compact.scanning import Scanner
-from wekaseco.learners.compact.selecting import Room
-from wekaseco.learners.compact.voting import confidences
-from wekaseco.learners.compact.wording import Wording
+from wekaseco.learners.compact.rule_set.mean_selection import MeanSelection
+from wekaseco.learners.compact.selection import Room
 from wekaseco.rules import body_size
 from wekaseco.rules.prediction import fires
 from wekaseco.search import cell_tests

@@ -11,7 +11,7 @@ from helpers import EXAMPLES, random_table
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.formats.tables.arff.reader import read_arff
-from wekaseco.learners.jrip import JRip, read_bodies
+from wekaseco.learners.adapters.jrip import JRip, read_bodies
 from wekaseco.learners.registry import make_learner
 from wekaseco.rules import Condition
 from wekaseco.support.errors import DataError, OptionError, WekasecoWarning

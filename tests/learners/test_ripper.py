@@ -9,7 +9,7 @@ from helpers import EXAMPLES, FILES, public_set, random_table, weka_result
 from wekaseco import compare, learn, read_arff
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.learners.registry import make_learner
-from wekaseco.learners.ripper.seeding import row_text
+from wekaseco.learners.ripper.random_start import row_text
 from wekaseco.weka.transfer import to_instances
 
 AWKWARD = ["it's", "a b", "?", "", "5%", "{x}", "größe", "😀", "tab\t", 'q"', "back\\", "a,b", "-0"]

@@ -10,12 +10,12 @@ from helpers.cell_tests import every_test, passing
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from wekaseco.learners.scorecard.card import Card
-from wekaseco.learners.scorecard.histograms import histograms
-from wekaseco.learners.scorecard.scanning import Scanned, View
-from wekaseco.learners.scorecard.selecting import Room
-from wekaseco.learners.scorecard.settings import UNLIMITED, Constants, Limits
-from wekaseco.learners.scorecard.task import Task
+from wekaseco.learners.scorecard.bins import histograms
+from wekaseco.learners.scorecard.config import UNLIMITED, Constants, Limits
+from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.learners.scorecard.selection import Room
+from wekaseco.learners.scorecard.splitter import Scanned, View
 from wekaseco.points.fitting import counted_rows
 from wekaseco.search.cell_tests import IN, NOT_EQUAL
 
@@ -24,37 +24,37 @@ FITTED = 4  # rules, with the intercept
 
 
 def fitted(seed, rows=200):
-    """A card of a few random rules for the first class, and a pool with some more."""
+    """A draft of a few random rules for the first class, and a pool with some more."""
     random = np.random.default_rng(seed)
     table = counted_rows(random_table(seed, rows=rows))
     constants = Constants(contrary_worth=1)
-    task = Task(table, {}, Limits(UNLIMITED, UNLIMITED, UNLIMITED, 0), constants)
-    choices = [every_test(task.columns, column) for column in range(len(task.columns.attributes))]
+    problem = Problem(table, {}, Limits(UNLIMITED, UNLIMITED, UNLIMITED, 0), constants)
+    choices = [every_test(problem.columns, column) for column in range(len(problem.columns.attributes))]
     pool = [()]
     fires = np.ones((len(table), 1))
     for _ in range(200):
         columns = sorted(random.permutation(len(choices))[: random.integers(1, 3)])
         rule = tuple(choices[column][random.integers(len(choices[column]))] for column in columns)
-        wider = np.column_stack([fires, passing(task.columns, rule)])
+        wider = np.column_stack([fires, passing(problem.columns, rule)])
         if len(pool) < 10 and np.linalg.matrix_rank(wider) > len(pool) and wider[:, -1].mean() > 0.1:
             pool.append(rule)
             fires = wider
     count = min(FITTED, len(pool) - 1)
-    card = Card(task, 0)
-    card.put(0, pool[:count], np.zeros(count))
+    draft = Draft(problem, 0)
+    draft.put(0, pool[:count], np.zeros(count))
     # The other classes have only their starts, which come to one offset.
-    offset = np.logaddexp.reduce([own[0] for code, own in card.regression.coefficients.items() if code])
+    offset = np.logaddexp.reduce([own[0] for code, own in draft.regression.coefficients.items() if code])
     return SimpleNamespace(
-        task=task,
-        card=card,
+        problem=problem,
+        draft=draft,
         pool=pool,
         fires=fires,
         choice=list(range(count)),
         y=table.class_codes == 0,
         weights=table.weights,
         offset=offset,
-        ridge=card.regression.ridge,
-        log_odds=fires[:, :count] @ card.regression.coefficients[0] - offset,
+        ridge=draft.regression.ridge,
+        log_odds=fires[:, :count] @ draft.regression.coefficients[0] - offset,
     )
 
 
@@ -87,7 +87,7 @@ def least_squares_refit(case, choice):
 
 def moves(case):
     """What the search expects of each addition, removal and swap, and the choice that it leaves."""
-    savings = case.card.selection(0, case.pool)._savings(case.choice, 0, Room(UNLIMITED, UNLIMITED))
+    savings = case.draft.selection(0, case.pool)._savings(case.choice, 0, Room(UNLIMITED, UNLIMITED))
     for dropped, added in itertools.product(case.choice, [0, *range(len(case.choice), len(case.pool))]):
         kept = [at for at in case.choice if at == 0 or at != dropped]
         yield savings[dropped, added], kept + [added] * (added > 0)
@@ -96,7 +96,7 @@ def moves(case):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_fit_is_the_least_penalised_deviance(seed):
     case = fitted(seed)
-    ours = penalised_deviance(case, case.choice, case.card.regression.coefficients[0])
+    ours = penalised_deviance(case, case.choice, case.draft.regression.coefficients[0])
     assert ours == pytest.approx(logistic_refit(case, case.choice), abs=0.05)
 
 
@@ -123,30 +123,30 @@ def test_a_move_saves_about_what_a_logistic_refit_does():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_scan_finds_each_columns_test_with_the_best_score_statistic(seed):
     case = fitted(seed)
-    task, parents = case.task, case.pool[: len(case.choice)]
+    problem, parents = case.problem, case.pool[: len(case.choice)]
     residuals, curvatures = derivatives(case)
-    regression = case.card.regression
+    regression = case.draft.regression
     fit = regression.current(0, regression.outcome(0))
     views = np.array([(parent, -1, 0.0, True, 0) for parent in case.choice], dtype=View.dtype)
     price = 1e6  # so that no set pays
     scanned = Scanned(
-        task, 0, histograms(task.bins, task.tester.firing(parents), fit), views, price, case.ridge
+        problem, 0, histograms(problem.bins, problem.tester.firing(parents), fit), views, price, case.ridge
     )
 
     def statistic(parent, test):
         inside = case.fires[:, parent] > 0
-        rows = inside & passing(task.columns, [test])
+        rows = inside & passing(problem.columns, [test])
         if rows.sum() in (0, inside.sum()):
             return -np.inf
         share = curvatures[rows].sum() / curvatures[inside].sum()
         excess = residuals[rows].sum() - share * residuals[inside].sum()
         return excess**2 / (curvatures[rows].sum() * (1 - share) + case.ridge)
 
-    for parent, column in itertools.product(case.choice, range(task.bins.width)):
-        is_ordered = task.bins.is_ordered[column]
+    for parent, column in itertools.product(case.choice, range(problem.bins.width)):
+        is_ordered = problem.bins.is_ordered[column]
         tests = [
             test
-            for test in every_test(task.columns, column)
+            for test in every_test(problem.columns, column)
             if test.kind != IN and len(test.cells) == 1 and (is_ordered or not test.or_missing)
             if not (is_ordered and test.kind == NOT_EQUAL and test.or_missing)
         ]

@@ -13,9 +13,9 @@ from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.registry import make_learner
 from wekaseco.learners.seco.learner import SeCo
 from wekaseco.rules import Condition
-from wekaseco.search.counting import exact_weights
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.search.steps import midpoint
+from wekaseco.search.tallies import exact_weights
 
 EXTREMES = [
     "cost:1",

@@ -7,9 +7,9 @@ from helpers import EXAMPLES, public_set, random_table, weka_result
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.formats.tables.arff.reader import read_arff
-from wekaseco.learners.jrip import JRip
+from wekaseco.learners.adapters.jrip import JRip
+from wekaseco.learners.adapters.weka_classifier import WekaClassifier
 from wekaseco.learners.registry import make_learner
-from wekaseco.learners.weka_classifier import WekaClassifier
 from wekaseco.support.errors import DataError, OptionError, WekaError, WekasecoWarning
 from wekaseco.weka.jvm import java_class
 

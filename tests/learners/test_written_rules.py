@@ -11,7 +11,7 @@ from wekaseco import read_arff, to_frame
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.parser import Written, parse_rules
 from wekaseco.formats.models.printer import format_rules
-from wekaseco.learners.written import WrittenRules
+from wekaseco.learners.adapters.written import WrittenRules
 from wekaseco.rules import Condition, Estimate, tightest
 from wekaseco.rules.prediction import distributions
 from wekaseco.support.errors import DataError, collected_warnings

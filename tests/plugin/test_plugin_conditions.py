@@ -21,11 +21,12 @@ pytestmark = [
 # The worker learns a file's written rules, whichever classifier asks.
 WORKER = """\
 #!{python}
-from wekaseco.plugin import answering, worker
+from wekaseco.plugin import replies
+from wekaseco.plugin import worker
 
-make_learner = answering.make_learner
-answering.make_learner = lambda words: make_learner(["rules", {rules!r}, "-U", "--vote", "mean"])
-answering.RuleLearner = object
+make_learner = replies.make_learner
+replies.make_learner = lambda words: make_learner(["rules", {rules!r}, "-U", "--vote", "mean"])
+replies.RuleLearner = object
 worker.main()
 """
 

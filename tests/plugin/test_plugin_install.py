@@ -11,7 +11,7 @@ import pytest
 from helpers import EXAMPLES, ROOT, require_javac, run_cli, run_weka
 
 from wekaseco import __version__
-from wekaseco.plugin import building, installing
+from wekaseco.plugin import installation, package
 from wekaseco.support.errors import WekaError, WekasecoWarning
 from wekaseco.support.options import for_shell
 from wekaseco.weka import jvm
@@ -93,21 +93,21 @@ def failing_javac(tmp_path):
 def test_install_again_and_uninstall(tmp_path):
     require_javac()
     home = tmp_path / "my files"
-    package = home / "packages" / "wekaseco"
+    folder = home / "packages" / "wekaseco"
     assert plugin(home, "install").returncode == 0
     assert "wekaseco" in installed_packages(home)
-    (package / "old.jar").write_text("of an earlier version")
+    (folder / "old.jar").write_text("of an earlier version")
     (home / "packages" / "notes.txt").write_text("mine")
 
     again = plugin(home, "install")
     assert (again.returncode, again.stderr) == (0, "")
-    assert names_in(package) == [*PACKAGE_FILES, "wekaseco.props"]
+    assert names_in(folder) == [*PACKAGE_FILES, "wekaseco.props"]
     suggested = again.stdout.splitlines()[-1].removesuffix("FILE") + for_shell(str(WINE))
     assert_learns_wine(
         subprocess.run(suggested, shell=True, env=environment(), capture_output=True, text=True, timeout=300)
     )
 
-    assert plugin(home, "uninstall").stdout == f"Removed {package}.\n"
+    assert plugin(home, "uninstall").stdout == f"Removed {folder}.\n"
     assert names_in(home / "packages") == ["notes.txt"]
     assert "wekaseco" not in installed_packages(home)
     assert plugin(home, "uninstall").stdout.startswith("Nothing to remove")
@@ -115,14 +115,14 @@ def test_install_again_and_uninstall(tmp_path):
 
 def test_wekas_package_manager_installs_the_zip(tmp_path):
     require_javac()
-    home, package = tmp_path / "home", tmp_path / "plugin.zip"
+    home, zipped = tmp_path / "home", tmp_path / "plugin.zip"
     home.mkdir()
-    assert plugin(home, "build", "-o", package).returncode == 0
+    assert plugin(home, "build", "-o", zipped).returncode == 0
     assert names_in(home) == []
-    with zipfile.ZipFile(package) as archive:
+    with zipfile.ZipFile(zipped) as archive:
         assert sorted(archive.namelist()) == PACKAGE_FILES
         assert b"\nDepends=weka (>=3.8.0)\n" in archive.read("Description.props")
-    run_weka(home, *MANAGER, "-install-package", package)
+    run_weka(home, *MANAGER, "-install-package", zipped)
     assert_learns_wine(seco_on_wine(home, env=environment(WEKASECO_PYTHON=sys.executable)))
 
 
@@ -137,28 +137,28 @@ def test_the_jar_is_java_8_and_knows_its_version(weka_home):
 @pytest.mark.parametrize("path", [r"C:\Users\new user\python.exe", " /дом/规则 😀/a=b#c:é/python", "a\nb\\"])
 def test_java_reads_a_recorded_path_back(path):
     properties = jvm.java_class("java.util.Properties")()
-    properties.load(jvm.java_class("java.io.ByteArrayInputStream")(building.as_properties({"python": path})))
+    properties.load(jvm.java_class("java.io.ByteArrayInputStream")(package.as_properties({"python": path})))
     assert properties.getProperty("python") == path
 
 
 def test_a_compiler_warning_is_reported_and_an_error_is_fatal(tmp_path, monkeypatch):
     require_javac()
-    monkeypatch.setattr(building, "SOURCES", tmp_path)
+    monkeypatch.setattr(package, "SOURCES", tmp_path)
     (tmp_path / "A.java").write_text("class A { java.util.List raw; }")
     with (
         pytest.warns(WekasecoWarning, match="rawtypes"),
-        zipfile.ZipFile(building.build_jar(tmp_path)) as jar,
+        zipfile.ZipFile(package.build_jar(tmp_path)) as jar,
     ):
         assert "A.class" in jar.namelist()
     (tmp_path / "A.java").write_text("class A {")
     with pytest.raises(WekaError, match=r"A\.java:1: .*correct that source file"):
-        building.build_jar(tmp_path)
+        package.build_jar(tmp_path)
 
 
 def test_a_failed_install_keeps_the_earlier_one(tmp_path, monkeypatch):
     monkeypatch.setenv("WEKA_HOME", str(tmp_path))
-    monkeypatch.setattr(installing, "package_files", lambda _: {"wekaseco.jar": b"first"})
-    package = installing.install()
+    monkeypatch.setattr(installation, "package_files", lambda _: {"wekaseco.jar": b"first"})
+    folder = installation.install()
     rename = Path.rename
 
     def refuse_the_draft(path, target):
@@ -166,12 +166,12 @@ def test_a_failed_install_keeps_the_earlier_one(tmp_path, monkeypatch):
             raise PermissionError(13, "Permission denied")
         return rename(path, target)
 
-    monkeypatch.setattr(installing, "package_files", lambda _: {"wekaseco.jar": b"second"})
+    monkeypatch.setattr(installation, "package_files", lambda _: {"wekaseco.jar": b"second"})
     monkeypatch.setattr(Path, "rename", refuse_the_draft)
     with pytest.raises(WekaError, match="permission denied; close Weka"):
-        installing.install()
-    assert (package / "wekaseco.jar").read_bytes() == b"first"
-    assert names_in(package.parent) == ["wekaseco"]
+        installation.install()
+    assert (folder / "wekaseco.jar").read_bytes() == b"first"
+    assert names_in(folder.parent) == ["wekaseco"]
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_a_wheel_built_without_javac_asks_for_one_and_then_compiles(sdist, tmp_p
     refused = install_from(site, home, PATH=tmp_path)
     assert (refused.returncode, refused.stderr.count("\n"), home.exists()) == (1, 1, False)
     assert "there is no Java compiler; install a JDK" in refused.stderr
-    assert install_from(site, home, PATH=Path(building.find_javac()).parent).returncode == 0
+    assert install_from(site, home, PATH=Path(package.find_javac()).parent).returncode == 0
     assert names_in(home / "packages" / "wekaseco") == [*PACKAGE_FILES, "wekaseco.props"]
 
 
@@ -218,11 +218,11 @@ def test_an_unusable_javac_does_not_break_the_wheel(sdist, tmp_path, failing_jav
 
 
 def test_the_description_has_what_weka_requires_and_every_classifier(tmp_path):
-    (tmp_path / "wekaseco.zip").write_bytes(building.package_zip())
+    (tmp_path / "wekaseco.zip").write_bytes(package.package_zip())
     run_weka(tmp_path, *MANAGER, "-install-package", tmp_path / "wekaseco.zip")
     told = run_weka(tmp_path, *MANAGER, "-package-info", "installed", "wekaseco").stdout
     required = "PackageName Version Title Author Maintainer License Description PackageURL Depends"
-    classifiers = [path.stem for path in (building.SOURCES / "weka").rglob("*.java")]
+    classifiers = [path.stem for path in (package.SOURCES / "weka").rglob("*.java")]
     assert [word for word in [*required.split(), *classifiers] if word not in told] == []
 
 
@@ -231,4 +231,4 @@ def test_the_home_is_javas_whatever_home_says(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     command = [jvm.java_home() / "bin" / "java", "-XshowSettings:properties", "-version"]
     settings = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert f"user.home = {installing.package_folder().parents[2]}\n" in settings
+    assert f"user.home = {installation.package_folder().parents[2]}\n" in settings

@@ -11,7 +11,7 @@ from wekaseco.data import Attribute, Header
 from wekaseco.evaluation.measures import ACCURACY
 from wekaseco.reporting.plots.comparisons import cliques, critical_difference_diagram, tuning_curve
 from wekaseco.reporting.plots.coverage import coverage_path, isometrics
-from wekaseco.reporting.plots.saving import save_figure
+from wekaseco.reporting.plots.image_files import save_figure
 from wekaseco.search.rule_counts import count_rules
 
 

@@ -9,7 +9,7 @@ from helpers import EXAMPLES
 from wekaseco import Condition, WekasecoError, compare, learn, read_arff
 from wekaseco.data import Attribute, Header
 from wekaseco.learners.base import RuleLearner
-from wekaseco.plugin.answering import _encode_rules
+from wekaseco.plugin.replies import _encode_rules
 from wekaseco.rules import Average, Estimate, FirstHit, Rule, RuleSet
 
 HEADER = Header((Attribute("x"), Attribute("c", "nominal", ("a", "b"))), 1)

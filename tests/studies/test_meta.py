@@ -17,7 +17,7 @@ from wekaseco.heuristics.learned_file import learned_from_json, learned_to_json
 from wekaseco.learners.seco.learner import SeCo
 from wekaseco.search.columns import Columns
 from wekaseco.studies import meta_data, metalearning
-from wekaseco.studies.meta_fitting import Recipe
+from wekaseco.studies.meta_regression import Recipe
 from wekaseco.support.errors import DataError
 
 WINE, KEPT = EXAMPLES / "wine.arff", FILES / "models" / "heuristic-v1.json"

@@ -16,8 +16,8 @@ PRELUDE = """
 import logging, os, sys
 from wekaseco.support.errors import WekasecoError
 from wekaseco.weka import jvm
-from wekaseco.learners.weka_classifier import WekaClassifier
-from wekaseco.learners.jrip import JRip, tiny_table
+from wekaseco.learners.adapters.weka_classifier import WekaClassifier
+from wekaseco.learners.adapters.jrip import JRip, tiny_table
 from wekaseco.weka.transfer import to_instances
 table = tiny_table()
 def attempt(call, *arguments):

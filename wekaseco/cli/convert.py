@@ -1,11 +1,11 @@
 """`wekaseco convert IN OUT`."""
 
+from wekaseco.cli.shared.data_options import READING, read_options
 from wekaseco.cli.shared.outputs import check_outputs
-from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data.folds import percentage_split
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, check_table_name, has_extension, write_table
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, integer, number
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from wekaseco.cli.shared.usage import Command
 from wekaseco.datasets.catalogue import COLLECTIONS, entries_named
-from wekaseco.datasets.describing import description
+from wekaseco.datasets.descriptions import description
 from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option
@@ -70,7 +70,7 @@ def _listing() -> TextTable:
 
 
 def _fetch(names: list[str], folder: str | None, mirror: str | None) -> None:
-    from wekaseco.datasets.fetching import fetch
+    from wekaseco.datasets.collection_files import fetch
 
     if not names or not folder:
         raise OptionError(f"fetch needs the names of collections or sets, and a folder, as in: {_FETCH}")

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from wekaseco.cli.shared.data_options import read_options
 from wekaseco.cli.shared.experiment_options import FOLDS, SEED
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
-from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
 from wekaseco.data import Table
 from wekaseco.data.folds import stratified_folds
 from wekaseco.evaluation.stability import recurrences
-from wekaseco.exchange.matching import matched
+from wekaseco.exchange.new_data import matched
 from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_table
-from wekaseco.formats.tables.reading import read_table
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.learners.entries import DECISION
 from wekaseco.learners.registry import make_learner, names_no_file

@@ -1,16 +1,16 @@
 """`wekaseco meta generate` and `wekaseco meta fit`."""
 
+from wekaseco.cli.shared.data_options import READING, read_options
 from wekaseco.cli.shared.experiment_options import SEED, WORKERS, data_paths
 from wekaseco.cli.shared.outputs import check_outputs
-from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.compare import read_all
 from wekaseco.evaluation.jobs import Workers
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import EXTENSIONS, table_files, write_table
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.heuristics.learned_file import learned_to_json
 from wekaseco.studies import meta_data
-from wekaseco.studies.meta_fitting import Recipe
+from wekaseco.studies.meta_regression import Recipe
 from wekaseco.support.errors import OptionError
 from wekaseco.support.files import write_whole
 from wekaseco.support.options import Option, Parsed, integer

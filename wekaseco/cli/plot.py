@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wekaseco.cli.shared.data_options import READING, read_options
 from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, LOAD, METRIC, comparison_of
-from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.measures import measure_named
-from wekaseco.reporting.plots.saving import check_figure_path, save_figure
+from wekaseco.reporting.plots.image_files import check_figure_path, save_figure
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.options import Option, Parsed, number
 
@@ -47,7 +47,7 @@ def _isometrics(parsed: Parsed) -> Drawing:
 
 def _coverage(parsed: Parsed) -> Drawing:
     from wekaseco.data.table import warn_of_unlabelled
-    from wekaseco.formats.tables.reading import read_table
+    from wekaseco.formats.tables.any_format import read_table
     from wekaseco.learners.registry import make_learner
     from wekaseco.model import Model
     from wekaseco.reporting.plots.coverage import coverage_path

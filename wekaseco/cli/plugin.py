@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 
 from wekaseco.cli.shared.usage import Command
-from wekaseco.plugin import building, installing
+from wekaseco.plugin import installation, package
 from wekaseco.support.errors import OptionError, WekaError, suggestion
 from wekaseco.support.files import check_writable, write_whole
 from wekaseco.support.options import Option, for_shell
@@ -24,7 +24,7 @@ _STEPS = {
         "plugin",
         "build [-o FILE.zip]",
         "Write the package as a zip file for Weka's package manager.",
-        (Option("-o", "out", f"The file to write (default {building.ZIP_NAME}).", "FILE.zip"),),
+        (Option("-o", "out", f"The file to write (default {package.ZIP_NAME}).", "FILE.zip"),),
         ("wekaseco plugin build -o wekaseco.zip",),
     ),
 }
@@ -44,11 +44,11 @@ def run(words: list[str]) -> int:
         remedy = "name the file with -o" if step == "build" else "choose Weka's folder with WEKA_HOME"
         raise OptionError(f"plugin {step} does not take {surplus[0]!r}; {remedy}")
     if step == "build":
-        _build(parsed.values.get("out", building.ZIP_NAME))
+        _build(parsed.values.get("out", package.ZIP_NAME))
     elif step == "install":
         _install()
-    elif installing.uninstall():
-        print(f"Removed {installing.package_folder()}.")
+    elif installation.uninstall():
+        print(f"Removed {installation.package_folder()}.")
     else:
         print(f"Nothing to remove: the plugin is not in {weka_home()}.")
     return 0
@@ -58,13 +58,13 @@ def _build(out: str) -> None:
     if not out.endswith(".zip"):
         raise OptionError(f"-o: Weka takes only a name that ends in .zip, not {out!r}")
     check_writable(out)
-    write_whole(out, building.package_zip())
+    write_whole(out, package.package_zip())
     print(f"Wrote {out}. Install it with Weka's package manager, and start Weka with")
     print(f"WEKASECO_PYTHON set to {sys.executable}")
 
 
 def _install() -> None:
-    folder = installing.install()
+    folder = installation.install()
     _compile_kernels()
     print(f"Installed the plugin in {folder}.\nIt learns with {sys.executable}.\n")
     print("Restart Weka, and in the Explorer choose Classify > Choose > rules > SeCo.")
@@ -81,4 +81,4 @@ def _compile_kernels() -> None:
 
 
 def _trial_command() -> str:
-    return for_shell(*installing.weka_run_command(".SeCo", "-t", "FILE"))
+    return for_shell(*installation.weka_run_command(".SeCo", "-t", "FILE"))

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from wekaseco.cli.shared.data_options import read_options
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
 from wekaseco.cli.shared.outputs import check_outputs, write_text
-from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
+from wekaseco.formats.tables.any_format import read_with_copies
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, BINARY_EXTENSIONS, has_extension, write_columns
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
-from wekaseco.formats.tables.reading import read_with_copies
 from wekaseco.formats.tables.typed_columns import typed_copy
 from wekaseco.learners.entries import DECISION
 from wekaseco.model import MOST_REASONS, Model, match

@@ -1,11 +1,11 @@
 """`wekaseco report`."""
 
+from wekaseco.cli.shared.data_options import read_options
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
 from wekaseco.cli.shared.outputs import check_outputs
-from wekaseco.cli.shared.reading_options import read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
-from wekaseco.formats.tables.reading import read_table
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.learners.entries import DECISION
 from wekaseco.support.errors import OptionError, noted_warnings
 from wekaseco.support.options import Option, for_shell

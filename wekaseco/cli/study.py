@@ -77,7 +77,7 @@ def run(words: list[str]) -> int:
 def _save(findings: Findings, folder: Path) -> None:
     from wekaseco.reporting.plots.comparisons import critical_difference_diagram, histogram
     from wekaseco.reporting.plots.coverage import isometrics
-    from wekaseco.reporting.plots.saving import save_figure
+    from wekaseco.reporting.plots.image_files import save_figure
 
     write_whole(folder / "tables.md", "\n\n".join(map(as_markdown, findings.tables)) + "\n")
     write_whole(

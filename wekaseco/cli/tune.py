@@ -14,7 +14,7 @@ from wekaseco.cli.shared.usage import Command
 from wekaseco.formats.tables.by_name import table_files
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.formats.text_tables import as_plain
-from wekaseco.reporting.plots.saving import check_figure_path, save_figure
+from wekaseco.reporting.plots.image_files import check_figure_path, save_figure
 from wekaseco.studies.tuning import PLACE, Grid, Parameter, Tuning, default_grid, tune
 from wekaseco.support.errors import OptionError
 from wekaseco.support.files import write_whole

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wekaseco.data.choosing import column_named
+from wekaseco.data.column_names import column_named
 from wekaseco.data.notation import PLAIN, Notation
 from wekaseco.support.errors import DataError, OptionError, suggestion, warn
 from wekaseco.support.options import for_shell

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from wekaseco.data import Attribute, Table
-from wekaseco.datasets.editing import (
+from wekaseco.datasets.column_edits import (
     binned,
     column,
     nominal,

@@ -13,15 +13,15 @@ from sklearn.utils.validation import check_is_fitted
 from wekaseco.data import Floats, Header, Indexes, Mask
 from wekaseco.data.labels import label_for, label_text
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.deciding.costs import cost_matrix, given_costs
+from wekaseco.decisions.costs import cost_matrix, given_costs
 from wekaseco.exchange.foreign import as_table, typed_table
 from wekaseco.exchange.frame_columns import is_scipys_missing
 from wekaseco.exchange.frames import as_pandas, is_frame
-from wekaseco.exchange.matching import goes_by_position
+from wekaseco.exchange.new_data import goes_by_position
+from wekaseco.learners.adapters.scikit import OwnClassifier
 from wekaseco.learners.base import Learner
 from wekaseco.learners.controls import is_balanced, weights_by_label
 from wekaseco.learners.registry import entry_for, make_learner
-from wekaseco.learners.scikit import OwnClassifier
 from wekaseco.model import ModelRule, match
 from wekaseco.rules import prediction
 from wekaseco.rules.class_order import with_classes

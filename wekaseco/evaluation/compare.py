@@ -22,9 +22,9 @@ from wekaseco.evaluation.run import evaluate
 from wekaseco.evaluation.trials import Failure, Trial, chosen_baseline
 from wekaseco.exchange.foreign import as_table
 from wekaseco.exchange.frames import is_frame
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import dataset_name, table_files
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.base import Learner
 from wekaseco.learners.registry import as_learner
 from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, warn

@@ -4,7 +4,7 @@ from typing import Any
 
 from wekaseco.data import Table
 from wekaseco.exchange.foreign import as_table
-from wekaseco.formats.tables import by_name, reading
+from wekaseco.formats.tables import any_format, by_name
 from wekaseco.formats.tables.arff import writer as arff_writer
 from wekaseco.formats.tables.csv import writer as csv_writer
 from wekaseco.formats.tables.read_options import ReadOptions
@@ -13,7 +13,7 @@ from wekaseco.support.files import FilePath
 
 def read_table(path: FilePath, *, max_bytes: int | None = None, **options: Any) -> Table:
     """Read a table in any format. The options are those of `read_csv`, and `sheet`."""
-    return reading.read_table(path, ReadOptions.of(options), max_bytes=max_bytes)
+    return any_format.read_table(path, ReadOptions.of(options), max_bytes=max_bytes)
 
 
 def write_table(data: Any, path: FilePath) -> None:

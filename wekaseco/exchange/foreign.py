@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.data.choosing import column_named
+from wekaseco.data.column_names import column_named
 from wekaseco.data.identifiers import warn_of_identifiers
 from wekaseco.data.labels import Column, looked_up
 from wekaseco.exchange.frame_columns import (
@@ -18,8 +18,8 @@ from wekaseco.exchange.frame_columns import (
     warn_of_rounding,
 )
 from wekaseco.exchange.frames import as_pandas, is_frame
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.support.errors import DataError, suggestion, warn
 
 

@@ -144,7 +144,7 @@ def _seco() -> type[Learner]:
 
 
 def _jrip() -> type[Learner]:
-    from wekaseco.learners.jrip import JRip
+    from wekaseco.learners.adapters.jrip import JRip
 
     return JRip
 
@@ -162,13 +162,13 @@ def _cn2() -> type[Learner]:
 
 
 def _written() -> type[Learner]:
-    from wekaseco.learners.written import WrittenRules
+    from wekaseco.learners.adapters.written import WrittenRules
 
     return WrittenRules
 
 
 def _weka_classifier() -> type[Learner]:
-    from wekaseco.learners.weka_classifier import WekaClassifier
+    from wekaseco.learners.adapters.weka_classifier import WekaClassifier
 
     return WekaClassifier
 

@@ -10,9 +10,16 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.learners.adapters.weka_line import (
+    COMMON_OPTIONS,
+    by_flag,
+    drop_common,
+    is_class_name,
+    pasted,
+    take_options,
+)
 from wekaseco.learners.base import Learner, is_within_own_learner
 from wekaseco.learners.entries import DECISION, LEARNERS, POLICY, Entry
-from wekaseco.learners.pasted import COMMON_OPTIONS, by_flag, drop_common, is_class_name, pasted, take_options
 from wekaseco.model import Model
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.options import Option, Parsed, join_words, parse_options, split_words
@@ -33,7 +40,7 @@ def entry_for(name: str) -> Entry:
 
 
 def _own_entry(code: UserCode) -> Entry:
-    from wekaseco.learners.own import OwnLearner, own_options
+    from wekaseco.learners.adapters.own import OwnLearner, own_options
 
     options = own_options(code)
     keys = {option.key for option in options}
@@ -43,7 +50,7 @@ def _own_entry(code: UserCode) -> Entry:
 
 def _own_learner(code: Any, arguments: dict[str, Any], text: str = "") -> Learner:
     """A policy and a decision go around it, unless it takes them itself."""
-    from wekaseco.learners.own import OwnLearner, own_options
+    from wekaseco.learners.adapters.own import OwnLearner, own_options
 
     keys = {option.key for option in _AROUND} - {option.key for option in own_options(code)}
     settings = {key: value for key, value in arguments.items() if key not in keys}
@@ -110,12 +117,12 @@ def _built(learner_class: Callable[..., Learner], arguments: dict[str, Any]) -> 
     decision = {option.key: own.pop(option.key, None) for option in DECISION}
     learner = learner_class(**own)
     if policy is not None:
-        from wekaseco.learners.policy import PolicyLearner
+        from wekaseco.learners.wrappers.policy import PolicyLearner
 
         learner = PolicyLearner.of(learner, policy)
     if any(given is not None for given in decision.values()):
-        from wekaseco.deciding.choice import choice_of
-        from wekaseco.learners.deciding import DecidingLearner
+        from wekaseco.decisions.choice import choice_of
+        from wekaseco.learners.wrappers.decision import DecidingLearner
 
         learner = DecidingLearner(learner.to_be_decided(), choice_of(**decision))
     return learner
@@ -172,8 +179,8 @@ def as_learner(given: Any, **settings: Any) -> Learner:
         return make_learner(given, **settings)
     if isinstance(given, Learner):
         return given
-    from wekaseco.learners.own import is_scikit_learns
-    from wekaseco.learners.scikit import ScikitLearner
+    from wekaseco.learners.adapters.own import is_scikit_learns
+    from wekaseco.learners.adapters.scikit import ScikitLearner
 
     if hasattr(given, "get_params") and not is_scikit_learns(given):
         raise OptionError(
@@ -205,7 +212,7 @@ def learn(data: Any, learner: Any = "seco", **settings: Any) -> Any:
 def parse_rules(text: str, data: Any, **settings: Any) -> Model:
     """The model of rules written in the printed syntax, counted on whatever `as_table` takes."""
     from wekaseco.exchange.foreign import as_table
-    from wekaseco.learners.written import WrittenRules
+    from wekaseco.learners.adapters.written import WrittenRules
 
     _check_settings("rules", settings)
     table = as_table(data)

@@ -21,7 +21,7 @@ def main() -> None:
     _die_with_parent()
     protocol.write_frame(outgoing, protocol.integer(protocol.VERSION) + protocol.text(__version__))
 
-    from wekaseco.plugin.answering import answer  # slow, and so after the greeting
+    from wekaseco.plugin.replies import answer  # slow, and so after the greeting
 
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()

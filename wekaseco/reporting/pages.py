@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from wekaseco.reporting.plots.saving import figure_bytes
+from wekaseco.reporting.plots.image_files import figure_bytes
 from wekaseco.support.files import FilePath, write_whole
 from wekaseco.version import __version__
 

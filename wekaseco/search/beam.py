@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from wekaseco.search.columns import Cells
-from wekaseco.search.counting import Counter
 from wekaseco.search.steps import passes, passing_cells
+from wekaseco.search.tallies import Counter
 from wekaseco.support.native import Array, Record, Struct, kernel
 
 EMPTY_RULE = 0

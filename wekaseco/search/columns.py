@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Attribute, Table
-from wekaseco.search import coding
+from wekaseco.search import cell_codes
 from wekaseco.search.threads import in_threads, thread_count
 from wekaseco.support.errors import DataError
 from wekaseco.support.native import Bools, Float64s, Int32Matrix, Int32s, Int64s, Struct, kernel
@@ -58,7 +58,7 @@ class Columns:
         by_column = np.empty((width, len(table)), dtype=np.int32)
         threads = thread_count(by_column.size)
         shares = [range(first, width, threads) for first in range(threads)]
-        code = partial(coding.code_columns, table, positions, by_column)
+        code = partial(cell_codes.code_columns, table, positions, by_column)
         numbers = dict(chain(*in_threads(code, shares, threads)))
 
         sizes = [len(numbers.get(index, attributes[index].labels)) + 1 for index in range(width)]
@@ -72,7 +72,7 @@ class Columns:
         cells = Cells(
             rows=len(table),
             width=width,
-            by_row=coding.number_cells(by_column, starts, threads),
+            by_row=cell_codes.number_cells(by_column, starts, threads),
             by_column=by_column,
             starts=starts,
             is_ordered=np.array([attribute.is_ordered for attribute in attributes], dtype=bool),

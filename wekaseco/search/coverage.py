@@ -3,8 +3,8 @@
 import numpy as np
 
 from wekaseco.search.columns import Rows
-from wekaseco.search.counting import NEGATIVE, POSITIVE, Counter
 from wekaseco.search.steps import keep_passing
+from wekaseco.search.tallies import NEGATIVE, POSITIVE, Counter
 from wekaseco.support.native import Float64Matrix, Int32s, Int64s, Kernels, Struct, kernel
 
 KERNELS = Kernels("coverage")

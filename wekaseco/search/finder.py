@@ -11,16 +11,16 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.heuristics.families import Heuristic
 from wekaseco.rules import Body
-from wekaseco.search import climbing, coding, refining
+from wekaseco.search import cell_codes, hill_climb, refinement
 from wekaseco.search.batch import BATCH_ROOM
+from wekaseco.search.batch_scores import new_scorer
 from wekaseco.search.beam import enlarge, new_beam
 from wekaseco.search.columns import Columns, Rows
-from wekaseco.search.counting import POSITIVE, Counter, exact_weights, new_counter
-from wekaseco.search.reading import Found, node_at
-from wekaseco.search.scoring import new_scorer
+from wekaseco.search.found_rules import Found, node_at
 from wekaseco.search.sieve import Sieve
 from wekaseco.search.state import Language, Lots, Search
 from wekaseco.search.steps import Step, condition_of
+from wekaseco.search.tallies import POSITIVE, Counter, exact_weights, new_counter
 from wekaseco.search.trace import current_trace
 from wekaseco.search.tracer import Tracer
 from wekaseco.support import progress
@@ -31,7 +31,7 @@ _NO_LIMIT = 2**62  # fits a kernel's integers
 
 
 def _no_screen(search: Search) -> Callback:
-    return Callback.of(climbing.accept_all, search)
+    return Callback.of(hill_climb.accept_all, search)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +59,7 @@ class Settings:
 
 
 def load_kernels(heuristic: Heuristic) -> None:
-    for module in (coding, climbing, refining):
+    for module in (cell_codes, hill_climb, refinement):
         module.KERNELS.load()
     new_scorer(heuristic)
 
@@ -83,9 +83,9 @@ class RuleFinder:
         self._condition_of = cache(partial(condition_of, columns, settings.observed_thresholds))
         self.counter = self._new_counter()
         self._search = _new_search(self.counter, heuristic, settings)
-        self._climb = climbing.Climb(
+        self._climb = hill_climb.Climb(
             search=self._search,
-            stopping=climbing.Stopping(
+            stopping=hill_climb.Stopping(
                 max_conditions=min(settings.max_conditions or _NO_LIMIT, _NO_LIMIT),
                 tolerated_error=settings.tolerated_error,
                 min_winning_positives=settings.min_winning_positives,
@@ -128,7 +128,7 @@ class RuleFinder:
         root = self.counter.root
         root.rows[: len(rows)] = rows
         root.size = len(rows)
-        climbing.count_root(self.counter)
+        hill_climb.count_root(self.counter)
 
     @property
     def remaining(self) -> Rows:
@@ -152,15 +152,15 @@ class RuleFinder:
         """
         search = self._search
         progress.searches += 1
-        status = climbing.begin(self._climb, self._next_rule_number, *self._heads(), keeps_totals, depth)
+        status = hill_climb.begin(self._climb, self._next_rule_number, *self._heads(), keeps_totals, depth)
         self._next_rule_number += 1
-        while status != climbing.DONE:
-            if status == climbing.NEEDS_NODES:
+        while status != hill_climb.DONE:
+            if status == hill_climb.NEEDS_NODES:
                 enlarge(search.beam)
-            elif status == climbing.FAILED:
+            elif status == hill_climb.FAILED:
                 for part in (search.scorer, search.sieve, self._climb.refine, self._climb.screen):
                     part.raise_failure()
-            status = climbing.advance(self._climb)
+            status = hill_climb.advance(self._climb)
         best = node_at(search.beam, search.beam.best)
         if self.tracer is not None:
             self.tracer.searched(best)
@@ -168,7 +168,7 @@ class RuleFinder:
 
     def remove_last(self) -> None:
         """Remove the rows that the rule last found covers."""
-        climbing.remove_best(self._search, not self._settings.removes_negatives)
+        hill_climb.remove_best(self._search, not self._settings.removes_negatives)
 
     def body(self, steps: Sequence[Step]) -> Body:
         return tuple(map(self._condition_of, steps))
@@ -186,7 +186,7 @@ class RuleFinder:
         return new_counter(cells, POSITIVE + 1, group_of, self.weights)
 
     def _refinement_operator(self, search: Search) -> Callback:
-        return Callback.of(refining.refine, search)
+        return Callback.of(refinement.refine, search)
 
     def _heads(self) -> tuple[int, int]:
         """How many of the groups hold rows that count, and which the empty rule is about."""
@@ -213,7 +213,7 @@ def _new_search(counter: Counter, heuristic: Heuristic, settings: Settings) -> S
         batch=batch,
         keys=np.empty(BATCH_ROOM, dtype=np.int64),
         scorer=scorer,
-        sieve=Callback.of(climbing.keep_all, batch),
+        sieve=Callback.of(hill_climb.keep_all, batch),
         is_bounded=heuristic.monotone and not heuristic.relative,
         group_totals=np.zeros(counter.groups),
     )

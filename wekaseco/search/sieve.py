@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaseco.data import Indexes
 from wekaseco.search.batch import Batch
-from wekaseco.search.reading import Found, candidate_at
+from wekaseco.search.found_rules import Found, candidate_at
 from wekaseco.search.state import Search
 from wekaseco.search.tracer import Tracer
 

@@ -5,13 +5,13 @@ An operator lists the refinements of the node at `beam.layer_start` in the batch
 
 import numpy as np
 
-from wekaseco.search import counting
+from wekaseco.search import tallies
 from wekaseco.search.batch import Batch
 from wekaseco.search.beam import EMPTY_RULE, UNVISITED, Beam, admit, entry_score
 from wekaseco.search.columns import Cells, missing_cell
-from wekaseco.search.counting import Counter, Tally
-from wekaseco.search.hashing import float_bits, integer_bits, mix
+from wekaseco.search.hashes import float_bits, integer_bits, mix
 from wekaseco.search.steps import AT_LEAST, AT_MOST, TEST_COUNT, keep_passing
+from wekaseco.search.tallies import Counter, Tally
 from wekaseco.support.native import Callback, Float64s, Int64s, Struct, call, kernel
 
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15  # SplitMix64's increment, which keeps zeros from staying zero
@@ -102,10 +102,10 @@ def tally_of(search: Search, index: int) -> Tally:
         return counter.root
     node = search.beam.nodes[index]
     if node.parent in (EMPTY_RULE, search.tallied):
-        counting.narrow(counter, node.test, node.cell, node.parent == EMPTY_RULE)
+        tallies.narrow(counter, node.test, node.cell, node.parent == EMPTY_RULE)
     else:
         select_rows(search, index)
-        counting.count_rule(counter, counter.root)
+        tallies.count_rule(counter, counter.root)
     search.tallied = index
     return counter.rule
 

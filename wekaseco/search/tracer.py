@@ -9,7 +9,7 @@ from wekaseco.data import Header, Indexes
 from wekaseco.formats.models.words import format_condition
 from wekaseco.rules import Body
 from wekaseco.search import beam
-from wekaseco.search.reading import Found, candidate_at, node_at
+from wekaseco.search.found_rules import Found, candidate_at, node_at
 from wekaseco.search.state import Search
 from wekaseco.search.steps import Step
 from wekaseco.search.trace import Event, Kind, Trace

@@ -20,7 +20,7 @@ from wekaseco.learners.seco.learner import SeCo
 from wekaseco.studies import meta_data
 from wekaseco.studies.comparability import caveat
 from wekaseco.studies.findings import Findings, beside
-from wekaseco.studies.meta_fitting import Recipe
+from wekaseco.studies.meta_regression import Recipe
 from wekaseco.studies.published import META_MODELS, META_RECORDS
 
 _RECIPES = {

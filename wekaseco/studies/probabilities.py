@@ -23,8 +23,8 @@ from wekaseco.evaluation.significance import (
     win_loss_tie,
 )
 from wekaseco.formats.text_tables import TextTable, figure
+from wekaseco.learners.adapters.jrip import JRip
 from wekaseco.learners.base import Learner, rarest_first
-from wekaseco.learners.jrip import JRip
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import Model
 from wekaseco.search.rule_counts import count_rules

@@ -19,7 +19,7 @@ import weka.core.WekaException;
 import weka.filters.Filter;
 import weka.filters.supervised.attribute.ClassOrder;
 
-/** The conditions of the rules that stock JRip learns. It must agree with wekaseco/learners/jrip.py. */
+/** The conditions of the rules that stock JRip learns. It must agree with wekaseco/learners/adapters/jrip.py. */
 final class JRipRules {
   private final Supplier<JRip> newJRip;
   private final Instances original;

@@ -15,7 +15,7 @@ from wekaseco import Model, WekasecoError, as_table, import_model, learn, load_m
 from wekaseco.formats.models.imports.java_objects import JavaObject, read_objects
 from wekaseco.formats.models.imports.weka_header import read_attribute, read_header
 from wekaseco.formats.models.imports.weka_model import converted
-from wekaseco.plugin.building import find_javac
+from wekaseco.plugin.package import find_javac
 from wekaseco.weka.jvm import java_class, weka_jar
 from wekaseco.weka.transfer import to_instances
 

@@ -10,12 +10,12 @@ import pytest
 from helpers import EXAMPLES, FILES
 
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.arff import reader as arff_reader
 from wekaseco.formats.tables.arff.bulk import BulkReader
 from wekaseco.formats.tables.arff.reader import read_arff
 from wekaseco.formats.tables.arff.writer import arff_text, quote_label, write_arff
 from wekaseco.formats.tables.by_name import dataset_name, write_table
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.support.errors import DataError, WekasecoWarning
 from wekaseco.weka.jvm import java_class
 

@@ -15,10 +15,10 @@ from helpers.small_models import cells
 from wekaseco.cli import convert
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.evaluation.compare import compare
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.csv.reader import CsvFile, read_csv
 from wekaseco.formats.tables.csv.writer import write_csv
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.registry import make_learner
 from wekaseco.support.errors import DataError, OptionError, collected_warnings
 

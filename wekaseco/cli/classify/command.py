@@ -7,12 +7,12 @@ from dataclasses import replace
 from time import perf_counter
 
 from wekaseco.cli.classify import weka_layout as layout
-from wekaseco.cli.classify.listing import Listing
+from wekaseco.cli.classify.prediction_list import Listing
 from wekaseco.cli.classify.request import OPTIONS, Request, check_not_refused
 from wekaseco.cli.classify.session import SavedModel, Session
+from wekaseco.cli.shared.data_options import READING, read_options
 from wekaseco.cli.shared.model_input import NEW_DATA
 from wekaseco.cli.shared.outputs import check_outputs
-from wekaseco.cli.shared.reading_options import READING, read_options
 from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.curves import ThresholdCurve
 from wekaseco.evaluation.metrics import Metrics
@@ -21,9 +21,9 @@ from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, has_extension, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
+from wekaseco.learners.adapters.weka_line import DEBUG
 from wekaseco.learners.base import Learner
 from wekaseco.learners.entries import DECISION
-from wekaseco.learners.pasted import DEBUG
 from wekaseco.learners.registry import entry_for, make_learner, options_of
 from wekaseco.model import Model, load_model
 from wekaseco.rules.probability import estimate_name
@@ -75,8 +75,8 @@ def _rule_model(session: Session, learner: str) -> Model:
     fitted, _ = session.full_fit
     if isinstance(fitted, Model):
         return fitted
-    from wekaseco.learners.deciding import DecidedClassifier, decision_of
-    from wekaseco.learners.weka_trained import WekaModel
+    from wekaseco.learners.adapters.weka_trained import WekaModel
+    from wekaseco.learners.wrappers.decision import DecidedClassifier, decision_of
 
     trained = fitted.classifier if isinstance(fitted, DecidedClassifier) else fitted
     if not isinstance(trained, WekaModel):

@@ -5,9 +5,9 @@ import re
 
 from wekaseco.cli.classify.command import command_for, run
 from wekaseco.cli.classify.request import OPTIONS, check_not_refused
-from wekaseco.cli.shared.reading_options import READING
+from wekaseco.cli.shared.data_options import READING
+from wekaseco.learners.adapters.weka_line import Pasted, by_flag, is_class_name, pasted, take_options
 from wekaseco.learners.entries import LEARNERS
-from wekaseco.learners.pasted import Pasted, by_flag, is_class_name, pasted, take_options
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import Option, join_words
 from wekaseco.weka.jvm import HEAP_VARIABLE
@@ -61,7 +61,7 @@ def _help(classifier: Pasted, ours: list[str], with_synopsis: bool) -> str:
     general = command_for(classifier.learner).help()
     if classifier.learner != "weka":
         return general
-    from wekaseco.learners.weka_classifier import WekaClassifier
+    from wekaseco.learners.adapters.weka_classifier import WekaClassifier
 
     packages = classifier.loads_packages or "--packages" in ours
     learner = WekaClassifier(classifier.class_name, tuple(classifier.options), packages)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
-from wekaseco.cli.classify.listing import Listing
 from wekaseco.cli.classify.metric_names import metric_names, shown_metrics
+from wekaseco.cli.classify.prediction_list import Listing
 from wekaseco.data.folds import FoldCount, fold_count
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import Option, integer, number

@@ -15,9 +15,9 @@ from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
+from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.formats.tables.reading import read_table
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.rules.decision import costs_of
@@ -120,7 +120,7 @@ class Session:
         """Those of -m, or else those that the model decides by."""
         if self._given_costs is not None or not self.learner.may_decide():
             return self._given_costs
-        from wekaseco.learners.deciding import decision_of
+        from wekaseco.learners.wrappers.decision import decision_of
 
         return costs_of(decision_of(self.full_fit[0]), len(self.test.header.classes))
 
@@ -157,7 +157,7 @@ class Session:
             self._fold_models.append(str(fitted))
 
     def _read_test(self, path: str, reading: ReadOptions, needed: set[str]) -> None:
-        from wekaseco.exchange.matching import matched
+        from wekaseco.exchange.new_data import matched
 
         header = self.train.header
         as_read = read_table(path, reading, like=header)

@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from wekaseco.cli.shared.reading_options import READING, read_options
+from wekaseco.cli.shared.data_options import READING, read_options
 from wekaseco.data.folds import fold_count
 from wekaseco.evaluation.compare import compare, without_repeats
 from wekaseco.evaluation.comparison import Comparison, load_comparison

@@ -1,6 +1,6 @@
 """The operands and options of commands that apply a saved model to a file."""
 
-from wekaseco.cli.shared.reading_options import READING
+from wekaseco.cli.shared.data_options import READING
 from wekaseco.data import Table
 from wekaseco.learners.entries import DECISION
 from wekaseco.model import Model, load_model
@@ -25,7 +25,7 @@ def redecided(model: Model, parsed: Parsed, rows: Table | None) -> Model:
     given = {option.key: parsed.values[option.key] for option in DECISION if option.key in parsed.values}
     if not given:
         return model
-    from wekaseco.deciding.choice import choice_of, warn_of_class_order
+    from wekaseco.decisions.choice import choice_of, warn_of_class_order
 
     warn_of_class_order(choice_of(**given), model.rule_set.header)
     return model.with_decision(**given, data=rows)

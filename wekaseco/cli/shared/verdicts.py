@@ -1,7 +1,7 @@
 """An exit code for scripts that watch a model."""
 
 from wekaseco.data import Header, Table
-from wekaseco.exchange.matching import misnamed_class
+from wekaseco.exchange.new_data import misnamed_class
 from wekaseco.rules.monitoring import VERDICTS, Verdict
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.options import Option, Parsed

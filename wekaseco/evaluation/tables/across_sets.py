@@ -13,7 +13,7 @@ from wekaseco.evaluation.significance import (
     LEVEL,
 )
 from wekaseco.evaluation.summary import Summary
-from wekaseco.evaluation.tables.wording import columns_after_accuracy, counted_sets, note, p_text
+from wekaseco.evaluation.tables.phrases import columns_after_accuracy, counted_sets, note, p_text
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import TextTable, figure
 

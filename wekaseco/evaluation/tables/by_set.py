@@ -8,7 +8,7 @@ from wekaseco.data.folds import validation_name
 from wekaseco.evaluation.fold_scores import FoldScores, TTest
 from wekaseco.evaluation.measures import Measure, measure_named
 from wekaseco.evaluation.significance import LEVEL
-from wekaseco.evaluation.tables.wording import columns_after_accuracy, note, p_text
+from wekaseco.evaluation.tables.phrases import columns_after_accuracy, note, p_text
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import TextTable, figure
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from wekaseco.data.choosing import column_named, columns_named
+from wekaseco.data.column_names import column_named, columns_named
 from wekaseco.data.java_dates import check_pattern
 from wekaseco.support.errors import OptionError, file_error, suggestion
 from wekaseco.support.options import check_range

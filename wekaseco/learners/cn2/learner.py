@@ -19,7 +19,7 @@ from wekaseco.learners.seco.learner import SeCo, Watcher
 from wekaseco.rules import Body, Vote
 from wekaseco.rules.prediction import fires
 from wekaseco.search.finder import RuleFinder, Settings
-from wekaseco.search.reading import Found
+from wekaseco.search.found_rules import Found
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.options import check_range
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from wekaseco.search.batch import BATCH_ROOM, BATCH_SIZE
 from wekaseco.search.beam import CANNOT_IMPROVE
-from wekaseco.search.counting import POSITIVE, Counter, Tally, new_counter
 from wekaseco.search.finder import RuleFinder
 from wekaseco.search.state import Search, aim_at, can_improve, end_of_known, key_of, offer_batch, tally_of
 from wekaseco.search.steps import AT_LEAST, AT_MOST, EQUAL
+from wekaseco.search.tallies import POSITIVE, Counter, Tally, new_counter
 from wekaseco.support.native import Callback, Float64s, Int64s, Kernels, Struct, kernel
 
 KERNELS = Kernels("cn2-majority")

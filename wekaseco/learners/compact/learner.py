@@ -8,9 +8,9 @@ from typing import ClassVar
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.learners.compact import recipe
-from wekaseco.learners.compact.settings import Constants, Settings
-from wekaseco.learners.compact.task import RARE, task_of
+from wekaseco.learners.compact import search
+from wekaseco.learners.compact.config import Constants, Settings
+from wekaseco.learners.compact.sample import RARE, sample_of
 from wekaseco.learners.controls import Controlled, Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.points.fitting import counted_rows
@@ -44,7 +44,7 @@ class Compact(Controlled, Sized):
 
     def warm_up(self) -> None:
         super().warm_up()
-        recipe.warm_up(self.unordered)
+        search.warm_up(self.unordered)
 
     def remedy_within_limits(self) -> str:
         return "try a lower --penalty, which lets weaker rules in, or more rows or other columns"
@@ -68,7 +68,7 @@ class Compact(Controlled, Sized):
             settings = replace(
                 settings, unordered=False, penalty=self.penalty * self.constants.target_set_price
             )
-        return recipe.find_rules(rows, task_of(rows, factors, self.supports(table), target), settings)
+        return search.find_rules(rows, sample_of(rows, factors, self.supports(table), target), settings)
 
     def find_rules(self, table: Table) -> list[Body]:
         return self.search(table, table, None)

@@ -8,7 +8,7 @@ import numpy as np
 from wekaseco.data import Floats, Indexes
 from wekaseco.search.cell_tests import EQUAL, IN, NOT_EQUAL, Coder, Passings, Test, Tests
 from wekaseco.search.columns import Cells, Columns, Rows, missing_cell
-from wekaseco.search.hashing import integer_bits, mix, slot_for
+from wekaseco.search.hashes import integer_bits, mix, slot_for
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,

@@ -22,7 +22,7 @@ _NO_RULE = -1
 
 
 class Candidate(NamedTuple):
-    """A rule, with all the rows of its class's task that it fires on."""
+    """A rule, with all the rows of its grower that it fires on."""
 
     steps: tuple[Step, ...]
     rows: Rows

@@ -9,12 +9,12 @@ from wekaseco.data import Table
 from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.heuristics.families import GAIN, Heuristic
 from wekaseco.learners.controls import Controlled
-from wekaseco.learners.ripper import description_length, seeding, splitting
-from wekaseco.learners.ripper.building import Builder
+from wekaseco.learners.ripper import description_length, pruning_split, random_start
 from wekaseco.learners.ripper.constants import EPSILON
-from wekaseco.learners.ripper.optimising import optimise
+from wekaseco.learners.ripper.grower import Grower
+from wekaseco.learners.ripper.irep import Builder
+from wekaseco.learners.ripper.optimisation import optimise
 from wekaseco.learners.ripper.options import RipperOptions
-from wekaseco.learners.ripper.task import Task
 from wekaseco.rules import Body, tightest
 from wekaseco.search import coverage
 from wekaseco.search.columns import Rows
@@ -36,7 +36,7 @@ class Ripper(RipperOptions, Controlled):
     def warm_up(self) -> None:
         super().warm_up()
         load_kernels(self.growing_heuristic)
-        for module in (coverage, splitting, description_length):
+        for module in (coverage, pruning_split, description_length):
             module.KERNELS.load()
 
     def fingerprint(self) -> str:
@@ -90,11 +90,11 @@ class _Run:
         self.finder = RuleFinder.on(table, options.growing_heuristic, settings)
         self.coverage = coverage.Coverage(self.finder.counter)
         self.conditions = description_length.possible_conditions(table, self.finder.columns.cells)
-        self.random, self.class_order = seeding.begin(table, options.seed)
+        self.random, self.class_order = random_start.begin(table, options.seed)
         self.reseed()
 
     def reseed(self) -> None:
-        self.splitter = splitting.Splitter(self.table, self.class_order, self.options.folds, self.random)
+        self.splitter = pruning_split.Splitter(self.table, self.class_order, self.options.folds, self.random)
 
     def learn_class(self, rows: Rows, target: int, share: float) -> tuple[list[Body], Rows]:
         """The class's rules, and the rows that they leave, in the order that the next class starts from.
@@ -108,12 +108,12 @@ class _Run:
             self.finder.weights, self.class_codes == target, rows, share, self.conditions, checks_errors
         )
         splitter = None if options.no_pruning else self.splitter
-        task = Task(rows, self.finder, self.coverage, lengths, splitter, checks_errors)
-        builder = Builder(task, [], rows)
+        grower = Grower(rows, self.finder, self.coverage, lengths, splitter, checks_errors)
+        builder = Builder(grower, [], rows)
         builder.build()
         rules = builder.rules
         left = builder.left if rules else rows
         for _ in range(0 if options.no_pruning else options.optimizations):
-            rules = optimise(task, self.splitter, rules)
-            left = task.uncovered(rows, rules)
+            rules = optimise(grower, self.splitter, rules)
+            left = grower.uncovered(rows, rules)
         return [tightest(self.finder.body(rule.steps)) for rule in rules], left

@@ -7,15 +7,15 @@ from typing import Any, ClassVar, Self
 from wekaseco.data import Table
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
-from wekaseco.learners.scorecard import histograms, monotonicity, scanning, testing
-from wekaseco.learners.scorecard.card import Card
-from wekaseco.learners.scorecard.finishing import finished
-from wekaseco.learners.scorecard.searching import Search
-from wekaseco.learners.scorecard.settings import UNLIMITED, Constants, Limits
-from wekaseco.learners.scorecard.task import Task
+from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
+from wekaseco.learners.scorecard.config import UNLIMITED, Constants, Limits
+from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.learners.scorecard.postprocess.sheet import finished
+from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.learners.scorecard.search import Search
 from wekaseco.points import fitting
 from wekaseco.rules import Body, RuleSet
-from wekaseco.search import coding
+from wekaseco.search import cell_codes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,7 @@ class Scorecard(Sized):
 
     def warm_up(self) -> None:
         fitting.warm_up()
-        for kernels in (coding.KERNELS, testing.KERNELS, histograms.KERNELS, scanning.KERNELS):
+        for kernels in (cell_codes.KERNELS, cell_rules.KERNELS, bins.KERNELS, splitter.KERNELS):
             kernels.load()
 
     def remedy_within_limits(self) -> str:
@@ -67,9 +67,9 @@ class Scorecard(Sized):
             monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
             return fitting.fit_points([], [], table, target, class_factors)
-        card = Card(Task(self.evidence(rows), directions, self._limits(table), self.constants), subject)
-        price = Search(card, int(self.seed)).run()
-        return finished(card, price, table, class_factors)
+        draft = Draft(Problem(self.evidence(rows), directions, self._limits(table), self.constants), subject)
+        price = Search(draft, int(self.seed)).run()
+        return finished(draft, price, table, class_factors)
 
     def _limits(self, table: Table) -> Limits:
         size, rules, conditions = (

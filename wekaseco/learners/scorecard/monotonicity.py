@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Mask, Table
-from wekaseco.data.choosing import columns_named
+from wekaseco.data.column_names import columns_named
 from wekaseco.data.labels import TRUTH_WORDS
 from wekaseco.rules import Body
 from wekaseco.rules.prediction import satisfies

@@ -6,7 +6,7 @@ from wekaseco.rules import Body
 from wekaseco.search.columns import Rows
 from wekaseco.search.covering import cover
 from wekaseco.search.finder import RuleFinder
-from wekaseco.search.reading import Found
+from wekaseco.search.found_rules import Found
 from wekaseco.support.errors import warn
 
 MOSTLY_WRONG = "it covers no more positive rows than negative ones"

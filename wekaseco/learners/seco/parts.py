@@ -14,11 +14,11 @@ from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.seco.counted_rule import CountedRule, Sample
 from wekaseco.learners.seco.covering import MOSTLY_WRONG, Covering
 from wekaseco.rules import Body, RuleSet
-from wekaseco.rules.checking import checked_body
+from wekaseco.rules.user_conditions import checked_body
 from wekaseco.search.columns import Rows
 from wekaseco.search.covering import cover
 from wekaseco.search.finder import RuleFinder, Settings
-from wekaseco.search.reading import Found
+from wekaseco.search.found_rules import Found
 from wekaseco.search.trace import note
 from wekaseco.support.errors import OptionError
 from wekaseco.support.user_code import UserCode, blamed, loaded, name_of

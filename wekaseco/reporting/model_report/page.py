@@ -10,9 +10,9 @@ from wekaseco.data import Table
 from wekaseco.formats.models.rule_tables import changes, summary
 from wekaseco.formats.models.words import rule_points
 from wekaseco.model import Model, match_to_judge
-from wekaseco.reporting.model_report import wording
+from wekaseco.reporting.model_report import sentences
 from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance, focus_of
-from wekaseco.reporting.model_report.wording import Clause, amount, percent, shown
+from wekaseco.reporting.model_report.sentences import Clause, amount, percent, shown
 from wekaseco.reporting.pages import own_versions, write_page
 from wekaseco.rules import RuleSet, prediction
 from wekaseco.rules.evidence import Evidence
@@ -92,8 +92,8 @@ def write_model_page(
         training_rows=amount(sum(rule_set.class_counts)),
         classes=_class_shares(rule_set, table),
         columns=[shown(name) for name, _ in weighty if name in rule_set.tested_attributes],
-        combining=wording.how_rules_combine(rule_set),
-        deciding=wording.how_it_decides(rule_set),
+        combining=sentences.how_rules_combine(rule_set),
+        deciding=sentences.how_it_decides(rule_set),
         performance=Performance.of(model, table) if found.has_classes else None,
         found=found,
         verdicts=summary(found),
@@ -124,7 +124,7 @@ def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
     return [
         _Line(
             index + 1,
-            wording.clauses(rule.conditions, rule_set.header),
+            sentences.clauses(rule.conditions, rule_set.header),
             classes[outcomes[index]],
             points[index],
             classes[rule_set.policy[index]] if index in rule_set.policy else None,

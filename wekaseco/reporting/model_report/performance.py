@@ -11,7 +11,7 @@ from wekaseco.evaluation.curves import ThresholdCurve, reliability
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.run import predict_fold
 from wekaseco.model import Model
-from wekaseco.reporting.model_report.wording import amount, label, percent, shown
+from wekaseco.reporting.model_report.sentences import amount, label, percent, shown
 from wekaseco.reporting.pages import inline
 from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, gains_chart
 from wekaseco.rules import RuleSet

@@ -10,8 +10,8 @@ from wekaseco.evaluation.measures import measure_named
 from wekaseco.evaluation.summary import Summary
 from wekaseco.evaluation.trials import Trial
 from wekaseco.reporting.plots.comparisons import rank_diagram, score_against_size
+from wekaseco.reporting.plots.image_files import save_figure
 from wekaseco.reporting.plots.probabilities import draw_reliability, draw_roc, probability_figure
-from wekaseco.reporting.plots.saving import save_figure
 from wekaseco.support.errors import OptionError, suggestion, warn
 from wekaseco.support.files import FilePath
 

@@ -1,0 +1,126 @@
+"""A trained Weka classifier: its predictions, and any rules that it has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Header, Table
+from wekaseco.data.labels import Column
+from wekaseco.exchange.new_data import conformed
+from wekaseco.formats.models.imports.java_objects import read_objects
+from wekaseco.formats.models.imports.weka_model import CONVERTIBLE, Converted, converted, is_convertible
+from wekaseco.learners.adapters.imported import dividing_note, lacks_tested_values, rules_for
+from wekaseco.model import Model
+from wekaseco.rules import prediction
+from wekaseco.search.rule_counts import count_rules
+from wekaseco.support.errors import DataError, OptionError, WekaError, warn
+from wekaseco.weka import jvm
+from wekaseco.weka.transfer import to_instances
+
+
+@dataclass(frozen=True, eq=False)
+class WekaModel:
+    """A trained Java classifier, and the header that it was trained under."""
+
+    classifier: Any
+    header: Header
+
+    @cached_property
+    def _converted(self) -> Converted | None:
+        """None if it is no classifier that has rules."""
+        with jvm.java_errors("handing over its model"):
+            if not is_convertible(_lineage(self.classifier)):
+                return None
+            data = jvm.interruptibly(_serialised, self.classifier)
+        return converted(next(read_objects(data)), self.header)
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        return None if self._converted is None else Model(self._converted.rule_set).size
+
+    def as_model(self, table: Table) -> Model:
+        """Its rules and probabilities, with the counts of its training rows."""
+        if self._converted is None:
+            raise OptionError(
+                f"{self.classifier.getClass().getName()} has no rules; those that have are {CONVERTIBLE}"
+            )
+        rule_set = rules_for(self._converted, table)
+        counts = count_rules(rule_set.bodies, table, "best" if rule_set.points else rule_set.vote)
+        counts = counts if rule_set.points is None else counts.with_points(rule_set.points)
+        return Model(replace(counts, given=rule_set.given, decision=rule_set.decision).profiled(table))
+
+    def warn_of_differences(self, table: Table) -> None:
+        """Between its predictions on its training rows, and its rules'."""
+        if self._converted is None or not self._converted.divides_rows:
+            return
+        rule_set = self._converted.rule_set
+        if lacks_tested_values(rule_set, table).any():
+            count = np.count_nonzero(
+                prediction.predicted(rule_set, table) != self.predict_proba(table).argmax(axis=1)
+            )
+            warn(
+                f"{table.source}: {dividing_note(self._converted.name)}; they predict another class than Weka does on "
+                f"{count:,} of the {len(table):,} training rows"
+            )
+
+    def predict_proba(self, table: Table) -> Floats:
+        shape = (len(table), len(self.header.classes))
+        if not len(table):
+            return np.zeros(shape)
+        instances = to_instances(_unlabelled(table, self.header))
+        with jvm.java_errors(f"predicting {table.source}"):
+            if isinstance(self.classifier, jvm.java_class("weka.core.BatchPredictor")):
+                rows = jvm.interruptibly(self.classifier.distributionsForInstances, instances)
+            else:
+                rows = [self.classifier.distributionForInstance(row) for row in instances]
+            distributions = np.array(rows, dtype=np.float64)
+        if distributions.shape != shape:
+            raise WekaError(f"{table.source}: the classifier did not give one probability for each class")
+        return distributions
+
+    def __str__(self) -> str:
+        jvm.start()
+        with jvm.java_errors("printing its model"):
+            return str(self.classifier.toString()).strip("\n")
+
+
+def _lineage(classifier: Any) -> Iterator[str]:
+    kind = classifier.getClass()
+    while kind is not None:
+        yield str(kind.getName())
+        kind = kind.getSuperclass()
+
+
+def _serialised(classifier: Any) -> bytes:
+    """So that a live model and a saved one are converted by the same code."""
+    buffer = jvm.java_class("java.io.ByteArrayOutputStream")()
+    stream = jvm.java_class("java.io.ObjectOutputStream")(buffer)
+    stream.writeObject(classifier)
+    stream.close()
+    return bytes(buffer.toByteArray())
+
+
+def _unlabelled(table: Table, header: Header) -> Table:
+    """The rows under the training header, matched by name, with the class hidden from the classifier."""
+    values = np.full((len(table), len(header.attributes)), np.nan, order="F")
+    for index, attribute in enumerate(header.attributes):
+        if index != header.class_index:
+            values[:, index] = _column(table, attribute)
+    return Table(header, values, table.weights, table.sparse, table.source)
+
+
+def _column(table: Table, trained: Attribute) -> Floats:
+    position = table.header.positions.get(trained.name)
+    if position is None or table.attributes[position].is_ordered != trained.is_ordered:
+        raise DataError(f"{table.source}: the model needs the {trained.kind} attribute {trained.name!r}")
+    found = Column(table.attributes[position], table.values[:, position])
+    codes = conformed([found], [trained], table.source)[0].values
+    if trained.is_ordered or not (is_unseen := codes >= len(trained.labels)).any():
+        return codes
+    warn(f"{table.source}: labels of {trained.name!r} that training did not declare count as missing")
+    return np.where(is_unseen, np.nan, codes)

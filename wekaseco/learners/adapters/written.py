@@ -1,0 +1,168 @@
+"""Rules that a person wrote, as a learner: only their counts come from the table, and on request points."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wekaseco.data import Floats, Header, Table
+from wekaseco.data.weights import averaging_one
+from wekaseco.decisions.costs import cost_matrix
+from wekaseco.formats.models.parser import Written, parse_rules, written_points
+from wekaseco.learners.base import Fitted, Learner
+from wekaseco.model import Model
+from wekaseco.points import fitting
+from wekaseco.rules import LIST_VOTE, NAIVE, Estimate, RuleSet, Vote, checked_vote
+from wekaseco.rules.decision import Decision, LeastCost
+from wekaseco.rules.points import POINTS_ALONE
+from wekaseco.rules.probability import parse_estimate
+from wekaseco.search import rule_counts
+from wekaseco.search.policy_counts import count_with_policy
+from wekaseco.support.errors import DataError, OptionError, file_error, warn
+
+_MOST_SURPRISES_SHOWN = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenRules(Learner):
+    """`source` names the text in messages. Each option given overrides what the text states of it."""
+
+    source: str
+    rules_text: str
+    unordered: bool = False
+    vote: Vote | None = None
+    probability: str | None = None
+    shrinkage: bool = False
+    points: bool = False
+    relative_weights: bool = False
+    is_decided_later: bool = False
+
+    def __post_init__(self) -> None:
+        if self.vote is not None:
+            checked_vote(self.vote)
+        if self.probability is not None:
+            parse_estimate(self.probability)
+
+    def warm_up(self) -> None:
+        rule_counts.KERNELS.load()
+        if self.points:
+            fitting.warm_up()
+
+    def may_decide(self) -> bool:
+        return True
+
+    def to_be_decided(self) -> Learner:
+        return replace(self, is_decided_later=True)
+
+    def warn_of(self, fitted: Fitted, table: Table) -> None:
+        if self.is_decided_later and isinstance(fitted, Model) and fitted.rule_set.points is None:
+            self._warn_of_surprises(parse_rules(self.rules_text, table.header, self.source), fitted.rule_set)
+
+    def fingerprint(self) -> str:
+        return self.rules_text
+
+    def fit(self, table: Table) -> Model:
+        learnable = table.for_learning()
+        written = parse_rules(self.rules_text, table.header, self.source)
+        is_relative = bool(self.relative_weights or written.relative_weights)
+        if is_relative:
+            learnable = averaging_one(learnable)
+        factors = np.array(written.class_weights or [1.0] * len(table.header.classes))
+        if not factors @ learnable.class_weights():
+            raise DataError(f"{self.source}: its class weights are 0 for every class that {table.source} has")
+        subject = None if written.subject is None else table.header.class_attribute.codes[written.subject]
+        if self.points or written.is_scorecard:
+            rule_set = self._scorecard(written, learnable, factors, subject)
+            rule_set = replace(rule_set, fixed=self._fixed(written, table.header, is_list=False))
+        else:
+            vote = self._vote(written)
+            fixed = self._fixed(written, table.header, vote == LIST_VOTE)
+            rule_set = count_with_policy(written.bodies, fixed, learnable, vote, self._estimate(written))
+            rule_set = replace(rule_set, class_weights=tuple(factors.tolist()), subject=subject)
+        rule_set = replace(rule_set, relative_weights=is_relative, decision=_decision(written, table.header))
+        if rule_set.points is not None:
+            self._warn_of_idle_rules(written, rule_set)
+        elif not self.is_decided_later:
+            self._warn_of_surprises(written, rule_set)
+        return Model(rule_set.profiled(learnable))
+
+    def _fixed(self, written: Written, header: Header, is_list: bool) -> tuple[int | None, ...]:
+        fixed = [None if label is None else header.class_attribute.codes[label] for label in written.fixed]
+        if len(fixed) == len(written.bodies):
+            fixed.append(None)
+        if fixed[-1] is not None and not is_list:
+            raise file_error(
+                self.source, written.lines[-1], "only in a decision list can 'else' have 'always'"
+            )
+        return tuple(fixed)
+
+    def _warn_of_idle_rules(self, written: Written, scorecard: RuleSet) -> None:
+        lines = zip(scorecard.rules[:-1], written.lines, strict=False)
+        if idle := [line for rule, line in lines if not any(rule.counts)]:
+            more = f", nor do {len(idle) - 1} more" * (len(idle) > 1)
+            warn(f"{self.source}: the rule of line {idle[0]} covers no row{more}")
+
+    def _warn_of_surprises(self, written: Written, rule_set: RuleSet) -> None:
+        if surprises := _surprises(written, rule_set):
+            shown = surprises[:_MOST_SURPRISES_SHOWN]
+            rest = surprises[_MOST_SURPRISES_SHOWN:]
+            more = f"; and {len(rest)} more" if rest else ""
+            warn(
+                f"{self.source}: a rule predicts by the rows it covers, so {'; '.join(shown)}{more}; "
+                "to fix a rule's outcome, write 'then always'"
+            )
+
+    def _scorecard(self, written: Written, table: Table, factors: Floats, subject: int | None) -> RuleSet:
+        if self.vote or self.probability or self.shrinkage:
+            raise OptionError(POINTS_ALONE)
+        if not self.points:
+            return fitting.scorecard(
+                written.bodies, written_points(written, table.header, self.source), table, factors
+            )
+        codes = table.header.class_attribute.codes
+        likeliest = rule_counts.count_rules(written.bodies, table, "best").heads[:-1].tolist()
+        heads = [
+            code if label is None else codes[label]
+            for code, label in zip(likeliest, written.classes, strict=False)
+        ]
+        is_about_one_class = written.is_scorecard and len(set(heads)) == 1 and None not in written.classes
+        return fitting.fit_points(
+            written.bodies, heads, table, heads[0] if is_about_one_class else subject, factors
+        )
+
+    def _vote(self, written: Written) -> Vote:
+        vote = self.vote or written.vote or LIST_VOTE
+        return "best" if self.unordered and vote == LIST_VOTE else vote
+
+    def _estimate(self, written: Written) -> Estimate:
+        stated = written.estimate or NAIVE
+        estimate = stated if self.probability is None else parse_estimate(self.probability)
+        return replace(estimate, shrinkage=bool(self.shrinkage) or stated.shrinkage)
+
+
+def _decision(written: Written, header: Header) -> Decision:
+    if not written.costs:
+        return written.cutoff
+    return LeastCost.of(cost_matrix(written.costs, header.class_attribute).matrix)
+
+
+def _surprises(written: Written, rule_set: RuleSet) -> list[str]:
+    """Where the counts do not bear out the text. An `else` that no row reaches is no surprise."""
+    surprises = []
+    first = len(rule_set.bodies) - len(written.bodies)  # after any policy
+    stated = zip(
+        rule_set.rules[first:],
+        rule_set.outcomes[first:],
+        written.classes,
+        written.fixed,
+        written.lines,
+        strict=False,
+    )
+    for rule, code, meant, fixed, line in stated:
+        predicted = rule_set.header.classes[code]
+        if fixed is not None:
+            continue
+        if not any(rule.counts) and rule is not rule_set.rules[-1]:
+            surprises.append(f"line {line}, which covers no row, predicts the most frequent class")
+        elif meant not in (None, predicted):
+            surprises.append(f"line {line} predicts {predicted!r}, not {meant!r}")
+    return surprises

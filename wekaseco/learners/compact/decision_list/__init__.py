@@ -1,0 +1,1 @@
+"""Choosing a decision list that imitates the teacher."""

@@ -1,0 +1,1 @@
+"""Choosing unordered rules that imitate the teacher."""

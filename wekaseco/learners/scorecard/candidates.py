@@ -1,0 +1,93 @@
+"""Rules that might improve a class's part of the scorecard."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from wekaseco.data import Floats
+from wekaseco.learners.scorecard.bins import histograms
+from wekaseco.learners.scorecard.cell_rules import is_step, refined
+from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.learners.scorecard.splitter import Scanned, View
+from wekaseco.points.logistic import Fit
+from wekaseco.search.cell_tests import BELOW, Test, Tests, without
+
+
+def proposals(
+    problem: Problem, code: int, rules: Sequence[Tests], hopefuls: Sequence[Tests], fit: Fit, price: float
+) -> list[Tests]:
+    """The model's rules come first. Then come those with a condition less, more or changed, extensions of the
+    hopeful rules, and new steps between old ones."""
+    shortened = [(without(rule, test), index) for index, rule in enumerate(rules) for test in rule]
+    parents = list(dict.fromkeys([*rules, *(parent for parent, _ in shortened), *hopefuls]))
+    places = {parent: place for place, parent in enumerate(parents)}
+    longest = min(problem.constants.longest_rule, problem.limits.conditions)
+    extended = [parent for parent in parents if len(parent) < longest]
+    views = [
+        (places[parent], -1, 0.0, places[parent] < len(rules), problem.shape(parent).sign)
+        for parent in extended
+    ]
+    for parent, index in shortened:
+        views.append(
+            (
+                places[parent],
+                index,
+                fit.coefficients[index],
+                places[parent] < len(rules),
+                problem.shape(parent).sign,
+            )
+        )
+    sums = histograms(problem.bins, problem.tester.firing(parents), fit)
+    scanned = Scanned(problem, code, sums, np.array(views, dtype=View.dtype), price, fit.ridge)
+
+    pool = [*parents, *_steps_between(problem, rules, sums[0], fit.ridge)]
+    for view, column in _best_extensions(problem, extended, scanned, price):
+        pool += _with_either_side(problem, extended[view], scanned.test(view, column))
+    gains = scanned.gains[len(extended) :]
+    best_columns = np.argsort(-gains, axis=1, kind="stable")[:, : problem.constants.replacements].tolist()
+    for place, ((parent, _), columns) in enumerate(zip(shortened, best_columns, strict=True)):
+        found = (column for column in columns if gains[place, column] > -np.inf)
+        pool += [refined(parent, scanned.test(len(extended) + place, column)) for column in found]
+    distinct = list(dict.fromkeys(pool))
+    return [*rules, *(rule for rule in distinct[len(rules) :] if problem.allows(rule))]
+
+
+def _best_extensions(
+    problem: Problem, parents: Sequence[Tests], scanned: Scanned, price: float
+) -> Iterator[tuple[int, int]]:
+    """Views and columns, by gain for each condition of the new rule."""
+    sizes = np.array([problem.shape(parent).size + 1 for parent in parents])
+    merits = ((scanned.gains[: len(parents)] + price) / sizes[:, np.newaxis]).ravel()
+    count = min(problem.constants.extensions, len(merits))
+    best = np.sort(np.argpartition(-merits, count - 1)[:count])
+    return (divmod(place, problem.bins.width) for place in best[merits[best] > 0].tolist())
+
+
+def _with_either_side(problem: Problem, parent: Tests, test: Test) -> list[Tests]:
+    """The two sides of a cut gain alike only as long as their parent stays in the model."""
+    sides = [test, test.opposite(problem.has_missing[test.column])] if parent and test.is_cut else [test]
+    return [refined(parent, side) for side in sides]
+
+
+def _steps_between(
+    problem: Problem, rules: Sequence[Tests], histogram: Floats, ridge: float
+) -> Iterator[Tests]:
+    """The best cut of each band. Against all rows it would seem weak, but the steps around it will adjust."""
+    bins = problem.bins
+    cuts: dict[int, list[int]] = {}
+    for rule in filter(is_step, rules):
+        cuts.setdefault(rule[0].column, []).extend(test.cells[0] for test in rule)
+    for column, cells in cuts.items():
+        first = bins.starts[column]
+        first_cells = bins.first_cells[first : bins.starts[column + 1] - 2]
+        edges = [0, *np.searchsorted(first_cells, sorted(cells)).tolist(), len(first_cells)]
+        for start, end in pairwise(edges):
+            if end - start < 2:
+                continue
+            residuals, curvatures = (
+                histogram[2 * (first + start) : 2 * (first + end)].reshape(-1, 2).cumsum(axis=0).T
+            )
+            shares = curvatures[:-1] / (curvatures[-1] + ridge)
+            gains = (residuals[:-1] - shares * residuals[-1]) ** 2 / (curvatures[:-1] * (1 - shares) + ridge)
+            yield (Test(column, BELOW, (first_cells.item(start + 1 + gains.argmax()),)),)

@@ -1,0 +1,121 @@
+"""The search for rules: rounds of proposing, choosing and refitting, while the price of a condition falls."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from wekaseco.data import Indexes
+from wekaseco.learners.scorecard.candidates import proposals
+from wekaseco.learners.scorecard.config import UNLIMITED
+from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.learners.scorecard.prices import Prices
+from wekaseco.learners.scorecard.selection import Room, Selection
+from wekaseco.points.logistic import newton
+from wekaseco.points.regression import TOLERANCE
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, Test, Tests
+
+_PRICE_DRIFT = 1.1  # the last price moves a little as the rules improve
+_SHORT_ROOM = 0.3  # the share of the size limit from which the price falls slowly
+
+
+class Search:
+    def __init__(self, draft: Draft, seed: int) -> None:
+        self._draft = draft
+        self._problem = draft.problem
+        self._random = np.random.default_rng(seed % 2**64)
+        self._runners_up: dict[int, list[Tests]] = {code: [] for code in draft.rules}
+        self._failed: dict[int, set[Tests]] = {code: set() for code in draft.rules}
+        self._is_full = False
+
+    def run(self) -> float:
+        """Returns the last price."""
+        draft = self._draft
+        constants = self._problem.constants
+        prices = Prices(self._problem, draft.regression.null_deviance, len(draft.rules))
+        price = prices.first
+        last_rounds = 0
+        idle = dict.fromkeys(draft.rules, 0)
+        while last_rounds < constants.last_rounds and (active := self._active(idle)):
+            is_last_price = price <= prices.last * _PRICE_DRIFT
+            for code in active:
+                has_changed = self._improve(code, price)
+                idle[code] = idle[code] + 1 if is_last_price and not has_changed else 0
+            if draft.is_too_large:
+                self._is_full = True
+                draft.drop_weakest()
+            last_rounds += is_last_price
+            prices.observe(draft.regression.deviance(), draft.size)
+            if draft.rule_count:
+                coefficients = np.concatenate([own[1:] for own in draft.regression.coefficients.values()])
+                draft.regression.set_ridge(prices.ridge(np.abs(coefficients).max()))
+            is_room_short = draft.size > _SHORT_ROOM * self._problem.limits.size
+            price *= constants.slow_cooling if is_room_short else constants.cooling
+            price = max(price, prices.last)
+        return price
+
+    def _active(self, idle: Mapping[int, int]) -> list[int]:
+        """The classes that deserve another round, given how many in a row have changed nothing."""
+        patience = self._problem.constants.idle_rounds
+        return [
+            code
+            for code, rules in self._draft.rules.items()
+            if idle[code] < (1 if len(rules) > 1 else patience)
+        ]
+
+    def _improve(self, code: int, price: float) -> bool:
+        """One round for one class. Returns whether its rules have changed."""
+        draft = self._draft
+        problem = self._problem
+        regression = draft.regression
+        fit = regression.refit(code, regression.firings[code], regression.coefficients[code])
+        outcome = regression.outcome(code)
+        rules = draft.rules[code]
+        pool = proposals(problem, code, rules, [*self._runners_up[code], *self._random_parents()], fit, price)
+        selection = Selection(problem, pool, outcome, fit)
+        selection.is_barred[:] = [rule in self._failed[code] for rule in pool]
+        # Until the limits bind, all classes grow at one price, so that the first does not take all the room.
+        room = draft.room(code) if self._is_full else Room(UNLIMITED, UNLIMITED)
+        overshoot = problem.constants.overshoot
+        path = selection.path(price, Room(room.size + overshoot, room.rules + overshoot // 2))
+        self._runners_up[code] = [pool[at] for at in self._hopeful(selection, is_stuck=not path)]
+        if not path:
+            return False
+
+        # Far from the current fit, the quadratic model may promise what the real loss does not keep.
+        objective = fit.loss + price * self._cost(rules)
+        for moves in sorted({len(path), math.ceil(len(path) / 4), 1}, reverse=True):
+            choice = selection.pruned(path[moves - 1], room)
+            if sorted(choice) == selection.fitted:
+                continue
+            chosen = [pool[at] for at in choice]
+            firing = problem.tester.firing(chosen)
+            trial = newton(firing, outcome, selection.coefficients(choice), fit.ridge, TOLERANCE)
+            is_better = trial.loss + price * self._cost(chosen) < objective - TOLERANCE
+            if is_better and not selection.forbidden(choice, trial.coefficients).any():
+                draft.rules[code] = chosen
+                regression.adopt(code, firing, outcome, trial)
+                return True
+        self._failed[code].update(pool[at] for at in path[0] if at >= len(rules))
+        return False
+
+    def _hopeful(self, selection: Selection, is_stuck: bool) -> Indexes:
+        """The best rules that were not taken. A search that is stuck has tried those, and draws from more."""
+        count = self._problem.constants.runners_up
+        best = np.argsort(-selection.merits, kind="stable")
+        return self._random.permutation(best[: 3 * count])[:count] if is_stuck else best[:count]
+
+    def _cost(self, rules: Sequence[Tests]) -> float:
+        return self._problem.size(rules) - self._problem.constants.rule_discount * len(rules)
+
+    def _random_parents(self) -> list[Tests]:
+        problem = self._problem
+        bins = problem.bins
+        parents: list[Tests] = []
+        for column in self._random.integers(bins.width, size=problem.constants.random_parents).tolist():
+            cells = bins.first_cells[bins.starts[column] : bins.starts[column + 1] - 2].tolist()
+            if len(cells) > 1:
+                kind = (BELOW, AT_LEAST)[self._random.integers(2)] if bins.is_ordered[column] else EQUAL
+                cell = cells[self._random.integers(kind != EQUAL, len(cells))]
+                parents.append((Test(column, kind, (cell,)),))
+        return parents

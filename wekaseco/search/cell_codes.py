@@ -1,0 +1,170 @@
+"""Turning a table's values into the cells of `Columns`."""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekaseco.data import Floats, Table
+from wekaseco.search.hashes import float_bits, mix, slot_for
+from wekaseco.search.threads import in_threads
+from wekaseco.support.native import (
+    WORK_PER_CALL,
+    Array,
+    Float64Matrix,
+    Float64s,
+    Int32Matrix,
+    Int32s,
+    Int64s,
+    Kernels,
+    Record,
+    Struct,
+)
+
+KERNELS = Kernels("cell-codes")
+
+_CELLS_PER_CALL = 2_000_000  # enough parts for threads to share evenly
+_TILE_ROWS = 64  # a tile of both layouts fits the processor's cache
+_EMPTY = 0
+
+
+class _Coder(Struct):
+    """Of a column of numbers only the distinct ones are sorted. A hash table numbers them from 1 as they appear,
+    and keeps 0 for a missing value:
+
+        column      61  25  ?  61  40
+        numbered     1   2  0   1   3      distinct = [_, 61, 25, 40]
+        ranked       2   0  3   2   1
+    """
+
+    table: Float64Matrix  # attributes × rows, with the class
+    by_column: Int32Matrix
+    rows: int
+    slots: Int32s  # the number in each, all empty between columns
+    slot_count: int
+    # By number:
+    distinct: Float64s
+    slot_of: Int64s
+    rank_of: Int32s
+
+
+class _Nominal(Record):
+    position: int  # in the table
+    index: int  # among the predictors
+    label_count: int
+
+
+def code_columns(
+    table: Table, positions: list[int], by_column: NDArray[np.int32], indexes: range
+) -> list[tuple[int, Floats]]:
+    """Fill these rows of `by_column` with codes from 0, of the table's columns at their `positions`.
+
+    Returns the index and the sorted distinct values of each that holds numbers.
+    """
+    rows = len(table)
+    slot_count = 1 << (2 * rows).bit_length()
+    coder = _Coder(
+        table=table.values.T,
+        by_column=by_column,
+        rows=rows,
+        slots=np.zeros(slot_count, dtype=np.int32),
+        slot_count=slot_count,
+        distinct=np.empty(rows + 1),
+        slot_of=np.empty(rows + 1, dtype=np.int64),
+        rank_of=np.empty(rows + 1, dtype=np.int32),
+    )
+    label_counts = table.header.label_counts
+    nominal = [
+        (positions[at], at, label_counts[positions[at]]) for at in indexes if positions[at] in label_counts
+    ]
+    step = 1 + WORK_PER_CALL // (rows + 1)
+    for start in range(0, len(nominal), step):
+        part = np.array(nominal[start : start + step], dtype=_Nominal.dtype)
+        _code_labels(coder, part, len(part))
+    numbers = []
+    for index in indexes:
+        if positions[index] not in label_counts:
+            count = _number_distinct(coder, positions[index], index)
+            distinct = coder.distinct[1 : count + 1]
+            order = distinct.argsort()
+            _rank(coder, index, order, count)
+            numbers.append((index, distinct[order]))
+    return numbers
+
+
+@KERNELS.entry
+def _number_distinct(coder: _Coder, position: int, index: int) -> int:
+    """Returns how many distinct numbers there are."""
+    column = coder.table[position]
+    codes = coder.by_column[index]
+    count = 0
+    for row in range(coder.rows):
+        value = column[row] + 0.0  # makes -0.0 into 0.0
+        if math.isnan(value):
+            codes[row] = 0
+            continue
+        slot = slot_for(mix(float_bits(value)), coder.slot_count)
+        while coder.slots[slot] != _EMPTY and coder.distinct[coder.slots[slot]] != value:
+            slot = (slot + 1) & (coder.slot_count - 1)
+        if coder.slots[slot] == _EMPTY:
+            count += 1
+            coder.slots[slot] = count
+            coder.distinct[count] = value
+            coder.slot_of[count] = slot
+        codes[row] = coder.slots[slot]
+    for number in range(1, count + 1):
+        coder.slots[coder.slot_of[number]] = _EMPTY
+    return count
+
+
+@KERNELS.entry
+def _rank(coder: _Coder, index: int, order: Int64s, count: int) -> None:
+    coder.rank_of[0] = count
+    for rank in range(count):
+        coder.rank_of[order[rank] + 1] = rank
+    codes = coder.by_column[index]
+    for row in range(coder.rows):
+        codes[row] = coder.rank_of[codes[row]]
+
+
+@KERNELS.entry
+def _code_labels(coder: _Coder, attributes: Annotated[Any, Array(_Nominal.dtype)], count: int) -> None:
+    for at in range(count):
+        column = coder.table[attributes[at].position]
+        codes = coder.by_column[attributes[at].index]
+        missing = attributes[at].label_count
+        for row in range(coder.rows):
+            codes[row] = np.int32(column[row] if 0 <= column[row] < missing else missing)
+
+
+class _Layouts(Struct):
+    by_column: Int32Matrix
+    by_row: Int32Matrix
+    width: int
+    starts: Int64s
+
+
+def number_cells(by_column: NDArray[np.int32], starts: NDArray[np.int64], threads: int) -> NDArray[np.int32]:
+    """Turn each column's own codes into cells, in place. Returns the same cells by row."""
+    width, rows = by_column.shape
+    by_row = np.empty((rows, width), dtype=np.int32)
+    layouts = _Layouts(by_column=by_column, by_row=by_row, width=width, starts=starts)
+    step = 1 + _CELLS_PER_CALL // (width + 1)
+
+    def number_part(first_row: int) -> None:
+        _number_cells(layouts, first_row, min(first_row + step, rows))
+
+    in_threads(number_part, range(0, rows, step), threads)
+    return by_row
+
+
+@KERNELS.entry
+def _number_cells(layouts: _Layouts, first_row: int, end_row: int) -> None:
+    for tile in range(first_row, end_row, _TILE_ROWS):
+        for index in range(layouts.width):
+            column = layouts.by_column[index]
+            for row in range(tile, min(tile + _TILE_ROWS, end_row)):
+                cell = column[row] + layouts.starts[index]
+                column[row] = cell
+                layouts.by_row[row][index] = cell
