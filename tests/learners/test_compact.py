@@ -8,7 +8,7 @@ from sklearn.metrics import log_loss
 
 from wekaseco import WekasecoError, as_table, learn, parse_rules, read_arff, read_csv
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.search import threads
+from wekaseco.support import threads
 
 # Some of these tables have nothing to learn.
 pytestmark = pytest.mark.filterwarnings("ignore:.*only the default rule")

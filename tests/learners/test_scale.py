@@ -11,7 +11,7 @@ from planted import planted
 
 from wekaseco import WekasecoError, WekasecoWarning, as_table, learn
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.search import threads
+from wekaseco.support import threads
 
 LEARNERS = pytest.mark.parametrize("learner", ["compact", "seco", "ripper", "cn2"])
 

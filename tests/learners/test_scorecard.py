@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from wekaseco import ScorecardClassifier, as_table, learn, read_arff
 from wekaseco.data import Table
 from wekaseco.rules import body_size
-from wekaseco.search import threads
+from wekaseco.support import threads
 from wekaseco.support.errors import OptionError, WekasecoError
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")

@@ -65,6 +65,7 @@ class _Folds(Sequence[Split]):
 def stratified_folds(table: Table, folds: FoldCount = 10, seed: int = 1) -> Sequence[Split]:
     """The splits of Weka's `-x folds -s seed`."""
     folds = max(len(table), 2) if folds == LEAVE_ONE_OUT else least_rows(folds)
+    _check_rows_are_independent(table)
     random = _generator(seed)
     if len(table) < folds:
         remedy = f"use -x {len(table)} or fewer" if len(table) > 1 else "cross-validation needs more rows"
@@ -79,6 +80,7 @@ def percentage_split(table: Table, percent: float, seed: int = 1, preserve_order
     """The split of Weka's `-split-percentage`, which is not stratified."""
     if not 0 < percent < 100:
         raise OptionError(f"-split-percentage must be above 0 and below 100, not {percent:g}")
+    _check_rows_are_independent(table)
     random = _generator(seed)
     train_size = math.floor(len(table) * percent / 100 + 0.5)
     if not 0 < train_size < len(table):
@@ -88,6 +90,15 @@ def percentage_split(table: Table, percent: float, seed: int = 1, preserve_order
         )
     order = np.arange(len(table)) if preserve_order else random.shuffled(len(table))
     return Split(order[:train_size], order[train_size:])
+
+
+def _check_rows_are_independent(table: Table) -> None:
+    """Weka deals rows out one by one, which would flatter a model whose rows belong together or follow each other."""
+    if tied := table.header.in_role("group") + table.header.in_role("time"):
+        column = table.attributes[tied[0]]
+        raise DataError(
+            f"{table.source}: Weka's splits would ignore the {column.usage.role} column {column.name!r}"
+        )
 
 
 def _generator(seed: int) -> JavaRandom:

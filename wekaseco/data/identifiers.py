@@ -22,9 +22,10 @@ def warn_of_identifiers(
 ) -> None:
     """`remedy` ends each warning, with the column's name in the place of {}. `unnamed` is what we call a first
     column that had no name."""
-    for index, attribute in enumerate(table.attributes):
+    for index in table.header.in_role("input"):
+        attribute = table.attributes[index]
         is_index = attribute.name == unnamed or bool(_INDEX_NAME.fullmatch(attribute.name))
-        if index != table.header.class_index and _is_identifier(attribute, table.values[:, index], is_index):
+        if _is_identifier(attribute, table.values[:, index], is_index):
             warn(
                 f"{table.source}: {attribute.name!r} looks like an identifier, and rules that use it will "
                 f"not hold for new rows; {remedy.format(for_shell(attribute.name))}"

@@ -8,16 +8,16 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from wekaseco.data.arrays import Floats, Indexes, Mask
 from wekaseco.data.column_names import column_named
 from wekaseco.data.notation import PLAIN, Notation
+from wekaseco.data.target import Classes, Numbers, Target
+from wekaseco.data.usage import INPUT, Role, Usage
 from wekaseco.support.errors import DataError, OptionError, suggestion, warn
 from wekaseco.support.options import for_shell
 
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 Kind = Literal["numeric", "nominal", "string", "date"]
 
 DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
@@ -37,6 +37,7 @@ class Attribute:
     date_pattern: str = DEFAULT_DATE_PATTERN
     weight: float = 1.0
     notation: Notation = field(default=PLAIN, compare=False, repr=False)
+    usage: Usage = field(default=INPUT, repr=False)
 
     @property
     def is_ordered(self) -> bool:
@@ -101,6 +102,14 @@ class Header:
         """By position, for each attribute whose values are codes."""
         return {at: len(a.labels) for at, a in enumerate(self.attributes) if not a.is_ordered}
 
+    def in_role(self, role: Role) -> list[int]:
+        """The positions of the columns, other than the class, that have this role."""
+        return [at for at, a in enumerate(self.attributes) if a.usage.role == role and at != self.class_index]
+
+    @cached_property
+    def inputs(self) -> list[Attribute]:
+        return [self.attributes[at] for at in self.in_role("input")]
+
     def __getitem__(self, name: str) -> Attribute:
         return self.attributes[self.positions[name]]
 
@@ -117,14 +126,16 @@ class Header:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """Rows under a header.
+    """Rows under a header. The arrays can be edited, so nothing is cached from them, and whatever trusts them calls
+    `check` first.
 
-    `values` is rows × attributes, stored by column. It holds a number as itself, a date as milliseconds
-    since 1970 in UTC, a label or string as its position in `labels`, and a missing value as NaN.
-    `sparse` marks the rows that were stored sparsely, which changes JRip's random numbers.
-    `source` names the table in messages.
-
-    The arrays can be edited, so nothing is cached from them, and whatever trusts them calls `check` first.
+    Args:
+        header: the attributes, and which of them is the class.
+        values: rows × attributes, stored by column. It holds a number as itself, a date as milliseconds since 1970
+            in UTC, a label or string as its position in `labels`, and a missing value as NaN.
+        weights: how many rows each row counts as.
+        sparse: which rows were stored sparsely, since that changes JRip's random numbers.
+        source: what messages call the table.
     """
 
     header: Header
@@ -181,15 +192,44 @@ class Table:
         return self.header.attributes
 
     @property
+    def target(self) -> Target:
+        if self.header.class_attribute.is_ordered:
+            return Numbers(self.values[:, self.header.class_index], self.weights)
+        return self.class_target
+
+    @property
+    def class_target(self) -> Classes:
+        """For whatever needs classes. Any other target is refused."""
+        target = self.header.class_attribute
+        if target.kind != "nominal":
+            raise DataError(
+                f"{self.source}: the class {target.name!r} is {target.kind}, but rules need a nominal class; "
+                f"{_class_remedy(self)}, or choose another class with -c"
+            )
+        column = self.values[:, self.header.class_index]
+        codes = np.where(np.isnan(column), -1, column).astype(np.intp)  # np.fmax would keep a signalling NaN
+        return Classes(codes, len(target.labels), self.weights)
+
+    @property
     def class_codes(self) -> Indexes:
         """Each row's class as its position among the labels, or -1 where it is missing."""
-        column = self.values[:, self.header.class_index]
-        return np.where(np.isnan(column), -1, column).astype(np.intp)  # np.fmax would keep a signalling NaN
+        return self.class_target.codes
 
     def class_weights(self) -> Floats:
         """The total weight of each declared class."""
-        bins = len(self.header.classes) + 1
-        return np.bincount(self.class_codes + 1, self.weights, bins)[1:].astype(np.float64)
+        return self.class_target.sums
+
+    @property
+    def is_counted(self) -> Mask:
+        """The rows that have a target and any weight, which are all that learning counts."""
+        return self.target.is_known & (self.weights > 0)
+
+    def of_inputs(self) -> Table:
+        """All that a learner may see: the inputs and the class."""
+        if len(self.header.inputs) == len(self.attributes) - 1:
+            return self
+        seen = {*self.header.in_role("input"), self.header.class_index}
+        return self.without([at for at in range(len(self.attributes)) if at not in seen])
 
     def take(self, rows: Indexes) -> Table:
         """The given rows, in the given order."""
@@ -221,20 +261,15 @@ class Table:
         return replace(self, header=header, values=self.values.T[kept].T)
 
     def for_learning(self) -> Table:
-        """Check that rules can be learned from this table, and leave out its string attributes."""
+        """Check that rules can be learned from this table, and leave out the inputs that are strings."""
         self.check()
-        target = self.header.class_attribute
-        if target.kind != "nominal":
-            raise DataError(
-                f"{self.source}: the class {target.name!r} is {target.kind}, but rules need a nominal class; "
-                f"{_class_remedy(self)}, or choose another class with -c"
-            )
         if not self.class_weights().any():
             raise DataError(
                 f"{self.source}: there is nothing to learn from: no row has both a value for the class "
-                f"{target.name!r} and a weight above zero; choose another class with -c, or add rows"
+                f"{self.header.class_attribute.name!r} and a weight above zero; choose another class with -c, "
+                "or add rows"
             )
-        strings = [index for index, attribute in enumerate(self.attributes) if attribute.kind == "string"]
+        strings = [at for at in self.header.in_role("input") if self.attributes[at].kind == "string"]
         if not strings:
             return self
         names = ", ".join(repr(self.attributes[index].name) for index in strings)

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from wekaseco.data.table import Floats, Table
+from wekaseco.data import Floats, Table
 from wekaseco.support.errors import warn
 
 _HARMLESS_FACTOR = 2  # between the mean weight and 1
 
 
 def _counted(table: Table) -> Floats:
-    return table.weights[(table.class_codes >= 0) & (table.weights > 0)]
+    return table.weights[table.is_counted]
 
 
 def averaging_one(table: Table) -> Table:

@@ -108,8 +108,11 @@ class RuleLearner(Learner):
         with while_learning(len(table)):
             table = self.prepared(table)
             self.footprint(table).check(table)
-            rule_set = self.finished(self.learn(table), table).profiled(table)
-            return Model(replace(rule_set, relative_weights=self.relative_weights), self.text)
+            inputs = table.of_inputs()
+            rule_set = self.finished(self.learn(inputs), inputs).profiled(table)
+            return Model(
+                replace(rule_set, header=table.header, relative_weights=self.relative_weights), self.text
+            )
 
     def footprint(self, table: Table) -> Footprint:
         """That of the shared search."""
@@ -138,7 +141,7 @@ class RuleLearner(Learner):
 
     @abstractmethod
     def learn(self, table: Table) -> RuleSet:
-        """The table has been `prepared`."""
+        """The table has been `prepared`, and has only inputs and the class."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -205,4 +208,4 @@ def rarest_first(table: Table) -> list[int]:
 
 
 def learnable_rows(table: Table) -> Rows:
-    return np.flatnonzero((table.class_codes >= 0) & (table.weights > 0)).astype(np.int32)
+    return np.flatnonzero(table.is_counted).astype(np.int32)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from wekaseco.data import Floats, Mask, Table
 from wekaseco.rules import Body
 from wekaseco.rules.prediction import fires
-from wekaseco.search.threads import in_threads, thread_count
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Bools,
@@ -21,6 +20,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
+from wekaseco.support.threads import in_threads, thread_count
 
 KERNELS = Kernels("firing")
 

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Table
 from wekaseco.search.hashes import float_bits, mix, slot_for
-from wekaseco.search.threads import in_threads
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,
@@ -21,6 +20,7 @@ from wekaseco.support.native import (
     Record,
     Struct,
 )
+from wekaseco.support.threads import in_threads
 
 KERNELS = Kernels("cell-codes")
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from wekaseco.data import Attribute, Table
 from wekaseco.search import cell_codes
-from wekaseco.search.threads import in_threads, thread_count
 from wekaseco.support.errors import DataError
 from wekaseco.support.native import Bools, Float64s, Int32Matrix, Int32s, Int64s, Struct, kernel
+from wekaseco.support.threads import in_threads, thread_count
 
 Rows = NDArray[np.int32]
 

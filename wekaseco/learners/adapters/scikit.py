@@ -167,14 +167,14 @@ def _own_classifier(estimator: Any) -> OwnClassifier | None:
 def _features_and_labels(estimator: Any, table: Table) -> tuple[Any, Any]:
     if _own_classifier(estimator) is None:
         return feature_matrix(table), np.array(table.header.classes, dtype=object)[table.class_codes]
-    frame = to_frame(table)
+    frame = to_frame(table.of_inputs())
     return frame, frame.pop(table.header.class_attribute.name)
 
 
 def feature_matrix(table: Table) -> Floats:
     blocks = [np.empty((len(table), 0))]
-    for index, attribute in enumerate(table.attributes):
-        if index != table.header.class_index and attribute.kind != "string":
+    for index, attribute in zip(table.header.in_role("input"), table.header.inputs, strict=True):
+        if attribute.kind != "string":
             column = table.values[:, [index]]
             blocks.append(column if attribute.is_ordered else column == np.arange(len(attribute.labels)))
     return np.hstack(blocks)

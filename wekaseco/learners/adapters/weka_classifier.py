@@ -95,6 +95,7 @@ class WekaClassifier(Learner):
         )
 
     def _trained(self, table: Table) -> WekaModel:
+        table = table.of_inputs()
         classifier = self._configured()
         with jvm.java_errors(f"training {self.class_name} on {table.source}"):
             instances = to_instances(table)

@@ -15,8 +15,8 @@ from wekaseco.learners.controls import Controlled, Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.points.fitting import counted_rows
 from wekaseco.rules import Body, RuleSet, Vote
-from wekaseco.search.threads import thread_count
 from wekaseco.support.options import check_range
+from wekaseco.support.threads import thread_count
 
 _WEIGHTED_SUPPORT = 5  # rows; with fewer, a class weight would turn an accident into a prediction
 

@@ -23,7 +23,7 @@ from wekaseco.learners.controls import SUPPORT_ROUNDING
 from wekaseco.rules import Body
 from wekaseco.search.columns import Columns
 from wekaseco.search.finder import load_kernels
-from wekaseco.search.threads import thread_count
+from wekaseco.support.threads import thread_count
 
 
 def warm_up(unordered: bool) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.compact.pool import Pool
-from wekaseco.search.threads import in_threads
 from wekaseco.support.native import WORK_PER_CALL
+from wekaseco.support.threads import in_threads
 
 TINY_WEIGHT = 1e-9  # less is what rounding left of none
 _MIN_GAIN = 1e-7  # less is rounding too, and could swap equal rules for ever

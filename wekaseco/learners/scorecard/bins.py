@@ -6,7 +6,6 @@ from wekaseco.data import Floats, Indexes
 from wekaseco.points.firing import Bits, Firing, is_common, list_rows
 from wekaseco.points.logistic import Fit
 from wekaseco.search.columns import Cells, Columns
-from wekaseco.search.threads import in_threads, thread_count
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Bools,
@@ -18,6 +17,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
+from wekaseco.support.threads import in_threads, thread_count
 
 KERNELS = Kernels("scorecard-bins")
 

@@ -7,7 +7,6 @@ import numpy as np
 from wekaseco.points.firing import RULES_PER_BYTE, Bits, Firing, bytes_for
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, NOT_EQUAL, Coder, Passings, Test, Tests
 from wekaseco.search.columns import Cells, Columns
-from wekaseco.search.threads import in_threads, thread_count
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Bools,
@@ -17,6 +16,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
+from wekaseco.support.threads import in_threads, thread_count
 
 KERNELS = Kernels("scorecard-rules")
 

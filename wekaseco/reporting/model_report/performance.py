@@ -66,7 +66,7 @@ class Performance:
 
     @classmethod
     def of(cls, model: Model, table: Table) -> "Performance":
-        table = table.take(np.flatnonzero((table.class_codes >= 0) & (table.weights > 0)))
+        table = table.take(np.flatnonzero(table.is_counted))
         header = model.rule_set.header
         no_training_rows = Table.build(header, [])
         weights = table.class_weights()

@@ -17,7 +17,7 @@ from wekaseco.search.columns import Columns
 from wekaseco.search.covering import cover
 from wekaseco.search.finder import RuleFinder
 from wekaseco.search.found_rules import Found
-from wekaseco.search.threads import in_threads
+from wekaseco.support.threads import in_threads
 
 _MAX_COPIES = 2**40  # of one row, which a binomial draw can still take
 _LOTS_PER_BAG = 2**32  # a bag's rules draw lots by numbers of their own, whichever thread learns them
