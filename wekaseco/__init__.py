@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from wekaseco.formats.tables.arff.reader import read_arff as read_arff
     from wekaseco.formats.tables.csv.reader import read_csv as read_csv
     from wekaseco.learners.adapters.imported import import_model as import_model
-    from wekaseco.learners.registry import learn as learn
-    from wekaseco.learners.registry import parse_rules as parse_rules
-    from wekaseco.learners.tracing import trace as trace
+    from wekaseco.learners.functions import learn as learn
+    from wekaseco.learners.functions import parse_rules as parse_rules
+    from wekaseco.learners.functions import trace as trace
     from wekaseco.model import Model as Model
     from wekaseco.model import load_model as load_model
     from wekaseco.reporting.model_report.page import write_model_report as write_model_report
@@ -60,10 +60,10 @@ _HOMES = {
     "as_table": "exchange.foreign",
     "compare": "evaluation.compare",
     "import_model": "learners.adapters.imported",
-    "learn": "learners.registry",
+    "learn": "learners.functions",
     "load_comparison": "evaluation.comparison",
     "load_model": "model",
-    "parse_rules": "learners.registry",
+    "parse_rules": "learners.functions",
     "plot": "reporting.plots.of_comparison",
     "read_arff": "formats.tables.arff.reader",
     "read_csv": "formats.tables.csv.reader",
@@ -72,7 +72,7 @@ _HOMES = {
     "to_instances": "exchange.foreign",
     "to_liac_arff": "exchange.foreign",
     "to_numpy": "exchange.foreign",
-    "trace": "learners.tracing",
+    "trace": "learners.functions",
     "write_arff": "exchange.files",
     "write_csv": "exchange.files",
     "write_model_report": "reporting.model_report.page",

@@ -2,33 +2,45 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.data.labels import label_for
-from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.data.weights import averaging_one
+from wekaseco.formats.models import migrations
 from wekaseco.formats.models.printer import format_rules
 from wekaseco.formats.models.words import rule_points, rule_texts
-from wekaseco.rules import LIST_VOTE, Points, Rule, RuleSet, Vote, checked_vote, prediction
-from wekaseco.rules.decision import of_classes, without_top
-from wekaseco.rules.points import POINTS_ALONE
+from wekaseco.rules import (
+    LIST_VOTE,
+    Average,
+    BestRule,
+    Card,
+    DecisionList,
+    RatedRules,
+    Rule,
+    RuleSet,
+    Vote,
+    fires,
+    prediction,
+)
+from wekaseco.rules.card import POINTS_ALONE
+from wekaseco.rules.decision import without_top
+from wekaseco.rules.figures import applying
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
-from wekaseco.support.errors import DataError, OptionError, file_error, warn
+from wekaseco.rules.votes import checked_vote
+from wekaseco.support.errors import OptionError, file_error
 from wekaseco.support.files import JAVA_OBJECT, FilePath, decoded, read_bytes, write_whole
 from wekaseco.support.options import check_range
 
 MOST_REASONS = 100
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class ModelRule(Rule):
     """A rule with what its model makes of it. `counts` and `probabilities` follow the model's `classes`.
 
@@ -38,16 +50,11 @@ class ModelRule(Rule):
     text: str
     label: str
     probabilities: tuple[float, ...]
-    points: int | None = None
-    _probability: float = math.nan  # that of `label`
+    points: int | None
+    _probability: float  # that of `label`
 
-    def __getattr__(self, name: str) -> Any:
-        """For the fields that a pickle of release 0.1.0 lacks."""
-        if name == "points":
-            return None
-        if name == "_probability":
-            return max(self.probabilities)
-        raise AttributeError(f"a rule has no attribute {name!r}")
+    def __setstate__(self, state: list[Any]) -> None:
+        ModelRule.__init__(self, *migrations.rule_state(state))
 
     def __repr__(self) -> str:
         if self.points is not None:
@@ -57,10 +64,14 @@ class ModelRule(Rule):
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """The rules of any learner. `str(model)` prints them, and `learner` notes the text that made them.
+    """The rules of any learner. `str(model)` prints them.
 
     Wherever `data` is asked for, give a file's path, a table, a frame, an array of the training columns,
     liac-arff's dict or python-weka-wrapper3's Instances.
+
+    Args:
+        rule_set: the rules with their counts, which is internal.
+        learner: the text that made them, as a note.
     """
 
     rule_set: RuleSet
@@ -68,7 +79,8 @@ class Model:
 
     @classmethod
     def from_conditions(cls, rules: Iterable[Any], data: Any, unordered: bool = False) -> Model:
-        """The model of these rules and a default, counted on `data`. Each rule is a list of conditions."""
+        """The model of these rules and a default, counted on `data`. Each rule is a list of
+        conditions. They make a decision list, unless they are `unordered`."""
         from wekaseco.exchange.foreign import as_table
         from wekaseco.rules.user_conditions import checked_body
         from wekaseco.search.rule_counts import count_rules
@@ -125,36 +137,37 @@ class Model:
 
     def points(self, data: Any) -> Floats:
         """A scorecard's total for each row. If several classes get points, rows × `classes`."""
-        points = self._points("has points")
-        totals = prediction.totals(self.rule_set, points, match(data, self.rule_set))
-        return totals if points.subject is None else totals[:, points.subject]
+        card = self._card("has points")
+        totals = card.totals(match(data, card))
+        return totals if card.subject is None else totals[:, card.subject]
 
     def reasons(self, data: Any, count: int = 3) -> Indexes:
         """Rows × `count`: the indexes of a scorecard's rules that do most to make each row's total high, or low.
         Where fewer fire, the index of the start fills the rest."""
         check_range("the number of reasons", count, 1, MOST_REASONS, whole=True)
-        return prediction.reasons(
-            self.rule_set, self._points("gives reasons"), match(data, self.rule_set), count
-        )
+        card = self._card("gives reasons")
+        return prediction.reasons(card, match(data, card), count)
 
-    def _points(self, purpose: str) -> Points:
-        if self.rule_set.points is None:
-            raise OptionError(
-                f"only a scorecard {purpose}; learn one, or fit points to these rules with with_points"
-            )
-        return self.rule_set.points
+    def _card(self, purpose: str) -> Card:
+        match self.rule_set:
+            case Card():
+                return self.rule_set
+            case DecisionList() | BestRule() | Average():
+                raise OptionError(
+                    f"only a scorecard {purpose}; learn one, or fit points to these rules with with_points"
+                )
+            case unhandled:
+                assert_never(unhandled)
 
     def covers(self, data: Any) -> Mask:
         """Rows × rules: whether the rule fires. The default rule's column is true where no other is, and a
         scorecard's start everywhere."""
         table = match(data, self.rule_set)
-        firing = np.array([prediction.fires(table, rule.conditions) for rule in self.rule_set.rules])
-        if self.rule_set.points is None:
-            firing[-1] = ~firing[:-1].any(axis=0)
-        return firing.T
+        *_, last = applying(self.rule_set, table)
+        return np.array([*(fires(table, body) for body in self.rule_set.bodies), last]).T
 
     def explain(self, data: Any, row: int = 0) -> str:
-        """The rules behind the prediction for the row with this index, beside its values."""
+        """The rules behind the prediction for the `row` with this index, beside its values."""
         from wekaseco.formats.models.explanation import explain_row
 
         return explain_row(self.rule_set, match(data, self.rule_set, with_class=True), row)
@@ -184,52 +197,50 @@ class Model:
         return Model(rule_set, without_decision(self.learner))
 
     def with_probability(self, probability: str, shrinkage: bool = False) -> Model:
-        """The same rules and counts under another estimate: naive, laplace or m:VALUE."""
-        if self.rule_set.points is not None:
-            raise OptionError(POINTS_ALONE)
-        if not self.rule_set.is_counted:
+        """The same rules and counts under another `probability` estimate: naive, laplace or m:VALUE. With
+        `shrinkage`, a rule's probabilities are blended with those of its prefixes."""
+        rules = rated(self.rule_set)
+        if not rules.is_counted:
             raise OptionError(
                 "an estimate needs counts, which this model came without; import it again, with -t"
             )
-        return self._rescored(estimate=parse_estimate(probability, shrinkage), given=())
+        return self._rescored(replace(rules, source=parse_estimate(probability, shrinkage)))
 
     def with_vote(self, vote: Vote) -> Model:
         """The same unordered rules under another vote: best, mean or sum."""
-        if self.rule_set.points is not None:
-            raise OptionError(POINTS_ALONE)
-        if self.rule_set.is_list:
-            raise OptionError("a decision list has no vote; learn unordered rules (-U) instead")
+        match rules := rated(self.rule_set):
+            case DecisionList():
+                raise OptionError("a decision list has no vote; learn unordered rules (-U) instead")
+            case BestRule() | Average():
+                pass
+            case _:
+                assert_never(rules)
         if vote == "sum" and not self.rule_set.is_counted:
             raise OptionError("a sum needs counts, which this model came without; import it again, with -t")
-        return self._rescored(vote=checked_vote(vote))
+        return self._rescored(rules.with_vote(checked_vote(vote)))
 
-    def _rescored(self, **changes: Any) -> Model:
-        return replace(
-            self, rule_set=replace(self.rule_set, decision=without_top(self.rule_set.decision), **changes)
-        )
+    def _rescored(self, rules: RatedRules) -> Model:
+        return replace(self, rule_set=replace(rules, decision=without_top(rules.decision)))
 
     def with_points(self, data: Any, target: Any = None) -> Model:
         """A scorecard of the same rules, with points fitted to `data`. They speak for `target` if it is given."""
-        from wekaseco.points.fitting import fit_points
+        from wekaseco import recount
 
         old = self.rule_set
         if len(old.bodies) in old.policy:
             raise OptionError(
                 "a scorecard has no 'else', so its outcome cannot stay fixed; delete that 'always'"
             )
-        table = self._labelled(data, old.tested_attributes)
-        code = old.points.subject if old.points else old.subject
+        table = recount.labelled(old, data, old.tested_attributes)
+        code = old.subject
         if target is not None:
             code = table.header.class_code(label_for(target, table.header.class_attribute), "target")
-        factors = np.array(self._class_weights_on(table))
-        card = fit_points(old.bodies, old.heads[:-1].tolist(), table, code, factors)
-        return self._on(replace(card, fixed=old.fixed), table)
+        return Model(recount.with_points(old, code, table))
 
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
-        """A model of the rules with these indexes, in this order, counted on `data`. It gets a new default, and
+        """A model of the `rules` with these indexes, in this order, counted on `data`. It gets a new default, and
         keeps its class weights, its decision and its fixed outcomes. A scorecard keeps its points."""
-        from wekaseco.points.fitting import scorecard
-        from wekaseco.search.policy_counts import count_with_policy
+        from wekaseco import recount
 
         old = self.rule_set
         default = len(old.rules) - 1
@@ -237,55 +248,16 @@ class Model:
         for index in chosen:
             check_range("a rule's index", index, 0, default, whole=True)
         chosen = [index for index in chosen if index != default]
-        bodies = [old.rules[index].conditions for index in chosen]
-        table = self._labelled(data, {condition.attribute for body in bodies for condition in body})
-        fixed = tuple(old.policy.get(index) for index in (*chosen, default))
-        if old.points is None:
-            counted = count_with_policy(bodies, fixed, table, old.vote, old.estimate)
-            return self._on(replace(counted, subject=old.subject), table)
-        points = old.points.of_rules(chosen).of_classes(range(len(table.header.classes)))
-        return self._on(replace(scorecard(bodies, points, table), fixed=fixed), table)
-
-    def _labelled(self, data: Any, tested: set[str]) -> Table:
-        from wekaseco.exchange.new_data import matched
-
-        header = self.rule_set.header
-        table = matched(data, header, tested, with_class=True)
-        if not table.class_weights() @ self._class_weights_on(table):
-            raise DataError(
-                f"{table.source}: counting needs rows with the class {header.class_attribute.name!r}"
-            )
-        warn_of_unlabelled(table, "the counts")
-        return averaging_one(table) if self.rule_set.relative_weights else table
-
-    def _class_weights_on(self, table: Table) -> tuple[float, ...]:
-        """A class that is new in the table has the weight 1."""
-        own = self.rule_set.class_weights
-        return own + (1.0,) * (len(table.header.classes) - len(own))
-
-    def _on(self, counted: RuleSet, table: Table) -> Model:
-        """Rules counted on other data, with this model's columns and any labels that are new there."""
-        old = self.rule_set
-        tie_order = (*old.classes_by_precedence, *range(len(old.class_counts), len(counted.class_counts)))
-        widened = (
-            table.header[a.name] if a.name in table.header.positions else a for a in old.header.attributes
-        )
-        header = replace(old.header, attributes=tuple(widened))
-        rule_set = replace(
-            counted.profiled(table),
-            header=header,
-            tie_order=tie_order,
-            class_weights=self._class_weights_on(table),
-            relative_weights=old.relative_weights,
-            decision=of_classes(without_top(old.decision), range(len(counted.class_counts))),
-        )
-        return Model(rule_set)
+        tested = {condition.attribute for index in chosen for condition in old.rules[index].conditions}
+        return Model(recount.recounted(old, chosen, recount.labelled(old, data, tested)))
 
     def save(self, path: FilePath) -> None:
+        """Write a model file to `path`, whole or not at all."""
         write_whole(path, self._as_json())
 
     def export(self, to: str, path: FilePath | None = None, **options: Any) -> str:
-        """The model as pmml, sql or python, also written to `path` if one is given."""
+        """The model as pmml, sql or python, as `to` says; also written to `path` if one is given. Only SQL takes
+        `options`: probability_of, rule_number, points, dialect, table and dates."""
         from wekaseco.formats.models.exports import export
 
         text = export(self.rule_set, to, **options)
@@ -316,7 +288,11 @@ class Model:
 
 
 def load_model(path: FilePath) -> Model:
-    """Open a model that `Model.save` or `-d` wrote."""
+    """Open a model that `Model.save` or `-d` wrote, with this release or an earlier one.
+
+    Args:
+        path: the model file.
+    """
     data = read_bytes(path)
     if data.startswith(JAVA_OBJECT):
         raise file_error(
@@ -332,6 +308,17 @@ def model_from_text(text: str, source: str) -> Model:
     return Model(*model_from_json(text, source))
 
 
+def rated(rule_set: RuleSet) -> RatedRules:
+    """For changing how counts become probabilities, which a card refuses."""
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            return rule_set
+        case Card():
+            raise OptionError(POINTS_ALONE)
+        case _:
+            assert_never(rule_set)
+
+
 def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
     """`data` as a table that these rules can be applied to, with a warning for each column that looks broken."""
     from wekaseco.exchange.new_data import matched
@@ -344,9 +331,5 @@ def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
 
 def match_to_judge(data: Any, model: Model) -> Table:
     """The same, with the class, for setting the rules' figures beside those of training."""
-    rule_set = model.rule_set
-    if "-class-weight" in model.learner and rule_set.bodies and not rule_set.profile:
-        warn(
-            "this model is of format 1, whose counts include its class weights; for true verdicts, learn it again"
-        )
-    return match(data, rule_set, with_class=True)
+    migrations.warn_of_weighted_counts(model.rule_set, model.learner)
+    return match(data, model.rule_set, with_class=True)

@@ -8,10 +8,10 @@ import numpy as np
 from helpers import random_table
 from helpers.small_models import random_bodies
 from wekaseco.model import Model
-from wekaseco.points.fitting import fit_points
+from wekaseco.points import fit_points
 from wekaseco.rules import Estimate
 from wekaseco.rules.decision import Cutoff, LeastCost
-from wekaseco.search.policy_counts import count_with_policy
+from wekaseco.search.rule_counts import count_rules
 
 FORMS = ["first", "best", "mean", "sum", "points", "points for one class"]
 SEEDS = range(6)
@@ -30,9 +30,11 @@ def decided_model(form, seed):
     if form.startswith("points"):
         heads = [draw.choice(classes) for _ in bodies]
         target = None if form == "points" else int(table.class_weights().argmax())
-        rule_set = replace(fit_points(bodies, heads, table, target), fixed=tuple(fixed))
+        rule_set = replace(
+            fit_points(bodies, heads, table, target, np.ones(len(classes))), fixed=tuple(fixed)
+        )
     else:
-        rule_set = count_with_policy(bodies, fixed, table, form, Estimate("m", 3.3))
+        rule_set = count_rules(bodies, table, form, Estimate("m", 3.3), fixed)
     costs = [
         [draw.uniform(-0.3, 0) if one == other else draw.uniform(1, 2) for one in classes]
         for other in classes
@@ -49,7 +51,7 @@ def expected_labels(model, table):
         firing = [index for index, does in enumerate(fires) if does]
         policy = [
             rule_set.policy[at]
-            for at in (firing[:1] if rule_set.is_list else firing)
+            for at in (firing[:1] if rule_set.vote == "first" else firing)
             if at in rule_set.policy
         ]
         scores = list(shares)

@@ -8,22 +8,21 @@ import pytest
 from helpers import random_table
 from helpers.cell_tests import every_test, passing
 
-from wekaseco.learners.compact.bodies import Wording
 from wekaseco.learners.compact.decision_list.criterion import Criterion
 from wekaseco.learners.compact.decision_list.list_selection import ListSelection
 from wekaseco.learners.compact.decision_list.splitter import Scanner
 from wekaseco.learners.compact.ensemble.ensemble_vote import confidences
 from wekaseco.learners.compact.learner import Compact
 from wekaseco.learners.compact.pool import Pool, merged
+from wekaseco.learners.compact.postprocess import Polisher
 from wekaseco.learners.compact.rule_set.mean_selection import MeanSelection
-from wekaseco.learners.compact.selection import Room
-from wekaseco.rules import body_size
-from wekaseco.rules.prediction import fires
+from wekaseco.rules import body_size, fires
 from wekaseco.search import cell_tests
 from wekaseco.search.cell_tests import AT_LEAST, EQUAL, NOT_EQUAL
 from wekaseco.search.columns import Columns
+from wekaseco.search.room import Room
 
-NO_LIMITS = Room(math.inf, math.inf, math.inf)
+NO_LIMITS = Room()
 SETTINGS = Compact()._settings()
 
 
@@ -50,7 +49,7 @@ def random_pool(seed):
 @pytest.mark.parametrize("seed", range(15))
 def test_a_candidate_has_the_rows_and_the_size_of_its_wording(seed):
     made = random_pool(seed)
-    wording = Wording(made.columns, SETTINGS, {})
+    wording = Polisher(made.columns, None, SETTINGS, 1)
     for candidate, mask in enumerate(made.masks):
         body = wording.body(made.pool.tests(candidate))
         assert made.pool.rows(candidate).tolist() == np.flatnonzero(mask).tolist()

@@ -23,7 +23,7 @@ def test_it_finds_a_planted_scorecard(seed):
     frame = planted(30_000, seed)
     model = learn(frame, "scorecard")
     effects = model.covers(frame)[:, :-1] * [rule.points for rule in model.rules[:-1]]
-    effects = effects * np.log(2) / model.rule_set.points.doubling
+    effects = effects * np.log(2) / model.rule_set.doubling
     for names, truth in [
         ({"age"}, 1.5 * (frame.age < 30)),
         ({"flag"}, 1.0 * frame.flag),
@@ -119,7 +119,7 @@ def test_a_class_weight_multiplies_the_odds_and_leaves_the_rules():
     frame = planted(3000)
     plain, weighted = learn(frame, "scorecard"), learn(frame, "scorecard --class-weight bad=4")
     assert plain.rules[:-1] == weighted.rules[:-1]
-    assert weighted.rules[-1].points - plain.rules[-1].points == 2 * plain.rule_set.points.doubling
+    assert weighted.rules[-1].points - plain.rules[-1].points == 2 * plain.rule_set.doubling
 
 
 def test_threads_do_not_change_the_rules(monkeypatch):

@@ -11,24 +11,25 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from wekaseco.learners.scorecard.bins import histograms
-from wekaseco.learners.scorecard.config import UNLIMITED, Constants, Limits
+from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.problem import Problem
-from wekaseco.learners.scorecard.selection import Room
 from wekaseco.learners.scorecard.splitter import Scanned, View
-from wekaseco.points.fitting import counted_rows
+from wekaseco.linear.logistic import Softmax
 from wekaseco.search.cell_tests import IN, NOT_EQUAL
+from wekaseco.search.room import Room
 
 SEEDS = range(12)
 FITTED = 4  # rules, with the intercept
 
 
 def fitted(seed, rows=200):
-    """A draft of a few random rules for the first class, and a pool with some more."""
+    """A card of a few random rules for the first class, and a pool with some more."""
     random = np.random.default_rng(seed)
-    table = counted_rows(random_table(seed, rows=rows))
+    table = random_table(seed, rows=rows)
+    table = table.take(np.flatnonzero(table.is_counted))
     constants = Constants(contrary_worth=1)
-    problem = Problem(table, {}, Limits(UNLIMITED, UNLIMITED, UNLIMITED, 0), constants)
+    problem = Problem(table, constants, Room(), 0, {})
     choices = [every_test(problem.columns, column) for column in range(len(problem.columns.attributes))]
     pool = [()]
     fires = np.ones((len(table), 1))
@@ -40,7 +41,7 @@ def fitted(seed, rows=200):
             pool.append(rule)
             fires = wider
     count = min(FITTED, len(pool) - 1)
-    draft = Draft(problem, 0)
+    draft = Draft(problem, Softmax(table.class_target, 0))
     draft.put(0, pool[:count], np.zeros(count))
     # The other classes have only their starts, which come to one offset.
     offset = np.logaddexp.reduce([own[0] for code, own in draft.regression.coefficients.items() if code])
@@ -87,7 +88,7 @@ def least_squares_refit(case, choice):
 
 def moves(case):
     """What the search expects of each addition, removal and swap, and the choice that it leaves."""
-    savings = case.draft.selection(0, case.pool)._savings(case.choice, 0, Room(UNLIMITED, UNLIMITED))
+    savings = case.draft.selection(0, case.pool)._savings(case.choice, 0, Room())
     for dropped, added in itertools.product(case.choice, [0, *range(len(case.choice), len(case.pool))]):
         kept = [at for at in case.choice if at == 0 or at != dropped]
         yield savings[dropped, added], kept + [added] * (added > 0)
@@ -125,8 +126,7 @@ def test_the_scan_finds_each_columns_test_with_the_best_score_statistic(seed):
     case = fitted(seed)
     problem, parents = case.problem, case.pool[: len(case.choice)]
     residuals, curvatures = derivatives(case)
-    regression = case.draft.regression
-    fit = regression.current(0, regression.outcome(0))
+    fit = case.draft.regression.current(0)
     views = np.array([(parent, -1, 0.0, True, 0) for parent in case.choice], dtype=View.dtype)
     price = 1e6  # so that no set pays
     scanned = Scanned(

@@ -20,7 +20,7 @@ from wekaseco import (
     to_frame,
     trace,
 )
-from wekaseco.rules.prediction import fires
+from wekaseco.rules import fires
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
 

@@ -11,7 +11,7 @@ from helpers.plugin_driver import drive
 from helpers.small_models import random_bodies
 
 from wekaseco import learn, read_arff, write_arff
-from wekaseco.formats.models.words import format_body
+from wekaseco.rules.syntax import format_body
 
 pytestmark = [
     pytest.mark.skipif(os.name == "nt", reason="the worker is started by a shell script"),

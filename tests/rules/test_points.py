@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from wekaseco import learn, parse_rules, read_arff
-from wekaseco.points.firing import Firing
-from wekaseco.rules.prediction import fires
+from wekaseco.linear.firing import Firing
+from wekaseco.rules import fires
 from wekaseco.support.errors import OptionError
 
 RULES = "if age < 30\nif flag = 1\nif town in {b, e}\nif debt >= 0.6 and income < 40000\nif age >= 25"
@@ -29,7 +29,7 @@ def test_joint_sums_equal_a_product_of_matrices(seed):
     table = random_table(seed, rows=200, weighted=True)
     bodies = [(), *random_bodies(table, random.Random(seed), 20)]
     matrix = np.array([fires(table, body) for body in bodies], dtype=float)
-    sums = Firing.of(bodies, table).joint_sums(table.weights, range(len(bodies)))
+    sums = Firing.of(matrix > 0, len(bodies), len(table)).joint_sums(table.weights, range(len(bodies)))
     np.testing.assert_allclose(sums, matrix * table.weights @ matrix.T)
 
 
@@ -37,7 +37,7 @@ def test_fitted_points_are_the_rounded_coefficients_of_a_ridge_regression():
     frame = planted(6000)
     model = parse_rules(RULES, frame, points=True)
     peer = LogisticRegression(C=1, tol=1e-8).fit(model.covers(frame)[:, :-1], frame.y == "bad")
-    expected = np.append(peer.coef_, peer.intercept_) * model.rule_set.points.doubling / np.log(2)
+    expected = np.append(peer.coef_, peer.intercept_) * model.rule_set.doubling / np.log(2)
     assert [rule.points for rule in model.rules] == pytest.approx(expected, abs=1)
     assert model.rules == parse_rules(RULES, frame).with_points(frame).rules
 

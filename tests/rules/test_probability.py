@@ -14,7 +14,7 @@ from wekaseco.data import Attribute, Header, Table
 from wekaseco.evaluation.curves import reliability
 from wekaseco.learners.base import rarest_first
 from wekaseco.learners.registry import make_learner
-from wekaseco.rules import Condition, Rule, RuleSet
+from wekaseco.rules import Condition, DecisionList, Rule
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.studies.probabilities import jrips_own_and_ours
 from wekaseco.weka.jvm import java_class
@@ -29,7 +29,10 @@ def shares(prefixes, class_counts, estimate, shrinkage=False):
     header = Header((Attribute("x"), Attribute("c", "nominal", tuple("abcdef"[: len(class_counts)]))), 1)
     rule = Rule((Condition("x", "<", 0.0),) * (len(prefixes) - 1), np.array(prefixes, dtype=float))
     rules = (rule, Rule((), np.array([class_counts], dtype=float)))
-    return RuleSet(header, rules, tuple(class_counts), parse_estimate(estimate, shrinkage)).distributions[0]
+    source = parse_estimate(estimate, shrinkage)
+    return DecisionList(
+        header=header, rules=rules, class_counts=tuple(class_counts), source=source
+    ).distributions[0]
 
 
 @st.composite

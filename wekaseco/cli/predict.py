@@ -1,6 +1,6 @@
 """`wekaseco predict`."""
 
-from typing import Any
+from typing import Any, assert_never
 
 from wekaseco.cli.shared.data_options import read_options
 from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
@@ -12,8 +12,8 @@ from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, BINARY_EXTENSIONS, 
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
 from wekaseco.formats.tables.typed_columns import typed_copy
 from wekaseco.learners.entries import DECISION
-from wekaseco.model import MOST_REASONS, Model, match
-from wekaseco.rules import Points, prediction
+from wekaseco.model import MOST_REASONS, match
+from wekaseco.rules import Average, BestRule, Card, DecisionList, prediction
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, check_range, integer
 
@@ -56,10 +56,6 @@ def run(words: list[str]) -> int:
     model, path = model_and_path(parsed, "predict")
     reason_count = parsed.values.get("reasons", 3)
     check_range("--reasons", reason_count, 1, MOST_REASONS, whole=True)
-    if "reasons" in parsed.values and model.rule_set.points is None:
-        raise OptionError(
-            "--reasons needs a scorecard; this model's reason is the deciding rule, which is listed"
-        )
     as_read, copies = read_with_copies(
         path, read_options(parsed), model.rule_set.header, parsed.values.get("keep", ())
     )
@@ -76,10 +72,18 @@ def run(words: list[str]) -> int:
         *shares.T.tolist(),
     ]
     columns += [(deciding + 1).tolist(), [model.rules[at].text for at in deciding]]
-    if rule_set.points is not None:
-        added = _points_and_reasons(model, rule_set.points, table, reason_count)
-        header += added.keys()
-        columns += added.values()
+    match rule_set:
+        case Card():
+            added = _points_and_reasons(rule_set, table, reason_count)
+            header += added.keys()
+            columns += added.values()
+        case DecisionList() | BestRule() | Average():
+            if "reasons" in parsed.values:
+                raise OptionError(
+                    "--reasons needs a scorecard; this model's reason is the deciding rule, which is listed"
+                )
+        case _:
+            assert_never(rule_set)
     if out and is_binary:
         write_columns(list(zip(header, columns, strict=True)), out)
     else:
@@ -87,14 +91,14 @@ def run(words: list[str]) -> int:
     return 0
 
 
-def _points_and_reasons(model: Model, points: Points, table: Table, count: int) -> dict[str, list[Any]]:
-    totals = prediction.totals(model.rule_set, points, table)
-    if points.subject is None:
-        names = {f"points({model.classes[code]})": code for code in points.possible}
+def _points_and_reasons(card: Card, table: Table, count: int) -> dict[str, list[Any]]:
+    totals = card.totals(table)
+    if card.subject is None:
+        names = {f"points({card.header.classes[code]})": code for code in card.possible}
     else:
-        names = {"points": points.subject}
+        names = {"points": card.subject}
     columns = {name: totals[:, code].astype(int).tolist() for name, code in names.items()}
-    texts = [*(f"{rule.text} ({rule.points:+})" for rule in model.rules[:-1]), ""]
-    for number, indexes in enumerate(prediction.reasons(model.rule_set, points, table, count).T.tolist(), 1):
+    texts = [*(f"{term.text(card.header)} ({term.points:+})" for term in card.terms), ""]
+    for number, indexes in enumerate(prediction.reasons(card, table, count).T.tolist(), 1):
         columns[f"reason {number}"] = [texts[index] for index in indexes]
     return columns

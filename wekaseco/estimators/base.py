@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -14,14 +14,17 @@ from wekaseco.data import Floats, Header, Indexes, Mask
 from wekaseco.data.labels import label_for, label_text
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.decisions.costs import cost_matrix, given_costs
+from wekaseco.estimators.parameters import give_parameters
 from wekaseco.exchange.foreign import as_table, typed_table
 from wekaseco.exchange.frame_columns import is_scipys_missing
 from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.exchange.new_data import goes_by_position
+from wekaseco.formats.models import migrations
 from wekaseco.learners.adapters.scikit import OwnClassifier
 from wekaseco.learners.base import Learner
 from wekaseco.learners.controls import is_balanced, weights_by_label
-from wekaseco.learners.registry import entry_for, make_learner
+from wekaseco.learners.entries import LEARNERS
+from wekaseco.learners.registry import make_learner
 from wekaseco.model import ModelRule, match
 from wekaseco.rules import prediction
 from wekaseco.rules.class_order import with_classes
@@ -33,18 +36,30 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
     """Parameters are the learner's settings, but for `random_state` (its seed) and `nominal`."""
 
     _learner_name: ClassVar[str]
-    # For a subclass whose constructor sets neither.
-    nominal: Any = None
-    random_state: Any = 1
-    # A pickle of release 0.1.0 lacks these.
-    relative_weights: bool = False
-    policy: Any = None
-    cutoff: Any = None
-    top: Any = None
-    costs: Any = None
+
+    nominal: Any
+    random_state: Any
+    costs: Any
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *heuristic: Any, **parameters: Any) -> None: ...
+
+    def __init_subclass__(cls, learner: str | None = None, **more: Any) -> None:
+        super().__init_subclass__(**more)
+        if learner is not None:
+            cls._learner_name = learner
+            give_parameters(cls, LEARNERS[learner].settings)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "model_" in state:
+            ordered = migrations.in_estimators_order(state["model_"].rule_set, state["classes_"])
+            state = state | {"model_": replace(state["model_"], rule_set=ordered)}
+        super().__setstate__(state)
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
-        """X is a frame or an array. A table, liac-arff's dict or Instances brings its own class, and needs no y."""
+        """`X` is a frame or an array. A table, liac-arff's dict or Instances brings its own class, and needs no `y`.
+        `sample_weight` says how many rows each counts as."""
         nominal = () if self.nominal is None else self.nominal
         self.__dict__.pop("feature_names_in_", None)
         if (table := typed_table(X)) is not None:
@@ -72,9 +87,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
         return self
 
     def _learner(self, header: Header | None = None, labels: Sequence[str] = ()) -> Learner:
-        # A subclass may have more parameters or fewer, so the learner's are picked by name.
-        keys = [option.key for option in entry_for(self._learner_name).options if option.key != "seed"]
-        settings = {key: getattr(self, key) for key in keys if hasattr(self, key)}
+        # A subclass may have parameters of its own, so the learner's are picked by name.
+        keys = [setting.key for setting in LEARNERS[self._learner_name].settings if setting.key != "seed"]
+        settings = {key: getattr(self, key) for key in keys}
         class_weight = settings.get("class_weight")
         if header is not None and class_weight is not None and not is_balanced(class_weight):
             settings["class_weight"] = _weights_of_present_classes(class_weight, header)
@@ -133,23 +148,16 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
     def _feature_names(self) -> list[str]:
         return list(getattr(self, "feature_names_in_", importances(self.model_.rule_set)))
 
-    def _class_columns(self) -> list[int]:
-        """The model's code for each of `classes_`. Only in a pickle of release 0.1.0 is that not its position."""
-        codes = self.model_.rule_set.header.class_attribute.codes
-        return [codes[label_text(label)] for label in self.classes_]
-
     def predict_proba(self, X: Any) -> Floats:
         """Rows × `classes_`."""
         rows = self._rows(X)
-        return self.model_.predict_proba(rows).take(self._class_columns(), axis=1)
+        return self.model_.predict_proba(rows)
 
     def predict(self, X: Any) -> np.ndarray:
         """The class under the model's decision. Of two that tie, it is the one that the printed rule names."""
         rows = self._rows(X)
-        positions = np.zeros(len(self.model_.classes), dtype=np.intp)
-        positions[self._class_columns()] = np.arange(len(self.classes_))
         rule_set = self.model_.rule_set
-        return self.classes_[positions[prediction.predicted(rule_set, match(rows, rule_set))]]
+        return self.classes_[prediction.predicted(rule_set, match(rows, rule_set))]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows that are predicted correctly."""

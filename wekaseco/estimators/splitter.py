@@ -12,7 +12,12 @@ from wekaseco.support.errors import DataError
 
 
 class WekaStratifiedKFold(BaseCrossValidator):
-    """The folds of Weka's `-x n_splits -s random_state`, with the training rows in Weka's order."""
+    """The folds of Weka's `-x n_splits -s random_state`, with the training rows in Weka's order.
+
+    Args:
+        n_splits: the number of folds.
+        random_state: the seed, a whole number.
+    """
 
     def __init__(self, n_splits: int = 10, *, random_state: int = 1) -> None:
         self.n_splits = n_splits

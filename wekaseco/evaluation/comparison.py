@@ -92,7 +92,11 @@ class Comparison(Experiment):
 
 
 def load_comparison(path: FilePath) -> Comparison:
-    """Read what `Comparison.save` or `compare --save` wrote."""
+    """Read what `Comparison.save` or `compare --save` wrote.
+
+    Args:
+        path: the saved comparison.
+    """
     return read_comparison(path, Comparison)
 
 

@@ -82,9 +82,6 @@ def _described(trial: Trial) -> dict[str, Any]:
 
 
 def _array(run: Predictions, name: str) -> Any:
-    """A pickle of release 0.1.0 has neither decisions nor sizes."""
-    if name == "model_sizes" and run.model_sizes is None:
-        return np.full((run.fold_count, 2), np.nan)
     return run.predicted if name == "decided" else getattr(run, name)
 
 

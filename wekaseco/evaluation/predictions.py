@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.formats.models import migrations
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +19,6 @@ class Predictions:
 
     Per tested row: `rows` is its index in its table, `folds` its fold from 0, `actual` its class or -1
     where that is missing, then its `weights`, predicted `distributions` and the class that was `decided` on.
-    Without the last, as in a pickle of release 0.1.0, that is the likeliest.
     Per fold: the weight of each class in the training set, that set's number of rows, and the training time.
     A comparison adds `model_sizes`: the rules and conditions of each fold's model, or NaN if it has no rules.
     """
@@ -31,8 +32,11 @@ class Predictions:
     train_class_weights: Floats
     train_sizes: Indexes
     fit_seconds: Floats
-    decided: Indexes | None = None
+    decided: Indexes
     model_sizes: Floats | None = None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(migrations.predictions_state(state))
 
     @classmethod
     def join(cls, parts: Sequence[Predictions]) -> Predictions:
@@ -61,8 +65,7 @@ class Predictions:
     @cached_property
     def predicted(self) -> Indexes:
         """Each row's predicted class, or -1 where the classifier gave none any probability."""
-        decided = self.distributions.argmax(axis=1) if self.decided is None else self.decided
-        return np.where(self.distributions.max(axis=1) > 0, decided, -1)
+        return np.where(self.distributions.max(axis=1) > 0, self.decided, -1)
 
     def of_fold(self, fold: int) -> Predictions:
         """One fold, counted from 0, as a run of its own."""

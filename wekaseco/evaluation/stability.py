@@ -8,7 +8,7 @@ from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.folds import Split
 from wekaseco.learners.base import Learner
 from wekaseco.model import Model
-from wekaseco.rules.prediction import fires
+from wekaseco.rules import fires
 from wekaseco.support.errors import OptionError
 
 LIKENESS = 0.75

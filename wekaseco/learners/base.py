@@ -9,18 +9,19 @@ from typing import ClassVar, Protocol, runtime_checkable
 
 import numpy as np
 
+from wekaseco import points
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.weights import at_effective_size, averaging_one, warn_if_no_counts
 from wekaseco.learners.footprint import Footprint
+from wekaseco.learners.settings import Configured, Span, option
 from wekaseco.model import Model
-from wekaseco.points import fitting
-from wekaseco.rules import LIST_VOTE, Body, RuleSet, Vote, checked_vote
-from wekaseco.rules.points import POINTS_ALONE
+from wekaseco.rules import LIST_VOTE, Body, RatedRules, RuleSet, Vote
+from wekaseco.rules.card import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
+from wekaseco.rules.votes import checked_vote
 from wekaseco.search import rule_counts
 from wekaseco.search.columns import Rows
 from wekaseco.support.errors import OptionError, warn
-from wekaseco.support.options import check_range
 from wekaseco.support.progress import while_learning
 
 # While a user's own learner runs, a model that `learn` gives is one of its steps, and not yet the user's.
@@ -93,23 +94,51 @@ class Learner(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RuleLearner(Learner):
+class WeightOptions(Configured):
+    relative_weights: bool = option(
+        False, "--relative-weights", "Row weights are a survey's or boosting's, not counts of rows."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EstimateOptions(Configured):
+    probability: str | None = option(
+        None, "--probability NAME", "A rule's probabilities: naive, laplace or m:VALUE.", check=parse_estimate
+    )
+    shrinkage: bool = option(False, "--shrinkage", "Blend a rule's probabilities with those of its prefixes.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormOptions(EstimateOptions):
+    unordered: bool = option(False, "-U", "Learn unordered rules, for every class against the rest.")
+    vote: Vote | None = option(
+        None,
+        "--vote VOTE",
+        "How unordered rules combine: best (default), mean (for compact) or sum (for cn2).",
+        check=checked_vote,
+    )
+    points: bool = option(False, "--points", "Fit points to the rules, which makes them a scorecard.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleLearner(WeightOptions, Learner):
     """A learner whose result is the one rule model. All that a rule set holds is its to decide."""
 
-    seed: int = 1
-    relative_weights: bool = False
+    seed: int = option(
+        1,
+        "-S SEED",
+        "Seed of the learner's random choices.",
+        Span(-(2**63), 2**63 - 1, True, "the seed (-S)"),
+    )
     # These settings as on the command line, for the model's note.
     text: str = field(default="", compare=False)
-
-    def __post_init__(self) -> None:
-        check_range("the seed (-S)", self.seed, -(2**63), 2**63 - 1, whole=True)
 
     def fit(self, table: Table) -> Model:
         with while_learning(len(table)):
             table = self.prepared(table)
             self.footprint(table).check(table)
             inputs = table.of_inputs()
-            rule_set = self.finished(self.learn(inputs), inputs).profiled(table)
+            rule_set = self.learn(inputs).profiled(table)
             return Model(
                 replace(rule_set, header=table.header, relative_weights=self.relative_weights), self.text
             )
@@ -130,14 +159,17 @@ class RuleLearner(Learner):
         """For a learner that weighs how sure it can be."""
         return at_effective_size(table) if self.relative_weights else table
 
+    def target_code(self, table: Table) -> int | None:
+        """The one class that its rules are to be about, if any."""
+        return None
+
+    def class_factors(self, table: Table) -> Floats:
+        return np.ones(len(table.header.classes))
+
     def remedy(self) -> str | None:
         return (
             "try 'compact --target LABEL', which finds where a class is concentrated even if it is rare there"
         )
-
-    def finished(self, rule_set: RuleSet, table: Table) -> RuleSet:
-        """A last step, for what needs all rules to be final."""
-        return rule_set
 
     @abstractmethod
     def learn(self, table: Table) -> RuleSet:
@@ -145,49 +177,48 @@ class RuleLearner(Learner):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ConditionLearner(RuleLearner):
+class ConditionLearner(FormOptions, RuleLearner):
     """A rule learner that finds only the conditions. Counting them gives the rest, under the user's choices."""
 
-    unordered: bool = False
-    vote: Vote | None = None
     probability: str = "naive"
-    shrinkage: bool = False
-    points: bool = False
 
     default_vote: ClassVar[Vote] = "best"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        parse_estimate(self.probability)
-        if self.vote is not None:
-            checked_vote(self.vote)
-            if not self.unordered:
-                raise OptionError(
-                    "a vote needs unordered rules (-U); in a list, the first rule that fires decides"
-                )
+        if self.vote is not None and not self.unordered:
+            raise OptionError(
+                "a vote needs unordered rules (-U); in a list, the first rule that fires decides"
+            )
         if self.points and (self.vote or self.shrinkage or self.probability != type(self).probability):
             raise OptionError(POINTS_ALONE)
 
     def warm_up(self) -> None:
         rule_counts.KERNELS.load()
         if self.points:
-            fitting.warm_up()
-
-    def finished(self, rule_set: RuleSet, table: Table) -> RuleSet:
-        return self.with_points(rule_set, table) if self.points else rule_set
-
-    def with_points(self, rule_set: RuleSet, table: Table) -> RuleSet:
-        return fitting.fit_points(rule_set.bodies, rule_set.heads[:-1].tolist(), table)
+            points.warm_up()
 
     def learn(self, table: Table) -> RuleSet:
+        return self.finished(self.rated(table), table)
+
+    def rated(self, table: Table) -> RatedRules:
         return self.counted(self.find_all(table), table)
+
+    def finished(self, rules: RatedRules, table: Table) -> RuleSet:
+        """A last step, for what needs all rules to be final."""
+        if not self.points:
+            return rules
+        heads = rules.heads[:-1].tolist()
+        return points.fit_points(
+            rules.bodies, heads, table, self.target_code(table), self.class_factors(table)
+        )
 
     def find_all(self, table: Table) -> list[Body]:
         if self.unordered:
             return list(chain(*self.find_class_rules(table, rarest_first(table))))
         return self.find_rules(table)
 
-    def counted(self, bodies: list[Body], table: Table) -> RuleSet:
+    def counted(self, bodies: list[Body], table: Table) -> RatedRules:
         """These rules, with this learner's vote and estimate."""
         vote = (self.vote or self.default_vote) if self.unordered else LIST_VOTE
         return rule_counts.count_rules(bodies, table, vote, parse_estimate(self.probability, self.shrinkage))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, assert_never
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -10,38 +10,54 @@ from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.labels import label_for
 from wekaseco.data.weights import averaging_one
 from wekaseco.learners.base import ConditionLearner, RuleLearner
-from wekaseco.points.fitting import fit_points
-from wekaseco.rules import Average, Body, FirstHit, Points, RuleSet, body_size
+from wekaseco.learners.settings import Span, option
+from wekaseco.rules import Body, RatedRules, body_size, fires
 from wekaseco.rules.figures import concentration
-from wekaseco.rules.forms import by_confidence
-from wekaseco.rules.prediction import fires
 from wekaseco.rules.rule import MOST_CLASS_WEIGHT
+from wekaseco.search.room import SUPPORT_ROUNDING, UNLIMITED, Room
 from wekaseco.search.trace import note
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, labelled_numbers
 
-SUPPORT_ROUNDING = 1e-12  # a share of the support that sums of weights may fall short by
+
+def is_balanced(class_weight: Any) -> bool:
+    return isinstance(class_weight, str) and class_weight == "balanced"
+
+
+def weights_by_label(given: Any) -> dict[Any, float]:
+    if isinstance(given, str):
+        given = labelled_numbers(given, "class weights are 'balanced' or LABEL=WEIGHT,…, such as fraud=5")
+    elif given is not None and not isinstance(given, Mapping):
+        raise OptionError(f"class weights are 'balanced' or a mapping from labels to weights, not {given!r}")
+    for label, weight in (given or {}).items():
+        check_range(f"the weight of the class {label!r}", weight, 0, MOST_CLASS_WEIGHT)
+    return dict(given or {})
+
+
+_COUNT = Span(1, whole=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Controls(RuleLearner):
-    max_rules: int | None = None
-    max_conditions: int | None = None
-    min_support: float | None = None
-    class_weight: str | Mapping[Any, float] | None = None
-    target: Any = None
+    max_rules: int | None = option(
+        None, "--max-rules N", "At most so many rules, with the default rule.", _COUNT
+    )
+    max_conditions: int | None = option(
+        None, "--max-conditions N", "At most so many conditions in a rule.", _COUNT
+    )
+    min_support: float | None = option(
+        None, "--min-support ROWS", "Least rows of its class under a rule; below 1, a share.", Span(0)
+    )
+    class_weight: str | Mapping[Any, float] | None = option(
+        None,
+        "--class-weight WEIGHTS",
+        "balanced, or weights such as fraud=5,error=2.",
+        check=lambda given: is_balanced(given) or weights_by_label(given),
+        kind="str, or mapping from labels to weights",
+    )
+    target: Any = option(None, "--target LABEL", "Learn rules about this class only.", kind="label")
 
     balances_target: ClassVar[bool] = False  # against all other classes together
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for what, limit in (("--max-rules", self.max_rules), ("--max-conditions", self.max_conditions)):
-            if limit is not None:
-                check_range(what, limit, 1, whole=True)
-        if self.min_support is not None:
-            check_range("--min-support", self.min_support, 0)
-        if not is_balanced(self.class_weight):
-            weights_by_label(self.class_weight)
 
     def remedy(self) -> str | None:
         if self.max_rules == 1:
@@ -92,12 +108,17 @@ class Controls(RuleLearner):
 class Sized(Controls):
     """For a learner that can choose its rules within a number of conditions."""
 
-    max_size: int | None = None
+    max_size: int | None = option(
+        None, "--max-size N", "At most so many conditions in the whole model.", _COUNT
+    )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.max_size is not None:
-            check_range("--max-size", self.max_size, 1, whole=True)
+    @property
+    def room(self) -> Room:
+        size, rules, conditions = (
+            min(int(limit or UNLIMITED), UNLIMITED)
+            for limit in (self.max_size, self.max_rules, self.max_conditions)
+        )
+        return Room(size, rules - 1, conditions)
 
     def after(self, kept: Sequence[Body], table: Table, left: Table) -> Self:
         learner = super().after(kept, table, left)
@@ -113,9 +134,9 @@ class Sized(Controls):
 
 @dataclass(frozen=True, kw_only=True)
 class Controlled(ConditionLearner, Controls):
-    """The search heeds the limits where it can. `learn` then makes them hold, whatever came after the search."""
+    """The search heeds the limits where it can. `rated` then makes them hold, whatever came after the search."""
 
-    def learn(self, table: Table) -> RuleSet:
+    def rated(self, table: Table) -> RatedRules:
         factors = self.class_factors(table)
         weighted = table
         if self.class_weight is not None:
@@ -123,7 +144,7 @@ class Controlled(ConditionLearner, Controls):
         supports = self.supports(table)
         target = self.target_code(table)
 
-        def counted(bodies: list[Body]) -> RuleSet:
+        def counted(bodies: list[Body]) -> RatedRules:
             return self.told(
                 replace(self.counted(bodies, table), class_weights=tuple(factors.tolist())), target
             )
@@ -132,7 +153,7 @@ class Controlled(ConditionLearner, Controls):
         # Dropping a rule changes the counts of others, which may then break a limit in turn.
         while supports.any() or target is not None or self.max_rules is not None:
             bodies = rule_set.bodies
-            kept = _supported(rule_set, table, supports, target)
+            kept = _supported(rule_set, table, supports, target, is_list=not self.unordered)
             if len(kept) == len(bodies) and self.max_rules is not None and len(kept) >= self.max_rules:
                 kept = _most_useful(rule_set, weighted, self.max_rules - 1)
             if len(kept) == len(bodies):
@@ -153,37 +174,21 @@ class Controlled(ConditionLearner, Controls):
         searcher = replace(self, min_support=support * self.class_factors(table).min()) if support else self
         return searcher.find_all(weighted) if target is None else searcher.find_target_rules(weighted, target)
 
-    def told(self, rule_set: RuleSet, target: int | None) -> RuleSet:
+    def told(self, rule_set: RatedRules, target: int | None) -> RatedRules:
         """A learner whose rules need not predict their class gives them a subject here."""
         return rule_set
 
     def find_target_rules(self, table: Table, target: int) -> list[Body]:
         return self.find_class_rules(table, [target])[0] if table.class_weights()[target] else []
 
-    def with_points(self, rule_set: RuleSet, table: Table) -> RuleSet:
-        heads = rule_set.heads[:-1].tolist()
-        return fit_points(rule_set.bodies, heads, table, self.target_code(table), self.class_factors(table))
-
 
 def _class_code(table: Table, value: Any, option: str) -> int:
     return table.header.class_code(label_for(value, table.header.class_attribute), option)
 
 
-def is_balanced(class_weight: Any) -> bool:
-    return isinstance(class_weight, str) and class_weight == "balanced"
-
-
-def weights_by_label(given: Any) -> dict[Any, float]:
-    if isinstance(given, str):
-        given = labelled_numbers(given, "class weights are 'balanced' or LABEL=WEIGHT,…, such as fraud=5")
-    elif given is not None and not isinstance(given, Mapping):
-        raise OptionError(f"class weights are 'balanced' or a mapping from labels to weights, not {given!r}")
-    for label, weight in (given or {}).items():
-        check_range(f"the weight of the class {label!r}", weight, 0, MOST_CLASS_WEIGHT)
-    return dict(given or {})
-
-
-def _supported(rule_set: RuleSet, table: Table, supports: Floats, target: int | None) -> list[int]:
+def _supported(
+    rule_set: RatedRules, table: Table, supports: Floats, target: int | None, is_list: bool
+) -> list[int]:
     """The rules that cover enough rows of their class, and are for the target if there is one."""
     classes = rule_set.heads
     if (subject := rule_set.subject) is not None:
@@ -200,15 +205,15 @@ def _supported(rule_set: RuleSet, table: Table, supports: Floats, target: int | 
             covered = fires(table, body)
             if weights_left @ (covered & (class_codes == code)) < supports[code] * (1 - SUPPORT_ROUNDING):
                 continue
-            if rule_set.is_list:
+            if is_list:
                 weights_left[covered] = 0
         kept.append(index)
     return kept
 
 
-def _most_useful(rule_set: RuleSet, table: Table, count: int) -> list[int]:
+def _most_useful(rule_set: RatedRules, table: Table, count: int) -> list[int]:
     """That many rules, each in turn the one that saves most training errors. They keep their order."""
-    order = _precedence(rule_set)
+    order = rule_set.order
     heads = rule_set.heads
     # With few rules the default turns to the most frequent class, unless all rules are about one class.
     fallback = heads[-1] if len(set(heads[:-1])) == 1 else np.argmax(table.class_weights())
@@ -234,15 +239,3 @@ def _most_useful(rule_set: RuleSet, table: Table, count: int) -> list[int]:
         deciding[rows] = place
         predicted[rows] = heads[order[place]]
     return sorted(index for place, index in enumerate(order) if place not in waiting)
-
-
-def _precedence(rule_set: RuleSet) -> tuple[int, ...]:
-    """An order in which the first rule that fires stands for the model."""
-    match rule_set.form:
-        case FirstHit(order):
-            return order
-        case Average() | Points():
-            class_counts = rule_set.weighted(rule_set.class_counts)
-            return by_confidence(rule_set.distributions[:-1], rule_set.heads[:-1], class_counts)
-        case unhandled:
-            assert_never(unhandled)

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
 from numbers import Real
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Table
-from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.learners.adapters.weka_line import (
     COMMON_OPTIONS,
     by_flag,
@@ -18,14 +15,11 @@ from wekaseco.learners.adapters.weka_line import (
     pasted,
     take_options,
 )
-from wekaseco.learners.base import Learner, is_within_own_learner
-from wekaseco.learners.entries import DECISION, LEARNERS, POLICY, Entry
-from wekaseco.model import Model
+from wekaseco.learners.base import Learner
+from wekaseco.learners.entries import AROUND, DECISION, LEARNERS, POLICY, Entry
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.support.options import Option, Parsed, join_words, parse_options, split_words
 from wekaseco.support.user_code import UserCode, names_code
-
-_AROUND = (POLICY, *DECISION)
 
 
 def entry_for(name: str) -> Entry:
@@ -40,22 +34,22 @@ def entry_for(name: str) -> Entry:
 
 
 def _own_entry(code: UserCode) -> Entry:
-    from wekaseco.learners.adapters.own import OwnLearner, own_options
+    from wekaseco.learners.adapters.own import own_options
 
     options = own_options(code)
     keys = {option.key for option in options}
-    around = tuple(option for option in _AROUND if option.key not in keys)
-    return Entry("a learner of your own", lambda: OwnLearner, options + around)
+    around = tuple(option for option in AROUND if option.key not in keys)
+    return Entry("a learner of your own", own_options=options + around)
 
 
 def _own_learner(code: Any, arguments: dict[str, Any], text: str = "") -> Learner:
     """A policy and a decision go around it, unless it takes them itself."""
     from wekaseco.learners.adapters.own import OwnLearner, own_options
 
-    keys = {option.key for option in _AROUND} - {option.key for option in own_options(code)}
+    keys = {option.key for option in AROUND} - {option.key for option in own_options(code)}
     settings = {key: value for key, value in arguments.items() if key not in keys}
     around = {key: value for key, value in arguments.items() if key in keys}
-    return _built(lambda: OwnLearner(code, settings, text), around)
+    return wrapped(lambda: OwnLearner(code, settings, text), around)
 
 
 def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner:
@@ -67,7 +61,7 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     if _takes_common_options(name):
         drop_common(parsed)
     if not names_code(name):
-        _check_settings(name, settings)
+        check_settings(name, settings)
     arguments = parsed.values | settings
     if entry.operands is not None:
         arguments |= entry.operands.read(parsed)
@@ -77,11 +71,11 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
         return _own_learner(UserCode.read(name), arguments, "" if settings else join_words(words))
     learner_class = entry.load()
     if hasattr(learner_class, "text"):
-        arguments["text"] = _text(_not_overridden(words, parsed, settings), settings, entry, learner_class)
-    return _built(learner_class, arguments)
+        arguments["text"] = _text(_not_overridden(words, parsed, settings), settings, entry)
+    return wrapped(learner_class, arguments)
 
 
-def _check_settings(name: str, settings: Mapping[str, Any]) -> None:
+def check_settings(name: str, settings: Mapping[str, Any]) -> None:
     known = [option.key for option in LEARNERS[name].options]
     for key in settings:
         if key not in known:
@@ -110,7 +104,7 @@ def _in_our_form(words: list[str]) -> list[str]:
     return pasted(theirs).words(ours)
 
 
-def _built(learner_class: Callable[..., Learner], arguments: dict[str, Any]) -> Learner:
+def wrapped(learner_class: Callable[..., Learner], arguments: dict[str, Any]) -> Learner:
     """A policy and a decision are no arguments of the learner's own, but go around it."""
     own = dict(arguments)
     policy = own.pop(POLICY.key, None)
@@ -135,9 +129,9 @@ def _not_overridden(words: list[str], parsed: Parsed, settings: Mapping[str, Any
     return [words[0], *parsed.words(lambda option: option.key not in settings)]
 
 
-def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_class: Any) -> str:
+def _text(words: list[str], settings: dict[str, Any], entry: Entry) -> str:
     """The command-line text of these settings, or nothing if one of them has none."""
-    defaults = {field.name: field.default for field in fields(learner_class)}
+    defaults = {setting.key: setting.default for setting in entry.settings}
     changed = {key: value for key, value in settings.items() if not _is_default(value, defaults.get(key))}
     for option in DECISION:
         pairs: Any = changed.get(option.key)
@@ -147,7 +141,7 @@ def _text(words: list[str], settings: dict[str, Any], entry: Entry, learner_clas
         return ""
     end = words.index("--") if "--" in words else len(words)
     ours = words[:end]
-    for option in entry.options:
+    for option in entry.settings:
         if option.key in changed:
             ours += [option.flag, *([str(changed[option.key])] if option.metavar else [])]
     return join_words([*ours, *words[end:]])
@@ -193,31 +187,3 @@ def as_learner(given: Any, **settings: Any) -> Learner:
             f"a learner is a text, a scikit-learn classifier, or a function from a table to a Model, not {given!r}"
         )
     return _own_learner(given, settings)
-
-
-def learn(data: Any, learner: Any = "seco", **settings: Any) -> Any:
-    """Learn a model from all rows of whatever `as_table` takes. The learner is given as on the command line, or
-    is a function or object of your own. Any of its settings are given by keyword."""
-    from wekaseco.exchange.foreign import as_table
-
-    chosen = as_learner(learner, **settings)
-    table = data if isinstance(data, Table) else as_table(data)  # fitting checks it, so `as_table` need not
-    model = chosen.fit(table)
-    if not is_within_own_learner.get():
-        warn_of_unlabelled(table, "learning")
-        chosen.warn_of(model, table)
-    return model
-
-
-def parse_rules(text: str, data: Any, **settings: Any) -> Model:
-    """The model of rules written in the printed syntax, counted on whatever `as_table` takes."""
-    from wekaseco.exchange.foreign import as_table
-    from wekaseco.learners.adapters.written import WrittenRules
-
-    _check_settings("rules", settings)
-    table = as_table(data)
-    warn_of_unlabelled(table, "the counts")
-    learner = _built(WrittenRules, dict(source="the rules", rules_text=text, **settings))
-    model = learner.fit(table)
-    learner.warn_of(model, table)
-    return cast(Model, model)

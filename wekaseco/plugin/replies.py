@@ -15,6 +15,8 @@ from wekaseco.learners.adapters.weka_line import DEBUG
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.registry import make_learner
 from wekaseco.learners.wrappers.decision import DecidingLearner
+from wekaseco.learners.wrappers.policy import PolicyLearner
+from wekaseco.learners.wrappers.wrapper import innermost
 from wekaseco.model import Model
 from wekaseco.plugin.protocol import (
     CHECK,
@@ -33,11 +35,11 @@ from wekaseco.plugin.protocol import (
 from wekaseco.rules import (
     PRESENCE_OPERATORS,
     Average,
+    BestRule,
     Body,
+    Card,
     Condition,
-    FirstHit,
-    Form,
-    Points,
+    DecisionList,
     RuleSet,
 )
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
@@ -65,13 +67,14 @@ def answer(request: bytes) -> bytes:
 
 def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
     whole = make_learner(words)
-    learner = whole.learner if isinstance(whole, DecidingLearner) else whole
+    learner = innermost(whole)
     if not isinstance(learner, RuleLearner):
         raise OptionError(f"{words[0]} learns no rules, so the plugin cannot use it")
     if task == CHECK:
         return b""
     table = _read_table(request)
     offsets = {a.name: _read_array(request, len(table)) for a in table.attributes if a.kind == "date"}
+    undecided = whole.learner if isinstance(whole, DecidingLearner) else whole
     if task == COUNT:
         if not isinstance(learner, ConditionLearner):
             raise OptionError(f"{words[0]} does not count given rules")
@@ -79,12 +82,17 @@ def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
         learnable = learner.prepared(table)
         rule_set = learner.finished(learner.counted(bodies, learnable), learnable)
         rule_set = replace(rule_set, relative_weights=learner.relative_weights)
+    elif isinstance(undecided, PolicyLearner):
+        # A policy's dates are written as Weka shows them.
+        local = _in_local_time(table, offsets)
+        rule_set = _moved(undecided.fit(local).rule_set, local, {name: -own for name, own in offsets.items()})
     else:
         rule_set = learner.fit(table).rule_set
     if isinstance(whole, DecidingLearner):
         rule_set = decided(rule_set, whole.choice, table)
     whole.warn_of(Model(rule_set), table)
-    shown = Model(_in_local_time(rule_set, table, offsets))
+    # Weka reads dates in its time zone and we print in UTC, which would move them.
+    shown = Model(_moved(rule_set, table, offsets))
     return _encode_rules(rule_set, table.header) + text(str(shown))
 
 
@@ -120,8 +128,10 @@ def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
         listed([listed([_encode_condition(test, header) for test in body]) for body in rule_set.bodies])
         + listed([doubles(shares) for shares in rule_set.distributions.tolist()])
         + text(rule_set.vote)
-        + _encode_form(rule_set.form)
+        + _encode_form(rule_set)
         + _encode_decision(rule_set.applied_decision)
+        + listed([integer(index) for index in rule_set.policy_order])
+        + listed([integer(-1 if code is None else code) for code in rule_set.fixed])
         + integer(rule_set.condition_count)
     )
 
@@ -138,18 +148,18 @@ def _encode_decision(decision: Decision) -> bytes:
             assert_never(decision)
 
 
-def _encode_form(form: Form) -> bytes:
-    match form:
-        case FirstHit(order):
+def _encode_form(rule_set: RuleSet) -> bytes:
+    match rule_set:
+        case DecisionList(order=order) | BestRule(order=order):
             return listed([integer(index) for index in order]) + doubles([])
-        case Average(weights):
-            return listed([]) + doubles(weights)
-        case Points(doubling, _, classes, amounts):
-            (starts,) = form.start_totals(1).tolist()
-            by_rule = [integer(code) + integer(amount) for code, amount in zip(classes, amounts, strict=True)]
+        case Average(policy=policy, weights=weights):
+            return listed([integer(index) for index in policy]) + doubles(weights)
+        case Card(doubling=doubling, terms=terms):
+            (starts,) = rule_set.start_totals(1).tolist()
+            by_rule = [integer(term.code) + integer(term.points) for term in terms]
             return listed([]) + doubles([]) + integer(doubling) + doubles(starts) + listed(by_rule)
-        case unhandled:
-            assert_never(unhandled)
+        case _:
+            assert_never(rule_set)
 
 
 def _encode_condition(condition: Condition, header: Header) -> bytes:
@@ -161,15 +171,21 @@ def _encode_condition(condition: Condition, header: Header) -> bytes:
     return integer(header.positions[attribute.name]) + text(test) + operands
 
 
-def _in_local_time(rule_set: RuleSet, table: Table, offsets: dict[str, Floats]) -> RuleSet:
-    """For printing only. Weka reads dates in its time zone and we print in UTC, which would move them."""
+def _in_local_time(table: Table, offsets: dict[str, Floats]) -> Table:
+    local = table.copy()
+    for name, own in offsets.items():
+        local.values[:, table.header.positions[name]] += own
+    return local
+
+
+def _moved(rule_set: RuleSet, table: Table, offsets: dict[str, Floats]) -> RuleSet:
+    """Each threshold of a date moves by the offset of the row that is nearest to it."""
 
     def moved(condition: Condition) -> Condition:
         if condition.attribute not in offsets or condition.operator in PRESENCE_OPERATORS:
             return condition
         column = table.values[:, table.header.positions[condition.attribute]]
-        nearest = np.nanargmin(np.abs(column - condition.threshold))
+        nearest = np.nan_to_num(np.abs(column - condition.threshold), nan=np.inf).argmin()
         return replace(condition, value=condition.threshold + float(offsets[condition.attribute][nearest]))
 
-    rules = (replace(rule, conditions=tuple(map(moved, rule.conditions))) for rule in rule_set.rules)
-    return replace(rule_set, rules=tuple(rules))
+    return rule_set.with_conditions(moved)

@@ -1,32 +1,43 @@
 """The one rule model. Every learner produces these values, and everything else works on them alone.
 
-Stored pickles look for `Condition` here.
+Whatever depends on the form matches on a `RuleSet` and ends with `assert_never`, so mypy names each place that a new
+one must be taught. Stored pickles look for `Condition` here.
 """
 
-from wekaseco.rules.conditions import PRESENCE_OPERATORS, Body, Condition, Operator, body_size, tightest
-from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, Average, FirstHit, Form, Vote, checked_vote
-from wekaseco.rules.points import Points
+from wekaseco.rules.card import Card
+from wekaseco.rules.conditions import (
+    PRESENCE_OPERATORS,
+    Body,
+    Condition,
+    Operator,
+    body_size,
+    fires,
+    tightest,
+)
 from wekaseco.rules.probability import NAIVE, Estimate
 from wekaseco.rules.rule import Rule
-from wekaseco.rules.rule_set import RuleSet
+from wekaseco.rules.votes import LIST_VOTE, Average, BestRule, DecisionList, Given, RatedRules, Vote
+
+RuleSet = DecisionList | BestRule | Average | Card
 
 __all__ = [
     "LIST_VOTE",
     "NAIVE",
-    "POINTS_VOTE",
     "PRESENCE_OPERATORS",
     "Average",
+    "BestRule",
     "Body",
+    "Card",
     "Condition",
+    "DecisionList",
     "Estimate",
-    "FirstHit",
-    "Form",
+    "Given",
     "Operator",
-    "Points",
+    "RatedRules",
     "Rule",
     "RuleSet",
     "Vote",
     "body_size",
-    "checked_vote",
+    "fires",
     "tightest",
 ]

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar, assert_never
 
 import numpy as np
 
-from wekaseco.rules import decision
-from wekaseco.rules.rule import Rule
-from wekaseco.rules.rule_set import RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, Estimate, Given, Rule, RuleSet, decision
+from wekaseco.rules.rule import read_only
 from wekaseco.support.errors import DataError
+
+Value = TypeVar("Value")
 
 
 def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
@@ -18,9 +20,13 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
     codes = {label: code for code, label in enumerate([*header.classes, *added])}
     old_codes = [codes[label] for label in labels]
 
-    def picked(by_class: Sequence[float], if_added: float) -> tuple[float, ...]:
+    def picked(by_class: Sequence[Value], if_added: Value) -> tuple[Value, ...]:
         padded = [*by_class, *[if_added] * len(added)]
         return tuple(padded[old] for old in old_codes)
+
+    def recounted(rule: Rule) -> Rule:
+        counts = np.pad(rule.prefix_counts, ((0, 0), (0, len(added)))) if added else rule.prefix_counts
+        return Rule(rule.conditions, read_only(counts.take(old_codes, axis=1)))
 
     new_codes = {old: new for new, old in enumerate(old_codes)}
     precedence = [*rule_set.classes_by_precedence, *map(codes.__getitem__, added)]
@@ -29,23 +35,28 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
         raise DataError(f"a policy rule predicts {absent[0]!r}, but no training row has that class")
     attributes = list(header.attributes)
     attributes[header.class_index] = replace(header.class_attribute, labels=tuple(labels))
-    return replace(
-        rule_set,
+    rule_set = replace(
+        rule_set.with_rules(recounted),
         header=replace(header, attributes=tuple(attributes)),
-        rules=tuple(_with_columns(rule, old_codes, len(added)) for rule in rule_set.rules),
         class_counts=picked(rule_set.class_counts, 0.0),
         tie_order=tie_order,
         class_weights=rule_set.class_weights and picked(rule_set.class_weights, 1.0),
-        subject=None if rule_set.subject is None else new_codes.get(rule_set.subject),
-        points=rule_set.points and rule_set.points.of_classes(old_codes),
-        given=tuple(picked(shares, 0.0) for shares in rule_set.given),
         decision=decision.of_classes(rule_set.decision, old_codes),
         fixed=tuple(None if code is None else new_codes[code] for code in rule_set.fixed),
     )
-
-
-def _with_columns(rule: Rule, codes: list[int], added: int) -> Rule:
-    counts = np.pad(rule.prefix_counts, ((0, 0), (0, added))) if added else rule.prefix_counts
-    counts = counts.take(codes, axis=1)
-    counts.flags.writeable = False
-    return Rule(rule.conditions, counts)
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            subject = None if rule_set.subject is None else new_codes.get(rule_set.subject)
+            match source := rule_set.source:
+                case Given(distributions):
+                    source = replace(source, distributions=tuple(picked(own, 0.0) for own in distributions))
+                case Estimate():
+                    pass
+                case _:
+                    assert_never(source)
+            return replace(rule_set, source=source, subject=subject)
+        case Card():
+            terms = (replace(term, code=new_codes[term.code]) for term in rule_set.terms)
+            return replace(rule_set, terms=tuple(terms), starts=picked(rule_set.starts, None))
+        case _:
+            assert_never(rule_set)

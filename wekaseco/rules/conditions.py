@@ -1,13 +1,17 @@
 """Tests of one attribute, and the conjunctions of them that are rules' bodies."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, assert_never
 
-from wekaseco.data import Header
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Header, Mask, Table
 
 Operator = Literal["=", "!=", "<", "<=", ">=", "in", "is missing", "is not missing"]
 
 PRESENCE_OPERATORS = ("is missing", "is not missing")
+
+_COMPARISONS = {"<": np.less, "<=": np.less_equal, ">=": np.greater_equal}
 
 
 @dataclass(frozen=True)
@@ -15,8 +19,12 @@ class Condition:
     """A test of one attribute. A missing value passes only `is missing`, and any test with `or_missing`. An
     unseen label passes only `!=` and `is not missing`.
 
-    `value` is a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison. `=` also
-    takes a number, as in `flag = 1`.
+    Args:
+        attribute: the column's name.
+        operator: =, !=, <, <=, >=, in, is missing or is not missing.
+        value: a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison. `=` also takes a
+            number, as in `flag = 1`.
+        or_missing: whether a missing value passes too.
     """
 
     attribute: str
@@ -42,26 +50,60 @@ class Condition:
         return self.value
 
     def __getstate__(self) -> list[Any]:
+        """A pickle holds the constructor's arguments."""
         return list(vars(self).values())
 
     def __setstate__(self, state: list[Any]) -> None:
-        """Release 0.1.0 pickled a list of the first three fields."""
-        vars(self).update(vars(Condition(*state)))
+        Condition.__init__(self, *state)
 
 
 Body = tuple[Condition, ...]
 
 
+def satisfies(table: Table, condition: Condition) -> Mask:
+    position = table.header.positions[condition.attribute]
+    column = table.values[:, position]
+    passing = _known_values_that_pass(column, table.attributes[position], condition)
+    return passing | np.isnan(column) if condition.passes_missing else passing
+
+
+def _known_values_that_pass(column: Floats, attribute: Attribute, condition: Condition) -> Mask:
+    wanted = [attribute.codes.get(label, -1) for label in condition.labels]
+    match condition.operator:
+        case "<" | "<=" | ">=":
+            return _COMPARISONS[condition.operator](column, condition.threshold)
+        case "in":
+            return np.isin(column, wanted)
+        case "=":
+            return column == (wanted[0] if wanted else condition.threshold)
+        case "!=":
+            return (column != wanted[0]) & ~np.isnan(column)
+        case "is missing":
+            return np.zeros(len(column), dtype=bool)
+        case "is not missing":
+            return ~np.isnan(column)
+        case unhandled:
+            assert_never(unhandled)
+
+
+def fires(table: Table, body: Body) -> Mask:
+    if not body:
+        return np.ones(len(table), dtype=bool)
+    mask = satisfies(table, body[0])
+    for condition in body[1:]:
+        mask &= satisfies(table, condition)
+    return mask
+
+
 def body_size(body: Body, header: Header) -> int:
-    """Conditions as learned. A set counts as its values, or as those left out if they are fewer."""
-    size = 0
-    for condition in body:
-        if condition.operator == "in":
-            named = len(condition.labels)
-            size += max(1, min(named, len(header[condition.attribute].labels) - named))
-        else:
-            size += 1
-    return size
+    """Conditions as learned."""
+    sizes = (set_size(len(c.labels), header[c.attribute]) if c.operator == "in" else 1 for c in body)
+    return sum(sizes)
+
+
+def set_size(named: int, attribute: Attribute) -> int:
+    """A set counts as its labels, or as those left out if they are fewer."""
+    return max(1, min(named, len(attribute.labels) - named))
 
 
 def tightest(body: Body) -> Body:

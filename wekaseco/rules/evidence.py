@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
+from wekaseco.rules import RuleSet
 from wekaseco.rules.figures import counts_by_class
-from wekaseco.rules.rule_set import RuleSet
 
 _Z_95 = 1.959963984540054
 

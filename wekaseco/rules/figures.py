@@ -6,11 +6,8 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.rules.forms import Average, FirstHit
-from wekaseco.rules.points import Points
-from wekaseco.rules.prediction import fires, fixing_rules
-from wekaseco.rules.rule import Rule
-from wekaseco.rules.rule_set import RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, Rule, RuleSet, fires
+from wekaseco.rules.prediction import fixing_rules
 
 
 class Performance(NamedTuple):
@@ -41,22 +38,26 @@ def counts_by_class(rule_set: RuleSet, table: Table | None = None) -> Floats:
         )
     columns = len(table.header.classes) + 1
     codes = table.class_codes % columns
-    counts = [np.bincount(codes[rows], table.weights[rows], columns) for rows in _applying(rule_set, table)]
+    counts = [np.bincount(codes[rows], table.weights[rows], columns) for rows in applying(rule_set, table)]
     return np.array(counts, dtype=np.float64)
 
 
-def _applying(rule_set: RuleSet, table: Table) -> Iterator[Mask]:
+def applying(rule_set: RuleSet, table: Table) -> Iterator[Mask]:
     """Rules apply to rows as they do in training: in a list, to those that earlier rules leave; if unordered, to
-    those that policy rules leave; and in a scorecard, to all."""
-    is_scorecard = rule_set.points is not None
+    those that policy rules leave; and in a card, to all."""
     fixing = fixing_rules(rule_set, table)
     left = np.ones(len(table), dtype=bool)
     for index, rule in enumerate(rule_set.rules):
         rows = fires(table, rule.conditions)
-        if rule_set.is_list or (index == len(rule_set.rules) - 1 and not is_scorecard):
-            rows &= left
-        elif not is_scorecard:
-            rows &= (fixing < 0) | (fixing == index)
+        match rule_set:
+            case DecisionList():
+                rows &= left
+            case BestRule() | Average():
+                rows &= left if index == len(rule_set.rules) - 1 else (fixing < 0) | (fixing == index)
+            case Card():
+                pass
+            case _:
+                assert_never(rule_set)
         left &= ~rows
         yield rows
 
@@ -77,18 +78,16 @@ def concentration(rule_set: RuleSet, code: int) -> Concentration:
 
 def importances(rule_set: RuleSet) -> dict[str, float]:
     """Each attribute's share of what the rules do."""
-    header = rule_set.header
-    gains = {
-        attribute.name: 0.0 for attribute in header.attributes if attribute is not header.class_attribute
-    }
+    gains = {attribute.name: 0.0 for attribute in rule_set.header.attributes}
+    del gains[rule_set.header.class_attribute.name]
     for index, rule in enumerate(rule_set.rules[:-1]):
-        match rule_set.form:
-            case FirstHit() | Average():
+        match rule_set:
+            case DecisionList() | BestRule() | Average():
                 by_condition = _impurity_removed(rule)
-            case Points(amounts=amounts):
-                by_condition = _points_moved(rule, amounts[index])
-            case unhandled:
-                assert_never(unhandled)
+            case Card():
+                by_condition = _points_moved(rule, rule_set.terms[index].points)
+            case _:
+                assert_never(rule_set)
         for condition, gain in zip(rule.conditions, by_condition, strict=True):
             gains[condition.attribute] += max(gain, 0.0)
     total = sum(gains.values()) or 1.0

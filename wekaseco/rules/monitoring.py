@@ -2,15 +2,15 @@
 
 import math
 from statistics import NormalDist
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
 from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.evidence import Evidence, evidence, wilson_interval
 from wekaseco.rules.figures import counts_by_class
-from wekaseco.rules.rule_set import RuleSet
 from wekaseco.support.errors import DataError
 
 Verdict = Literal["holds", "shifted", "broken"]
@@ -96,8 +96,13 @@ def _flattery(rule_set: RuleSet) -> Floats:
     candidates, and the best of M is up to √(2 ln M) off."""
     own = np.array([len(rule.conditions) for rule in rule_set.rules], dtype=np.float64)
     chosen = _CHOICE * own
-    if rule_set.points is None:
-        chosen[-1] = _DEFAULT_CHOICE * own.sum()
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            chosen[-1] = _DEFAULT_CHOICE * own.sum()
+        case Card():
+            pass  # its start has all rows, whichever rules were chosen
+        case _:
+            assert_never(rule_set)
     description_length = math.log(_THRESHOLDS * len(rule_set.header.attributes))
     return np.sqrt(2 * description_length * chosen)
 
@@ -154,7 +159,7 @@ def _stability_index(before: _Share, now: _Share) -> Floats:
 
 def _is_training_data(rule_set: RuleSet, table: Table) -> bool:
     """Then every count is as in training, whatever the file's name, format and order. Each class may be scaled,
-    as relative weights and the class weights of format 1 are."""
+    as relative weights and class weights within counts are."""
     known = len(rule_set.class_counts)
     trained = np.array(rule_set.class_counts)
     found = table.class_weights()[:known]

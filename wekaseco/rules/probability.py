@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -19,6 +19,12 @@ class Estimate:
     name: Literal["naive", "laplace", "m"] = "naive"
     m: float = 0.0
     shrinkage: bool = False
+
+    is_counted: ClassVar[bool] = True
+
+    @property
+    def once_counted(self) -> "Estimate":
+        return self
 
 
 NAIVE = Estimate()

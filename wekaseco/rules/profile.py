@@ -43,7 +43,7 @@ def profile_of(table: Table, names: Collection[str]) -> Profile:
 
 
 def warn_of_broken_columns(table: Table, names: Collection[str], profile: Profile) -> None:
-    """`names` are the tested columns. Models of format 1 have no profile, so only an empty column stands out."""
+    """`names` are the tested columns. Where the model has no profile of one, only an empty column stands out."""
     for position in sorted(table.header.positions[name] for name in names):
         attribute = table.attributes[position]
         column = table.values[:, position]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wekaseco.data import Floats
 from wekaseco.rules.conditions import Body
@@ -12,6 +13,12 @@ ClassCounts = tuple[float, ...]
 ClassWeights = tuple[float, ...]
 
 MOST_CLASS_WEIGHT = 1e100  # times any count, it is still finite
+
+
+def read_only(values: ArrayLike) -> Floats:
+    array = np.asarray(values, dtype=np.float64)
+    array.flags.writeable = False
+    return array
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,13 +2,11 @@
 
 import struct
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Indexes, Mask
-from wekaseco.rules import Condition
 from wekaseco.search.columns import Columns
 from wekaseco.support.native import Array, Record
 
@@ -50,34 +48,6 @@ Tests = tuple[Test, ...]
 
 def without(rule: Tests, test: Test) -> Tests:
     return tuple(other for other in rule if other != test)
-
-
-def is_flag(columns: Columns, column: int) -> bool:
-    """Whether it is a column of the numbers 0 and 1, whose cut reads better as an equality."""
-    known = columns.known_cells(column)
-    is_zero_one = len(known) == 2 and [columns.value(cell) for cell in known] == [0, 1]
-    return is_zero_one and columns.attributes[column].kind == "numeric"
-
-
-def condition_of(test: Test, columns: Columns, threshold: float | None = None) -> Condition:
-    """A cut without a threshold is one of a flag, or of two labels. An exclusion has one label."""
-    name = columns.attributes[test.column].name
-    if test.cells[0] == columns.known_cells(test.column).stop:
-        return Condition(name, "is missing" if test.kind == EQUAL else "is not missing")
-    return replace(_test_of_value(name, test, columns, threshold), or_missing=test.or_missing)
-
-
-def _test_of_value(name: str, test: Test, columns: Columns, threshold: float | None) -> Condition:
-    cell = test.cells[0]
-    if test.kind == IN:
-        return Condition(name, "in", tuple(map(columns.label, test.cells)))
-    if not test.is_cut:
-        return Condition(name, "=" if test.kind == EQUAL else "!=", columns.label(cell))
-    if threshold is not None:
-        return Condition(name, ">=" if test.kind == AT_LEAST else "<", threshold)
-    if columns.attributes[test.column].is_ordered:
-        return Condition(name, "=", float(test.kind == AT_LEAST))
-    return Condition(name, "=", columns.label(cell - (test.kind == BELOW)))
 
 
 class Passing(Record):

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
-from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, Rule, RuleSet, Vote
+from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, RatedRules, Rule, Vote, fires
+from wekaseco.rules.votes import rated_rules
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,
@@ -67,8 +69,37 @@ class _Counting(Struct):
 
 
 def count_rules(
-    bodies: Sequence[Body], table: Table, vote: Vote = LIST_VOTE, estimate: Estimate = NAIVE
-) -> RuleSet:
+    bodies: Sequence[Body],
+    table: Table,
+    vote: Vote = LIST_VOTE,
+    estimate: Estimate = NAIVE,
+    fixed: Sequence[int | None] = (),
+) -> RatedRules:
+    """These rules and a default. Among unordered rules, those with a `fixed` outcome take their rows first, as a
+    list would, and so the others are counted on the rest."""
+    policy = [index for index, code in enumerate(fixed[:-1]) if code is not None]
+    if vote == LIST_VOTE or not policy:
+        first = rules = _counted(bodies, table, is_list=vote == LIST_VOTE)
+    else:
+        first = _counted([bodies[index] for index in policy], table, is_list=True)
+        is_taken = np.any([fires(table, bodies[index]) for index in policy], axis=0)
+        rules = _counted(bodies, replace(table, weights=table.weights * ~is_taken), is_list=False)
+        for index, rule in zip(policy, first, strict=False):
+            rules[index] = rule
+    class_counts = tuple(
+        first[0].prefix_counts[0].tolist()
+    )  # an empty prefix of the first rule has every row
+    return rated_rules(
+        vote,
+        header=table.header,
+        rules=tuple(rules),
+        class_counts=class_counts,
+        source=estimate,
+        fixed=tuple(fixed),
+    )
+
+
+def _counted(bodies: Sequence[Body], table: Table, is_list: bool) -> list[Rule]:
     """These rules and a default, with the class counts of every prefix. The table has been checked."""
     rule_count = len(bodies)
     bodies = [*bodies, ()]
@@ -84,7 +115,7 @@ def count_rules(
         class_count=counts.shape[1],
         weights=table.weights,
         sums_are_exact=_are_whole(table.weights),
-        is_list=vote == LIST_VOTE,
+        is_list=is_list,
         tests=tests,
         starts=starts,
         members=members,
@@ -100,9 +131,7 @@ def count_rules(
     _count_default(counting, len(counts) - 1)
     counts.flags.writeable = False
     spans = pairwise(prefix_starts)
-    rules = tuple(Rule(body, counts[start:end]) for body, (start, end) in zip(bodies, spans, strict=True))
-    # The first rule's empty prefix has every labelled row.
-    return RuleSet(table.header, rules, tuple(counts[0].tolist()), estimate, vote)
+    return [Rule(body, counts[start:end]) for body, (start, end) in zip(bodies, spans, strict=True)]
 
 
 def _are_whole(weights: Floats) -> bool:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-from wekaseco.formats.models.words import format_weight, quote
+from wekaseco.formats.models.words import format_weight
+from wekaseco.rules.syntax import quote
 from wekaseco.support.options import check_range
 
 Kind = Literal[

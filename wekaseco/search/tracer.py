@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from wekaseco.data import Header, Indexes
-from wekaseco.formats.models.words import format_condition
 from wekaseco.rules import Body
+from wekaseco.rules.syntax import format_condition
 from wekaseco.search import beam
 from wekaseco.search.found_rules import Found, candidate_at, node_at
 from wekaseco.search.state import Search

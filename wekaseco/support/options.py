@@ -149,8 +149,12 @@ def check_range(what: str, value: Any, least: float, most: float = math.inf, *, 
     """Refuse a parameter that is not a finite number, or not a whole one, from `least` to `most`."""
     is_number = hasattr(value, "__index__") or (not whole and hasattr(value, "__float__"))
     if isinstance(value, bool) or not is_number or not least <= value <= most or value == math.inf:
-        span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-        raise OptionError(f"{what} must be a {'whole ' * whole}number {span}, not {value!r}")
+        raise OptionError(f"{what} must be a {range_text(least, most, whole)}, not {value!r}")
+
+
+def range_text(least: float, most: float, whole: bool) -> str:
+    span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+    return f"{'whole ' * whole}number {span}"
 
 
 def split_words(text: str, as_weka_quotes: bool = False) -> list[str]:

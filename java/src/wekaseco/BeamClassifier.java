@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A learner that searches a beam of rules, guided by a heuristic. */
 @SuppressWarnings("this-escape") // the defaults that subclasses give are constants
-public abstract class BeamClassifier extends RuleClassifier {
+public abstract class BeamClassifier extends LimitedClassifier {
   private static final long serialVersionUID = 1L;
 
   private String heuristic = defaultHeuristic();
@@ -20,6 +20,7 @@ public abstract class BeamClassifier extends RuleClassifier {
     List<Setting> settings = new ArrayList<>();
     settings.add(Setting.text("H", heuristicTipText(), defaultHeuristic(), heuristic, this::setHeuristic));
     settings.add(Setting.integer("B", beamWidthTipText(), defaultBeamWidth(), beamWidth, this::setBeamWidth));
+    settings.addAll(super.ownSettings());
     return settings;
   }
 

@@ -43,8 +43,7 @@ final class Decision implements Serializable {
    * Weka's evaluation takes a distribution's largest entry for the prediction. So where the decision is another
    * class, that one is raised to just above the rest, by a lead that keeps such rows in their order.
    */
-  double[] shown(double[] probabilities) {
-    int decided = decide(probabilities);
+  static double[] shown(double[] probabilities, int decided) {
     double rival = probabilities[likeliestBut(decided, probabilities)];
     double ahead = rival * (1 + LEAD * (1 + probabilities[decided]));
     if (probabilities.length == 1 || probabilities[decided] >= ahead) {
@@ -56,7 +55,7 @@ final class Decision implements Serializable {
     return raised;
   }
 
-  private int decide(double[] probabilities) {
+  int decide(double[] probabilities) {
     if (costs == null) {
       return probabilities[flagged] >= cutoff ? flagged : likeliestBut(flagged, probabilities);
     }

@@ -33,6 +33,9 @@ public abstract class JRipClassifier extends RuleClassifier {
 
   @Override
   RuleModel learn(List<String> words, Instances data) throws Exception {
+    if (!getPolicy().isEmpty()) {
+      return super.learn(words, data); // only the worker knows which rows the policy leaves
+    }
     words.remove("-output-debug-info"); // JRip searches, so the output is its own
     Requests.checkOptions(words); // JRip checks none, and a missing Python should not wait for it
     JRipRules rules = new JRipRules(this::configuredJRip, getRelativeWeights() ? averagingOne(data) : data);

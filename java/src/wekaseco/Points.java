@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
-/** A scorecard's points, as in wekaseco/rules/points.py. Saved models hold these fields, so they are fixed. */
+/** A scorecard's points, as in wekaseco/rules/card.py. Saved models hold these fields, so they are fixed. */
 final class Points implements Serializable {
   private static final long serialVersionUID = 1L;
 

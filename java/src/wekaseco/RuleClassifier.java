@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Objects;
 import weka.classifiers.AbstractClassifier;
 import weka.core.AdditionalMeasureProducer;
 import weka.core.Capabilities;
@@ -38,7 +37,8 @@ public abstract class RuleClassifier extends AbstractClassifier
   private String probability = defaultProbability();
   private boolean shrinkage;
   private boolean relativeWeights;
-  /** These three are null in a model that release 0.1.0 saved. */
+  private boolean points;
+  private String policy = "";
   private String cutoff = "";
   private String top = "";
   private String costs = "";
@@ -47,7 +47,7 @@ public abstract class RuleClassifier extends AbstractClassifier
   /** The learner's name on wekaseco's command line. */
   protected abstract String learnerName();
 
-  /** The options besides -S, -relative-weights, the decision, -U, -vote, -probability and -shrinkage. */
+  /** The options besides those that this class has. */
   protected abstract List<Setting> ownSettings();
 
   /** What the learner does, for the Explorer's About box. */
@@ -61,7 +61,7 @@ public abstract class RuleClassifier extends AbstractClassifier
     return "naive";
   }
 
-  /** Whether -U, -vote, -probability and -shrinkage apply. */
+  /** Whether -U, -vote, -probability, -shrinkage and -points apply. */
   protected boolean hasVotes() {
     return true;
   }
@@ -119,7 +119,7 @@ public abstract class RuleClassifier extends AbstractClassifier
     return built().distributionFor(row);
   }
 
-  /** The model's own probabilities, which a cut-off or costs leave as they are. */
+  /** The model's own probabilities, which a policy, a cut-off or costs leave as they are. */
   public double[] probabilitiesForInstance(Instance row) throws Exception {
     return built().probabilitiesFor(row);
   }
@@ -206,6 +206,7 @@ public abstract class RuleClassifier extends AbstractClassifier
     settings.add(Setting.integer("S", seedTipText(), 1, seed, this::setSeed));
     settings.add(
         Setting.flag("relative-weights", relativeWeightsTipText(), relativeWeights, this::setRelativeWeights));
+    settings.add(Setting.text("policy", policyTipText(), "", policy, this::setPolicy).hiddenAtDefault());
     settings.add(Setting.text("cutoff", cutoffTipText(), "", getCutoff(), this::setCutoff).hiddenAtDefault());
     settings.add(Setting.text("top", topTipText(), "", getTop(), this::setTop).hiddenAtDefault());
     settings.add(Setting.text("costs", costsTipText(), "", getCosts(), this::setCosts).hiddenAtDefault());
@@ -223,7 +224,14 @@ public abstract class RuleClassifier extends AbstractClassifier
         Setting.flag("U", unorderedTipText(), unordered, this::setUnordered),
         Setting.text("vote", voteTipText(), defaultVote(), vote, this::setVote).hiddenAtDefault(),
         Setting.text("probability", probabilityTipText(), defaultProbability(), probability, this::setProbability),
-        Setting.flag("shrinkage", shrinkageTipText(), shrinkage, this::setShrinkage));
+        Setting.flag("shrinkage", shrinkageTipText(), shrinkage, this::setShrinkage),
+        Setting.flag("points", pointsTipText(), points, this::setPoints));
+  }
+
+  /** Called on every model that is loaded. */
+  protected Object readResolve() {
+    settings().forEach(Setting::resetIfAbsent);
+    return this;
   }
 
   @Override
@@ -257,8 +265,20 @@ public abstract class RuleClassifier extends AbstractClassifier
     return "Instance weights are a survey's or boosting's, not counts of instances.";
   }
 
+  public String getPolicy() {
+    return policy;
+  }
+
+  public void setPolicy(String policy) {
+    this.policy = policy;
+  }
+
+  public String policyTipText() {
+    return "A file of rules to keep. The rest is learned around them.";
+  }
+
   public String getCutoff() {
-    return Objects.toString(cutoff, "");
+    return cutoff;
   }
 
   public void setCutoff(String cutoff) {
@@ -270,7 +290,7 @@ public abstract class RuleClassifier extends AbstractClassifier
   }
 
   public String getTop() {
-    return Objects.toString(top, "");
+    return top;
   }
 
   public void setTop(String top) {
@@ -282,7 +302,7 @@ public abstract class RuleClassifier extends AbstractClassifier
   }
 
   public String getCosts() {
-    return Objects.toString(costs, "");
+    return costs;
   }
 
   public void setCosts(String costs) {
@@ -327,6 +347,18 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   public String probabilityTipText() {
     return "A rule's probabilities: naive, laplace or m:VALUE, such as m:5.";
+  }
+
+  public boolean getPoints() {
+    return points;
+  }
+
+  public void setPoints(boolean points) {
+    this.points = points;
+  }
+
+  public String pointsTipText() {
+    return "Fit points to the rules, which makes them a scorecard.";
   }
 
   public boolean getShrinkage() {

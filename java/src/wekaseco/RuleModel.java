@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.util.Arrays;
 import weka.core.Instance;
 
 /**
@@ -13,13 +14,13 @@ import weka.core.Instance;
  */
 final class RuleModel implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
   private static final String UPGRADE = "upgrade wekaseco, and run 'wekaseco plugin install' again.";
   private static final String RAISED =
       "# Weka takes the largest probability for the prediction. So where the decision is another class, Weka is\n"
           + "# shown that class just ahead. This changes its error figures, but not the probabilities above.";
 
-  /** The scoring forms of wekaseco/rules/forms.py. One that cannot score does not compile. */
+  /** The scoring forms of wekaseco/rules/. One that cannot score does not compile. */
   private enum Form {
     FIRST_HIT {
       @Override
@@ -64,12 +65,15 @@ final class RuleModel implements Serializable {
   /** Each rule's class probabilities, the default rule's last. */
   private final double[][] distributions;
   private final String vote;
+  /** Of these rules, the first that fires gives the probabilities alone. An average has only its policy here. */
   private final int[] precedence;
   private final double[] voteWeights;
   /** Null but in a scorecard. */
   private final Points points;
   /** Null where the likeliest class is predicted. */
   private final Decision decision;
+  /** Null where no outcome is fixed. */
+  private final Policy policy;
   private final int conditionCount;
   private final String text;
   private transient Form form;
@@ -88,14 +92,12 @@ final class RuleModel implements Serializable {
     }
     vote = Wire.readText(in);
     form = Form.of(vote);
-    precedence = new int[in.readInt()];
-    for (int i = 0; i < precedence.length; i++) {
-      precedence[i] = in.readInt();
-    }
+    precedence = Wire.readInts(in);
     voteWeights = Wire.readDoubles(in);
     points = form == Form.POINTS ? new Points(in) : null;
     decision = Decision.read(in);
-    format = decision == null ? 1 : FORMAT;
+    policy = Policy.read(in);
+    format = policy != null ? FORMAT : decision != null ? 2 : 1; // the oldest that can hold it
     conditionCount = in.readInt();
     text = Wire.readText(in);
   }
@@ -113,12 +115,17 @@ final class RuleModel implements Serializable {
   }
 
   double[] distributionFor(Instance row) {
-    return decision == null ? probabilitiesFor(row) : decision.shown(probabilitiesFor(row));
+    double[] probabilities = probabilitiesFor(row);
+    int fixed = policy == null ? Policy.NONE : policy.outcome(rule -> fires(rule, row));
+    if (fixed != Policy.NONE) {
+      return Decision.shown(probabilities, fixed);
+    }
+    return decision == null ? probabilities : Decision.shown(probabilities, decision.decide(probabilities));
   }
 
   @Override
   public String toString() {
-    return decision == null ? text : text + "\n\n" + RAISED;
+    return decision == null && policy == null ? text : text + "\n\n" + RAISED;
   }
 
   private double[] firstHit(Instance row) {
@@ -132,6 +139,9 @@ final class RuleModel implements Serializable {
 
   /** The arithmetic is in the order of wekaseco/rules/prediction.py, so that ties fall alike. */
   private double[] average(Instance row) {
+    if (Arrays.stream(precedence).anyMatch(rule -> fires(rule, row))) {
+      return firstHit(row);
+    }
     double[] sums = new double[distributions[0].length];
     double total = 0;
     for (int rule = 0; rule < bodies.length; rule++) {

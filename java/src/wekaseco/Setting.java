@@ -3,6 +3,7 @@ package wekaseco;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import weka.core.Option;
@@ -26,7 +27,7 @@ public final class Setting {
     this.valueName = valueName;
     this.help = help;
     this.initial = String.valueOf(initial);
-    this.current = String.valueOf(current);
+    this.current = Objects.toString(current, null);
     this.setter = text -> setter.accept(parser.apply(text));
   }
 
@@ -59,8 +60,15 @@ public final class Setting {
     return new Option("\t" + help + "\n\t(default: " + initial + ")", name, 1, "-" + name + " <" + valueName + ">");
   }
 
+  /** A model that was saved before it had this option comes back without a value for it. */
+  void resetIfAbsent() {
+    if (current == null) {
+      setter.accept(initial);
+    }
+  }
+
   boolean isAtDefault() {
-    return current.equals(initial);
+    return current == null || current.equals(initial);
   }
 
   List<String> words() {

@@ -9,7 +9,7 @@ import java.util.zip.CRC32;
 
 /** Frames and their plain values. wekaseco/plugin/protocol.py describes the protocol. */
 final class Wire {
-  static final int VERSION = 4;
+  static final int VERSION = 5;
   static final int CHECK = 0;
   static final int LEARN = 1;
   static final int COUNT = 2;
@@ -61,6 +61,14 @@ final class Wire {
       units[i] = in.readChar();
     }
     return new String(units);
+  }
+
+  static int[] readInts(DataInputStream in) throws IOException {
+    int[] values = new int[in.readInt()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = in.readInt();
+    }
+    return values;
   }
 
   static double[] readDoubles(DataInputStream in) throws IOException {

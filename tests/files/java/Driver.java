@@ -2,12 +2,15 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Arrays;
+import java.util.Collections;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.core.AdditionalMeasureProducer;
 import weka.core.Check;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.Option;
+import weka.core.OptionHandler;
 import weka.core.SerializationHelper;
 import weka.core.Utils;
 import weka.core.WekaPackageManager;
@@ -45,6 +48,9 @@ public class Driver {
       case "predict":
         predict(words);
         break;
+      case "options":
+        options(words[0]);
+        break;
       case "load":
         load(words);
         break;
@@ -68,6 +74,15 @@ public class Driver {
         "size " + (int) sizes.getMeasure("measureNumRules") + " " + (int) sizes.getMeasure("measureNumConditions"));
     for (Instance row : data) {
       System.out.println(Arrays.toString(classifier.distributionForInstance(row)));
+    }
+  }
+
+  /** A line for each: its name, how many values it takes, and any default. */
+  private static void options(String name) throws Exception {
+    OptionHandler classifier = (OptionHandler) AbstractClassifier.forName("weka.classifiers.rules." + name, null);
+    for (Option option : Collections.list(classifier.listOptions())) {
+      String initial = option.description().replaceAll("(?s).*\\(default: (.*)\\)|.*", "$1");
+      System.out.println(option.name().replaceFirst("^-", "") + " " + option.numArguments() + " " + initial);
     }
   }
 

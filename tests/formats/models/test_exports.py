@@ -7,7 +7,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 import numpy as np
@@ -216,7 +215,7 @@ def test_sqlite_reports_an_absent_column(options):
 )
 def test_refused_options(to, vote, options, message):
     with pytest.raises(OptionError, match=message):
-        export(replace(one_rule(Attribute("x", "date"), "<", DAY), vote=vote), to, **options)
+        export(one_rule(Attribute("x", "date"), "<", DAY).with_vote(vote), to, **options)
 
 
 def test_refused_models():

@@ -6,8 +6,8 @@ from helpers import EXAMPLES
 
 from wekaseco import learn, read_arff
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.formats.models.words import quote
 from wekaseco.rules import Condition, tightest
+from wekaseco.rules.syntax import quote
 
 
 def rule_lines(table, learner="seco"):

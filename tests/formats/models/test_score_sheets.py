@@ -18,8 +18,8 @@ from helpers.small_models import cells, random_bodies
 
 from wekaseco import learn, load_model, parse_rules, read_arff
 from wekaseco.model import Model
-from wekaseco.points.fitting import scorecard
-from wekaseco.rules import Points
+from wekaseco.points import counted_card, lines_of
+from wekaseco.rules.terms import Line
 from wekaseco.support.errors import WekasecoError
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
@@ -34,8 +34,14 @@ def with_random_points(bodies, table, seed):
         starts[draw.randrange(count)] = None
     scored = [code for code in range(count) if starts[code] is not None][: 1 if seed % 2 else None]
     classes = tuple(draw.choice(scored) for _ in bodies)
-    points = Points(draw.randint(1, 5), tuple(starts), classes, tuple(draw.randint(-4, 4) for _ in bodies))
-    return Model(scorecard(bodies, points, table))
+    doubling = draw.randint(1, 5)
+    lines = [Line(body, code, draw.randint(-4, 4)) for body, code in zip(bodies, classes, strict=True)]
+    return Model(counted_card(lines, starts, doubling, table))
+
+
+def points_of(model):
+    card = model.rule_set
+    return card.doubling, card.starts, [line[1:] for line in lines_of(card)]
 
 
 def random_scorecard(seed):
@@ -94,7 +100,7 @@ def test_text_file_and_pickle_read_back(seed, tmp_path):
     model.save(tmp_path / "m.json")
     assert load_model(tmp_path / "m.json") == model == pickle.loads(pickle.dumps(model))
     read = parse_rules(str(model), table)
-    assert read.rule_set.points == model.rule_set.points
+    assert points_of(read) == points_of(model)
     np.testing.assert_array_equal(read.predict_proba(table), model.predict_proba(table))
 
 
@@ -169,7 +175,7 @@ def test_sql_in_three_databases(databases, seed):
             assert database.select(model.export("sql", probability_of=label)) == pytest.approx(
                 shares, abs=1e-14
             )
-        if model.rule_set.points.subject is not None:
+        if model.rule_set.subject is not None:
             assert database.select(model.export("sql", points=True)) == model.points(table).tolist()
             assert database.select(model.export("sql", rule_number=True)) == (model.apply(table) + 1).tolist()
 
@@ -183,7 +189,7 @@ def test_python(seed):
     assert [module["predict"](row) for row in rows] == model.predict(table).tolist()
     shares = [list(module["predict_proba"](row).values()) for row in rows]
     np.testing.assert_allclose(shares, model.predict_proba(table), rtol=1e-13)
-    if (subject := model.rule_set.points.subject) is not None:
+    if (subject := model.rule_set.subject) is not None:
         assert [module["points"](row)[model.classes[subject]] for row in rows] == model.points(table).tolist()
 
 
@@ -224,8 +230,5 @@ def test_a_scorecard_that_was_saved_as_version_2_opens():
     """Never write the file again."""
     model = load_model(FILES / "models" / "scorecard-v2.json")
     loans = read_arff(EXAMPLES / "loans.arff")
-    assert (
-        model.rule_set.points
-        == parse_rules((EXAMPLES.parent / "loans.points").read_text(), loans).rule_set.points
-    )
+    assert points_of(model) == points_of(parse_rules((EXAMPLES.parent / "loans.points").read_text(), loans))
     assert model.points(loans.take([0, 1])).tolist() == [-6, 3]

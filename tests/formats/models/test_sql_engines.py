@@ -3,7 +3,6 @@
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
@@ -184,7 +183,7 @@ def test_numbers_are_read_exactly(database):
 
 def test_numbers_can_be_reviewed():
     model = learn(EXAMPLES / "wine.arff", "seco -U --probability m:5")
-    for rule_set in (model.rule_set, replace(model.rule_set, vote="mean")):
+    for rule_set in (model.rule_set, model.rule_set.with_vote("mean")):
         text = export(rule_set, "sql", probability_of=model.classes[0])
         assert "PRECISION) /" not in text
     assert '"x" <= 0.15 THEN' in export(one_rule(Attribute("x"), "<", 0.15000000000000002), "sql")

@@ -25,7 +25,7 @@ from wekaseco.learners.adapters.weka_line import DEBUG
 from wekaseco.learners.base import Learner
 from wekaseco.learners.entries import DECISION
 from wekaseco.learners.registry import entry_for, make_learner, options_of
-from wekaseco.model import Model, load_model
+from wekaseco.model import Model, load_model, rated
 from wekaseco.rules.probability import estimate_name
 from wekaseco.support.errors import OptionError
 from wekaseco.support.files import write_whole
@@ -108,7 +108,7 @@ def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
     model = load_model(path)
     if "probability" in given or "shrinkage" in given:
         model = model.with_probability(
-            given.get("probability", estimate_name(model.rule_set.estimate)), "shrinkage" in given
+            given.get("probability", estimate_name(rated(model.rule_set).estimate)), "shrinkage" in given
         )
     return SavedModel(model.with_vote(given["vote"]) if "vote" in given else model, parsed)
 

@@ -28,17 +28,17 @@ def read_decision(node: Node, header: Header) -> Cutoff | LeastCost:
         )
     fields = node.fields("kind", "class", "probability", "top")
     top = fields["top"].optional(lambda pair: Top(*(item.within(0, 1) for item in pair.items(2))))
-    return Cutoff(_read_class(fields["class"], header), fields["probability"].within(0, 1), top)
+    return Cutoff(read_class(fields["class"], header), fields["probability"].within(0, 1), top)
 
 
 def read_fixed(node: Node, rule_set: RuleSet) -> tuple[int | None, ...]:
     items = node.items(len(rule_set.rules))
-    fixed = tuple(item.optional(lambda label: _read_class(label, rule_set.header)) for item in items)
-    if fixed[-1] is not None and not rule_set.is_list:
+    fixed = tuple(item.optional(lambda label: read_class(label, rule_set.header)) for item in items)
+    if fixed[-1] is not None and not rule_set.may_fix_default:
         raise node.damage("must end with null, since only a list's default rule can be fixed")
     return fixed
 
 
-def _read_class(node: Node, header: Header) -> int:
+def read_class(node: Node, header: Header) -> int:
     codes = header.class_attribute.codes
     return codes[node.one_of(codes, "a class")]

@@ -6,8 +6,9 @@ from typing import assert_never
 from wekaseco.data import Header
 from wekaseco.data.labels import number_text
 from wekaseco.formats.models.line_reader import LineReader, Mistake
-from wekaseco.formats.models.words import format_class, format_percent, quote
+from wekaseco.formats.models.words import format_class, format_percent
 from wekaseco.rules.decision import MOST_COST, Cutoff, Decision, LeastCost
+from wekaseco.rules.syntax import quote
 
 # By actual and predicted label. With None for the second, it is the cost of any error on that class.
 LabelledCosts = dict[tuple[str, str | None], float]

@@ -8,9 +8,20 @@ import numpy as np
 from wekaseco.data import Table
 from wekaseco.formats.models.decision_text import decision_sentence
 from wekaseco.formats.models.printer import HEADINGS, format_counts, heading
-from wekaseco.formats.models.words import format_body, format_class, format_condition, format_value, quote
+from wekaseco.formats.models.words import format_class
 from wekaseco.formats.text_tables import TextTable, as_html, as_plain
-from wekaseco.rules import Average, FirstHit, Points, RuleSet, prediction, tightest
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Card,
+    DecisionList,
+    RatedRules,
+    RuleSet,
+    fires,
+    prediction,
+    tightest,
+)
+from wekaseco.rules.syntax import format_condition, format_value, quote
 from wekaseco.support.errors import DataError
 
 
@@ -43,20 +54,21 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> Explanation:
         )
     row = table.take(np.array([index]))
     outcome = f"Row {index + 1}: {_outcome(rule_set, row)}"
-    firing = [at for at, body in enumerate(rule_set.bodies) if prediction.fires(row, body)[0]]
+    firing = [at for at, body in enumerate(rule_set.bodies) if fires(row, body)[0]]
     (deciding,) = prediction.deciding_rules(rule_set, row).tolist()
-    match rule_set.form:
-        case FirstHit():
-            others = [] if rule_set.is_list else [at for at in firing if at != deciding]
-            roles = {deciding: "decides"} | dict.fromkeys(others, "also fires")
+    match rule_set:
+        case DecisionList():
+            roles = {deciding: "decides"}
+        case BestRule():
+            roles = {deciding: "decides"} | {at: "also fires" for at in firing if at != deciding}
         case Average() if deciding in rule_set.policy:
             roles = {deciding: "decides"}
         case Average():
             roles = dict.fromkeys([deciding, *firing], "votes" if firing else "decides")
-        case Points() as points:
-            return Explanation.of(outcome, *_sums(rule_set, points, row, firing))
-        case unhandled:
-            assert_never(unhandled)
+        case Card():
+            return Explanation.of(outcome, *_sums(rule_set, row, firing))
+        case _:
+            assert_never(rule_set)
     method = (
         "\n".join([f"{HEADINGS[rule_set.vote]}.", *heading(rule_set)[1:]])
         if firing
@@ -82,26 +94,22 @@ def _outcome(rule_set: RuleSet, row: Table) -> str:
     return "\n".join(lines)
 
 
-def _sums(rule_set: RuleSet, points: Points, row: Table, firing: list[int]) -> Iterator[TextTable]:
+def _sums(card: Card, row: Table, firing: list[int]) -> Iterator[TextTable]:
     """The row's points, largest first: for the subject, or for the predicted and the two likeliest classes."""
-    totals = prediction.totals(rule_set, points, row)
-    (shares,) = points.probabilities(totals)
-    ranked = sorted(rule_set.classes_by_precedence, key=lambda code: -totals[0, code])
-    shown = dict.fromkeys([*prediction.predicted(rule_set, row).tolist(), *ranked[:2]])
-    for code in (
-        (own for own in shown if own in points.possible) if points.subject is None else [points.subject]
-    ):
+    totals = card.totals(row)
+    (shares,) = card.probabilities(totals)
+    ranked = sorted(card.classes_by_precedence, key=lambda code: -totals[0, code])
+    shown = dict.fromkeys([*prediction.predicted(card, row).tolist(), *ranked[:2]])
+    for code in (own for own in shown if own in card.possible) if card.subject is None else [card.subject]:
         lines = []
-        for at in prediction.largest_first(points):
-            if at in firing and points.classes[at] == code:
-                body = rule_set.rules[at].conditions
-                names = dict.fromkeys(condition.attribute for condition in body)
+        for at in prediction.largest_first(card):
+            term = card.terms[at]
+            if at in firing and term.code == code:
+                names = dict.fromkeys(condition.attribute for condition in term.rule.conditions)
                 values = ", ".join(_value(row, name) for name in names)
-                lines.append(
-                    [f"{at + 1}. {format_body(body, rule_set.header)}", values, f"{points.amounts[at]:+}"]
-                )
-        lines += [["start", "", str(points.starts[code])], ["total", "", str(int(totals[0, code]))]]
-        which = format_class(rule_set.header, code)
+                lines.append([f"{at + 1}. {term.text(card.header)}", values, f"{term.points:+}"])
+        lines += [["start", "", str(card.starts[code])], ["total", "", str(int(totals[0, code]))]]
+        which = format_class(card.header, code)
         note = f"With this total, the probability of {which} is {shares[code]:.3f}."
         yield TextTable(f"Points for {which}", ["rule", "this row", "points"], lines, 2, note)
 
@@ -111,7 +119,7 @@ def _value(row: Table, name: str) -> str:
     return format_value(row.values[0, column], row.attributes[column])
 
 
-def _rule_beside_row(rule_set: RuleSet, index: int, role: str, row: Table) -> TextTable:
+def _rule_beside_row(rule_set: RatedRules, index: int, role: str, row: Table) -> TextTable:
     rule = rule_set.rules[index]
     lines = [
         [format_condition(condition, rule_set.header), _value(row, condition.attribute)]

@@ -8,10 +8,10 @@ from typing import cast
 
 from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import label_for
-from wekaseco.formats.models.words import BARE_WORD, EPOCH, ESCAPES, KEYWORDS, format_value, quote
 from wekaseco.rules import Body, Condition, Operator
-from wekaseco.rules.points import MOST_POINTS
+from wekaseco.rules.card import MOST_POINTS
 from wekaseco.rules.rule import MOST_CLASS_WEIGHT, ClassWeights
+from wekaseco.rules.syntax import BARE_WORD, EPOCH, ESCAPES, KEYWORDS, format_value, quote
 from wekaseco.support.errors import suggestion
 
 _TOKEN = re.compile(

@@ -1,4 +1,4 @@
-"""A model file's fields, read into a rule set. Every version of the format must keep loading."""
+"""The fields of a model file of the latest version, read into a rule set."""
 
 import math
 from dataclasses import replace
@@ -6,97 +6,90 @@ from typing import assert_never, get_args
 
 import numpy as np
 
-from wekaseco.data import DEFAULT_DATE_PATTERN, Attribute, Header, Kind
-from wekaseco.data.java_dates import check_pattern
-from wekaseco.data.notation import Notation
-from wekaseco.formats.models.decision_fields import read_decision, read_fixed
+from wekaseco.data import Attribute, Header
+from wekaseco.formats.models.decision_fields import read_class, read_decision, read_fixed
+from wekaseco.formats.models.header_fields import read_header, read_profile, with_notations, with_usages
 from wekaseco.formats.models.json_nodes import Node
 from wekaseco.rules import (
     PRESENCE_OPERATORS,
     Average,
+    BestRule,
+    Card,
     Condition,
+    DecisionList,
     Estimate,
-    FirstHit,
+    Given,
     Operator,
-    Points,
     Rule,
     RuleSet,
+    Vote,
 )
+from wekaseco.rules.card import MOST_POINTS, POINTS_VOTE
 from wekaseco.rules.decision import TieOrder
-from wekaseco.rules.forms import LIST_VOTE, POINTS_VOTE, UNORDERED_VOTES
-from wekaseco.rules.points import MOST_POINTS
-from wekaseco.rules.profile import ColumnProfile, Profile
-from wekaseco.support.errors import DataError
+from wekaseco.rules.rule import ClassCounts, read_only
+from wekaseco.rules.terms import RuleTerm
+from wekaseco.rules.votes import rated_rules
 
-FIELDS_OF_KIND = {"numeric": (), "nominal": ("labels",), "string": ("labels",), "date": ("date_pattern",)}
 OR_MISSING = "or missing"
 
-_FIELDS = (
-    "format",
-    "version",
-    "written_by",
-    "learner",
-    "header",
-    "class_counts",
-    "estimate",
-    "vote",
-    "rules",
+# In the order in which they are written.
+FIELDS = (
+    "format version written_by learner header notations profile class_counts tie_order estimate vote rules"
 )
-_FIELDS_SINCE_2 = ("notations", "tie_order", "profile")
-_OPTIONAL_SINCE_2 = ("class_weights", "relative_weights", "subject", "decision", "fixed", "given", "counted")
-_MOST_ROWS = 2**48  # few enough that a share of them is never rounded to 1
+OPTIONAL = "usages points class_weights relative_weights subject decision fixed given counted"
 
 
-def read_model(root: Node, version: int) -> tuple[RuleSet, str]:
+def read_model(root: Node) -> tuple[RuleSet, str]:
     """The rules, and the note of their learner."""
-    has_points = version >= 2 and root.field("vote").value == POINTS_VOTE
-    optional = [key for key in _OPTIONAL_SINCE_2 if version >= 2 and key in root.value]
-    fields = root.fields(*_FIELDS, *_FIELDS_SINCE_2 * (version >= 2), *["points"] * has_points, *optional)
+    vote = root.field("vote").one_of((*get_args(Vote), POINTS_VOTE), "first, best, mean, sum or points")
+    is_card = vote == POINTS_VOTE
+    present = [key for key in OPTIONAL.split() if (is_card if key == "points" else key in root.value)]
+    fields = root.fields(*FIELDS.split(), *present)
     fields["written_by"].text()
-    header = _read_header(fields["header"])
+    header = with_notations(fields["notations"], read_header(fields["header"]))
+    if "usages" in fields:
+        header = with_usages(fields["usages"], header)
     class_counts = fields["class_counts"].counts(len(header.classes))
     if not any(class_counts):
         raise fields["class_counts"].damage("must not all be zero")
     rules = tuple(_read_rule(node, header) for node in fields["rules"].items())
     if not rules or rules[-1].conditions:
         raise fields["rules"].damage("must end with the default rule, which has no conditions")
-    points = _read_points(fields["points"], len(header.classes), len(rules) - 1) if has_points else None
-    vote = (
-        POINTS_VOTE
-        if has_points
-        else fields["vote"].one_of((LIST_VOTE, *UNORDERED_VOTES), "first, best, mean or sum")
-    )
-    rule_set = RuleSet(header, rules, class_counts, _read_estimate(fields["estimate"]), vote, points=points)
-    if version >= 2:
-        rule_set = replace(
-            rule_set,
-            header=_with_notations(fields["notations"], header),
-            tie_order=_read_tie_order(fields["tie_order"], header),
-            profile=_read_profile(fields["profile"], header),
+    estimate = _read_estimate(fields["estimate"])
+    is_counted = "counted" not in fields or fields["counted"].truth()
+    rule_set: RuleSet
+    if is_card:
+        rule_set = _read_card(fields, header, class_counts, rules[:-1], is_counted)
+    else:
+        source = _read_source(fields, estimate, len(rules), len(class_counts), is_counted)
+        subject = read_class(fields["subject"], header) if "subject" in fields else None
+        rule_set = rated_rules(
+            vote, header=header, class_counts=class_counts, rules=rules, source=source, subject=subject
         )
-    if "class_weights" in fields:
-        rule_set = replace(rule_set, class_weights=fields["class_weights"].counts(len(header.classes)))
-    if "relative_weights" in fields:
-        rule_set = replace(rule_set, relative_weights=fields["relative_weights"].truth())
-    if "subject" in fields:
-        if has_points:
-            raise fields["subject"].damage("has no place in a scorecard")
-        codes = header.class_attribute.codes
-        rule_set = replace(rule_set, subject=codes[fields["subject"].one_of(codes, "a class")])
-    if "decision" in fields:
-        rule_set = replace(rule_set, decision=read_decision(fields["decision"], header))
-    if "fixed" in fields:
-        rule_set = replace(rule_set, fixed=read_fixed(fields["fixed"], rule_set))
-    if "given" in fields:
-        if has_points:
-            raise fields["given"].damage("has no place in a scorecard")
-        given = tuple(item.counts(len(header.classes)) for item in fields["given"].items(len(rules)))
-        rule_set = replace(rule_set, given=given)
-    if "counted" in fields:
-        rule_set = replace(rule_set, is_counted=fields["counted"].truth())
+    rule_set = replace(
+        rule_set,
+        tie_order=_read_tie_order(fields["tie_order"], header),
+        profile=read_profile(fields["profile"], header),
+        class_weights=fields["class_weights"].counts(len(class_counts)) if "class_weights" in fields else (),
+        relative_weights="relative_weights" in fields and fields["relative_weights"].truth(),
+        decision=read_decision(fields["decision"], header) if "decision" in fields else None,
+        fixed=read_fixed(fields["fixed"], rule_set) if "fixed" in fields else (),
+    )
     if not _gives_probabilities(rule_set):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
     return rule_set, fields["learner"].text()
+
+
+def _read_source(
+    fields: dict[str, Node], estimate: Estimate, rule_count: int, class_count: int, is_counted: bool
+) -> Estimate | Given:
+    if "given" in fields:
+        return Given(
+            tuple(item.counts(class_count) for item in fields["given"].items(rule_count)), is_counted
+        )
+    if not is_counted:
+        raise fields["counted"].damage("must be true, since the probabilities are estimated from the counts")
+    return estimate
 
 
 def _gives_probabilities(rule_set: RuleSet) -> bool:
@@ -107,96 +100,20 @@ def _gives_probabilities(rule_set: RuleSet) -> bool:
                 return False
     except FloatingPointError:
         return False
-    match rule_set.form:
-        case FirstHit() | Points():
+    match rule_set:
+        case DecisionList() | BestRule() | Card():
             return True
-        case Average(weights):
+        case Average(weights=weights):
             return math.isfinite(2 * sum(weights))  # with room for rounding, in whatever order they are added
-        case unhandled:
-            assert_never(unhandled)
-
-
-def _read_header(node: Node) -> Header:
-    fields = node.fields("relation", "class_index", "attributes")
-    attributes = tuple(map(_read_attribute, fields["attributes"].items()))
-    if not attributes:
-        raise fields["attributes"].damage("must not be empty")
-    header = Header(
-        attributes, fields["class_index"].whole(0, len(attributes) - 1), fields["relation"].text()
-    )
-    if len(header.positions) != len(attributes):
-        raise fields["attributes"].damage("has two of the same name")
-    if header.class_attribute.kind != "nominal" or not header.classes:
-        raise fields["class_index"].damage("must point to a nominal attribute with labels")
-    return header
-
-
-def _read_attribute(node: Node) -> Attribute:
-    kind = node.field("kind").one_of(get_args(Kind), "numeric, nominal, string or date")
-    fields = node.fields("name", "kind", "weight", *FIELDS_OF_KIND[kind])
-    labels = tuple(item.text() for item in fields["labels"].items()) if "labels" in fields else ()
-    if kind == "nominal" and len(set(labels)) != len(labels):
-        raise fields["labels"].damage("holds a label twice")
-    pattern = fields["date_pattern"].text() if kind == "date" else DEFAULT_DATE_PATTERN
-    return Attribute(fields["name"].text(), kind, labels, pattern, fields["weight"].number())
-
-
-def _by_attribute(node: Node, header: Header, *keys: str) -> dict[str, dict[str, Node]]:
-    """A list of objects, each about another attribute."""
-    entries = {}
-    for item in node.items():
-        fields = item.fields("attribute", *keys)
-        name = fields["attribute"].one_of(header.positions, "an attribute")
-        if name in entries:
-            raise node.damage(f"describes {name[:60]!r} twice")
-        entries[name] = fields
-    return entries
-
-
-def _with_notations(node: Node, header: Header) -> Header:
-    attributes = list(header.attributes)
-    for name, fields in _by_attribute(node, header, "missing", "decimal", "date_pattern", "padded").items():
-        notation = Notation(
-            missing=tuple(item.text() for item in fields["missing"].items()),
-            decimal=fields["decimal"].optional(lambda mark: mark.one_of((".", ","), "a decimal mark")),
-            date_pattern=fields["date_pattern"].optional(_read_pattern),
-            padded=fields["padded"].truth(),
-        )
-        attributes[header.positions[name]] = replace(header[name], notation=notation)
-    return replace(header, attributes=tuple(attributes))
-
-
-def _read_pattern(node: Node) -> str:
-    try:
-        check_pattern(node.text())
-    except DataError as error:
-        raise node.damage(f"is no date pattern: {error}") from None
-    return node.text()
+        case _:
+            assert_never(rule_set)
 
 
 def _read_tie_order(node: Node, header: Header) -> TieOrder:
-    codes = header.class_attribute.codes
-    order = tuple(codes[item.one_of(codes, "a class")] for item in node.items(len(codes)))
+    order = tuple(read_class(item, header) for item in node.items(len(header.classes)))
     if len(set(order)) != len(order):
         raise node.damage("holds a class twice")
     return order
-
-
-def _read_profile(node: Node, header: Header) -> Profile:
-    profile = {}
-    for name, fields in _by_attribute(node, header, "rows", "missing", "span").items():
-        rows = fields["rows"].whole(1, _MOST_ROWS)
-        profile[name] = ColumnProfile(
-            rows, fields["missing"].whole(0, rows), fields["span"].optional(_read_span)
-        )
-    return profile
-
-
-def _read_span(node: Node) -> tuple[float, float]:
-    least, most = (item.bound() for item in node.items(2))
-    if least > most:
-        raise node.damage("must have the least value first")
-    return least, most
 
 
 def _read_estimate(node: Node) -> Estimate:
@@ -208,30 +125,39 @@ def _read_estimate(node: Node) -> Estimate:
     return Estimate(name, m, fields["shrinkage"].truth())
 
 
-def _read_points(node: Node, class_count: int, rule_count: int) -> Points:
+def _read_card(
+    fields: dict[str, Node],
+    header: Header,
+    class_counts: ClassCounts,
+    rules: tuple[Rule, ...],
+    is_counted: bool,
+) -> Card:
     def amount(item: Node) -> int:
         return item.whole(-MOST_POINTS, MOST_POINTS)
 
-    fields = node.fields("doubling", "starts", "classes", "amounts")
-    points = Points(
-        fields["doubling"].whole(1, MOST_POINTS),
-        tuple(item.optional(amount) for item in fields["starts"].items(class_count)),
-        tuple(item.whole(0, class_count - 1) for item in fields["classes"].items(rule_count)),
-        tuple(map(amount, fields["amounts"].items(rule_count))),
+    for key in ("subject", "given"):
+        if key in fields:
+            raise fields[key].damage("has no place in a scorecard")
+    points = fields["points"].fields("doubling", "starts", "classes", "amounts")
+    codes = [item.whole(0, len(class_counts) - 1) for item in points["classes"].items(len(rules))]
+    card = Card(
+        header=header,
+        class_counts=class_counts,
+        terms=tuple(map(RuleTerm, rules, codes, map(amount, points["amounts"].items(len(rules))))),
+        starts=tuple(item.optional(amount) for item in points["starts"].items(len(class_counts))),
+        doubling=points["doubling"].whole(1, MOST_POINTS),
+        is_counted=is_counted,
     )
-    if not points.possible or not set(points.classes) <= set(points.possible):
-        raise fields["starts"].damage("must have a number for some class, and for each that gets points")
-    return points
+    if not card.possible or not set(codes) <= set(card.possible):
+        raise points["starts"].damage("must have a number for some class, and for each that gets points")
+    return card
 
 
 def _read_rule(node: Node, header: Header) -> Rule:
     fields = node.fields("conditions", "prefix_counts")
     body = tuple(_read_condition(item, header) for item in fields["conditions"].items())
-    counts = np.array(
-        [row.counts(len(header.classes)) for row in fields["prefix_counts"].items(len(body) + 1)]
-    )
-    counts.flags.writeable = False
-    return Rule(body, counts)
+    counts = [row.counts(len(header.classes)) for row in fields["prefix_counts"].items(len(body) + 1)]
+    return Rule(body, read_only(counts))
 
 
 def _read_condition(node: Node, header: Header) -> Condition:

@@ -1,24 +1,37 @@
 """Saved models, as JSON. docs/model-format.md describes the format."""
 
 import json
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, assert_never
 
-from wekaseco.data import Attribute
 from wekaseco.data.notation import PLAIN
+from wekaseco.data.usage import INPUT
+from wekaseco.formats.models import migrations
 from wekaseco.formats.models.decision_fields import decision_fields
+from wekaseco.formats.models.header_fields import attribute_fields, bound_field, profile_fields
 from wekaseco.formats.models.json_nodes import Damage, Node, decode
-from wekaseco.formats.models.model_fields import FIELDS_OF_KIND, OR_MISSING, read_model
-from wekaseco.rules import Condition, Rule, RuleSet
-from wekaseco.rules.profile import ColumnProfile
+from wekaseco.formats.models.model_fields import FIELDS, OPTIONAL, OR_MISSING, read_model
+from wekaseco.rules import (
+    NAIVE,
+    Average,
+    BestRule,
+    Card,
+    Condition,
+    DecisionList,
+    Estimate,
+    Given,
+    Rule,
+    RuleSet,
+)
 from wekaseco.support.errors import DataError, file_error
 from wekaseco.version import __version__
 
 FORMAT = "wekaseco-model"
-VERSION = 2
+VERSION = 3
+
+_WITHOUT_USAGES = 2  # the version of a file that needs nothing newer, so that more releases open it
 
 _REMEDY = "get a fresh copy, or save the model again with -d"
 
@@ -26,11 +39,11 @@ _REMEDY = "get a fresh copy, or save the model again with -d"
 def model_to_json(rule_set: RuleSet, learner: str) -> str:
     """The text of a model file. `learner` is kept as a note of what made the rules."""
     header = rule_set.header
-    estimate = rule_set.estimate
-    attributes = _one_a_line(map(_attribute_fields, header.attributes))
+    usages = [{"attribute": a.name, **asdict(a.usage)} for a in header.attributes if a.usage != INPUT]
+    attributes = _one_a_line(map(attribute_fields, header.attributes))
     fields = {
         "format": _json(FORMAT),
-        "version": _json(VERSION),
+        "version": _json(VERSION if usages else _WITHOUT_USAGES),
         "written_by": _json(f"wekaseco {__version__}"),
         "learner": _json(learner),
         "header": f'{{"relation": {_json(header.relation)}, "class_index": {header.class_index}, '
@@ -38,35 +51,61 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         "notations": _one_a_line(
             {"attribute": a.name, **asdict(a.notation)} for a in header.attributes if a.notation != PLAIN
         ),
-        "profile": _one_a_line(_profile_fields(*entry) for entry in rule_set.profile.items()),
+        "profile": _one_a_line(profile_fields(*entry) for entry in rule_set.profile.items()),
         "class_counts": _json(_short_counts(rule_set.class_counts)),
         "tie_order": _json([header.classes[code] for code in rule_set.classes_by_precedence]),
-        "estimate": _json({"name": estimate.name, "m": float(estimate.m), "shrinkage": estimate.shrinkage}),
+        "estimate": _estimate_text(NAIVE),
         "vote": _json(rule_set.vote),
         "rules": _one_a_line(map(_rule_fields, rule_set.rules)),
     }
-    if rule_set.points is not None:
-        fields["points"] = _json(asdict(rule_set.points))
+    fields |= _form_fields(rule_set)
+    if usages:
+        fields["usages"] = _one_a_line(usages)
     if rule_set.class_weights:
         fields["class_weights"] = _json(rule_set.class_weights)
     if rule_set.relative_weights:
         fields["relative_weights"] = _json(True)
-    if rule_set.subject is not None:
-        fields["subject"] = _json(header.classes[rule_set.subject])
     if rule_set.decision is not None:
         fields["decision"] = _json(decision_fields(rule_set.decision, header.classes))
     if rule_set.fixed:
         fields["fixed"] = _json([None if code is None else header.classes[code] for code in rule_set.fixed])
-    if rule_set.given:
-        fields["given"] = _one_a_line(rule_set.given)
     if not rule_set.is_counted:
         fields["counted"] = _json(False)
-    text = "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
+    lines = (f'  "{key}": {fields[key]}' for key in (*FIELDS.split(), *OPTIONAL.split()) if key in fields)
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
     try:
-        read_model(Node(decode(text)), VERSION)  # better refused now than on the day it is needed
+        read_model(Node(decode(text)))  # better refused now than on the day it is needed
     except Damage as damage:
         raise DataError(f"the model cannot be saved: {damage}") from None
     return text
+
+
+def _form_fields(rule_set: RuleSet) -> dict[str, str]:
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            fields = _source_fields(rule_set.source)
+            if rule_set.subject is not None:
+                fields["subject"] = _json(rule_set.header.classes[rule_set.subject])
+            return fields
+        case Card(doubling=doubling, starts=starts, terms=terms):
+            by_term = {"classes": [term.code for term in terms], "amounts": [term.points for term in terms]}
+            return {"points": _json({"doubling": doubling, "starts": starts, **by_term})}
+        case _:
+            assert_never(rule_set)
+
+
+def _source_fields(source: Estimate | Given) -> dict[str, str]:
+    match source:
+        case Estimate():
+            return {"estimate": _estimate_text(source)}
+        case Given(distributions):
+            return {"given": _one_a_line(distributions)}
+        case _:
+            assert_never(source)
+
+
+def _estimate_text(estimate: Estimate) -> str:
+    return _json({"name": estimate.name, "m": float(estimate.m), "shrinkage": estimate.shrinkage})
 
 
 def model_from_json(text: str, source: object) -> tuple[RuleSet, str]:
@@ -83,7 +122,7 @@ def model_from_json(text: str, source: object) -> tuple[RuleSet, str]:
                 f"the model has format version {version}, but wekaseco {__version__} reads up to {VERSION}"
             )
             raise file_error(source, None, f"{cause}; upgrade with: pip install --upgrade wekaseco")
-        return read_model(Node(fields), version)
+        return read_model(migrations.model_fields(Node(fields), version))
     except json.JSONDecodeError as error:
         cause = f"the model is damaged or cut short ({error.msg.removesuffix(' at')} at column {error.colno})"
         raise file_error(source, error.lineno, f"{cause}; {_REMEDY}") from None
@@ -109,11 +148,6 @@ def _short_counts(counts: Iterable[float]) -> list[float]:
     return [int(count) if count < 2**53 and count % 1 == 0 else float(count) for count in counts]
 
 
-def _attribute_fields(attribute: Attribute) -> dict[str, Any]:
-    own = {key: getattr(attribute, key) for key in FIELDS_OF_KIND[attribute.kind]}
-    return {"name": attribute.name, "kind": attribute.kind, **own, "weight": float(attribute.weight)}
-
-
 def _rule_fields(rule: Rule) -> dict[str, Any]:
     return {
         "conditions": list(map(_condition_items, rule.conditions)),
@@ -123,14 +157,5 @@ def _rule_fields(rule: Rule) -> dict[str, Any]:
 
 def _condition_items(condition: Condition) -> list[Any]:
     value = condition.value
-    operand = value if isinstance(value, str | tuple | None) else _bound(value)
+    operand = value if isinstance(value, str | tuple | None) else bound_field(value)
     return [condition.attribute, condition.operator, operand, *[OR_MISSING] * condition.or_missing]
-
-
-def _profile_fields(name: str, column: ColumnProfile) -> dict[str, Any]:
-    span = column.span and list(map(_bound, column.span))
-    return {"attribute": name, "rows": column.rows, "missing": column.missing, "span": span}
-
-
-def _bound(value: float) -> float | str:
-    return repr(float(value)) if math.isinf(value) else float(value)

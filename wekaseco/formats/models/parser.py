@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from wekaseco.data import Header
 from wekaseco.formats.models.decision_text import LabelledCosts, read_cost, read_cutoff
@@ -10,10 +10,12 @@ from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake
 from wekaseco.formats.models.printer import HEADINGS
 from wekaseco.formats.models.weka_text import are_wekas, in_our_syntax
 from wekaseco.formats.models.words import CLASS_WEIGHTS, GIVEN, RELATIVE_WEIGHTS, format_class
-from wekaseco.rules import POINTS_VOTE, Body, Estimate, Points, Vote
+from wekaseco.rules import Body, Estimate, Vote
+from wekaseco.rules.card import POINTS_VOTE
 from wekaseco.rules.decision import Cutoff
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.rule import ClassWeights
+from wekaseco.rules.terms import Line
 from wekaseco.support.errors import OptionError, file_error, warn
 
 _ESTIMATE = re.compile(
@@ -34,7 +36,7 @@ class Written:
     amounts: list[int | None] = field(default_factory=list)
     fixed: list[str | None] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    vote: Vote | None = None
+    vote: Vote | Literal["points"] | None = None
     estimate: Estimate | None = None
     class_weights: ClassWeights | None = None
     relative_weights: bool | None = None
@@ -67,8 +69,10 @@ def parse_rules(text: str, header: Header, source: object) -> Written:
     return written
 
 
-def written_points(written: Written, header: Header, source: object) -> Points:
-    """Those of a scorecard, which must state them all."""
+def written_points(
+    written: Written, header: Header, source: object
+) -> tuple[list[Line], tuple[int | None, ...], int]:
+    """A scorecard's lines, starts and doubling, which it must all state."""
     for index, (line, amount) in enumerate(zip(written.lines, written.amounts, strict=True)):
         if index == len(written.bodies):
             raise file_error(
@@ -99,7 +103,8 @@ def written_points(written: Written, header: Header, source: object) -> Points:
                 source, line, "these points are for no class with a start; put them below its 'start'"
             )
         classes.append(header.class_attribute.codes[named])
-    return Points(written.doubling, starts, tuple(classes), tuple(amount or 0 for amount in written.amounts))
+    amounts = (amount or 0 for amount in written.amounts)
+    return list(map(Line, written.bodies, classes, amounts)), starts, written.doubling
 
 
 def _read_statement(reader: LineReader, written: Written, number: int) -> None:

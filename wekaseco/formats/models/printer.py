@@ -1,43 +1,43 @@
 """Rules as text that explains itself."""
 
-from typing import assert_never
+from typing import Literal, assert_never
 
 import numpy as np
 
 from wekaseco.data import Mask
 from wekaseco.formats.models.decision_text import decision_lines
-from wekaseco.formats.models.score_sheet import HEADING, format_scorecard
+from wekaseco.formats.models.score_sheet import HEADING, format_scorecard, scale_lines
 from wekaseco.formats.models.words import (
     GIVEN,
     UNCOUNTED,
-    format_body,
     format_class,
     format_percent,
     format_weight,
     missing_values_note,
     policy_notes,
-    quote,
     weights_notes,
 )
-from wekaseco.rules import Average, FirstHit, Points, RuleSet, Vote
+from wekaseco.rules import Average, BestRule, Card, DecisionList, Estimate, Given, RatedRules, RuleSet, Vote
 from wekaseco.rules.figures import concentration
 from wekaseco.rules.probability import estimate_name
+from wekaseco.rules.syntax import format_body, quote
 
-HEADINGS: dict[Vote, str] = {
+HEADINGS: dict[Vote | Literal["points"], str] = {
     "first": "A decision list: the first rule that fires decides",
     "best": "Unordered rules: of those that fire, the most confident decides",
     "mean": "Unordered rules: those that fire average their probabilities",
     "sum": "Unordered rules: those that fire add up their rows",
     "points": HEADING,
 }
+_NONE_FIRES = "If none fires, the 'else' rule decides."
 _TIES = "Of equally confident rules, that of the more frequent class decides, and then the earlier one."
 _ESTIMATES = {"naive": "plain frequencies", "laplace": "Laplace estimates", "m": "m-estimates with m = {}"}
 _MOST_CLASSES_SHOWN = 6
 
 
 def format_rules(rule_set: RuleSet) -> str:
-    match rule_set.form:
-        case FirstHit() | Average():
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
             legend = [f"# {line}" for line in _legend(rule_set)]
             blocks = [
                 legend,
@@ -45,13 +45,13 @@ def format_rules(rule_set: RuleSet) -> str:
                 _lines_with_probabilities(rule_set),
             ]
             return "\n\n".join("\n".join(block) for block in blocks if block)
-        case Points() as points:
-            return format_scorecard(rule_set, points)
-        case unhandled:
-            assert_never(unhandled)
+        case Card():
+            return format_scorecard(rule_set)
+        case _:
+            assert_never(rule_set)
 
 
-def _lines_with_probabilities(rule_set: RuleSet) -> list[str]:
+def _lines_with_probabilities(rule_set: RatedRules) -> list[str]:
     header = rule_set.header
     starts = [*(f"if {format_body(body, header)} then" for body in rule_set.bodies), "else"]
     subject = rule_set.subject
@@ -78,12 +78,21 @@ def _tiers(rule_set: RuleSet, subject: int) -> list[str]:
 
 def heading(rule_set: RuleSet) -> list[str]:
     """How the rules combine."""
-    fallback = f"If none {'does' if rule_set.is_list else 'fires'}, the 'else' rule decides."
-    has_ties = isinstance(rule_set.form, FirstHit) and not rule_set.is_list
-    return [f"{HEADINGS[rule_set.vote]}. {fallback}", *[_TIES] * has_ties]
+    first = f"{HEADINGS[rule_set.vote]}."
+    match rule_set:
+        case DecisionList():
+            return [f"{first} If none does, the 'else' rule decides."]
+        case BestRule():
+            return [f"{first} {_NONE_FIRES}", _TIES]
+        case Average():
+            return [f"{first} {_NONE_FIRES}"]
+        case Card():
+            return [first, *scale_lines(rule_set)]
+        case _:
+            assert_never(rule_set)
 
 
-def format_counts(rule_set: RuleSet, index: int, predicted: int) -> str:
+def format_counts(rule_set: RatedRules, index: int, predicted: int) -> str:
     """Any subject, the predicted class, and then the other classes that a rule covers, by falling probability."""
     header = rule_set.header
     shares = rule_set.unweighted_distributions[index]
@@ -105,26 +114,36 @@ def format_counts(rule_set: RuleSet, index: int, predicted: int) -> str:
     return ", ".join(parts) + prediction * bool(rule_set.class_weights)
 
 
-def _legend(rule_set: RuleSet) -> list[str]:
-    estimate = rule_set.estimate
-    is_list = rule_set.is_list
-    counted = "reach a rule and fit it" if is_list else "fit a rule (for 'else', that fit none)"
-    if rule_set.policy and not is_list:
-        counted += ", and that no policy rule takes first"
-    method = _ESTIMATES[estimate.name].format(estimate_name(estimate)[2:])
+def _legend(rule_set: RatedRules) -> list[str]:
+    match rule_set:
+        case DecisionList():
+            counted = "reach a rule and fit it"
+        case BestRule() | Average():
+            counted = "fit a rule (for 'else', that fit none)"
+            counted += ", and that no policy rule takes first" * bool(rule_set.policy)
+        case _:
+            assert_never(rule_set)
     counts = f"[class: rows (probability)] counts, by weight, the training rows that {counted}."
-    probabilities = (
-        f"Probabilities are {method}{', shrunk towards those of shorter rules' * estimate.shrinkage}."
-    )
     return [
         *heading(rule_set),
         *policy_notes(rule_set),
         missing_values_note(rule_set),
         counts if rule_set.is_counted else UNCOUNTED,
-        GIVEN if rule_set.given else probabilities,
+        _source_note(rule_set.source),
         *weights_notes(rule_set),
         *([] if rule_set.subject is None else _tiers_note(rule_set, rule_set.subject)),
     ]
+
+
+def _source_note(source: Estimate | Given) -> str:
+    match source:
+        case Estimate(name, _, shrinkage):
+            method = _ESTIMATES[name].format(estimate_name(source)[2:])
+            return f"Probabilities are {method}{', shrunk towards those of shorter rules' * shrinkage}."
+        case Given():
+            return GIVEN
+        case _:
+            assert_never(source)
 
 
 def _tiers_note(rule_set: RuleSet, subject: int) -> list[str]:

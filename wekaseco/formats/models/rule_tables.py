@@ -1,16 +1,15 @@
 """A model's rules as tables: with their evidence in training, and beside that on another file."""
 
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats, Table
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.printer import heading
-from wekaseco.formats.models.score_sheet import HEADING, scale_lines
 from wekaseco.formats.models.words import (
     UNCOUNTED,
+    form_words,
     format_class,
     format_weight,
     missing_values_note,
@@ -20,7 +19,7 @@ from wekaseco.formats.models.words import (
     weights_notes,
 )
 from wekaseco.formats.text_tables import TextTable, figure
-from wekaseco.rules import RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.evidence import Evidence, evidence
 from wekaseco.rules.figures import performance
 from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
@@ -28,6 +27,9 @@ from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
 TRAINING_DATA = "These are the training rows, on which the figures flatter the rules."
 
 _MOST_NAMED = 12
+_PRECISION = (
+    "precision: the share of them that has the rule's class; probability: what the model expects that to be."
+)
 
 
 def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | None = None) -> dict[str, Any]:
@@ -37,8 +39,13 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
         found = monitoring(rule_set, table)
     outcomes = rule_set.outcomes
     columns: dict[str, Any] = {"rule": rule_texts(rule_set), "label": _labels(rule_set, outcomes)}
-    if rule_set.points is not None:
-        columns["points"] = rule_points(rule_set)
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            pass
+        case Card():
+            columns["points"] = rule_points(rule_set)
+        case _:
+            assert_never(rule_set)
     columns["probability"] = rule_set.distributions[np.arange(len(outcomes)), outcomes]
     columns["conditions"] = [len(rule.conditions) for rule in rule_set.rules]
     columns |= performance(rule_set, table)._asdict()
@@ -62,14 +69,9 @@ def _labels(rule_set: RuleSet, codes: Any) -> list[str]:
 
 def training_table(rule_set: RuleSet) -> TextTable:
     """The whole model, with the legend of its printed text as the note."""
-    how = (
-        heading(rule_set)
-        if rule_set.points is None
-        else [f"{HEADING}.", *scale_lines(rule_set, rule_set.points)]
-    )
     decision = (line.removeprefix("# ") for line in decision_lines(rule_set.decision, rule_set.header))
     legend = [
-        *how,
+        *heading(rule_set),
         *decision,
         *policy_notes(rule_set),
         missing_values_note(rule_set),
@@ -94,41 +96,43 @@ def _evidence_table(
     if rule_set.policy:
         columns["policy"] = [_always(rule_set, code) for code in rule_set.fixed]
     left = len(columns)
-    if rule_set.points is None:
-        columns["probability"] = _shares(
-            rule_set.unweighted_distributions[np.arange(len(outcomes)), outcomes]
-        )
-    else:
-        columns["points"] = [f"{amount:+}" for amount in rule_points(rule_set)]
-    columns["rows"] = list(map(format_weight, figures.rows))
-    columns["coverage"] = _shares(figures.coverage)
-    if rule_set.points is None and rule_set.subject is not None:
-        columns["precision"] = _shares(performance(rule_set, table).precision)
-    columns[rate_name(rule_set)] = _shares(figures.rate)
+    reach = {"rows": list(map(format_weight, figures.rows)), "coverage": _shares(figures.coverage)}
+    meanings = [f"rows: those that {form_words(rule_set).reach}; coverage: their share of all rows."]
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            expected = rule_set.unweighted_distributions[np.arange(len(outcomes)), outcomes]
+            columns |= {"probability": _shares(expected), **reach}
+            meanings.append(_PRECISION)
+            if rule_set.subject is not None:
+                columns["precision"] = _shares(performance(rule_set, table).precision)
+                meanings.append(
+                    f"rate: the share of them with {format_class(rule_set.header, rule_set.subject)}."
+                )
+        case Card():
+            columns |= {"points": [f"{amount:+}" for amount in rule_points(rule_set)], **reach}
+            meanings.append("rate: the share of them that has the rule's class.")
+        case _:
+            assert_never(rule_set)
+    name = rate_name(rule_set)
+    meanings.append(
+        f"95% interval: where the true {name} lies; lift: the {name} over that class's share of all rows."
+    )
+    columns[name] = _shares(figures.rate)
     columns["95% interval"] = [_interval(*ends) for ends in zip(*figures.interval, strict=True)]
     columns["lift"] = [figure(lift, 2) for lift in figures.lift]
-    note = "\n".join([*legend, *_meanings(rule_set)])
+    note = "\n".join([*legend, *[UNCOUNTED] * (not rule_set.is_counted), *meanings])
     return TextTable(title, list(columns), list(zip(*columns.values(), strict=True)), left, note)
 
 
 def rate_name(rule_set: RuleSet) -> str:
     """The rate of the class that a rule predicts is its precision, which needs no second column."""
-    return "precision" if rule_set.points is None and rule_set.subject is None else "rate"
-
-
-def _meanings(rule_set: RuleSet) -> Iterator[str]:
-    if not rule_set.is_counted:
-        yield UNCOUNTED
-    which = "that reach the rule and fit it" if rule_set.is_list else "that fit the rule"
-    yield f"rows: those {which}; coverage: their share of all rows."
-    if rule_set.points is None:
-        yield "precision: the share of them that has the rule's class; probability: what the model expects that to be."
-    if rule_set.subject is not None:
-        yield f"rate: the share of them with {format_class(rule_set.header, rule_set.subject)}."
-    elif rule_set.points is not None:
-        yield "rate: the share of them that has the rule's class."
-    name = rate_name(rule_set)
-    yield f"95% interval: where the true {name} lies; lift: the {name} over that class's share of all rows."
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            return "precision" if rule_set.subject is None else "rate"
+        case Card():
+            return "rate"
+        case _:
+            assert_never(rule_set)
 
 
 def _always(rule_set: RuleSet, code: int | None) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wekaseco.data import Attribute, Header
-from wekaseco.formats.models.words import format_value, quote
+from wekaseco.rules.syntax import format_value, quote
 from wekaseco.support.errors import file_error, warn
 from wekaseco.support.options import number_in
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wekaseco import recount
 from wekaseco.data import Header, Mask, Table
 from wekaseco.exchange.foreign import as_table
 from wekaseco.formats.models.imports import scikit_tree
@@ -14,7 +15,7 @@ from wekaseco.formats.models.model_file import model_to_json
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.model import Model, match
-from wekaseco.rules import Rule, RuleSet, prediction
+from wekaseco.rules import RuleSet, prediction
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 from wekaseco.support.files import read_at_most
 
@@ -22,7 +23,9 @@ from wekaseco.support.files import read_at_most
 def import_model(source: Any, data: Any = None) -> Model:
     """The rules of a file that Weka saved, or of a fitted tree of scikit-learn's, with the same probabilities.
 
-    `data` is the training data, with its class, on which the rules are then counted.
+    Args:
+        source: the path of a .model file, or a DecisionTreeClassifier.
+        data: the training data, with its class, on which the rules are then counted.
     """
     if isinstance(source, str | os.PathLike):
         return import_file(os.fspath(source), data, ReadOptions())
@@ -99,13 +102,9 @@ def rules_for(found: Converted, table: Table) -> RuleSet:
         if np.isnan(table.values[:, table.header.positions[name]]).any()
     }
 
-    def plainer(rule: Rule) -> Rule:
-        tests = (
-            replace(test, or_missing=test.or_missing and test.attribute in gaps) for test in rule.conditions
-        )
-        return replace(rule, conditions=tuple(tests))
-
-    return replace(rule_set, rules=tuple(map(plainer, rule_set.rules)))
+    return rule_set.with_conditions(
+        lambda test: replace(test, or_missing=test.or_missing and test.attribute in gaps)
+    )
 
 
 def dividing_note(name: str) -> str:
@@ -117,7 +116,7 @@ def _counted(model: Model, table: Table) -> Model:
     old = model.rule_set
     if table.class_weights()[len(old.class_counts) :].any():
         raise DataError(f"{table.source} has a class that the model lacks, so it is not its training data")
-    rule_set = replace(model.recount(table).rule_set, given=old.given, decision=old.decision)
+    rule_set = recount.with_counts(old, recount.labelled(old, table, old.tested_attributes))
     if not np.allclose(prediction.distributions(rule_set, table), prediction.distributions(old, table)):
         raise DataError(
             f"the counts of {table.source} would change the model's vote; import it without that data"

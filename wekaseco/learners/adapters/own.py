@@ -12,9 +12,8 @@ from wekaseco.data import Header, Table
 from wekaseco.learners.adapters.scikit import ScikitLearner
 from wekaseco.learners.base import Fitted, Learner, is_within_own_learner
 from wekaseco.model import Model
-from wekaseco.rules import RuleSet
+from wekaseco.rules import RuleSet, fires
 from wekaseco.rules.class_order import with_classes
-from wekaseco.rules.prediction import fires
 from wekaseco.rules.user_conditions import checked_body
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import Option, integer, number
@@ -112,12 +111,11 @@ def _as_own_learner() -> Iterator[None]:
 def _is_of_other_values(rule_set: RuleSet, table: Table) -> bool:
     """A rule that covered some rows covers none of the table's, or one that left some covers all. Sampling or
     weighting the rows cannot do that."""
-    total = sum(rule_set.class_counts)
     for body, rule in zip(rule_set.bodies, rule_set.rules, strict=False):
         covered = fires(table, body)
         counted = sum(rule.counts)
-        is_first_or_alone = rule is rule_set.rules[0] or not rule_set.is_list
-        left_some = is_first_or_alone and counted < total and not math.isclose(counted, total)
+        reached = rule.prefix_counts[0].sum()
+        left_some = counted < reached and not math.isclose(counted, reached)
         if (counted > 0 and not covered.any()) or (left_some and covered.all()):
             return True
     return False

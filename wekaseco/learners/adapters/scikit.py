@@ -12,6 +12,7 @@ from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.exchange.foreign import to_frame
 from wekaseco.formats.models.imports import scikit_tree
 from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.entries import AROUND
 from wekaseco.model import Model
 from wekaseco.support.errors import DataError, OptionError
 
@@ -148,7 +149,7 @@ def _decides(part: Any) -> bool:
     from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 
     if isinstance(part, OwnClassifier):
-        return any(getattr(part, key, None) is not None for key in ("cutoff", "top", "costs", "policy"))
+        return any(getattr(part, option.key) is not None for option in AROUND)
     return isinstance(part, FixedThresholdClassifier | TunedThresholdClassifierCV)
 
 

@@ -13,10 +13,10 @@ import numpy as np
 from wekaseco.data import Table
 from wekaseco.learners.adapters.jrip import tiny_table
 from wekaseco.learners.adapters.weka_trained import WekaModel
-from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.base import EstimateOptions, Fitted, Learner
+from wekaseco.learners.settings import option
 from wekaseco.model import Model
 from wekaseco.rules import Body
-from wekaseco.rules.probability import parse_estimate
 from wekaseco.support.errors import OptionError, suggestion
 from wekaseco.weka import jvm
 from wekaseco.weka.transfer import to_instances
@@ -26,7 +26,7 @@ _NO_CLASS = re.compile("can't find|cannot find|ClassNotFound|unable to find clas
 
 
 @dataclass(frozen=True)
-class WekaClassifier(Learner):
+class WekaClassifier(EstimateOptions, Learner):
     """A classifier by its full name or a short one (J48, .J48, trees.J48), with Weka's options for it.
 
     It predicts as in Weka, unless it is taken `as_rules`, which an estimate of ours implies. If it is `incremental`,
@@ -35,16 +35,12 @@ class WekaClassifier(Learner):
 
     class_name: str
     options: tuple[str, ...] = ()
-    packages: bool = False
-    as_rules: bool = False
-    probability: str | None = None
-    shrinkage: bool = False
+    packages: bool = option(False, "--packages", "Load the Weka packages that you have installed.")
+    as_rules: bool = option(
+        False, "--as-rules", "Turn JRip, PART, J48, OneR or ZeroR into a rule model, and evaluate that."
+    )
     incremental: bool = False
     text: str = ""
-
-    def __post_init__(self) -> None:
-        if self.probability is not None:
-            parse_estimate(self.probability)
 
     @property
     def _has_estimate(self) -> bool:

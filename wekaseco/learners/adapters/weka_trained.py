@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -16,8 +16,8 @@ from wekaseco.formats.models.imports.java_objects import read_objects
 from wekaseco.formats.models.imports.weka_model import CONVERTIBLE, Converted, converted, is_convertible
 from wekaseco.learners.adapters.imported import dividing_note, lacks_tested_values, rules_for
 from wekaseco.model import Model
+from wekaseco.recount import with_counts
 from wekaseco.rules import prediction
-from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError, WekaError, warn
 from wekaseco.weka import jvm
 from wekaseco.weka.transfer import to_instances
@@ -49,10 +49,7 @@ class WekaModel:
             raise OptionError(
                 f"{self.classifier.getClass().getName()} has no rules; those that have are {CONVERTIBLE}"
             )
-        rule_set = rules_for(self._converted, table)
-        counts = count_rules(rule_set.bodies, table, "best" if rule_set.points else rule_set.vote)
-        counts = counts if rule_set.points is None else counts.with_points(rule_set.points)
-        return Model(replace(counts, given=rule_set.given, decision=rule_set.decision).profiled(table))
+        return Model(with_counts(rules_for(self._converted, table), table))
 
     def warn_of_differences(self, table: Table) -> None:
         """Between its predictions on its training rows, and its rules'."""

@@ -4,48 +4,35 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wekaseco import points
 from wekaseco.data import Floats, Header, Table
 from wekaseco.data.weights import averaging_one
 from wekaseco.decisions.costs import cost_matrix
 from wekaseco.formats.models.parser import Written, parse_rules, written_points
-from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.base import Fitted, FormOptions, Learner, WeightOptions
 from wekaseco.model import Model
-from wekaseco.points import fitting
-from wekaseco.rules import LIST_VOTE, NAIVE, Estimate, RuleSet, Vote, checked_vote
+from wekaseco.rules import LIST_VOTE, NAIVE, Card, Estimate, RuleSet, Vote
+from wekaseco.rules.card import POINTS_ALONE, POINTS_VOTE
 from wekaseco.rules.decision import Decision, LeastCost
-from wekaseco.rules.points import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
-from wekaseco.search.policy_counts import count_with_policy
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 
 _MOST_SURPRISES_SHOWN = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class WrittenRules(Learner):
+class WrittenRules(FormOptions, WeightOptions, Learner):
     """`source` names the text in messages. Each option given overrides what the text states of it."""
 
     source: str
     rules_text: str
-    unordered: bool = False
-    vote: Vote | None = None
-    probability: str | None = None
-    shrinkage: bool = False
-    points: bool = False
-    relative_weights: bool = False
     is_decided_later: bool = False
-
-    def __post_init__(self) -> None:
-        if self.vote is not None:
-            checked_vote(self.vote)
-        if self.probability is not None:
-            parse_estimate(self.probability)
 
     def warm_up(self) -> None:
         rule_counts.KERNELS.load()
         if self.points:
-            fitting.warm_up()
+            points.warm_up()
 
     def may_decide(self) -> bool:
         return True
@@ -54,8 +41,13 @@ class WrittenRules(Learner):
         return replace(self, is_decided_later=True)
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
-        if self.is_decided_later and isinstance(fitted, Model) and fitted.rule_set.points is None:
-            self._warn_of_surprises(parse_rules(self.rules_text, table.header, self.source), fitted.rule_set)
+        if self.is_decided_later and isinstance(fitted, Model):
+            written = parse_rules(self.rules_text, table.header, self.source)
+            if not self._is_card(written):
+                self._warn_of_surprises(written, fitted.rule_set)
+
+    def _is_card(self, written: Written) -> bool:
+        return self.points or written.is_scorecard
 
     def fingerprint(self) -> str:
         return self.rules_text
@@ -70,20 +62,24 @@ class WrittenRules(Learner):
         if not factors @ learnable.class_weights():
             raise DataError(f"{self.source}: its class weights are 0 for every class that {table.source} has")
         subject = None if written.subject is None else table.header.class_attribute.codes[written.subject]
-        if self.points or written.is_scorecard:
-            rule_set = self._scorecard(written, learnable, factors, subject)
-            rule_set = replace(rule_set, fixed=self._fixed(written, table.header, is_list=False))
+        decision = _decision(written, table.header)
+        rule_set: RuleSet
+        if self._is_card(written):
+            card = self._card(written, learnable, factors, subject)
+            rule_set = replace(
+                card, fixed=self._fixed(written, table.header, is_list=False), decision=decision
+            )
+            self._warn_of_idle_rules(written, rule_set)
         else:
             vote = self._vote(written)
             fixed = self._fixed(written, table.header, vote == LIST_VOTE)
-            rule_set = count_with_policy(written.bodies, fixed, learnable, vote, self._estimate(written))
-            rule_set = replace(rule_set, class_weights=tuple(factors.tolist()), subject=subject)
-        rule_set = replace(rule_set, relative_weights=is_relative, decision=_decision(written, table.header))
-        if rule_set.points is not None:
-            self._warn_of_idle_rules(written, rule_set)
-        elif not self.is_decided_later:
-            self._warn_of_surprises(written, rule_set)
-        return Model(rule_set.profiled(learnable))
+            rated = rule_counts.count_rules(written.bodies, learnable, vote, self._estimate(written), fixed)
+            rule_set = replace(
+                rated, class_weights=tuple(factors.tolist()), subject=subject, decision=decision
+            )
+            if not self.is_decided_later:
+                self._warn_of_surprises(written, rule_set)
+        return Model(replace(rule_set, relative_weights=is_relative).profiled(learnable))
 
     def _fixed(self, written: Written, header: Header, is_list: bool) -> tuple[int | None, ...]:
         fixed = [None if label is None else header.class_attribute.codes[label] for label in written.fixed]
@@ -111,13 +107,12 @@ class WrittenRules(Learner):
                 "to fix a rule's outcome, write 'then always'"
             )
 
-    def _scorecard(self, written: Written, table: Table, factors: Floats, subject: int | None) -> RuleSet:
+    def _card(self, written: Written, table: Table, factors: Floats, subject: int | None) -> Card:
         if self.vote or self.probability or self.shrinkage:
             raise OptionError(POINTS_ALONE)
         if not self.points:
-            return fitting.scorecard(
-                written.bodies, written_points(written, table.header, self.source), table, factors
-            )
+            lines, starts, doubling = written_points(written, table.header, self.source)
+            return points.counted_card(lines, starts, doubling, table, factors)
         codes = table.header.class_attribute.codes
         likeliest = rule_counts.count_rules(written.bodies, table, "best").heads[:-1].tolist()
         heads = [
@@ -125,11 +120,12 @@ class WrittenRules(Learner):
             for code, label in zip(likeliest, written.classes, strict=False)
         ]
         is_about_one_class = written.is_scorecard and len(set(heads)) == 1 and None not in written.classes
-        return fitting.fit_points(
+        return points.fit_points(
             written.bodies, heads, table, heads[0] if is_about_one_class else subject, factors
         )
 
     def _vote(self, written: Written) -> Vote:
+        assert written.vote != POINTS_VOTE
         vote = self.vote or written.vote or LIST_VOTE
         return "best" if self.unordered and vote == LIST_VOTE else vote
 

@@ -14,30 +14,29 @@ from wekaseco.heuristics.families import Heuristic
 from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.cn2 import majority, significance
 from wekaseco.learners.footprint import Footprint
+from wekaseco.learners.seco.beam_learner import BeamLearner, Watcher
 from wekaseco.learners.seco.covering import Covering
-from wekaseco.learners.seco.learner import SeCo, Watcher
-from wekaseco.rules import Body, Vote
-from wekaseco.rules.prediction import fires
+from wekaseco.learners.settings import Span, option
+from wekaseco.rules import Body, Vote, fires
 from wekaseco.search.finder import RuleFinder, Settings
 from wekaseco.search.found_rules import Found
 from wekaseco.search.rule_counts import count_rules
-from wekaseco.support.options import check_range
 
 _MIN_LEVEL = 1e-15  # a smaller one is lost in rounding
 
 
 @dataclass(frozen=True, kw_only=True)
-class CN2(SeCo):
+class CN2(BeamLearner):
     heuristic: HeuristicLike = "laplace"
     beam_width: int = 5
-    significance: float | None = None
+    significance: float | None = option(
+        None,
+        "--significance LEVEL",
+        "Keep only rules significant at this level, such as 0.05.",
+        Span(_MIN_LEVEL, 1, name="the level of significance"),
+    )
 
     default_vote: ClassVar[Vote] = "sum"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.significance is not None:
-            check_range("the level of significance", self.significance, _MIN_LEVEL, 1)
 
     def footprint(self, table: Table) -> Footprint:
         """A list tallies each class by itself."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wekaseco.search.room import Room
+
 
 class Constants(NamedTuple):
     """docs/compact.md says how they were chosen. benchmarks/compact_parts.py turns parts off with them."""
@@ -63,20 +65,16 @@ class Constants(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Limits that are not set are infinite."""
-
     seed: int
     unordered: bool
     relative_weights: bool
     negations: bool
     sets: bool
     penalty: float
-    max_size: float
-    max_rules: float  # besides the default
-    max_conditions: float
+    room: Room
     constants: Constants
 
     @property
     def longest(self) -> int:
         """The most tests in a rule."""
-        return int(min(self.max_conditions, self.constants.max_conditions))
+        return min(self.room.conditions, self.constants.max_conditions)

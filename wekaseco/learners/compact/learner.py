@@ -1,6 +1,5 @@
 """The compact learner: a few rules that say what many bagged rule sets say."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
@@ -13,9 +12,9 @@ from wekaseco.learners.compact.config import Constants, Settings
 from wekaseco.learners.compact.sample import RARE, sample_of
 from wekaseco.learners.controls import Controlled, Sized
 from wekaseco.learners.footprint import Footprint
-from wekaseco.points.fitting import counted_rows
-from wekaseco.rules import Body, RuleSet, Vote
-from wekaseco.support.options import check_range
+from wekaseco.learners.settings import Span, option
+from wekaseco.points import counted_rows
+from wekaseco.rules import Body, RatedRules, Vote
 from wekaseco.support.threads import thread_count
 
 _WEIGHTED_SUPPORT = 5  # rows; with fewer, a class weight would turn an accident into a prediction
@@ -26,17 +25,13 @@ class Compact(Controlled, Sized):
     """docs/compact.md has the method."""
 
     probability: str = "m:2"
-    penalty: float = 1.0
-    no_negations: bool = False
-    no_sets: bool = False
+    penalty: float = option(1.0, "--penalty FACTOR", "Scale the price of a condition.", Span(0.001, 1e9))
+    no_negations: bool = option(False, "--no-negations", "Use no != conditions.")
+    no_sets: bool = option(False, "--no-sets", "Use no sets of values in a condition.")
     constants: Constants = field(default_factory=Constants)
 
     default_vote: ClassVar[Vote] = "mean"
     balances_target: ClassVar[bool] = True
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_range("--penalty", self.penalty, 0.001, 1e9)
 
     def footprint(self, table: Table) -> Footprint:
         """Each thread has a search of its own."""
@@ -76,14 +71,10 @@ class Compact(Controlled, Sized):
     def find_class_rules(self, table: Table, targets: Sequence[int]) -> list[list[Body]]:
         return [self.search(table, table, target) for target in targets]
 
-    def told(self, rule_set: RuleSet, target: int | None) -> RuleSet:
+    def told(self, rule_set: RatedRules, target: int | None) -> RatedRules:
         return replace(rule_set, subject=_rare_class(rule_set) if target is None else target)
 
     def _settings(self) -> Settings:
-        size, rules, conditions = (
-            math.inf if limit is None else limit
-            for limit in (self.max_size, self.max_rules, self.max_conditions)
-        )
         return Settings(
             seed=int(self.seed),
             unordered=self.unordered,
@@ -91,14 +82,12 @@ class Compact(Controlled, Sized):
             negations=not self.no_negations,
             sets=not self.no_sets,
             penalty=self.penalty,
-            max_size=size,
-            max_rules=rules - 1,
-            max_conditions=conditions,
+            room=self.room,
             constants=self.constants,
         )
 
 
-def _rare_class(rule_set: RuleSet) -> int | None:
+def _rare_class(rule_set: RatedRules) -> int | None:
     """The rare one of two classes, unless it is the majority under every rule."""
     counts = np.array(rule_set.class_counts)
     present = np.flatnonzero(counts)

@@ -6,6 +6,8 @@ from wekaseco.learners.compact.config import Settings
 from wekaseco.learners.compact.decision_list.list_selection import ListSelection
 from wekaseco.learners.compact.decision_list.splitter import Scanner
 from wekaseco.learners.compact.rule_set.mean_selection import MeanSelection
+from wekaseco.rules import Body
+from wekaseco.search.cell_conditions import condition_of
 from wekaseco.search.cell_tests import AT_LEAST, EQUAL, IN, NOT_EQUAL, Test, Tests
 from wekaseco.search.columns import Columns, Rows
 from wekaseco.search.round_cuts import RoundCuts
@@ -14,14 +16,27 @@ _LEAST_DEVIANCE = 0.5  # on real rows. A last rule that saves less only repeats 
 
 
 class Polisher:
-    """`thresholds` has the number to print for each cut that was rounded."""
-
     def __init__(self, columns: Columns, scanner: Scanner, settings: Settings, price: float) -> None:
         self._columns = columns
         self._scanner = scanner
-        self._with_sets = settings.sets
+        self._settings = settings
         self._cuts = RoundCuts(columns, settings.constants.threshold_temperature * price, admits_best=True)
-        self.thresholds = self._cuts.by_cell
+
+    def body(self, tests: Tests) -> Body:
+        parts = (part for test in tests for part in self._parts(test))
+        return tuple(condition_of(part, self._columns, self._cuts.by_cell) for part in parts)
+
+    def _parts(self, test: Test) -> list[Test]:
+        """An exclusion is said by the labels that it leaves, if that is as short, or else label by label."""
+        known = self._columns.known_cells(test.column)
+        if test.kind != NOT_EQUAL or known.stop in test.cells:
+            return [test]
+        left = tuple(np.setdiff1d(known, test.cells).tolist())
+        if len(left) == 1:
+            return [test._replace(kind=EQUAL, cells=left)]
+        if self._settings.sets and left and (len(left) <= len(test.cells) or not self._settings.negations):
+            return [test._replace(kind=IN, cells=left)]
+        return [test._replace(cells=(cell,)) for cell in test.cells]
 
     def of_set(self, selection: MeanSelection) -> list[Tests]:
         """The rarest class's rules come first."""
@@ -69,7 +84,7 @@ class Polisher:
                     self._scanner.near_rows(tests, rows, place)
                 ]
                 left = tuple(np.setdiff1d(cells, [*test.cells, missing]).tolist())
-                if 0 < len(left) <= (len(test.cells) if self._with_sets else 1):
+                if 0 < len(left) <= (len(test.cells) if self._settings.sets else 1):
                     named = Test(test.column, IN if len(left) > 1 else EQUAL, left, test.or_missing)
                     tests = (*tests[:place], named, *tests[place + 1 :])
         return tests

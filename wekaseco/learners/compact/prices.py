@@ -9,8 +9,8 @@ from wekaseco.learners.compact.decision_list.criterion import Criterion
 from wekaseco.learners.compact.ensemble.distillation import vote_share
 from wekaseco.learners.compact.ensemble.ensemble_vote import EnsembleVote
 from wekaseco.learners.compact.sample import OTHERS, Sample
-from wekaseco.learners.controls import SUPPORT_ROUNDING
 from wekaseco.search.columns import Columns
+from wekaseco.search.room import SUPPORT_ROUNDING
 
 _FEW_ROWS = 4  # up to this many, no evidence is required
 _STEEPNESS = 8  # of the doubt, so that it is next to nothing once the evidence is there

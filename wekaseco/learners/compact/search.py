@@ -7,7 +7,6 @@ import numpy as np
 from wekaseco.data import Indexes, Table
 from wekaseco.heuristics.families import heuristic_named
 from wekaseco.learners.compact import pool
-from wekaseco.learners.compact.bodies import Wording
 from wekaseco.learners.compact.config import Settings
 from wekaseco.learners.compact.decision_list import list_selection, positions, splitter
 from wekaseco.learners.compact.decision_list.local_search import Refitter
@@ -18,11 +17,11 @@ from wekaseco.learners.compact.postprocess import Polisher
 from wekaseco.learners.compact.prices import condition_price, criterion_for, unordered_price
 from wekaseco.learners.compact.rule_set import mean_selection
 from wekaseco.learners.compact.sample import RARE, TARGET, Sample
-from wekaseco.learners.compact.selection import Room, Selection
-from wekaseco.learners.controls import SUPPORT_ROUNDING
+from wekaseco.learners.compact.selection import Selection
 from wekaseco.rules import Body
 from wekaseco.search.columns import Columns
 from wekaseco.search.finder import load_kernels
+from wekaseco.search.room import SUPPORT_ROUNDING, UNLIMITED
 from wekaseco.support.threads import thread_count
 
 
@@ -48,7 +47,7 @@ def find_rules(table: Table, whole: Sample, settings: Settings) -> list[Body]:
     targets = soft_targets(vote.shares, sample, settings)
     price = condition_price(vote, sample, columns, settings)
 
-    room = Room(np.inf, settings.max_rules, settings.max_conditions)
+    room = settings.room._replace(size=UNLIMITED)
     scanner = splitter.Scanner(transfer, candidates.coder, settings)
     polisher = Polisher(transfer, scanner, settings, price)
     rule_list = list_selection.ListSelection(
@@ -68,7 +67,7 @@ def find_rules(table: Table, whole: Sample, settings: Settings) -> list[Body]:
     else:
         _choose_list(rule_list, refitter, sample, settings)
         rules = polisher.of_list(rule_list)
-    return list(map(Wording(columns, settings, polisher.thresholds).body, rules))
+    return list(map(polisher.body, rules))
 
 
 def _eligible(selection: Selection, sample: Sample) -> Indexes:
@@ -116,10 +115,10 @@ def _shrink(
 ) -> None:
     """Raise the price until the rules fit the size limit, and lower it again to fill what room is left."""
     price = selection.price
-    while selection.size > settings.max_size:
+    while selection.size > settings.room.size:
         selection.price *= settings.constants.heating
         prune()
-    selection.room = selection.room._replace(size=settings.max_size)
+    selection.room = settings.room
     while selection.price > price:
         selection.price = max(selection.price / 2, price)
         improve()

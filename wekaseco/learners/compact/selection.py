@@ -9,6 +9,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.compact.pool import Pool
+from wekaseco.search.room import Room
 from wekaseco.support.native import WORK_PER_CALL
 from wekaseco.support.threads import in_threads
 
@@ -17,14 +18,6 @@ _MIN_GAIN = 1e-7  # less is rounding too, and could swap equal rules for ever
 _TIE_BREAK = 0.02  # in conditions: of rules that do the same, fewer ones win, and those that say what is
 _SHORTLIST = 48  # candidates, which are measured again after each choice while the whole pool is not
 _SHORTLIST_BAR = 0.5  # once they gain less than this share of what the next best did, all are measured again
-
-
-class Room(NamedTuple):
-    """The most that a selection may hold. `rules` leaves out the default, and `conditions` are those of one rule."""
-
-    size: float
-    rules: float
-    conditions: float
 
 
 class Insertion(NamedTuple):

@@ -15,6 +15,7 @@ from wekaseco.learners.ripper.grower import Grower
 from wekaseco.learners.ripper.irep import Builder
 from wekaseco.learners.ripper.optimisation import optimise
 from wekaseco.learners.ripper.options import RipperOptions
+from wekaseco.learners.settings import heuristic_option
 from wekaseco.rules import Body, tightest
 from wekaseco.search import coverage
 from wekaseco.search.columns import Rows
@@ -23,7 +24,7 @@ from wekaseco.search.finder import RuleFinder, Settings, load_kernels
 
 @dataclass(frozen=True, kw_only=True)
 class Ripper(RipperOptions, Controlled):
-    heuristic: HeuristicLike | None = None
+    heuristic: HeuristicLike | None = heuristic_option(None, " Default: RIPPER's gain.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

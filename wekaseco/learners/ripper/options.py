@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from wekaseco.data import Table
 from wekaseco.learners.base import ConditionLearner
+from wekaseco.learners.settings import Span, option
 from wekaseco.support.errors import DataError
-from wekaseco.support.options import check_range
 
 _LARGEST_JAVA_INT = 2**31 - 1
 
@@ -14,17 +14,23 @@ _LARGEST_JAVA_INT = 2**31 - 1
 class RipperOptions(ConditionLearner):
     """JRip's -F, -N, -O, -E and -P, with its defaults."""
 
-    folds: int = 3
-    min_weight: float = 2.0
-    optimizations: int = 2
-    no_error_check: bool = False
-    no_pruning: bool = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_range("the number of pruning folds (-F)", self.folds, 2, _LARGEST_JAVA_INT, whole=True)
-        check_range("the least weight (-N)", self.min_weight, 0)
-        check_range("the number of optimisations (-O)", self.optimizations, 0, _LARGEST_JAVA_INT, whole=True)
+    folds: int = option(
+        3,
+        "-F FOLDS",
+        "Folds, of which one prunes and the others grow.",
+        Span(2, _LARGEST_JAVA_INT, True, "the number of pruning folds (-F)"),
+    )
+    min_weight: float = option(
+        2.0, "-N WEIGHT", "Least weight of positive rows under a rule.", Span(0, name="the least weight (-N)")
+    )
+    optimizations: int = option(
+        2,
+        "-O PASSES",
+        "Optimisation passes.",
+        Span(0, _LARGEST_JAVA_INT, True, "the number of optimisations (-O)"),
+    )
+    no_error_check: bool = option(False, "-E", "Do not stop at a rule whose error rate is a half or more.")
+    no_pruning: bool = option(False, "-P", "Do not prune.")
 
     def check_rows(self, table: Table) -> None:
         labelled = int((table.class_codes >= 0).sum())

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.points.firing import Bits, Firing, is_common, list_rows
-from wekaseco.points.logistic import Fit
+from wekaseco.linear.firing import Bits, Firing, is_common, list_rows
+from wekaseco.linear.newton import Fit
 from wekaseco.search.columns import Cells, Columns
 from wekaseco.support.native import (
     WORK_PER_CALL,

@@ -1,4 +1,4 @@
-"""Rules that might improve a class's part of the scorecard."""
+"""Rules that might improve an output's part of the scorecard."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -10,19 +10,25 @@ from wekaseco.learners.scorecard.bins import histograms
 from wekaseco.learners.scorecard.cell_rules import is_step, refined
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.learners.scorecard.splitter import Scanned, View
-from wekaseco.points.logistic import Fit
+from wekaseco.linear.newton import Fit
 from wekaseco.search.cell_tests import BELOW, Test, Tests, without
 
 
 def proposals(
-    problem: Problem, code: int, rules: Sequence[Tests], hopefuls: Sequence[Tests], fit: Fit, price: float
+    problem: Problem,
+    output: int,
+    rules: Sequence[Tests],
+    hopefuls: Sequence[Tests],
+    fit: Fit,
+    price: float,
+    ridge: float,
 ) -> list[Tests]:
     """The model's rules come first. Then come those with a condition less, more or changed, extensions of the
     hopeful rules, and new steps between old ones."""
     shortened = [(without(rule, test), index) for index, rule in enumerate(rules) for test in rule]
     parents = list(dict.fromkeys([*rules, *(parent for parent, _ in shortened), *hopefuls]))
     places = {parent: place for place, parent in enumerate(parents)}
-    longest = min(problem.constants.longest_rule, problem.limits.conditions)
+    longest = min(problem.constants.longest_rule, problem.room.conditions)
     extended = [parent for parent in parents if len(parent) < longest]
     views = [
         (places[parent], -1, 0.0, places[parent] < len(rules), problem.shape(parent).sign)
@@ -39,9 +45,9 @@ def proposals(
             )
         )
     sums = histograms(problem.bins, problem.tester.firing(parents), fit)
-    scanned = Scanned(problem, code, sums, np.array(views, dtype=View.dtype), price, fit.ridge)
+    scanned = Scanned(problem, output, sums, np.array(views, dtype=View.dtype), price, ridge)
 
-    pool = [*parents, *_steps_between(problem, rules, sums[0], fit.ridge)]
+    pool = [*parents, *_steps_between(problem, rules, sums[0], ridge)]
     for view, column in _best_extensions(problem, extended, scanned, price):
         pool += _with_either_side(problem, extended[view], scanned.test(view, column))
     gains = scanned.gains[len(extended) :]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wekaseco.points.firing import RULES_PER_BYTE, Bits, Firing, bytes_for
+from wekaseco.linear.firing import RULES_PER_BYTE, Bits, Firing, bytes_for
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, NOT_EQUAL, Coder, Passings, Test, Tests
 from wekaseco.search.columns import Cells, Columns
 from wekaseco.support.native import (

@@ -1,8 +1,6 @@
-"""The scorecard's settings: the user's, and its own constants."""
+"""The scorecard's own constants."""
 
 from typing import NamedTuple
-
-UNLIMITED = 2**40
 
 
 class Constants(NamedTuple):
@@ -25,17 +23,17 @@ class Constants(NamedTuple):
     most_correlation: float = 0.87  # and between any two
     contrary_worth: float = 0.5  # of a combination whose points go against the rate of its own rows
     last_rounds: int = 12  # at the last price
-    idle_rounds: int = 2  # of a class without rules, whose first may take luck to find; any other has one
+    idle_rounds: int = 2  # of an output without rules, whose first may take luck to find; any other has one
 
     # The price of a condition, in deviance.
-    first_price_share: float = 0.01  # of a class's deviance
+    first_price_share: float = 0.01  # of an output's deviance
     first_price_factor: float = 8  # times the last price
     cooling: float = 0.6
     slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
     noise_price: float = 8  # what a large table adds to that
-    noise_price_midpoint: float = 1000  # the deviance of a class at which half of it is added
-    explained_share: float = 0.0011  # of the deviance that a class's rules explain, which is added too
+    noise_price_midpoint: float = 1000  # the deviance of an output at which half of it is added
+    explained_share: float = 0.0011  # of the deviance that an output's rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
 
@@ -48,12 +46,3 @@ class Constants(NamedTuple):
     # Finishing, in prices.
     threshold_temperature: float = 0.25
     least_worth: float = 0.6  # of a condition, once thresholds are round
-
-
-class Limits(NamedTuple):
-    """`rules` leaves out the start, and `conditions` are those of one rule."""
-
-    size: int
-    rules: int
-    conditions: int
-    support: float

@@ -4,26 +4,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+from wekaseco import points
 from wekaseco.data import Table
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
-from wekaseco.learners.scorecard.config import UNLIMITED, Constants, Limits
+from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.postprocess.sheet import finished
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.learners.scorecard.search import Search
-from wekaseco.points import fitting
-from wekaseco.rules import Body, RuleSet
+from wekaseco.learners.settings import option
+from wekaseco.linear.logistic import Softmax
+from wekaseco.rules import Body, Card
 from wekaseco.search import cell_codes
+
+_COLUMNS = "list of names, or of positions from 0"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scorecard(Sized):
     """docs/scorecard.md has the method."""
 
-    increasing: Any = None
-    decreasing: Any = None
+    increasing: Any = option(
+        None, "--increasing COLUMNS", "The probability may only rise with these columns.", kind=_COLUMNS
+    )
+    decreasing: Any = option(
+        None, "--decreasing COLUMNS", "The probability may only fall with these columns.", kind=_COLUMNS
+    )
     constants: Constants = field(default_factory=Constants)
 
     balances_target: ClassVar[bool] = True
@@ -36,7 +44,7 @@ class Scorecard(Sized):
         return super().prepared(table)
 
     def warm_up(self) -> None:
-        fitting.warm_up()
+        points.warm_up()
         for kernels in (cell_codes.KERNELS, cell_rules.KERNELS, bins.KERNELS, splitter.KERNELS):
             kernels.load()
 
@@ -45,7 +53,7 @@ class Scorecard(Sized):
 
     def after(self, kept: Sequence[Body], table: Table, left: Table) -> Self:
         """The rarer class of the remaining rows may be the other one."""
-        subject = fitting.subject_of(table, self.target_code(table))
+        subject = points.subject_of(table, self.target_code(table))
         target = (
             None if subject is None or not left.class_weights()[subject] else table.header.classes[subject]
         )
@@ -56,24 +64,22 @@ class Scorecard(Sized):
             body, table, monotonicity.directions(table, self.increasing, self.decreasing)
         )
 
-    def learn(self, table: Table) -> RuleSet:
+    def learn(self, table: Table) -> Card:
         directions = monotonicity.directions(table, self.increasing, self.decreasing)
         target = self.target_code(table)
         class_factors = self.class_factors(table)
-        rows = fitting.counted_rows(table, class_factors)
-        subject = fitting.subject_of(rows, target)
+        rows = points.counted_rows(table, class_factors)
+        subject = points.subject_of(rows, target)
         if directions:
             subject = monotonicity.checked_subject(rows, subject, target is not None)
             monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
-            return fitting.fit_points([], [], table, target, class_factors)
-        draft = Draft(Problem(self.evidence(rows), directions, self._limits(table), self.constants), subject)
-        price = Search(draft, int(self.seed)).run()
-        return finished(draft, price, table, class_factors)
-
-    def _limits(self, table: Table) -> Limits:
-        size, rules, conditions = (
-            UNLIMITED if limit is None else min(int(limit), UNLIMITED)
-            for limit in (self.max_size, self.max_rules, self.max_conditions)
+            return points.fit_points([], [], table, target, class_factors)
+        evidence = self.evidence(rows)
+        regression = Softmax(evidence.class_target, subject)
+        draft = Draft(
+            Problem(evidence, self.constants, self.room, self.support(table), directions), regression
         )
-        return Limits(size, rules - 1, conditions, self.support(table))
+        price = Search(draft, int(self.seed)).run()
+        lines, starts, doubling = finished(draft, price, table)
+        return points.weighted_card(lines, starts, doubling, regression.reference, table, class_factors)

@@ -9,7 +9,7 @@ from wekaseco.data import Attribute, Floats, Mask, Table
 from wekaseco.data.column_names import columns_named
 from wekaseco.data.labels import TRUTH_WORDS
 from wekaseco.rules import Body
-from wekaseco.rules.prediction import satisfies
+from wekaseco.rules.conditions import satisfies
 from wekaseco.support.errors import OptionError, warn
 
 _CLEAR_TREND = 4  # standard deviations

@@ -9,11 +9,11 @@ class Prices:
     """Where the rules do better than a search through noise would, conditions are cheap, since even weak ones help
     to rank. Until then, each must beat chance."""
 
-    def __init__(self, problem: Problem, null_deviance: float, class_count: int) -> None:
+    def __init__(self, problem: Problem, null_deviance: float, output_count: int) -> None:
         self._constants = problem.constants
         self._null_deviance = null_deviance
-        self._class_count = class_count
-        tests = max(problem.bins.count - 3 * problem.bins.width, 1) * class_count
+        self._output_count = output_count
+        tests = max(problem.bins.count - 3 * problem.bins.width, 1) * output_count
         self._chance = 2 * math.log(tests)  # Foster and George's risk inflation criterion
         self._evidence = 0.0
         self._explained = 0.0
@@ -25,7 +25,7 @@ class Prices:
     @property
     def first(self) -> float:
         constants = self._constants
-        share = constants.first_price_share * self._null_deviance / self._class_count
+        share = constants.first_price_share * self._null_deviance / self._output_count
         return max(constants.first_price_factor * self._cheap, share, self._chance)
 
     @property
@@ -47,8 +47,10 @@ class Prices:
         """The last term keeps the sheet to a page on a table so large that any condition is significant."""
         constants = self._constants
         noise = constants.noise_price * self._largeness(constants.noise_price_midpoint)
-        return constants.least_price + noise + constants.explained_share * self._explained / self._class_count
+        return (
+            constants.least_price + noise + constants.explained_share * self._explained / self._output_count
+        )
 
     def _largeness(self, midpoint: float) -> float:
         """From 0 for a table without rows to 1 for an endless one."""
-        return self._null_deviance / (self._null_deviance + midpoint * self._class_count)
+        return self._null_deviance / (self._null_deviance + midpoint * self._output_count)

@@ -8,9 +8,11 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.learners.scorecard.bins import binned
 from wekaseco.learners.scorecard.cell_rules import Tester, is_step
-from wekaseco.learners.scorecard.config import Constants, Limits
+from wekaseco.learners.scorecard.config import Constants
+from wekaseco.rules.conditions import set_size
 from wekaseco.search.cell_tests import AT_LEAST, IN, Test, Tests
 from wekaseco.search.columns import Columns
+from wekaseco.search.room import Room
 
 CONFLICT = 2  # in place of a sign, for a rule that no points would keep monotone
 
@@ -26,32 +28,39 @@ class Shape(NamedTuple):
 
 
 class Problem:
-    """`directions` has 1 or −1 for each constrained column, in the order of its cells."""
+    """Every row of the table counts. `directions` has 1 or −1 for each constrained column, in the order of its cells,
+    and `support` is the least weight of the rows that must vouch for a rule."""
 
     def __init__(
-        self, table: Table, directions: Mapping[str, int], limits: Limits, constants: Constants
+        self, table: Table, constants: Constants, room: Room, support: float, directions: Mapping[str, int]
     ) -> None:
-        self.table = table
-        self.limits = limits
+        self.header = table.header
+        self.target = table.target
+        self.room = room
+        self.support = support
         self.constants = constants
-        self.class_weights = table.class_weights()
         self.columns = Columns.of(table)
         self.tester = Tester(self.columns)
         cells = self.columns.cells
         quantiles = min(constants.quantiles, constants.most_bins // max(cells.is_ordered.sum(), 1))
-        balanced = table.weights / self.class_weights[table.class_codes]
-        self.bins = binned(self.columns, balanced, max(quantiles, _FEWEST_QUANTILES))
+        self.bins = binned(self.columns, self.target.balanced_weights, max(quantiles, _FEWEST_QUANTILES))
         self.directions = np.array(
             [directions.get(a.name, 0) for a in self.columns.attributes], dtype=np.int64
         )
         self.has_missing = (cells.by_column.max(axis=1) == cells.starts[1:] - 1).tolist()
-        self.has_bands = limits.conditions > 1
+        self.has_bands = room.conditions > 1
         self._directions = self.directions.tolist()
         self._shapes: dict[Tests, Shape] = {}
 
     def shape(self, rule: Tests) -> Shape:
         if (shape := self._shapes.get(rule)) is None:
-            size = sum([self._set_size(test) if test.kind == IN else 1 for test in rule])
+            attributes = self.columns.attributes
+            size = sum(
+                [
+                    set_size(len(test.cells), attributes[test.column]) if test.kind == IN else 1
+                    for test in rule
+                ]
+            )
             signs = {self._direction(test) for test in rule if self._directions[test.column]} - {0}
             sign = CONFLICT if len(signs) > 1 else sum(signs)
             shape = Shape(size, sign, rule[0].column if is_step(rule) else self.bins.width)
@@ -60,7 +69,7 @@ class Problem:
 
     def allows(self, rule: Tests) -> bool:
         shape = self.shape(rule)
-        return shape.size <= self.limits.conditions and shape.sign != CONFLICT
+        return shape.size <= self.room.conditions and shape.sign != CONFLICT
 
     def signs(self, rules: Iterable[Tests]) -> Indexes:
         return np.array([self.shape(rule).sign for rule in rules])
@@ -70,12 +79,8 @@ class Problem:
             return 0
         return self._directions[test.column] * (1 if test.kind == AT_LEAST else -1)
 
-    def _set_size(self, test: Test) -> int:
-        left_out = len(self.columns.attributes[test.column].labels) - len(test.cells)
-        return max(1, min(len(test.cells), left_out))
-
     def size(self, rules: Iterable[Tests]) -> int:
-        """Of one class's rules. A column's third cut, and each later one, makes a band with two conditions."""
+        """Of one output's rules. A column's third cut, and each later one, makes a band with two conditions."""
         cuts: dict[int, int] = {}
         for size, _, step_column in map(self.shape, rules):
             cuts[step_column] = cuts.get(step_column, 0) + size
@@ -89,4 +94,4 @@ class Problem:
         """Of the column's cells, with the missing one last."""
         known = self.columns.known_cells(column)
         codes = self.columns.cells.by_column[column] - known.start
-        return np.bincount(codes, self.table.weights, len(known) + 1).astype(np.float64)
+        return np.bincount(codes, self.target.weights, len(known) + 1).astype(np.float64)

@@ -7,13 +7,12 @@ import numpy as np
 
 from wekaseco.data import Indexes
 from wekaseco.learners.scorecard.candidates import proposals
-from wekaseco.learners.scorecard.config import UNLIMITED
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.prices import Prices
-from wekaseco.learners.scorecard.selection import Room, Selection
-from wekaseco.points.logistic import newton
-from wekaseco.points.regression import TOLERANCE
+from wekaseco.learners.scorecard.selection import Selection
+from wekaseco.linear.newton import TOLERANCE
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, Test, Tests
+from wekaseco.search.room import Room
 
 _PRICE_DRIFT = 1.1  # the last price moves a little as the rules improve
 _SHORT_ROOM = 0.3  # the share of the size limit from which the price falls slowly
@@ -24,8 +23,8 @@ class Search:
         self._draft = draft
         self._problem = draft.problem
         self._random = np.random.default_rng(seed % 2**64)
-        self._runners_up: dict[int, list[Tests]] = {code: [] for code in draft.rules}
-        self._failed: dict[int, set[Tests]] = {code: set() for code in draft.rules}
+        self._runners_up: dict[int, list[Tests]] = {output: [] for output in draft.rules}
+        self._failed: dict[int, set[Tests]] = {output: set() for output in draft.rules}
         self._is_full = False
 
     def run(self) -> float:
@@ -38,9 +37,9 @@ class Search:
         idle = dict.fromkeys(draft.rules, 0)
         while last_rounds < constants.last_rounds and (active := self._active(idle)):
             is_last_price = price <= prices.last * _PRICE_DRIFT
-            for code in active:
-                has_changed = self._improve(code, price)
-                idle[code] = idle[code] + 1 if is_last_price and not has_changed else 0
+            for output in active:
+                has_changed = self._improve(output, price)
+                idle[output] = idle[output] + 1 if is_last_price and not has_changed else 0
             if draft.is_too_large:
                 self._is_full = True
                 draft.drop_weakest()
@@ -49,54 +48,54 @@ class Search:
             if draft.rule_count:
                 coefficients = np.concatenate([own[1:] for own in draft.regression.coefficients.values()])
                 draft.regression.set_ridge(prices.ridge(np.abs(coefficients).max()))
-            is_room_short = draft.size > _SHORT_ROOM * self._problem.limits.size
+            is_room_short = draft.size > _SHORT_ROOM * self._problem.room.size
             price *= constants.slow_cooling if is_room_short else constants.cooling
             price = max(price, prices.last)
         return price
 
     def _active(self, idle: Mapping[int, int]) -> list[int]:
-        """The classes that deserve another round, given how many in a row have changed nothing."""
+        """The outputs that deserve another round, given how many in a row have changed nothing."""
         patience = self._problem.constants.idle_rounds
         return [
-            code
-            for code, rules in self._draft.rules.items()
-            if idle[code] < (1 if len(rules) > 1 else patience)
+            output
+            for output, rules in self._draft.rules.items()
+            if idle[output] < (1 if len(rules) > 1 else patience)
         ]
 
-    def _improve(self, code: int, price: float) -> bool:
-        """One round for one class. Returns whether its rules have changed."""
+    def _improve(self, output: int, price: float) -> bool:
+        """One round for one output. Returns whether its rules have changed."""
         draft = self._draft
         problem = self._problem
         regression = draft.regression
-        fit = regression.refit(code, regression.firings[code], regression.coefficients[code])
-        outcome = regression.outcome(code)
-        rules = draft.rules[code]
-        pool = proposals(problem, code, rules, [*self._runners_up[code], *self._random_parents()], fit, price)
-        selection = Selection(problem, pool, outcome, fit)
-        selection.is_barred[:] = [rule in self._failed[code] for rule in pool]
-        # Until the limits bind, all classes grow at one price, so that the first does not take all the room.
-        room = draft.room(code) if self._is_full else Room(UNLIMITED, UNLIMITED)
+        fit = regression.refit(output)
+        rules = draft.rules[output]
+        hopefuls = [*self._runners_up[output], *self._random_parents()]
+        pool = proposals(problem, output, rules, hopefuls, fit, price, regression.ridge)
+        selection = Selection(problem, output, pool, fit, regression.ridge)
+        selection.is_barred[:] = [rule in self._failed[output] for rule in pool]
+        # Until the limits bind, all outputs grow at one price, so that the first does not take all the room.
+        room = draft.room(output) if self._is_full else Room()
         overshoot = problem.constants.overshoot
         path = selection.path(price, Room(room.size + overshoot, room.rules + overshoot // 2))
-        self._runners_up[code] = [pool[at] for at in self._hopeful(selection, is_stuck=not path)]
+        self._runners_up[output] = [pool[at] for at in self._hopeful(selection, is_stuck=not path)]
         if not path:
             return False
 
         # Far from the current fit, the quadratic model may promise what the real loss does not keep.
-        objective = fit.loss + price * self._cost(rules)
+        objective = fit.objective + price * self._cost(rules)
         for moves in sorted({len(path), math.ceil(len(path) / 4), 1}, reverse=True):
             choice = selection.pruned(path[moves - 1], room)
             if sorted(choice) == selection.fitted:
                 continue
             chosen = [pool[at] for at in choice]
             firing = problem.tester.firing(chosen)
-            trial = newton(firing, outcome, selection.coefficients(choice), fit.ridge, TOLERANCE)
-            is_better = trial.loss + price * self._cost(chosen) < objective - TOLERANCE
+            trial = regression.trial(output, firing, selection.coefficients(choice))
+            is_better = trial.objective + price * self._cost(chosen) < objective - TOLERANCE
             if is_better and not selection.forbidden(choice, trial.coefficients).any():
-                draft.rules[code] = chosen
-                regression.adopt(code, firing, outcome, trial)
+                draft.rules[output] = chosen
+                regression.adopt(output, firing, trial)
                 return True
-        self._failed[code].update(pool[at] for at in path[0] if at >= len(rules))
+        self._failed[output].update(pool[at] for at in path[0] if at >= len(rules))
         return False
 
     def _hopeful(self, selection: Selection, is_stuck: bool) -> Indexes:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask
-from wekaseco.learners.controls import SUPPORT_ROUNDING
 from wekaseco.learners.scorecard.cell_rules import is_step
 from wekaseco.learners.scorecard.problem import Problem
-from wekaseco.points.logistic import Fit, Outcome, ridges
+from wekaseco.linear.newton import Fit, ridges_for
 from wekaseco.search.cell_tests import Tests
+from wekaseco.search.room import SUPPORT_ROUNDING, Room
 
 NOTHING = 0  # the intercept's place, which is never added or dropped
 
@@ -23,11 +23,6 @@ _LEAST_SAVING = 1e-6
 _PRESENCE_DISCOUNT = 0.5
 _LEAST_VARIANCE = 1e-12  # stands for the 0 of a rule that always fires
 _COLLINEAR = 1e-7  # the share of a rule's curvature that others leave unexplained
-
-
-class Room(NamedTuple):
-    size: int
-    rules: int
 
 
 class _Solved(NamedTuple):
@@ -44,31 +39,34 @@ class _Solved(NamedTuple):
 class Selection:
     """A choice is a list of places in the pool. The pool begins with the rules that were fitted."""
 
-    def __init__(self, problem: Problem, pool: Sequence[Tests], outcome: Outcome, fit: Fit) -> None:
+    def __init__(self, problem: Problem, output: int, pool: Sequence[Tests], fit: Fit, ridge: float) -> None:
+        target = problem.target
         self._problem = problem
         self._pool = pool
         self._fit = fit
-        self._weights = outcome.weights
+        self._ridge = ridge
+        self._weights = target.weights
         self._firing = problem.tester.firing(pool)
         self.fitted = list(range(len(fit.coefficients)))
         fitted_rows = self._firing.joint_sums(fit.curvatures, self.fitted)
         self._gram_rows = dict(enumerate(fitted_rows))
-        residuals, self._rows, positives = self._firing.three_sums(
-            fit.residuals, outcome.weights, outcome.weights * outcome.is_positive
+        residuals, self._rows, observed = self._firing.three_sums(
+            fit.residuals, target.weights, target.weights * target.observed(output)
         )
         self._moments = residuals + fit.coefficients @ fitted_rows
-        self._ridges = ridges(len(pool), fit.ridge)
+        self._ridges = ridges_for(len(pool), ridge)
         self._sizes, signs, self._step_columns = np.array(list(zip(*map(problem.shape, pool), strict=True)))
         self._joint_rows: dict[int, Floats] = {}
         self._solutions: dict[tuple[int, ...], _Solved] = {}
         self._may_add = signs >= 0
         self._may_subtract = signs <= 0
-        if problem.limits.support:
-            least = problem.limits.support * (1 - SUPPORT_ROUNDING)
-            self._may_add &= positives >= least
-            self._may_subtract &= self._rows - positives >= least
-        # The side on which a reader expects a combination's points, from the rate that is printed beside it.
-        self._leanings = np.sign(positives * self._rows[NOTHING] - self._rows * positives[NOTHING])
+        if problem.support:
+            least = problem.support * (1 - SUPPORT_ROUNDING)
+            for_more, for_less = target.support(self._rows, observed)
+            self._may_add &= for_more >= least
+            self._may_subtract &= for_less >= least
+        # The side on which a reader expects a combination's points, from the mean that is printed beside it.
+        self._leanings = np.sign(observed * self._rows[NOTHING] - self._rows * observed[NOTHING])
         self._leanings *= [len(rule) > 1 for rule in pool]
         self.is_barred = np.zeros(len(pool), dtype=bool)
         self.merits = np.zeros(len(pool))  # of adding each rule to the last choice, for each condition
@@ -86,7 +84,7 @@ class Selection:
         return path
 
     def pruned(self, choice: list[int], room: Room) -> list[int]:
-        while self._problem.size(self._pool[at] for at in choice) > room.size or len(choice) - 1 > room.rules:
+        while not room.holds(self._problem.size(self._pool[at] for at in choice), len(choice) - 1):
             weakest = 1 + self.worth_by_condition(choice).argmin()
             choice = self._with_allowed_signs([*choice[:weakest], *choice[weakest + 1 :]])
         return choice
@@ -181,7 +179,7 @@ class Selection:
         gram = solved.gram
         regressions = solved.inverse @ gram
         excesses = self._moments - solved.coefficients @ gram
-        variances = np.maximum(gram[NOTHING] - (gram * regressions).sum(axis=0), 0) + self._fit.ridge
+        variances = np.maximum(gram[NOTHING] - (gram * regressions).sum(axis=0), 0) + self._ridge
         self.merits = excesses**2 / variances / np.maximum(self._sizes, 1)
         self.merits[choice] = 0
 

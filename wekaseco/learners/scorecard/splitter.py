@@ -58,8 +58,8 @@ class _Scan(Struct):
     ridge: float
     all_curvature: float
     support: float
-    positives_per_curvature: float
-    negatives_per_curvature: float
+    positives_per_curvature: float  # the rows that can vouch for points above 0,
+    negatives_per_curvature: float  # and for those below
     largest_set: int
     # Of the view at hand:
     sign: int = 0
@@ -77,11 +77,12 @@ class _Scan(Struct):
 
 class Scanned:
     def __init__(
-        self, problem: Problem, code: int, histograms: Floats, views: np.ndarray, price: float, ridge: float
+        self, problem: Problem, output: int, histograms: Floats, views: np.ndarray, price: float, ridge: float
     ) -> None:
         bins = problem.bins
         all_curvature = histograms[0, 1 : 2 * bins.starts[1] : 2].sum()
-        positives = problem.class_weights[code]
+        target = problem.target
+        for_more, for_less = target.support(target.weights.sum(), target.sums[output])
         self._bins = bins
         self._scan = _Scan(
             bins=bins,
@@ -91,10 +92,10 @@ class Scanned:
             directions=problem.directions,
             ridge=ridge,
             all_curvature=all_curvature,
-            support=problem.limits.support,
-            positives_per_curvature=positives / all_curvature,
-            negatives_per_curvature=(problem.class_weights.sum() - positives) / all_curvature,
-            largest_set=min(problem.limits.conditions, problem.constants.largest_set),
+            support=problem.support,
+            positives_per_curvature=for_more / all_curvature,
+            negatives_per_curvature=for_less / all_curvature,
+            largest_set=min(problem.room.conditions, problem.constants.largest_set),
             residuals=np.empty(bins.count),
             curvatures=np.empty(bins.count),
             best=np.empty(len(views) * bins.width, dtype=_Best.dtype),

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
-from wekaseco.formats.models.words import format_body
-from wekaseco.rules import Body, Condition
-from wekaseco.rules.prediction import fires
+from wekaseco.rules import Body, Condition, fires
+from wekaseco.rules.syntax import format_body
 from wekaseco.rules.user_conditions import checked_body
 from wekaseco.search.columns import Rows
 from wekaseco.support.errors import OptionError

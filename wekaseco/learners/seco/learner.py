@@ -1,53 +1,31 @@
 """The separate-and-conquer learner of Janssen and Fürnkranz, "On the Quest for Optimal Rule Learning
 Heuristics" (2010)."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from wekaseco.data import Table
-from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
+from wekaseco.heuristics.choice import as_heuristic
 from wekaseco.learners.base import learnable_rows, rarest_first
-from wekaseco.learners.controls import Controlled
+from wekaseco.learners.seco.beam_learner import BeamLearner
 from wekaseco.learners.seco.covering import Covering
 from wekaseco.learners.seco.parts import OwnCovering, Parts, postprocessed
 from wekaseco.rules import Body
-from wekaseco.search.finder import RuleFinder, Settings, load_kernels
-from wekaseco.support.options import check_range
-
-# It is told each class and rule as the rule is accepted.
-Watcher = Callable[[int, Body], object]
-
-_MAX_BEAM_WIDTH = 1_000_000  # enough for an exhaustive search of a small table
-_MAX_HOLDOUT = 0.9
+from wekaseco.search.finder import RuleFinder
 
 
 @dataclass(frozen=True, kw_only=True)
-class SeCo(Parts, Controlled):
-    heuristic: HeuristicLike = "m-estimate"
-    beam_width: int = 1
-
+class SeCo(BeamLearner, Parts):
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_range("the beam width (-B)", self.beam_width, 1, _MAX_BEAM_WIDTH, whole=True)
-        object.__setattr__(self, "heuristic", as_heuristic(self.heuristic))
-        check_range("the share that is held out (--holdout)", self.holdout, 0, _MAX_HOLDOUT)
         self.read_parts()
 
     def warm_up(self) -> None:
-        super().warm_up()
         self.load_parts()
-        load_kernels(as_heuristic(self.heuristic))
+        super().warm_up()
 
     def fingerprint(self) -> str | None:
-        return None if self.given_parts else as_heuristic(self.heuristic).fingerprint()
-
-    def search_settings(self) -> Settings:
-        return Settings(
-            seed=self.seed,
-            beam_width=self.beam_width,
-            min_positives=self.min_support or 0.0,
-            max_conditions=self.max_conditions,
-        )
+        return None if self.given_parts else super().fingerprint()
 
     def covering(self, table: Table) -> Covering:
         heuristic = as_heuristic(self.heuristic)
@@ -59,7 +37,9 @@ class SeCo(Parts, Controlled):
         bodies = super().search(table, weighted, target)
         if self.postprocess is None:
             return bodies
-        return postprocessed(self.postprocess, self.counted(bodies, weighted), table, weighted)
+        bodies = postprocessed(self.postprocess, self.counted(bodies, weighted), table, weighted)
+        # In a list, a rule with no conditions is the default.
+        return list(filter(None, bodies) if self.unordered else takewhile(bool, bodies))
 
     def find_rules(self, table: Table) -> list[Body]:
         covering = self.covering(table)
@@ -74,18 +54,3 @@ class SeCo(Parts, Controlled):
             rows = covering.remaining
             rows = rows[class_codes[rows] != target]
         return bodies
-
-    def find_class_rules(
-        self, table: Table, targets: Sequence[int], watch: Watcher | None = None
-    ) -> list[list[Body]]:
-        covering = self.covering(table)
-        rows = learnable_rows(table)
-        by_class: list[list[Body]] = []
-        for target in targets:
-            by_class.append([])
-            for body in covering.bodies(rows, target):
-                if watch:
-                    watch(target, body)
-                if body:
-                    by_class[-1].append(body)
-        return by_class

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from wekaseco.heuristics.families import Heuristic
 from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.seco.counted_rule import CountedRule, Sample
 from wekaseco.learners.seco.covering import MOSTLY_WRONG, Covering
+from wekaseco.learners.settings import Span, option
 from wekaseco.rules import Body, RuleSet
 from wekaseco.rules.user_conditions import checked_body
 from wekaseco.search.columns import Rows
@@ -23,6 +23,8 @@ from wekaseco.search.trace import note
 from wekaseco.support.errors import OptionError
 from wekaseco.support.user_code import UserCode, blamed, loaded, name_of
 
+_CODE = "function or str"
+_MAX_HOLDOUT = 0.9
 _SEED_WORD = 2**32  # NumPy's frozen generator takes its seed in such words
 
 
@@ -67,13 +69,24 @@ class Part:
 
 @dataclass(frozen=True, kw_only=True)
 class Parts:
-    """Each is a `Part`, or what one is made of. `holdout` is the share of the rows that does not grow a rule."""
+    """Each is a `Part`, or what one is made of."""
 
-    allow: Any = None
-    prune: Any = None
-    stop: Any = None
-    postprocess: Any = None
-    holdout: float = 0.0
+    allow: Any = option(
+        None, "--allow FILE.py:FUNCTION", "Your own test of which candidates the search may take.", kind=_CODE
+    )
+    prune: Any = option(None, "--prune FILE.py:FUNCTION", "Your own way to prune each rule.", kind=_CODE)
+    stop: Any = option(
+        None, "--stop FILE.py:FUNCTION", "Your own test of when to stop adding rules.", kind=_CODE
+    )
+    postprocess: Any = option(
+        None, "--postprocess FILE.py:FUNCTION", "Your own last step on the list of rules.", kind=_CODE
+    )
+    holdout: float = option(
+        0.0,
+        "--holdout SHARE",
+        "Keep this share of the rows from growing each rule, for your own parts.",
+        Span(0, _MAX_HOLDOUT, name="the share that is held out (--holdout)"),
+    )
 
     @property
     def given_parts(self) -> dict[str, Any]:
@@ -183,6 +196,4 @@ def postprocessed(part: Part, rule_set: RuleSet, table: Table, weighted: Table) 
         [samples[head].count(body) for head, body in zip(heads, rule_set.bodies, strict=True)], table
     )
     note(f"The postprocess function makes {len(bodies)} rules of these {len(heads)}.")
-    if rule_set.is_list:
-        return list(takewhile(bool, bodies))  # a rule with no conditions is the default
-    return [body for body in bodies if body]
+    return bodies

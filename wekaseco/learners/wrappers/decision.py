@@ -14,7 +14,8 @@ from wekaseco.decisions.choice import (
 )
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
-from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.base import Fitted
+from wekaseco.learners.wrappers.wrapper import Wrapper
 from wekaseco.model import Model
 from wekaseco.rules.decision import Decision, decide
 
@@ -48,25 +49,14 @@ def decision_of(fitted: Fitted) -> Decision:
 
 
 @dataclass(frozen=True)
-class DecidingLearner(Learner):
-    learner: Learner
+class DecidingLearner(Wrapper):
     choice: Choice
-
-    def warm_up(self) -> None:
-        self.learner.warm_up()
 
     def may_decide(self) -> bool:
         return True
 
-    def for_all_rows(self) -> Learner:
-        return replace(self, learner=self.learner.for_all_rows())
-
-    def fingerprint(self) -> str | None:
-        own = self.learner.fingerprint()
-        return None if own is None else own + repr(self.choice)
-
     def warn_of(self, fitted: Fitted, table: Table) -> None:
-        self.learner.warn_of(fitted, table)
+        super().warn_of(fitted, table)
         warn_of_decision(
             decision_of(fitted), isinstance(fitted, Model) and bool(fitted.rule_set.class_weights)
         )

@@ -3,19 +3,28 @@
 import os
 import re
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
-from wekaseco.data import Table
+from wekaseco import points
+from wekaseco.data import Floats, Table
 from wekaseco.data.weights import averaging_one
 from wekaseco.formats.models.parser import Written, parse_rules
 from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.wrappers.wrapper import Wrapper
 from wekaseco.model import Model
-from wekaseco.points import adding, fitting
-from wekaseco.rules import Body, RuleSet
-from wekaseco.rules.prediction import fires
-from wekaseco.search.policy_counts import count_with_policy
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Body,
+    Card,
+    DecisionList,
+    Estimate,
+    Given,
+    RuleSet,
+    fires,
+)
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 from wekaseco.support.files import read_text
@@ -24,10 +33,9 @@ _IS_RULES = re.compile(r"\n|\A\s*(?:\d+[.):]?\s*)?if\s.*(?:[=<>{]|\smissing)", r
 
 
 @dataclass(frozen=True)
-class PolicyLearner(Learner):
+class PolicyLearner(Wrapper):
     """`source` names the policy's text in messages."""
 
-    rest: Learner
     source: str
     rules_text: str
 
@@ -40,22 +48,9 @@ class PolicyLearner(Learner):
             raise OptionError(f"a policy is a file of rules or their text, not {policy!r}")
         return cls(rest, os.fspath(policy), read_text(policy))
 
-    def may_decide(self) -> bool:
-        return self.rest.may_decide()
-
-    def to_be_decided(self) -> Learner:
-        return replace(self, rest=self.rest.to_be_decided())
-
-    def warm_up(self) -> None:
-        self.rest.warm_up()
-
-    def fingerprint(self) -> str | None:
-        own = self.rest.fingerprint()
-        return None if own is None else own + self.rules_text
-
     def warn_of(self, fitted: Fitted, table: Table) -> None:
         assert isinstance(fitted, Model)
-        self.rest.warn_of(fitted, table)
+        super().warn_of(fitted, table)
         for rule, line in zip(fitted.rules, self._written(table).lines, strict=False):
             if not any(rule.counts):
                 warn(f"{self.source}, line {line}: this rule covers no training row")
@@ -76,7 +71,7 @@ class PolicyLearner(Learner):
         )
         fixed = [None if label is None else codes[label] for label in labels]
         fixed += learned.rule_set.fixed or [None] * len(learned.rules)
-        rule_set = self._joined(written.bodies, fixed, learned.rule_set, table)
+        rule_set = self._joined(written.bodies, tuple(fixed), learned.rule_set, table)
         return replace(learned, rule_set=rule_set.profiled(table))
 
     def _written(self, table: Table) -> Written:
@@ -91,7 +86,7 @@ class PolicyLearner(Learner):
         return written
 
     def _learned(self, kept: list[Body], table: Table, left: Table) -> Model:
-        learner = self.rest.after(kept, table, left)
+        learner = self.learner.after(kept, table, left)
         try:
             learned = learner.fit(left)
         except DataError as error:
@@ -102,31 +97,50 @@ class PolicyLearner(Learner):
             )
         return learned
 
-    def _joined(self, kept: list[Body], fixed: list[int | None], learned: RuleSet, table: Table) -> RuleSet:
-        bodies = [*kept, *learned.bodies]
-        if learned.points is None:
-            counted = count_with_policy(bodies, fixed, table, learned.vote, learned.estimate)
-        else:
-            counted = self._scorecard(kept, learned, table)
-        own = map(tuple, counted.distributions[: len(kept)].tolist())
-        return replace(
-            learned,
-            given=learned.given and (*own, *learned.given),
-            rules=counted.rules,
-            class_counts=counted.class_counts,
-            points=counted.points,
-            fixed=tuple(fixed),
-        )
+    def _joined(
+        self, kept: list[Body], fixed: tuple[int | None, ...], learned: RuleSet, table: Table
+    ) -> RuleSet:
+        match learned:
+            case DecisionList() | BestRule() | Average():
+                counted = count_rules([*kept, *learned.bodies], table, learned.vote, fixed=fixed)
+                source = _with_rates(learned.source, counted.distributions[: len(kept)])
+                return replace(
+                    learned,
+                    rules=counted.rules,
+                    source=source,
+                    class_counts=counted.class_counts,
+                    fixed=fixed,
+                )
+            case Card():
+                card = self._card(kept, learned, table)
+                return replace(
+                    learned,
+                    terms=card.terms,
+                    starts=card.starts,
+                    doubling=card.doubling,
+                    class_counts=card.class_counts,
+                    fixed=fixed,
+                )
+            case _:
+                assert_never(learned)
 
-    def _scorecard(self, kept: list[Body], learned: RuleSet, table: Table) -> RuleSet:
+    def _card(self, kept: list[Body], learned: Card, table: Table) -> Card:
         """Policy rules get points too, so that every total still gives a true probability."""
         factors = np.array(learned.class_weights or [1.0] * len(learned.class_counts))
         leaves_one_class = np.count_nonzero(factors * learned.class_counts) == 1
         if leaves_one_class:
             heads = count_rules(kept, table, "best").heads[:-1].tolist()
-            return fitting.fit_points(kept, heads, table, None, factors)
-        rows = fitting.counted_rows(table, factors)
-        weighted = replace(rows, weights=rows.weights * factors[rows.class_codes])
-        signs = [self.rest.sign_of_points(body, table) for body in kept]
-        points = adding.points_with(kept, signs, learned, weighted)
-        return fitting.scorecard([*kept, *learned.bodies], points, table)
+            return points.fit_points(kept, heads, table, None, factors)
+        signs = [self.sign_of_points(body, table) for body in kept]
+        return points.with_rules_first(kept, signs, learned, table, factors)
+
+
+def _with_rates(source: Estimate | Given, rates: Floats) -> Estimate | Given:
+    """Among given probabilities, policy rules have their rows' rates."""
+    match source:
+        case Estimate():
+            return source
+        case Given(distributions):
+            return replace(source, distributions=(*map(tuple, rates.tolist()), *distributions))
+        case _:
+            assert_never(source)

@@ -2,19 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.formats.models.rule_tables import changes, summary
-from wekaseco.formats.models.words import rule_points
+from wekaseco.formats.models.words import form_words, rule_points
 from wekaseco.model import Model, match_to_judge
 from wekaseco.reporting.model_report import sentences
 from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance, focus_of
 from wekaseco.reporting.model_report.sentences import Clause, amount, percent, shown
 from wekaseco.reporting.pages import own_versions, write_page
-from wekaseco.rules import RuleSet, prediction
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Card,
+    DecisionList,
+    RatedRules,
+    RuleSet,
+)
+from wekaseco.rules.card import TotalRange
 from wekaseco.rules.evidence import Evidence
 from wekaseco.rules.figures import importances
 from wekaseco.rules.monitoring import Monitoring, Verdict, monitoring
@@ -51,8 +59,23 @@ class _Line(NamedTuple):
     change: str
 
 
+class _Scale(NamedTuple):
+    """How a card's totals are read: by their probabilities if one class gets points, and else from each one's start."""
+
+    doubling: int
+    totals: Sequence[tuple[int, str]] = ()
+    turning_totals: Sequence[TotalRange] = ()
+    starts: Sequence[tuple[str, int | None]] = ()
+
+
 def write_model_report(model: Model, data: Any, path: FilePath) -> None:
-    """Write a page about a model and how it fares on `data`, which should have the class column."""
+    """Write a page about a model and how it fares.
+
+    Args:
+        model: a Model, such as a fitted estimator's `model_`.
+        data: the rows to judge it on, which should have the class column.
+        path: the HTML file to write.
+    """
     if not isinstance(model, Model):
         raise OptionError(
             f"a report needs a Model, such as a fitted estimator's model_, not {type(model).__name__}"
@@ -66,8 +89,17 @@ def write_model_page(
     """The page shows the `command` that made it, and the warnings so far, since its reader sees no terminal."""
     with noted_warnings() as more_cautions:
         table = match_to_judge(data, model)
-    rule_set = _with_one_subject(model.rule_set, table)
-    found = monitoring(rule_set, table)
+    rule_set = model.rule_set
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            rule_set = _with_one_subject(rule_set, table)
+            found = monitoring(rule_set, table)
+            scale = None
+        case Card():
+            found = monitoring(rule_set, table)
+            scale = _scale(rule_set, table)
+        case _:
+            assert_never(rule_set)
     if found.has_classes and not table.class_weights()[: len(model.classes)].any():
         known = rule_set.header.class_attribute.listed_labels()
         raise DataError(
@@ -93,14 +125,14 @@ def write_model_page(
         classes=_class_shares(rule_set, table),
         columns=[shown(name) for name, _ in weighty if name in rule_set.tested_attributes],
         combining=sentences.how_rules_combine(rule_set),
-        deciding=sentences.how_it_decides(rule_set),
+        deciding=sentences.how_it_decides(rule_set, scale.turning_totals if scale else ()),
         performance=Performance.of(model, table) if found.has_classes else None,
         found=found,
         verdicts=summary(found),
-        lines=[default, *rules] if rule_set.points else [*rules, default],
+        lines=[default, *rules] if scale else [*rules, default],
         about=abouts.pop() if len(abouts) == 1 else None,
-        totals=_totals(rule_set, table),
-        starts=_starts(rule_set),
+        words=form_words(rule_set),
+        scale=scale,
         command=command,
         versions=own_versions(),
         cautions=list(dict.fromkeys([*cautions, *more_cautions])),
@@ -109,9 +141,9 @@ def write_model_page(
     return found.verdict
 
 
-def _with_one_subject(rule_set: RuleSet, table: Table) -> RuleSet:
+def _with_one_subject(rule_set: RatedRules, table: Table) -> RatedRules:
     """Of two classes, all rates are of the same one, so that they can be compared down the page."""
-    has_choice = rule_set.points is None and np.count_nonzero(rule_set.class_counts) == 2
+    has_choice = np.count_nonzero(rule_set.class_counts) == 2
     return replace(rule_set, subject=focus_of(rule_set, table)) if has_choice else rule_set
 
 
@@ -170,24 +202,17 @@ def _class_shares(rule_set: RuleSet, table: Table) -> list[tuple[str, str, str]]
         ]
 
 
-def _totals(rule_set: RuleSet, table: Table) -> list[tuple[int, str]]:
-    """A scorecard's probability for some totals across the range of the table's."""
-    if (points := rule_set.points) is None or (subject := points.subject) is None:
-        return []
-    reached = prediction.totals(rule_set, points, table)[:, subject]
+def _scale(card: Card, table: Table) -> _Scale:
+    """The totals that are shown span those of the table."""
+    if (subject := card.subject) is None:
+        starts = [(shown(card.header.classes[code]), card.starts[code]) for code in card.possible]
+        return _Scale(card.doubling, starts=starts)
+    reached = card.totals(table)[:, subject]
     lowest, highest = reached.min(), reached.max()
-    if len(points.possible) > 1:
-        telling = points.even_total(subject) + _TELLING_DOUBLINGS * points.doubling * np.array([-1, 1])
+    if len(card.possible) > 1:
+        telling = card.even_total(subject) + _TELLING_DOUBLINGS * card.doubling * np.array([-1, 1])
         lowest, highest = np.clip(telling, lowest, highest)
     step = 1 + int(highest - lowest) // _TOTALS_SHOWN
-    shown_totals = range(int(lowest) // step * step, int(highest) + step, step)
-    totals = points.start_totals(len(shown_totals))
-    totals[:, subject] = shown_totals
-    return list(zip(shown_totals, map(percent, points.probabilities(totals)[:, subject]), strict=True))
-
-
-def _starts(rule_set: RuleSet) -> list[tuple[str, int | None]]:
-    """Those of a scorecard in which several classes get points."""
-    if (points := rule_set.points) is None or points.subject is not None:
-        return []
-    return [(shown(rule_set.header.classes[code]), points.starts[code]) for code in points.possible]
+    totals = list(range(int(lowest) // step * step, int(highest) + step, step))
+    shares = map(percent, card.probabilities_at(subject, totals)[:, subject])
+    return _Scale(card.doubling, list(zip(totals, shares, strict=True)), card.total_ranges(subject)[1:])

@@ -1,7 +1,7 @@
 """How well a model does on a file, as the report's sentences, tables and pictures."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from wekaseco.model import Model
 from wekaseco.reporting.model_report.sentences import amount, label, percent, shown
 from wekaseco.reporting.pages import inline
 from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, gains_chart
-from wekaseco.rules import RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.decision import Cutoff, LeastCost, costs_of
 
 MOST_CLASSES = 12  # in a table; of more, the rarer are pooled
@@ -44,7 +44,7 @@ def focus_of(rule_set: RuleSet, table: Table) -> int | None:
     """The class that the model is there to find, if there is one."""
     if isinstance(rule_set.decision, Cutoff):
         return rule_set.decision.code
-    subject = rule_set.subject if rule_set.points is None else rule_set.points.subject
+    subject = rule_set.subject
     counts = rule_set.class_counts if rule_set.is_counted else table.class_weights().tolist()
     present = [code for code, count in enumerate(rule_set.class_counts) if count]
     if subject is None and len(present) == 2:
@@ -117,11 +117,14 @@ class Performance:
 
     def training_accuracy(self) -> str | None:
         """Only a list's counts tell it."""
-        rule_set = self.rule_set
-        if not rule_set.is_list:
-            return None
-        right = sum(rule.counts[code] for rule, code in zip(rule_set.rules, rule_set.outcomes, strict=True))
-        return percent(right / sum(rule_set.class_counts))
+        match self.rule_set:
+            case DecisionList(rules=rules, outcomes=outcomes, class_counts=class_counts):
+                right = sum(rule.counts[code] for rule, code in zip(rules, outcomes, strict=True))
+                return percent(right / sum(class_counts))
+            case BestRule() | Average() | Card():
+                return None
+            case unhandled:
+                assert_never(unhandled)
 
     def _finding(self, focus: int) -> str:
         flagged = self.metrics.confusion[:, focus].sum() / self.metrics.rows

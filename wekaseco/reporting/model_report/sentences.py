@@ -1,15 +1,26 @@
 """Conditions, forms and decisions in plain words."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import number_text
-from wekaseco.formats.models.words import format_percent, format_value, written_test
+from wekaseco.formats.models.words import format_percent
 from wekaseco.formats.text_tables import printable
-from wekaseco.rules import Average, Body, Condition, FirstHit, Points, RuleSet, tightest
-from wekaseco.rules.bands import decision_bands
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Body,
+    Card,
+    Condition,
+    DecisionList,
+    RuleSet,
+    tightest,
+)
+from wekaseco.rules.card import TotalRange
 from wekaseco.rules.decision import Cutoff, LeastCost
+from wekaseco.rules.syntax import format_value, written_test
 
 _VERBS = {
     "=": "is",
@@ -63,28 +74,28 @@ def amount(value: float) -> str:
 
 
 def how_rules_combine(rule_set: RuleSet) -> str:
-    match rule_set.form:
-        case FirstHit() if rule_set.is_list:
+    match rule_set:
+        case DecisionList():
             return "Read the rules from the top. The first one that fits a row gives its probabilities."
-        case FirstHit():
+        case BestRule():
             return "Several rules may fit a row. The surest of them gives its probabilities."
         case Average():
             return "Several rules may fit a row. Its probabilities are the average of theirs."
-        case Points(subject=None):
+        case Card(subject=None):
             return (
                 "Each class has starting points, and every rule that fits a row adds to one class or takes from it. "
                 "The higher a class's total is beside the others', the likelier that class is."
             )
-        case Points():
+        case Card():
             return (
                 "Every row begins with the starting points. Add those of each rule that fits it. The higher the "
                 f"total, the likelier {label(rule_set.header, rule_set.heads[-1])} is."
             )
-        case unhandled:
-            assert_never(unhandled)
+        case _:
+            assert_never(rule_set)
 
 
-def how_it_decides(rule_set: RuleSet) -> list[str]:
+def how_it_decides(rule_set: RuleSet, turning_totals: Sequence[TotalRange]) -> list[str]:
     header = rule_set.header
     match rule_set.decision:
         case None:
@@ -105,9 +116,8 @@ def how_it_decides(rule_set: RuleSet) -> list[str]:
             ]
         case unhandled:
             assert_never(unhandled)
-    if (points := rule_set.points) is not None and points.subject is not None:
-        for least, code in decision_bands(rule_set, points, points.subject)[1:]:
-            sentences.append(f"So it predicts {label(header, code)} from a total of {least} points.")
+    for least, code in turning_totals:
+        sentences.append(f"So it predicts {label(header, code)} from a total of {least} points.")
     if rule_set.policy:
         sentences.append(
             "Policy rules come first: where one applies, its outcome holds whatever the probabilities are."

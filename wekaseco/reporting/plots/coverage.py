@@ -1,6 +1,6 @@
 """Coverage space: covered negatives n to the right, covered positives p upwards."""
 
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,6 +12,7 @@ from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.heuristics.in_python import score_rules
 from wekaseco.model import Model
 from wekaseco.reporting.plots.style import BLUE, GREY, LITERAL, VERMILION, new_chart, wrapped
+from wekaseco.rules import Average, BestRule, Card, DecisionList
 from wekaseco.rules.prediction import deciding_rules
 from wekaseco.support.errors import DataError, OptionError
 
@@ -60,10 +61,15 @@ def _surface(n: Floats, p: Floats, values: np.ma.MaskedArray, levels: Floats, ti
 
 def coverage_path(model: Model, table: Table, label: str | None = None) -> Figure:
     """What a rule list covers, rule by rule, of one class (by default the first rule's) and of the rest."""
-    if not model.rule_set.is_list:
-        raise OptionError(
-            "only a decision list has a path through coverage space; a scorecard has none, nor has -U"
-        )
+    match model.rule_set:
+        case DecisionList():
+            pass
+        case BestRule() | Average() | Card():
+            raise OptionError(
+                "only a decision list has a path through coverage space; a scorecard has none, nor has -U"
+            )
+        case unhandled:
+            assert_never(unhandled)
     classes = model.rule_set.header.classes
     predicted = [classes[index] for index in model.rule_set.outcomes]
     label = predicted[0] if label is None else label

@@ -12,7 +12,16 @@ from wekaseco.formats.models.exports.pmml_outputs import output_element
 from wekaseco.formats.models.exports.pmml_points import regression_parts
 from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
 from wekaseco.formats.tables.text.missing import missing_values, value_of_code
-from wekaseco.rules import Average, Body, Condition, FirstHit, Points, RuleSet, tightest
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Body,
+    Card,
+    Condition,
+    DecisionList,
+    RuleSet,
+    tightest,
+)
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.version import __version__
 
@@ -21,24 +30,24 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]
 
 
 def render(rule_set: RuleSet) -> str:
-    match rule_set.form:
-        case FirstHit(order):
+    match rule_set:
+        case DecisionList(order=order) | BestRule(order=order):
             parts = [output_element(rule_set), _rules(rule_set, order)]
             return _document(rule_set, Element("RuleSetModel", functionName="classification"), parts)
-        case Points() as points:
-            predicates = [_body(body, rule_set.header) for body in rule_set.bodies]
+        case Card(terms=terms):
+            predicates = [_body(term.rule.conditions, rule_set.header) for term in terms]
             if rule_set.decision is not None or rule_set.policy:
                 model = Element("RuleSetModel", functionName="classification")
-                return _document(rule_set, model, deciding_parts(rule_set, points, predicates))
+                return _document(rule_set, model, deciding_parts(rule_set, predicates))
             model = Element("RegressionModel", functionName="classification", normalizationMethod="softmax")
-            return _document(rule_set, model, regression_parts(rule_set, points, predicates))
+            return _document(rule_set, model, regression_parts(rule_set, predicates))
         case Average():
             raise OptionError(
                 f"PMML's rule sets cannot average probabilities, as the vote {rule_set.vote!r} does; "
                 "use the vote 'best', or export to sql or python"
             )
-        case unhandled:
-            assert_never(unhandled)
+        case _:
+            assert_never(rule_set)
 
 
 def _document(rule_set: RuleSet, model: Element, parts: list[Element]) -> str:

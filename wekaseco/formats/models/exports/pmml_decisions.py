@@ -10,8 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from wekaseco.formats.models.exports.pmml_outputs import Fields, applied, constant
 from wekaseco.formats.models.exports.pmml_points import add_total, show
-from wekaseco.rules import Points, RuleSet
-from wekaseco.rules.bands import decision_bands
+from wekaseco.rules import Card
 from wekaseco.rules.decision import Cutoff, LeastCost
 
 Branch = tuple[Element, int]  # a predicate, and the class that it predicts
@@ -30,29 +29,26 @@ class _Derived:
         return field.attrib["name"]
 
 
-def deciding_parts(rule_set: RuleSet, points: Points, predicates: Sequence[Element]) -> list[Element]:
-    classes = rule_set.header.classes
-    fields = Fields(rule_set)
+def deciding_parts(card: Card, predicates: Sequence[Element]) -> list[Element]:
+    classes = card.header.classes
+    fields = Fields(card)
     derived = _Derived(fields)
     output = Element("Output")
-    target = rule_set.header.class_attribute.name
+    target = card.header.class_attribute.name
     fields.add(output, "OutputField", f"predicted_{target}", "string", feature="predictedValue")
-    totals = {
-        code: add_total(rule_set, points, predicates, code, fields, derived.element)
-        for code in points.possible
-    }
-    shares = _probabilities(rule_set, points, totals, derived)
-    for code in rule_set.classes_by_precedence:
+    totals = {code: add_total(card, predicates, code, fields, derived.element) for code in card.possible}
+    shares = _probabilities(card, totals, derived)
+    for code in card.classes_by_precedence:
         show(fields, output, f"probability({classes[code]})", shares[code])
         if code in totals:
             show(fields, output, f"points({classes[code]})", totals[code])
-    branches = [(deepcopy(predicates[index]), code) for index, code in rule_set.policy.items()]
-    if points.subject is None:
-        branches += _by_probabilities(rule_set, shares, derived)
+    branches = [(deepcopy(predicates[index]), code) for index, code in card.policy.items()]
+    if card.subject is None:
+        branches += _by_probabilities(card, shares, derived)
     else:
-        for least, code in reversed(decision_bands(rule_set, points, points.subject)):
+        for least, code in reversed(card.total_ranges(card.subject)):
             branches.append(
-                (Element("True") if least is None else _at_least(totals[points.subject], least), code)
+                (Element("True") if least is None else _at_least(totals[card.subject], least), code)
             )
     rules = Element("RuleSet")
     SubElement(rules, "RuleSelectionMethod", criterion="firstHit")
@@ -61,13 +57,11 @@ def deciding_parts(rule_set: RuleSet, points: Points, predicates: Sequence[Eleme
     return [output, derived.element, rules]
 
 
-def _probabilities(
-    rule_set: RuleSet, points: Points, totals: Mapping[int, str], derived: _Derived
-) -> list[str]:
+def _probabilities(card: Card, totals: Mapping[int, str], derived: _Derived) -> list[str]:
     highest = derived.add("highest total", applied("max", *map(_field, totals.values())))
     odds = {}
     for code, total in totals.items():
-        doublings = applied("/", applied("-", _field(total), _field(highest)), _number(points.doubling))
+        doublings = applied("/", applied("-", _field(total), _field(highest)), _number(card.doubling))
         odds[code] = derived.add(f"odds {code + 1}", applied("pow", _number(2), doublings))
     all_odds = derived.add("all odds", applied("sum", *map(_field, odds.values())))
     return [
@@ -75,13 +69,13 @@ def _probabilities(
             f"share {code + 1}",
             applied("/", _field(odds[code]), _field(all_odds)) if code in odds else _number(0),
         )
-        for code in range(len(rule_set.header.classes))
+        for code in range(len(card.header.classes))
     ]
 
 
-def _by_probabilities(rule_set: RuleSet, shares: list[str], derived: _Derived) -> Iterator[Branch]:
-    order = rule_set.classes_by_precedence
-    match rule_set.applied_decision:
+def _by_probabilities(card: Card, shares: list[str], derived: _Derived) -> Iterator[Branch]:
+    order = card.classes_by_precedence
+    match card.applied_decision:
         case None:
             scores = {code: shares[code] for code in order}
         case Cutoff(flagged, probability):

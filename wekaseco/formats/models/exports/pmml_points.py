@@ -6,53 +6,54 @@ from xml.etree.ElementTree import Element, SubElement
 
 from wekaseco.data import Header
 from wekaseco.formats.models.exports.pmml_outputs import Fields, applied, constant
-from wekaseco.rules import Points, RuleSet
+from wekaseco.rules import Card
 
 _NEVER = "-1e300"  # log odds that come to a probability of exactly 0
 
 
-def regression_parts(rule_set: RuleSet, points: Points, predicates: Sequence[Element]) -> list[Element]:
+def regression_parts(card: Card, predicates: Sequence[Element]) -> list[Element]:
     """Each class's total is derived as a whole number and scaled once, so that equal totals stay ties."""
-    header = rule_set.header
-    fields = Fields(rule_set)
+    header = card.header
+    fields = Fields(card)
     output = Element("Output")
     derived = Element("LocalTransformations")
     tables = []
     fields.add(
         output, "OutputField", f"predicted_{header.class_attribute.name}", "string", feature="predictedValue"
     )
-    for code in rule_set.classes_by_precedence:
+    for code in card.classes_by_precedence:
         label = header.classes[code]
         table = Element("RegressionTable", intercept="0", targetCategory=label)
         tables.append(table)
         fields.add(
             output, "OutputField", f"probability({label})", "double", feature="probability", value=label
         )
-        if points.starts[code] is None:
+        if card.starts[code] is None:
             table.set("intercept", _NEVER)
             continue
-        name = add_total(rule_set, points, predicates, code, fields, derived)
-        SubElement(table, "NumericPredictor", name=name, coefficient=repr(math.log(2) / points.doubling))
+        name = add_total(card, predicates, code, fields, derived)
+        SubElement(table, "NumericPredictor", name=name, coefficient=repr(math.log(2) / card.doubling))
         show(fields, output, f"points({label})", name)
     return [output, derived, *tables]
 
 
 def add_total(
-    rule_set: RuleSet,
-    points: Points,
+    card: Card,
     predicates: Sequence[Element],
     code: int,
     fields: Fields,
     derived: Element,
 ) -> str:
     """Derive a class's total, and return that field's name."""
-    header = rule_set.header
+    header = card.header
     terms = [
-        applied("if", _truth(predicate, header), constant(str(amount), "double"), constant("0", "double"))
-        for predicate, own, amount in zip(predicates, points.classes, points.amounts, strict=True)
-        if own == code
+        applied(
+            "if", _truth(predicate, header), constant(str(term.points), "double"), constant("0", "double")
+        )
+        for predicate, term in zip(predicates, card.terms, strict=True)
+        if term.code == code
     ]
-    start = constant(str(points.starts[code]), "double")
+    start = constant(str(card.starts[code]), "double")
     total = fields.add(derived, "DerivedField", f"total({header.classes[code]})", "double")
     total.append(applied("sum", start, *terms) if terms else start)
     return total.attrib["name"]

@@ -1,7 +1,7 @@
 """A rule set as a Python module: the text of `python_scorer`, with the model filled in."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import assert_never
 
@@ -10,7 +10,16 @@ from wekaseco.data.labels import MISSING_AMONG_VALUES, MISSING_SPELLINGS
 from wekaseco.formats.models.exports.python_dates import date_forms
 from wekaseco.formats.models.exports.shared import tested_attributes
 from wekaseco.formats.tables.text.missing import missing_values
-from wekaseco.rules import PRESENCE_OPERATORS, Average, Condition, FirstHit, Points, RuleSet, tightest
+from wekaseco.rules import (
+    PRESENCE_OPERATORS,
+    Average,
+    BestRule,
+    Card,
+    Condition,
+    DecisionList,
+    RuleSet,
+    tightest,
+)
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 
 
@@ -22,15 +31,17 @@ def render(rule_set: RuleSet) -> str:
 
 def _model(rule_set: RuleSet) -> str:
     """Names and labels appear only inside string literals."""
-    match rule_set.form:
-        case FirstHit(order):
+    own_shares: Sequence[tuple[float, ...] | None] = list(map(tuple, rule_set.distributions.tolist()))
+    match rule_set:
+        case DecisionList(order=order) | BestRule(order=order):
             rules = _with_probabilities(rule_set, dict.fromkeys(order, 1.0), averages=False)
-        case Average(weights):
+        case Average(weights=weights):
             rules = _with_probabilities(rule_set, dict(enumerate(weights)), averages=True)
-        case Points() as points:
-            rules = _with_points(rule_set, points)
-        case unhandled:
-            assert_never(unhandled)
+        case Card():
+            rules = _with_points(rule_set)
+            own_shares = [None] * len(rule_set.rules)
+        case _:
+            assert_never(rule_set)
     header = rule_set.header
     tested = tested_attributes(rule_set)
     lines = [
@@ -50,7 +61,7 @@ def _model(rule_set: RuleSet) -> str:
         "",
         *rules,
         "",
-        *_policy(rule_set),
+        *_policy(rule_set, own_shares),
         "",
         *_decision(rule_set.applied_decision, header.classes),
     ]
@@ -78,18 +89,16 @@ def _with_probabilities(rule_set: RuleSet, weights: dict[int, float], averages: 
     ]
 
 
-def _with_points(rule_set: RuleSet, points: Points) -> list[str]:
-    labels = list(map(str, rule_set.header.classes))
-    effects = (
-        f"{labels[code]!r}, {amount:+}" for code, amount in zip(points.classes, points.amounts, strict=True)
-    )
+def _with_points(card: Card) -> list[str]:
+    labels = list(map(str, card.header.classes))
+    effects = (f"{labels[term.code]!r}, {term.points:+}" for term in card.terms)
     return [
         "# Each class's start, and the points that double the odds.",
-        f"STARTS = { {labels[code]: points.starts[code] for code in points.possible} }",
-        f"DOUBLING = {points.doubling}",
+        f"STARTS = { {labels[code]: card.starts[code] for code in card.possible} }",
+        f"DOUBLING = {card.doubling}",
         "",
         "# Conditions, a class, and its points. Dates are milliseconds since 1970.",
-        *_rules("RULES", rule_set, dict(enumerate(effects))),
+        *_rules("RULES", card, dict(enumerate(effects))),
         "",
         "# A scorecard needs none of these.",
         "AVERAGES = False",
@@ -97,13 +106,12 @@ def _with_points(rule_set: RuleSet, points: Points) -> list[str]:
     ]
 
 
-def _policy(rule_set: RuleSet) -> list[str]:
+def _policy(rule_set: RuleSet, shares: Sequence[tuple[float, ...] | None]) -> list[str]:
     """In a list, an earlier rule keeps its rows from a policy rule, so it is named too, with no class."""
     effects = {}
-    for index in range(max(rule_set.policy, default=-1) + 1) if rule_set.is_list else rule_set.policy:
+    for index in rule_set.policy_order:
         label = str(rule_set.header.classes[rule_set.policy[index]]) if index in rule_set.policy else None
-        shares = None if rule_set.points else tuple(rule_set.distributions[index].tolist())
-        effects[index] = f"{label!r}, {shares}"
+        effects[index] = f"{label!r}, {shares[index]}"
     comment = "# The first of these that fires fixes the class, and the probabilities, where it gives them."
     return [comment, *_rules("POLICY", rule_set, effects)]
 

@@ -7,7 +7,7 @@ from wekaseco.formats.models.exports.shared import tested_attributes
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
 from wekaseco.formats.models.exports.sql_literals import SQLITE_DIALECTS, decimal, double, quoted
 from wekaseco.formats.models.exports.sql_sums import PointsWriter, averaging_branches
-from wekaseco.rules import Average, FirstHit, Points, RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.support.errors import OptionError
 
 DIALECTS = ("standard", "sqlite", "postgresql", "duckdb")
@@ -17,6 +17,10 @@ DATE_STORAGES = {
     "text": SQLITE_DIALECTS,
     "milliseconds": DIALECTS,
 }
+_NO_ONE_TOTAL = (
+    "SQL gives points, or the main reason's number, only for a scorecard whose points are all for one class; "
+    "export the label or a probability"
+)
 
 
 def render(
@@ -35,12 +39,6 @@ def render(
         raise OptionError(
             "an expression gives a probability or a rule number or points; export once for each"
         )
-    subject = rule_set.points.subject if rule_set.points else None
-    if subject is None and (points or (rule_number and rule_set.points)):
-        raise OptionError(
-            "SQL gives points, or the main reason's number, only for a scorecard whose points are all for one class; "
-            "export the label or a probability"
-        )
     wanted = None
     if probability_of is not None:
         label = label_for(probability_of, rule_set.header.class_attribute)
@@ -48,32 +46,40 @@ def render(
     writer = ConditionWriter(rule_set.header, dialect, table, dates)
     results = _results(rule_set, wanted, rule_number, dialect)
     notes = [f"  /* {note} */" for note in _notes(rule_set, dialect, dates)]
-    match rule_set.form:
-        case FirstHit(order):
+    match rule_set:
+        case DecisionList() | BestRule() | Average() if points:
+            raise OptionError(_NO_ONE_TOTAL)
+        case DecisionList(order=order) | BestRule(order=order):
             branches = [(writer.body(rule_set.rules[index].conditions), results[index]) for index in order]
-        case Average(weights, policy):
+        case Average(policy=policy):
             if rule_number:
                 raise OptionError(
                     f"no single rule decides under the vote {rule_set.vote!r}; "
                     "use the vote 'best', or export the label or a probability"
                 )
             branches = [(writer.body(rule_set.rules[index].conditions), results[index]) for index in policy]
-            branches += averaging_branches(rule_set, weights, writer, wanted)
-        case Points() as form if rule_number and subject is not None:
-            branches = PointsWriter(rule_set, form, writer).main_reason(subject)
-        case Points() as form:
-            sums = PointsWriter(rule_set, form, writer)
-            if points and subject is not None:
-                expression = sums.total(subject)
+            branches += averaging_branches(rule_set, writer, wanted)
+        case Card() if rule_number:
+            branches = PointsWriter(rule_set, writer).main_reason(_subject(rule_set))
+        case Card():
+            sums = PointsWriter(rule_set, writer)
+            if points:
+                expression = sums.total(_subject(rule_set))
             else:
                 expression = sums.label() if wanted is None else sums.probability(wanted)
             return "\n".join(["(", *notes, f"  {expression}", ")", ""])
-        case unhandled:
-            assert_never(unhandled)
+        case _:
+            assert_never(rule_set)
     # A CASE must have a WHEN.
     lines = [f"  WHEN {test} THEN {result}" for test, result in branches or [("1 = 0", results[-1])]]
     default = results[-1] if wanted is None else double(results[-1])  # which makes the whole a double
     return "\n".join(["CASE", *notes, *lines, f"  ELSE {default}", "END", ""])
+
+
+def _subject(card: Card) -> int:
+    if card.subject is None:
+        raise OptionError(_NO_ONE_TOTAL)
+    return card.subject
 
 
 def _check_options(dialect: str, table: str | None, dates: str | None) -> None:

@@ -10,9 +10,9 @@ from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import BOOLEANS, TRUTH_WORDS, number_text
 from wekaseco.formats.models.exports.shared import finite_comparison
 from wekaseco.formats.models.exports.sql_literals import SQLITE_DIALECTS, number, quoted
-from wekaseco.formats.models.words import format_value
 from wekaseco.formats.tables.text.missing import missing_values, value_of_code
 from wekaseco.rules import Body, Condition, tightest
+from wekaseco.rules.syntax import format_value
 from wekaseco.support.errors import DataError, OptionError
 from wekaseco.support.options import number_in
 

@@ -6,8 +6,7 @@ from typing import assert_never
 
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter, folded
 from wekaseco.formats.models.exports.sql_literals import double, number, quoted
-from wekaseco.rules import Points, RuleSet
-from wekaseco.rules.bands import decision_bands
+from wekaseco.rules import Average, Card, RuleSet
 from wekaseco.rules.decision import Cutoff, LeastCost
 from wekaseco.rules.prediction import largest_first, usual_total
 from wekaseco.support.errors import OptionError
@@ -21,9 +20,10 @@ _MOST_DOUBLINGS = 1000  # a double ends at 2 ** 1024, where PostgreSQL raises an
 
 
 def averaging_branches(
-    rule_set: RuleSet, weights: Sequence[float], writer: ConditionWriter, wanted: int | None
+    rule_set: Average, writer: ConditionWriter, wanted: int | None
 ) -> list[tuple[str, str]]:
     """An average, with the model's own order of arithmetic, so that ties fall the same way."""
+    weights = rule_set.weights
     tests = [writer.body(body) for body in rule_set.bodies]
     if not any(weights):
         return []
@@ -56,69 +56,66 @@ def averaging_branches(
 class PointsWriter:
     """Totals are whole numbers, so labels come out exactly as in the model. Only a probability needs POWER."""
 
-    def __init__(self, rule_set: RuleSet, points: Points, writer: ConditionWriter) -> None:
-        self._rule_set = rule_set
-        self._points = points
+    def __init__(self, card: Card, writer: ConditionWriter) -> None:
+        self._card = card
         self._writer = writer
-        self._possible = [code for code in rule_set.classes_by_precedence if points.starts[code] is not None]
+        self._possible = [code for code in card.classes_by_precedence if card.starts[code] is not None]
 
     def total(self, code: int) -> str:
-        points = self._points
+        card = self._card
         terms = [
-            f"CASE WHEN {self._writer.body(body)} THEN {amount} ELSE 0 END"
-            for body, own, amount in zip(self._rule_set.bodies, points.classes, points.amounts, strict=True)
-            if own == code and amount
+            f"CASE WHEN {self._writer.body(term.rule.conditions)} THEN {term.points} ELSE 0 END"
+            for term in card.terms
+            if term.code == code and term.points
         ]
         _check_size(len(terms), _MOST_TERMS, "rules", _FEWER_POINTS)
-        return "(" + "\n      + ".join([str(points.starts[code]), *terms]) + ")"
+        return "(" + "\n      + ".join([str(card.starts[code]), *terms]) + ")"
 
     def label(self) -> str:
-        classes = self._rule_set.header.classes
-        policy = self._rule_set.policy.items()
+        classes = self._card.header.classes
+        policy = self._card.policy.items()
         whens = "".join(
             f"WHEN {self._body(index)} THEN {quoted(classes[code])}\n  " for index, code in policy
         )
         return f"CASE {whens}ELSE {self._label_by_points()} END" if whens else self._label_by_points()
 
     def _body(self, index: int) -> str:
-        return self._writer.body(self._rule_set.rules[index].conditions)
+        return self._writer.body(self._card.rules[index].conditions)
 
     def _label_by_points(self) -> str:
-        rule_set = self._rule_set
-        if (subject := self._points.subject) is not None:
-            first, *later = decision_bands(rule_set, self._points, subject)
-            labels = list(map(quoted, rule_set.header.classes))
+        card = self._card
+        if (subject := self._card.subject) is not None:
+            first, *later = card.total_ranges(subject)
+            labels = list(map(quoted, card.header.classes))
             whens = "".join(
                 f"WHEN {self.total(subject)} >= {least}\n  THEN {labels[code]} "
                 for least, code in reversed(later)
             )
             return f"CASE {whens}ELSE {labels[first.code]} END" if later else labels[first.code]
         _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
-        if rule_set.decision is None:
-            return _highest(rule_set, {code: self.total(code) for code in self._possible}, self._writer)
+        if card.decision is None:
+            return _highest(card, {code: self.total(code) for code in self._possible}, self._writer)
         names, totals = self._named_totals()
         # Over one denominator, so that equal totals give equal probabilities.
         odds = {code: self._odds(name, names[self._possible[0]]) for code, name in names.items()}
         all_odds = "\n    + ".join(odds.values())
         shares = {
             code: f"{odds[code]} / ({all_odds})" if code in odds else "0"
-            for code in rule_set.classes_by_precedence
+            for code in card.classes_by_precedence
         }
-        return _decided(rule_set, shares, self._writer, totals)
+        return _decided(card, shares, self._writer, totals)
 
     def main_reason(self, subject: int) -> list[tuple[str, str]]:
         """The branches of a CASE that gives its number."""
-        rule_set = self._rule_set
+        card = self._card
 
         def first_that_fires(gives_points: bool) -> str:
-            indexes = [
-                at for at in largest_first(self._points) if (self._points.amounts[at] > 0) == gives_points
-            ]
+            indexes = [at for at in largest_first(card) if (card.terms[at].points > 0) == gives_points]
             whens = "".join(f"\n    WHEN {self._body(at)} THEN {at + 1}" for at in indexes)
-            return f"CASE{whens}\n    ELSE {len(rule_set.rules)} END" if indexes else str(len(rule_set.rules))
+            return f"CASE{whens}\n    ELSE {len(card.rules)} END" if indexes else str(len(card.rules))
 
-        is_high = f"{self.total(subject)} > {math.floor(usual_total(rule_set, self._points, subject))}"
-        policy = [(self._body(index), str(index + 1)) for index in rule_set.policy]
+        is_high = f"{self.total(subject)} > {math.floor(usual_total(card, subject))}"
+        policy = [(self._body(index), str(index + 1)) for index in card.policy]
         return [*policy, (is_high, first_that_fires(True)), ("1 = 1", first_that_fires(False))]
 
     def probability(self, wanted: int) -> str:
@@ -141,15 +138,11 @@ class PointsWriter:
         return names, f"\n  FROM (SELECT {totals}) AS {_alias('totals', self._writer)}"
 
     def _odds(self, total: str, other: str) -> str:
-        return f"POWER({double('2')}, ({total} - {other}) / {double(str(self._points.doubling))})"
+        return f"POWER({double('2')}, ({total} - {other}) / {double(str(self._card.doubling))})"
 
     def _check_span(self) -> None:
-        points = self._points
-        lowest = points.start_totals(1)[0]
-        highest = lowest.copy()
-        for code, amount in zip(points.classes, points.amounts, strict=True):
-            (lowest if amount < 0 else highest)[code] += amount
-        if highest.max() - lowest[self._possible].min() > _MOST_DOUBLINGS * points.doubling:
+        ends = [end for code in self._possible for end in self._card.reach(code)]
+        if max(ends) - min(ends) > _MOST_DOUBLINGS * self._card.doubling:
             raise OptionError(
                 f"these points can double the odds over {_MOST_DOUBLINGS} times, which overflows in SQL; "
                 "export the label, or export to python"

@@ -7,7 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Attribute, Header
-from wekaseco.rules import Body, Condition, Rule, RuleSet, Vote, tightest
+from wekaseco.rules import (
+    Body,
+    Condition,
+    Given,
+    Rule,
+    RuleSet,
+    Vote,
+    tightest,
+)
+from wekaseco.rules.rule import read_only
+from wekaseco.rules.votes import rated_rules
 
 
 def uncounted(
@@ -18,16 +28,20 @@ def uncounted(
     weights: Sequence[float] = (),
 ) -> RuleSet:
     """`distributions` end with the default rule's. Under the vote `sum`, `weights` stand in for the rules' sizes."""
+    rules = [
+        placeholder(body, header, weights[index] if index < len(weights) else 0)
+        for index, body in enumerate([*bodies, ()])
+    ]
+    given = Given(tuple(tuple(map(float, shares)) for shares in distributions), is_counted=False)
     priors = (1.0,) * len(header.classes)
-    rules = []
-    for index, body in enumerate([*bodies, ()]):
-        counts = np.zeros((len(body) + 1, len(priors)))
-        counts[:-1] = priors
-        counts[-1, 0] = weights[index] if index < len(weights) else 0
-        counts.flags.writeable = False
-        rules.append(Rule(body, counts))
-    given = tuple(tuple(map(float, shares)) for shares in distributions)
-    return RuleSet(header, tuple(rules), priors, vote=vote, given=given, is_counted=False)
+    return rated_rules(vote, header=header, rules=tuple(rules), class_counts=priors, source=given)
+
+
+def placeholder(body: Body, header: Header, weight: float = 0) -> Rule:
+    counts = np.ones((len(body) + 1, len(header.classes)))
+    counts[-1] = 0
+    counts[-1, 0] = weight
+    return Rule(body, read_only(counts))
 
 
 def above(attribute: Attribute, threshold: float, or_missing: bool = False) -> Condition:

@@ -68,8 +68,7 @@ def in_utc(rule_set: RuleSet, instances: JavaObject) -> RuleSet:
         offset = datetime.fromtimestamp(condition.value // 1000, zones[condition.attribute]).utcoffset()
         return replace(condition, value=condition.value + (offset or timedelta()) / _MILLISECOND)
 
-    rules = (replace(rule, conditions=tuple(map(moved, rule.conditions))) for rule in rule_set.rules)
-    return replace(rule_set, rules=tuple(rules))
+    return rule_set.with_conditions(moved)
 
 
 def _zone(stored: JavaObject) -> tzinfo:

@@ -35,7 +35,7 @@ _ALLOWED = re.compile(
         | weka\.core\.(?:Instances|\w*Instance|Attribute|\w*AttributeInfo|AttributeLocator|StringLocator
             |RelationalLocator|ProtectedProperties|SerializedObject)
         | weka\.filters\.(?:Filter|supervised\.attribute\.ClassOrder) | weka\.core\.Queue(?:\$QueueNode)?
-        | wekaseco\.(?:\w*Classifier|RuleModel|Condition|Points|Decision)
+        | wekaseco\.(?:\w*Classifier|RuleModel|Condition|Points|Decision|Policy)
         | java\.lang\.(?:Object|String|Number|Integer|Double|Enum)
         | java\.util\.(?:ArrayList|Vector|HashMap|Hashtable|Properties|BitSet|Random|Date|Locale|Calendar
             |GregorianCalendar|TimeZone|SimpleTimeZone|Currency)

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Header
-from wekaseco.formats.models.imports.given import uncounted
+from wekaseco.formats.models.imports.given import placeholder, uncounted
 from wekaseco.formats.models.imports.java_objects import JavaObject
 from wekaseco.formats.models.plugin_conditions import decode_condition
-from wekaseco.rules import POINTS_VOTE, Points, RuleSet
+from wekaseco.rules import Body, Card, RuleSet
+from wekaseco.rules.card import POINTS_VOTE
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
+from wekaseco.rules.terms import RuleTerm
 from wekaseco.support.errors import DataError
 
-_FORMAT = 2
+_FORMAT = 3
 _DIGITS = 10  # of a scorecard's decision, which is stored with the margin that settles its ties
 
 
@@ -29,20 +31,34 @@ def of_plugin(classifier: JavaObject, header: Header) -> RuleSet:
         )
         for body in model["bodies"]
     ]
+    # Without counts, only their order can settle a tie between equally confident rules.
+    order = model["precedence"] if vote == "best" else range(len(bodies))
+    rules: RuleSet
     if vote == POINTS_VOTE:
-        rules = uncounted(header, bodies, [], "best").with_points(_points(model["points"]))
+        rules = _card(model["points"], bodies, header)
     else:
-        # Without counts, only their order can settle a tie between equally confident rules.
-        order = model["precedence"] or range(len(bodies))
         distributions = [model["distributions"][index] for index in (*order, -1)]
         weights = model["voteWeights"] * (vote == "sum")
         rules = uncounted(header, [bodies[index] for index in order], distributions, vote, weights)
-    return replace(rules, decision=_decision(model.fields.get("decision"), vote == POINTS_VOTE))
+    policy = model.fields.get("policy")
+    fixed = [policy["fixed"][index] for index in (*order, -1)] if policy else []
+    return replace(
+        rules,
+        decision=_decision(model.fields.get("decision"), vote == POINTS_VOTE),
+        fixed=tuple(None if code < 0 else code for code in fixed),
+    )
 
 
-def _points(stored: JavaObject) -> Points:
-    starts = tuple(None if math.isinf(start) else int(start) for start in stored["starts"])
-    return Points(stored["doubling"], starts, tuple(stored["classes"]), tuple(stored["amounts"]))
+def _card(stored: JavaObject, bodies: list[Body], header: Header) -> Card:
+    by_rule = zip(bodies, stored["classes"], stored["amounts"], strict=True)
+    return Card(
+        header=header,
+        class_counts=(1.0,) * len(header.classes),
+        terms=tuple(RuleTerm(placeholder(body, header), code, points) for body, code, points in by_rule),
+        starts=tuple(None if math.isinf(start) else int(start) for start in stored["starts"]),
+        doubling=stored["doubling"],
+        is_counted=False,
+    )
 
 
 def _decision(stored: JavaObject | None, has_margin: bool) -> Decision:

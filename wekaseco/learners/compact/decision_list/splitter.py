@@ -82,7 +82,7 @@ class Scanner:
             gains=self.gains,
             negations=settings.negations,
             sets=settings.sets,
-            most_labels=int(min(settings.max_conditions, widest)),
+            most_labels=min(settings.room.conditions, widest),
             tests=tests,
             members=members,
             near=np.empty(cells.rows, dtype=np.int32),

@@ -8,28 +8,16 @@ import numpy as np
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.scorecard.postprocess.steps import band_starts, only_column, sums_at
 from wekaseco.learners.scorecard.problem import Problem
-from wekaseco.rules import Body, Condition, tightest
-from wekaseco.search.cell_tests import (
-    AT_LEAST,
-    BELOW,
-    EQUAL,
-    IN,
-    NOT_EQUAL,
-    Test,
-    Tests,
-    condition_of,
-    is_flag,
-)
+from wekaseco.rules import Body, tightest
+from wekaseco.rules.terms import Line
+from wekaseco.search.cell_conditions import condition_of, is_flag
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL, Test, Tests
 
 _MOST_ROWS = 0.75  # a share beyond which rows are the norm, and should get no points
 
 
-class Line(NamedTuple):
-    """`sources` are the indexes of the rules that it stands for."""
-
-    body: Body
-    amount: int
-    sources: list[int]
+# Each line, with the indexes of the rules that it stands for.
+Sourced = list[tuple[Line, list[int]]]
 
 
 class _Layout(NamedTuple):
@@ -41,16 +29,18 @@ class _Layout(NamedTuple):
     share: float  # of the rows that are at the reference
 
 
-class Wording:
-    """A frugal wording takes the fewest conditions, even if a column's usual values then get points."""
+class LineWriter:
+    """A frugal one takes the fewest conditions, even if a column's usual values then get points."""
 
     def __init__(self, problem: Problem, thresholds: Mapping[int, float], is_frugal: bool) -> None:
         self._problem = problem
         self._thresholds = thresholds
         self._is_frugal = is_frugal
 
-    def lines(self, rules: Sequence[Tests], points: Indexes, shares: Floats) -> tuple[int, list[Line]]:
-        """A class's start and lines. Columns come by the points that they move, each with its bands in order, and
+    def lines(
+        self, output: int, rules: Sequence[Tests], points: Indexes, shares: Floats
+    ) -> tuple[int, Sourced]:
+        """An output's start and lines. Columns come by the points that they move, each with its bands in order, and
         then the rules on several columns. `shares` are those of the rows that each rule covers."""
         scoring = [index for index in range(1, len(rules)) if points[index]]
         spreads: dict[int, float] = {}
@@ -72,7 +62,7 @@ class Wording:
                 rule = tuple(sorted(rules[index], key=lambda test: (ranks[test.column], -test.kind)))
                 joint.append((rule, int(points[index]), [index]))
         parts += sorted(joint, key=lambda part: [(ranks[test.column], *test) for test in part[0]])
-        return start, [Line(self._body(rule), amount, sources) for rule, amount, sources in parts]
+        return start, [(Line(self._body(rule), output, amount), sources) for rule, amount, sources in parts]
 
     def _best_layout(self, column: int, rules: list[Tests], amounts: Indexes) -> _Layout:
         problem = self._problem
@@ -87,7 +77,7 @@ class Wording:
             self._layout(column, starts, levels, weights, level) for level in np.unique(levels[:-1]).tolist()
         ]
         allowed = [
-            one for one in layouts if all(len(rule) <= problem.limits.conditions for rule, _ in one.parts)
+            one for one in layouts if all(len(rule) <= problem.room.conditions for rule, _ in one.parts)
         ]
         commonest = max(allowed, key=lambda layout: layout.share)
         if commonest.share > _MOST_ROWS and is_ordered and not self._is_frugal:
@@ -104,7 +94,7 @@ class Wording:
         if self._problem.bins.is_ordered[column]:
             parts = list(_bands(column, starts, amounts))
         else:
-            parts = list(_sets(column, starts[:-1], amounts, self._problem.limits.conditions))
+            parts = list(_sets(column, starts[:-1], amounts, self._problem.room.conditions))
         missing_amount = int(levels[-1] - reference) if self._problem.has_missing[column] else 0
         like = [place for place, (_, amount) in enumerate(parts) if amount == missing_amount]
         if like:
@@ -120,14 +110,13 @@ class Wording:
         return is_flag(self._problem.columns, column) and not self._problem.directions[column]
 
     def _body(self, rule: Tests) -> Body:
-        return tightest(tuple(map(self._condition, rule)))
-
-    def _condition(self, test: Test) -> Condition:
         columns = self._problem.columns
-        has_threshold = (
-            test.is_cut and columns.attributes[test.column].is_ordered and not self._is_flag(test.column)
+        directions = self._problem.directions
+        return tightest(
+            tuple(
+                condition_of(test, columns, self._thresholds, bool(directions[test.column])) for test in rule
+            )
         )
-        return condition_of(test, columns, self._thresholds[test.cells[0]] if has_threshold else None)
 
 
 def _bands(column: int, starts: Indexes, amounts: Indexes) -> Iterator[tuple[Tests, int]]:

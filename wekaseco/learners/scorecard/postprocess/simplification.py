@@ -14,12 +14,12 @@ from wekaseco.search.cell_tests import EQUAL, NOT_EQUAL, Test, Tests, without
 _MOST_INFLATION = 10  # the usual mark of collinearity
 
 
-def simplify(draft: Draft, code: int, price: float) -> None:
+def simplify(draft: Draft, output: int, price: float) -> None:
     """A rule may lose a condition, have one turned around so that another rule can go, or ask merely whether a value
     is missing. Here a band costs no more than any other cut, or an idle condition would stay merely because the rule
     is a band without it."""
     problem = draft.problem
-    rules = draft.rules[code]
+    rules = draft.rules[output]
     variants = {
         rule: [one for one in _variants(problem, rule) if problem.allows(one)]
         for rule in rules
@@ -29,25 +29,25 @@ def simplify(draft: Draft, code: int, price: float) -> None:
         return
     pool = list(dict.fromkeys([*rules, *(one for own in variants.values() for one in own)]))
     places = {rule: place for place, rule in enumerate(pool)}
-    selection = draft.selection(code, pool)
+    selection = draft.selection(output, pool)
     choice = selection.fitted
     for rule, own in variants.items():
         if places[rule] in choice:
             choice = _simplest(selection, choice, places[rule], [places[one] for one in own], price)
     if choice != selection.fitted:
-        draft.put(code, [pool[at] for at in choice], selection.coefficients(choice))
+        draft.put(output, [pool[at] for at in choice], selection.coefficients(choice))
 
 
-def drop_redundant(draft: Draft, code: int, price: float) -> None:
+def drop_redundant(draft: Draft, output: int, price: float) -> None:
     """Once thresholds have met, a combination may say next to nothing that the other rules do not."""
-    while len(rules := draft.rules[code]) > 1:
-        selection = draft.selection(code, rules)
+    while len(rules := draft.rules[output]) > 1:
+        selection = draft.selection(output, rules)
         is_joint = np.array([only_column(rule) is None for rule in rules[1:]])
         is_redundant = is_joint & (selection.inflations(selection.fitted) > _MOST_INFLATION)
         worth = np.where(is_redundant, selection.worth_by_condition(selection.fitted), np.inf)
         if worth.min() >= price:
             return
-        draft.drop(code, 1 + int(worth.argmin()))
+        draft.drop(output, 1 + int(worth.argmin()))
 
 
 def _simplest(

@@ -29,11 +29,11 @@ def band_starts(problem: Problem, rules: list[Tests]) -> Indexes:
     )
 
 
-def straighten(draft: Draft, code: int) -> None:
+def straighten(draft: Draft, output: int) -> None:
     """Each step gets one cut, and faces away from the band that missing values are most like. Those then have that
     band's points, unless they need a rule of their own."""
     problem = draft.problem
-    coefficients = dict(zip(draft.rules[code], draft.regression.coefficients[code].tolist(), strict=True))
+    coefficients = dict(zip(draft.rules[output], draft.regression.coefficients[output].tolist(), strict=True))
     for column in sorted({rule[0].column for rule in coefficients if is_step(rule)}):
         own = [rule for rule in coefficients if only_column(rule) == column]
         starts = band_starts(problem, own)
@@ -48,4 +48,4 @@ def straighten(draft: Draft, code: int) -> None:
             coefficients[(step,)] = -rise if band <= anchor else rise
         if problem.has_missing[column] and not np.isclose(missing_level, levels[anchor]):
             coefficients[(Test(column, EQUAL, (starts.item(-1),)),)] = missing_level - levels[anchor]
-    draft.put(code, list(coefficients), np.array(list(coefficients.values())))
+    draft.put(output, list(coefficients), np.array(list(coefficients.values())))

@@ -1,6 +1,5 @@
 """Moving a scorecard's cuts from between bins to round thresholds."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Collection
 
@@ -9,7 +8,7 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.cell_rules import is_step
 from wekaseco.learners.scorecard.draft import Draft
-from wekaseco.points.logistic import Outcome
+from wekaseco.linear.loss import Loss
 from wekaseco.search.cell_tests import AT_LEAST, Test, Tests, without
 from wekaseco.search.round_cuts import RoundCuts
 
@@ -23,12 +22,12 @@ class Thresholds(RoundCuts):
         self._draft = draft
         self._problem = draft.problem
 
-    def settle(self, code: int) -> None:
-        self._move_cuts(code, self._draft.rules[code], self.moved)
+    def settle(self, output: int) -> None:
+        self._move_cuts(output, self._draft.rules[output], self.moved)
 
-    def unite_steps(self, code: int, least_worth: float) -> None:
-        """Where classes barely overlap, a step gets split in two merely to spread the ridge's penalty."""
-        steps = [rule for rule in self._draft.rules[code] if is_step(rule)]
+    def unite_steps(self, output: int, least_worth: float) -> None:
+        """Where a cut all but settles the target, a step gets split in two merely to spread the ridge's penalty."""
+        steps = [rule for rule in self._draft.rules[output] if is_step(rule)]
         cuts = {(step[0].column, step[0].cells[0]) for step in steps}
         cut_counts = Counter(column for column, _ in cuts)
 
@@ -42,39 +41,38 @@ class Thresholds(RoundCuts):
             cuts.remove((test.column, own))
             return test._replace(cells=(best,))
 
-        self._move_cuts(code, [step for step in steps if cut_counts[step[0].column] > 1], united)
+        self._move_cuts(output, [step for step in steps if cut_counts[step[0].column] > 1], united)
 
-    def _move_cuts(self, code: int, movable: Collection[Tests], move: _Move) -> None:
-        """Moves each cut of those of a class's rules in turn, while the coefficients stand still."""
+    def _move_cuts(self, output: int, movable: Collection[Tests], move: _Move) -> None:
+        """Moves each cut of those of an output's rules in turn, while the coefficients stand still."""
         regression = self._draft.regression
-        outcome = regression.outcome(code)
-        odds = regression.current(code, outcome).odds
-        pairs = zip(self._draft.rules[code], regression.coefficients[code].tolist(), strict=True)
+        loss = regression.loss(output)
+        scores = regression.current(output).scores
+        pairs = zip(self._draft.rules[output], regression.coefficients[output].tolist(), strict=True)
         settled: dict[Tests, float] = {}
         for rule, coefficient in sorted(pairs, key=lambda pair: len(pair[0])):
             for test in rule if rule in movable else ():
                 if test.is_cut and self._problem.columns.attributes[test.column].is_ordered:
                     rest = without(rule, test)
-                    rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, outcome, odds, move)}))
+                    rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, loss, scores, move)}))
             settled[rule] = settled.get(rule, 0) + coefficient
-        self._draft.put(code, list(settled), np.array(list(settled.values())))
+        self._draft.put(output, list(settled), np.array(list(settled.values())))
 
     def _settled(
-        self, test: Test, rest: Tests, coefficient: float, outcome: Outcome, odds: Floats, move: _Move
+        self, test: Test, rest: Tests, coefficient: float, loss: Loss, scores: Floats, move: _Move
     ) -> Test:
-        """Also brings `odds` up to date."""
+        """Also brings `scores` up to date."""
         known = self._problem.columns.known_cells(test.column)
         column = self._problem.columns.cells.by_column[test.column]
         rows = np.flatnonzero(self._problem.tester.firing([rest]).mask(0) & (column < known.stop))
         cells = column[rows]
         rise = coefficient if test.kind == AT_LEAST else -coefficient
-        below_odds = odds[rows] * np.where(cells >= test.cells[0], math.exp(-rise), 1)
-        above_odds = below_odds * math.exp(rise)
-        rivals = outcome.rival_odds[rows]
-        savings = rise * outcome.is_positive[rows] - np.log((above_odds + rivals) / (below_odds + rivals))
+        below = np.where(cells >= test.cells[0], loss.link.shifted(scores[rows], -rise), scores[rows])
+        above = loss.link.shifted(below, rise)
+        savings = loss.deviances(below, rows) - loss.deviances(above, rows)
         places = cells - known.start
-        losses = 2 * np.bincount(places, savings * outcome.weights[rows], len(known)).cumsum()[:-1]
-        weights = np.bincount(places, outcome.weights[rows], len(known)).astype(np.float64)
+        losses = np.bincount(places, savings, len(known)).cumsum()[:-1]
+        weights = np.bincount(places, self._problem.target.weights[rows], len(known)).astype(np.float64)
         moved = move(test, losses, weights)
-        odds[rows] = np.where(cells >= moved.cells[0], above_odds, below_odds)
+        scores[rows] = np.where(cells >= moved.cells[0], above, below)
         return moved

@@ -1,24 +1,21 @@
 package weka.classifiers.rules;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.util.Arrays;
 import java.util.List;
 import weka.core.TechnicalInformation;
 import weka.gui.ProgrammaticProperty;
-import wekaseco.RuleClassifier;
+import wekaseco.LimitedClassifier;
 import wekaseco.Setting;
 
 /** `wekaseco scorecard`, in Weka. */
-public class Scorecard extends RuleClassifier {
+public class Scorecard extends LimitedClassifier {
   private static final long serialVersionUID = 1L;
 
   private int maxSize;
   private String increasing = "";
   private String decreasing = "";
-  private int maxRules;
-  private int maxConditions;
-  private double minSupport;
-  private String classWeight = "";
-  private String target = "";
 
   @Override
   protected String learnerName() {
@@ -32,17 +29,21 @@ public class Scorecard extends RuleClassifier {
 
   @Override
   protected List<Setting> ownSettings() {
-    List<Setting> settings = Arrays.asList(
+    List<Setting> settings = super.ownSettings();
+    settings.addAll(0, Arrays.asList(
         Setting.integer("max-size", maxSizeTipText(), 0, maxSize, this::setMaxSize),
         Setting.text("increasing", increasingTipText(), "", increasing, this::setIncreasing),
-        Setting.text("decreasing", decreasingTipText(), "", decreasing, this::setDecreasing),
-        Setting.integer("max-rules", maxRulesTipText(), 0, maxRules, this::setMaxRules),
-        Setting.integer("max-conditions", maxConditionsTipText(), 0, maxConditions, this::setMaxConditions),
-        Setting.number("min-support", minSupportTipText(), 0, minSupport, this::setMinSupport),
-        Setting.text("class-weight", classWeightTipText(), "", classWeight, this::setClassWeight),
-        Setting.text("target", targetTipText(), "", target, this::setTarget));
+        Setting.text("decreasing", decreasingTipText(), "", decreasing, this::setDecreasing)));
     settings.forEach(Setting::hiddenAtDefault);
     return settings;
+  }
+
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    ObjectInputStream.GetField stored = in.readFields();
+    maxSize = stored.get("maxSize", 0);
+    increasing = (String) stored.get("increasing", "");
+    decreasing = (String) stored.get("decreasing", "");
+    takeLimitsFrom(stored);
   }
 
   @Override
@@ -97,62 +98,7 @@ public class Scorecard extends RuleClassifier {
     return "Columns with which the probability may only fall.";
   }
 
-  public int getMaxRules() {
-    return maxRules;
-  }
-
-  public void setMaxRules(int maxRules) {
-    this.maxRules = maxRules;
-  }
-
-  public String maxRulesTipText() {
-    return "At most so many rules, with the start; 0 sets no limit.";
-  }
-
-  public int getMaxConditions() {
-    return maxConditions;
-  }
-
-  public void setMaxConditions(int maxConditions) {
-    this.maxConditions = maxConditions;
-  }
-
-  public String maxConditionsTipText() {
-    return "At most so many conditions in one rule; 0 sets no limit.";
-  }
-
-  public double getMinSupport() {
-    return minSupport;
-  }
-
-  public void setMinSupport(double minSupport) {
-    this.minSupport = minSupport;
-  }
-
-  public String minSupportTipText() {
-    return "Least rows, of the side that it speaks for, under a rule; below 1, a share of all rows.";
-  }
-
-  public String getClassWeight() {
-    return classWeight;
-  }
-
-  public void setClassWeight(String classWeight) {
-    this.classWeight = classWeight;
-  }
-
-  public String classWeightTipText() {
-    return "Multiplies the odds of classes: empty, balanced, or weights such as fraud=5.";
-  }
-
-  public String getTarget() {
-    return target;
-  }
-
-  public void setTarget(String target) {
-    this.target = target;
-  }
-
+  @Override
   public String targetTipText() {
     return "The class that the points speak for. If empty, the rarer of two, or else all classes.";
   }
@@ -181,6 +127,12 @@ public class Scorecard extends RuleClassifier {
   @ProgrammaticProperty
   public boolean getShrinkage() {
     return super.getShrinkage();
+  }
+
+  @Override
+  @ProgrammaticProperty
+  public boolean getPoints() {
+    return super.getPoints();
   }
 
   public static void main(String[] words) {

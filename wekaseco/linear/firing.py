@@ -1,13 +1,11 @@
-"""Which rules fire on which rows, and the sums that a logistic regression over rules needs."""
+"""Which rules fire on which rows, and the sums that a regression over rules needs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wekaseco.data import Floats, Mask, Table
-from wekaseco.rules import Body
-from wekaseco.rules.prediction import fires
+from wekaseco.data import Floats, Mask
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Bools,
@@ -67,6 +65,12 @@ class _Lanes(Struct):
     sums: Float64Matrix
 
 
+class _Combining(Struct):
+    bits: Bits
+    by_pattern: Float64Matrix  # bytes × patterns
+    by_row: Float64s
+
+
 class Firing:
     """Rows × rules. The first rule has no conditions, and stands for the intercept."""
 
@@ -76,12 +80,16 @@ class Firing:
         self.threads = thread_count(by_row.size)
 
     @classmethod
-    def of(cls, bodies: Sequence[Body], table: Table) -> "Firing":
-        by_column = np.zeros((bytes_for(len(bodies)), len(table)), dtype=np.uint8)
-        for rule, body in enumerate(bodies):
+    def of(cls, masks: Iterable[Mask], count: int, rows: int) -> "Firing":
+        by_column = np.zeros((bytes_for(count), rows), dtype=np.uint8)
+        for rule, mask in enumerate(masks):
             byte, bit = divmod(rule, RULES_PER_BYTE)
-            by_column[byte] |= fires(table, body).view(np.uint8) << bit
-        return cls(np.ascontiguousarray(by_column.T), len(bodies))
+            by_column[byte] |= mask.view(np.uint8) << bit
+        return cls(np.ascontiguousarray(by_column.T), count)
+
+    @classmethod
+    def always(cls, rows: int) -> "Firing":
+        return cls(np.ones((rows, 1), dtype=np.uint8), 1)
 
     def mask(self, rule: int) -> Mask:
         byte, bit = divmod(rule, RULES_PER_BYTE)
@@ -137,6 +145,12 @@ class Firing:
         padded[: self.count] = by_rule
         return padded.reshape(-1, RULES_PER_BYTE) @ _BITS_OF_PATTERNS
 
+    def combined(self, by_pattern: Floats, multiplies: bool) -> Floats:
+        """For each row, the sum or the product of these values at its bytes' patterns."""
+        by_row = np.empty(self.bits.rows)
+        _combine(_Combining(bits=self.bits, by_pattern=by_pattern, by_row=by_row), multiplies)
+        return by_row
+
 
 _BITS_OF_PATTERNS = (np.arange(PATTERNS) >> np.arange(RULES_PER_BYTE)[:, np.newaxis] & 1).astype(np.float64)
 
@@ -166,6 +180,18 @@ def is_common(bits: Bits, rule: int) -> bool:
         patterns = bits.by_row[sample * bits.rows // _SAMPLED_ROWS]
         count += (patterns[rule // RULES_PER_BYTE] >> (rule % RULES_PER_BYTE)) & 1
     return rule > 0 and 2 * count > _SAMPLED_ROWS
+
+
+@KERNELS.entry
+def _combine(combining: _Combining, multiplies: bool) -> None:
+    bits = combining.bits
+    for row in range(bits.rows):
+        patterns = bits.by_row[row]
+        value = combining.by_pattern[0][patterns[0]]
+        for byte in range(1, bits.width):
+            other = combining.by_pattern[byte][patterns[byte]]
+            value = value * other if multiplies else value + other
+        combining.by_row[row] = value
 
 
 @KERNELS.entry

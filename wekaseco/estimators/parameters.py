@@ -1,0 +1,54 @@
+"""An estimator's constructor and docstring, made from its learner's options."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+from inspect import Parameter, Signature
+from typing import Any
+
+from wekaseco.learners.settings import Setting
+
+_POSITIONAL = "heuristic"
+_NOMINAL = Setting("--nominal", "nominal", "Columns whose numbers are labels.", kind="list of names")
+
+
+def give_parameters(estimator: Any, settings: Sequence[Setting]) -> None:
+    """As in a dataclass, each default is an attribute of the class too."""
+    ordered = sorted(
+        [*map(_as_parameter, settings), _NOMINAL], key=lambda setting: setting.key != _POSITIONAL
+    )
+    parameters = [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
+    for setting in ordered:
+        kind = Parameter.POSITIONAL_OR_KEYWORD if setting.key == _POSITIONAL else Parameter.KEYWORD_ONLY
+        parameters.append(Parameter(setting.key, kind, default=setting.default))
+        setattr(estimator, setting.key, setting.default)
+    signature = Signature(parameters)
+
+    def __init__(self: Any, *positional: Any, **named: Any) -> None:
+        given = signature.bind(self, *positional, **named).arguments
+        vars(self).update({setting.key: given.get(setting.key, setting.default) for setting in ordered})
+
+    vars(__init__)["__signature__"] = signature
+    estimator.__init__ = __init__
+    estimator.__doc__ = f"{estimator.__doc__}\n\nParameters\n----------\n" + "\n".join(
+        map(_described, ordered)
+    )
+
+
+def _as_parameter(setting: Setting) -> Setting:
+    """scikit-learn has its own name for a seed, and takes more for one."""
+    return (
+        replace(setting, key="random_state", kind="int, RandomState or None")
+        if setting.key == "seed"
+        else setting
+    )
+
+
+def _described(setting: Setting) -> str:
+    meaning = textwrap.fill(
+        f"{setting.help} It is {setting.flag} on the command line.",
+        100,
+        initial_indent="    ",
+        subsequent_indent="    ",
+    )
+    return f"{setting.key} : {setting.kind}, default={setting.default!r}\n{meaning}"

@@ -1,0 +1,46 @@
+"""A learner around another, which answers whatever the wrapper does not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from wekaseco.data import Table
+from wekaseco.learners.base import Fitted, Learner
+from wekaseco.rules import Body
+
+
+@dataclass(frozen=True)
+class Wrapper(Learner):
+    learner: Learner
+
+    def warm_up(self) -> None:
+        self.learner.warm_up()
+
+    def may_decide(self) -> bool:
+        return self.learner.may_decide()
+
+    def for_all_rows(self) -> Learner:
+        return replace(self, learner=self.learner.for_all_rows())
+
+    def to_be_decided(self) -> Learner:
+        return replace(self, learner=self.learner.to_be_decided())
+
+    def after(self, kept: Sequence[Body], table: Table, left: Table) -> Learner:
+        return replace(self, learner=self.learner.after(kept, table, left))
+
+    def sign_of_points(self, body: Body, table: Table) -> set[int]:
+        return self.learner.sign_of_points(body, table)
+
+    def warn_of(self, fitted: Fitted, table: Table) -> None:
+        self.learner.warn_of(fitted, table)
+
+    def fingerprint(self) -> str | None:
+        inner = self.learner.fingerprint()
+        return (
+            None
+            if inner is None
+            else inner + repr([value for key, value in vars(self).items() if key != "learner"])
+        )
+
+
+def innermost(learner: Learner) -> Learner:
+    return innermost(learner.learner) if isinstance(learner, Wrapper) else learner

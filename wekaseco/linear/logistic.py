@@ -1,0 +1,166 @@
+"""The logistic loss of one class against its rivals, and the softmax that is fitted by turns with it."""
+
+import math
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes, Mask
+from wekaseco.data.target import Classes
+from wekaseco.linear.firing import Firing
+from wekaseco.linear.loss import LOG, Derivatives, Loss
+from wekaseco.linear.newton import TOLERANCE, Fit
+from wekaseco.linear.regression import ByOutput, Regression
+from wekaseco.support.native import Bools, Float64s, Kernels, Struct
+
+KERNELS = Kernels("logistic")
+
+_SMALLEST_PRODUCT = 1e-100
+_MOST_SWEEPS = 40
+_SWEEP_TOLERANCE = 1e-4  # a share of the objective
+_LEAST_RIVALS = 1e-12  # a share of the odds, below which subtracting from their total leaves only noise
+_MISCALIBRATION = 0.03  # the share by which the rows expected of a class may differ from its real ones
+_MOST_DOUBLINGS = 300  # of a row's odds against one class; beyond, the loss is a straight line
+
+
+def probabilities(totals: Floats, doubling: int) -> Floats:
+    """Rows × classes, from totals in points, of which so many double the odds."""
+    odds = np.exp2((totals - totals.max(axis=1, keepdims=True)) / doubling)
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def even_totals(totals: Floats, code: int, doubling: int) -> Floats:
+    """For each row of totals in points, that at which one class would be as likely as all others together."""
+    return doubling * np.logaddexp2.reduce(np.delete(totals, code, axis=1) / doubling, axis=1)
+
+
+class _Outcome(Struct):
+    is_positive: Bools
+    weights: Float64s
+    rival_odds: Float64s
+
+
+class _Rows(Struct):
+    count: int
+    odds: Float64s
+    residuals: Float64s
+    curvatures: Float64s
+
+
+class Logistic(Loss):
+    """The rivals' own points stand still. That is a two-class problem, since in a softmax
+    p = odds / (odds + the rivals' odds). Residuals are w(y − p), and curvatures wp(1 − p)."""
+
+    link = LOG
+
+    def __init__(self, is_positive: Mask, weights: Floats, rival_odds: Floats) -> None:
+        self.outcome = _Outcome(is_positive=is_positive, weights=weights, rival_odds=rival_odds)
+
+    @classmethod
+    def beside(cls, totals: Floats, doubling: int, classes: Classes, code: int) -> "Logistic":
+        """Of what is added to one class's totals, which are in points."""
+        behind = (even_totals(totals, code, doubling) - totals[:, code]) / doubling
+        return cls(
+            classes.codes == code, classes.weights, np.exp2(behind.clip(-_MOST_DOUBLINGS, _MOST_DOUBLINGS))
+        )
+
+    def derivatives(self, scores: Floats) -> Derivatives:
+        residuals, curvatures = np.empty((2, len(scores)))
+        rows = _Rows(count=len(scores), odds=scores, residuals=residuals, curvatures=curvatures)
+        return Derivatives(_deviance(self.outcome, rows), residuals, curvatures)
+
+    def deviances(self, scores: Floats, rows: Indexes) -> Floats:
+        rivals = self.outcome.rival_odds[rows]
+        against = np.where(self.outcome.is_positive[rows], rivals / scores, scores / rivals)
+        return 2 * self.outcome.weights[rows] * np.log1p(against)
+
+
+class Softmax(Regression):
+    """The outputs are the classes that occur. If there is a `subject`, it alone gets terms."""
+
+    def __init__(self, classes: Classes, subject: int | None) -> None:
+        self._classes = classes
+        present = np.flatnonzero(classes.sums).tolist()
+        self.reference = max(present, key=lambda code: (code != subject, classes.sums[code]))
+        prior_odds = classes.sums / classes.sums[self.reference]
+        intercepts = {code: np.log(prior_odds[[code]]) for code in present}
+        super().__init__(intercepts, present if subject is None else [subject], classes.weights)
+        self._odds = np.repeat(prior_odds[:, np.newaxis], len(classes.codes), axis=1)
+        self._add_up()
+        self.null_deviance = self.deviance()
+
+    def _add_up(self) -> None:
+        self._total_odds = self._odds.sum(axis=0)
+        self._last_loss: dict[int, Logistic] = {}
+
+    def loss(self, output: int) -> Logistic:
+        if output not in self._last_loss:
+            rival_odds = np.maximum(self._total_odds - self._odds[output], _LEAST_RIVALS * self._total_odds)
+            self._last_loss = {
+                output: Logistic(self._classes.codes == output, self._classes.weights, rival_odds)
+            }
+        return self._last_loss[output]
+
+    def adopt(self, output: int, firing: Firing, fit: Fit) -> None:
+        super().adopt(output, firing, fit)
+        self._total_odds = self.loss(output).outcome.rival_odds + fit.scores
+        self._odds[output] = fit.scores
+        self._last_loss = {}
+
+    def converge(self) -> None:
+        free = [code for code, firing in self.firings.items() if code != self.reference or firing.count > 1]
+        objective = np.inf
+        for _ in range(_MOST_SWEEPS if len(free) > 1 else 1):
+            self._add_up()  # so that errors of rounding do not pile up
+            for code in free:
+                self.refit(code)
+            previous = objective
+            squares = sum(float(own[1:] @ own[1:]) for own in self.coefficients.values())
+            objective = self.deviance() + self.ridge * squares
+            if previous - objective < TOLERANCE + _SWEEP_TOLERANCE * objective:
+                break
+
+    def identified(self) -> ByOutput:
+        """The reference class starts at 0."""
+        start = self.coefficients[self.reference][0]
+        return {code: np.append(own[0] - start, own[1:]) for code, own in self.coefficients.items()}
+
+    def deviance(self) -> float:
+        return self._deviance(self._odds, self._total_odds)
+
+    def judge(self, coefficients: ByOutput) -> tuple[float, bool]:
+        odds = np.zeros_like(self._odds)
+        for code, firing in self.firings.items():
+            odds[code] = LOG.scores(firing, coefficients[code])
+        total_odds = odds.sum(axis=0)
+        real = self._classes.sums
+        errors = np.abs(odds @ (self._classes.weights / total_odds) - real)
+        return self._deviance(odds, total_odds), bool(
+            (errors <= _MISCALIBRATION * real + np.sqrt(real) / 4).all()
+        )
+
+    def _deviance(self, odds: Floats, total_odds: Floats) -> float:
+        own_odds = odds[self._classes.codes, np.arange(len(total_odds))]
+        return float(2 * self._classes.weights @ np.log(total_odds / own_odds))
+
+
+@KERNELS.entry
+def _deviance(outcome: _Outcome, rows: _Rows) -> float:
+    log_likelihood = 0.0
+    product = 1.0  # of the likelihoods of rows that weigh 1, which saves most logarithms
+    for row in range(rows.count):
+        share = 1 / (rows.odds[row] + outcome.rival_odds[row])
+        p = rows.odds[row] * share
+        q = outcome.rival_odds[row] * share
+        weight = outcome.weights[row]
+        is_positive = outcome.is_positive[row]
+        rows.residuals[row] = weight * (q if is_positive else -p)
+        rows.curvatures[row] = weight * p * q
+        likelihood = p if is_positive else q
+        if weight == 1:
+            product *= likelihood
+        else:
+            log_likelihood += weight * math.log(likelihood)
+        if product < _SMALLEST_PRODUCT:
+            log_likelihood += math.log(product)
+            product = 1.0
+    return -2 * (log_likelihood + math.log(product))

@@ -1,0 +1,95 @@
+"""From real coefficients to small whole points that predict as well."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes
+from wekaseco.linear.firing import Firing
+from wekaseco.linear.loss import Loss
+from wekaseco.linear.newton import evaluate, hessian, newton
+from wekaseco.linear.regression import Regression
+
+_SCALES = (1, 2, 3, 4, 5, 6, 8, 10)  # points to a unit of the link; the fewer, the smaller all points are
+_LOSS_SHARE = 0.001  # of the deviance that the rules explain, which rounding may give back
+_LEAST_LOSS = 0.5  # allowed in any case, since the data cannot tell so small a difference
+_MOST_PASSES = 10
+_MOST_UNITS = 24  # of a term that is added alone
+_ADDED_RIDGE = np.array([0.2])  # so that such a term gets finite points even if its rows all have one class
+_ADDED_TOLERANCE = 1e-9
+
+
+class WholePoints(NamedTuple):
+    """`by_output` has the start and then each term's points. `scale` of them make one unit of the link."""
+
+    scale: int
+    by_output: dict[int, Indexes]
+
+
+def whole_points(regression: Regression, signs: Mapping[int, Indexes] | None = None) -> WholePoints:
+    """On the coarsest scale that is good enough. `signs` has, like the coefficients, 1, −1, or 0 for either."""
+    optima = regression.identified()
+    curvatures = {
+        output: hessian(regression.firings[output], regression.current(output)) for output in optima
+    }
+    link = regression.loss(regression.scored[0]).link
+    deviance = regression.deviance()
+    most_deviance = deviance + _LEAST_LOSS + _LOSS_SHARE * (regression.null_deviance - deviance)
+    for scale in _SCALES:
+        point = link.unit / scale
+        by_output = {}
+        for output, optimum in optima.items():
+            own_signs = (signs or {}).get(output, np.zeros(len(optimum), dtype=np.intp))
+            by_output[output] = _nearest(optimum / point, curvatures[output], own_signs)
+        rounded_deviance, is_calibrated = regression.judge(
+            {output: point * own.astype(np.float64) for output, own in by_output.items()}
+        )
+        if rounded_deviance <= most_deviance and is_calibrated:
+            break
+    return WholePoints(scale, by_output)
+
+
+def added_points(loss: Loss, rows: int, scale: int, signs: Collection[int]) -> tuple[float, int]:
+    """For one more term, which fires on all rows of the loss: how much its best points of these signs change the
+    objective, and those points."""
+    firing = Firing.always(rows)
+    point = loss.link.unit / scale
+
+    def objective(points: int) -> float:
+        return evaluate(firing, loss, np.array([point * points]), _ADDED_RIDGE).objective
+
+    optimum = newton(firing, loss, np.zeros(1), _ADDED_RIDGE, _ADDED_TOLERANCE).coefficients[0] / point
+    allowed = np.clip(optimum, -_MOST_UNITS * scale * (-1 in signs), _MOST_UNITS * scale * (1 in signs))
+    best = min(math.floor(allowed), math.ceil(allowed), key=objective)
+    return objective(best) - objective(0), best
+
+
+def _nearest(optimum: Floats, curvature: Floats, signs: Indexes) -> Indexes:
+    """Babai's nearest plane: each number is rounded in turn, and those after it make up for the error. The
+    intercept matters most, so it is first, and then the rules from the heaviest."""
+    order = np.array([0, *(1 + np.argsort(-curvature.diagonal()[1:], kind="stable"))])
+    shifts = np.linalg.cholesky(np.linalg.inv(curvature[np.ix_(order, order)]))
+    wanted = optimum[order]
+    points = np.zeros(len(optimum), dtype=np.intp)
+    for place, index in enumerate(order):
+        nearest = round(wanted[place])
+        points[index] = nearest if nearest * signs[index] >= 0 else 0
+        wanted += shifts[:, place] / shifts[place, place] * (points[index] - wanted[place])
+    return _descended(points, optimum, curvature, signs)
+
+
+def _descended(points: Indexes, optimum: Floats, curvature: Floats, signs: Indexes) -> Indexes:
+    """Changes single points of rules while that helps."""
+    slope = curvature @ (points - optimum)
+    for _ in range(_MOST_PASSES * len(points)):
+        steps = -np.sign(slope).astype(np.intp)
+        savings = np.where((points + steps) * signs >= 0, 2 * np.abs(slope) - curvature.diagonal(), 0)
+        savings[0] = 0
+        best = savings.argmax()
+        if savings[best] <= 0:
+            break
+        points[best] += steps[best]
+        slope += steps[best] * curvature[best]
+    return points

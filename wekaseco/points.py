@@ -1,0 +1,153 @@
+"""Cards of given rules, whoever found them: counting them, and fitting their points."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wekaseco.data import Floats, Table
+from wekaseco.linear import firing, logistic
+from wekaseco.linear.firing import Firing
+from wekaseco.linear.logistic import Logistic, Softmax
+from wekaseco.linear.rounding import added_points, whole_points
+from wekaseco.rules import Body, Card, fires
+from wekaseco.rules.terms import Line, RuleTerm
+from wekaseco.search import rule_counts
+from wekaseco.support.errors import DataError, OptionError
+
+MOST_RULES = 2_000  # of one class; the time grows with the cube
+
+_RIDGE = 1.0
+_PASSES = 3  # over added rules, which may share rows
+
+
+def warm_up() -> None:
+    for kernels in (firing.KERNELS, logistic.KERNELS, rule_counts.KERNELS):
+        kernels.load()
+
+
+def lines_of(card: Card) -> list[Line]:
+    return [Line(term.rule.conditions, term.code, term.points) for term in card.terms]
+
+
+def counted_card(
+    lines: Sequence[Line],
+    starts: Iterable[int | None],
+    doubling: int,
+    table: Table,
+    class_factors: Iterable[float] = (),
+) -> Card:
+    """The starts have the class weights in already."""
+    counted = rule_counts.count_rules([line.body for line in lines], table, "best")
+    terms = (
+        RuleTerm(rule, line.output, line.points) for rule, line in zip(counted.rules, lines, strict=False)
+    )
+    return Card(
+        header=table.header,
+        class_counts=counted.class_counts,
+        class_weights=tuple(map(float, class_factors)),
+        terms=tuple(terms),
+        starts=tuple(starts),
+        doubling=doubling,
+    )
+
+
+def counted_rows(table: Table, class_factors: Floats) -> Table:
+    """The rows that have a class and any weight."""
+    counts = table.is_counted & (class_factors[table.class_codes] > 0)
+    if not counts.any():
+        raise DataError(f"{table.source}: there is nothing to learn from, since the class weights are all 0")
+    return table if counts.all() else table.take(np.flatnonzero(counts))
+
+
+def subject_of(table: Table, target: int | None) -> int | None:
+    """The one class that gets points: the target, or the rarer of two. Of equals it is the later, as 1 is after 0."""
+    weights = table.class_weights()
+    if target is not None and not weights[target]:
+        label = table.header.classes[target]
+        raise DataError(f"{table.source}: no row has the class {label!r}, so points cannot speak for it")
+    present = np.flatnonzero(weights)[::-1]
+    return int(present[weights[present].argmin()]) if target is None and len(present) <= 2 else target
+
+
+def fit_points(
+    bodies: Sequence[Body], heads: Sequence[int], table: Table, target: int | None, class_factors: Floats
+) -> Card:
+    """Each rule gives its points to the subject, or if there is none, to its head."""
+    rows = counted_rows(table, class_factors)
+    subject = subject_of(rows, target)
+    regression = Softmax(rows.class_target, subject)
+    regression.set_ridge(_RIDGE)
+    # A class without rows can get no points, so the rules for it have some for the commonest.
+    classes = [head if head in regression.scored else regression.reference for head in heads]
+    classes = classes if subject is None else [subject] * len(bodies)
+    for code in sorted(set(classes)):
+        own = [body for body, own_class in zip(bodies, classes, strict=True) if own_class == code]
+        if len(own) > MOST_RULES:
+            raise OptionError(
+                f"points can be fitted to {MOST_RULES} rules of a class, not {len(own)}; "
+                "learn fewer with --max-rules, or use the learner scorecard"
+            )
+        start = np.append(regression.coefficients[code], np.zeros(len(own)))
+        regression.refit(
+            code, Firing.of((fires(rows, body) for body in [(), *own]), len(start), len(rows)), start
+        )
+    regression.converge()
+    whole = whole_points(regression)
+    by_class = {code: iter(own.tolist()) for code, own in whole.by_output.items()}
+    starts = {code: next(own) for code, own in by_class.items()}
+    lines = [Line(body, code, next(by_class[code])) for body, code in zip(bodies, classes, strict=True)]
+    return weighted_card(lines, starts, whole.scale, regression.reference, table, class_factors)
+
+
+def weighted_card(
+    lines: Sequence[Line],
+    starts: dict[int, int],
+    doubling: int,
+    reference: int,
+    table: Table,
+    class_factors: Floats,
+) -> Card:
+    """A class weight multiplies the class's odds, and leaves the evidence for each rule as it is. The reference
+    class starts at 0."""
+    shifted: list[int | None] = [None] * len(class_factors)
+    for code, start in starts.items():
+        doublings = math.log2(class_factors[code]) - math.log2(class_factors[reference])
+        shifted[code] = start - starts[reference] + round(doubling * doublings)
+    return counted_card(lines, shifted, doubling, table, class_factors)
+
+
+def with_rules_first(
+    bodies: Sequence[Body], signs: Sequence[Collection[int]], card: Card, table: Table, class_factors: Floats
+) -> Card:
+    """The card's own points stay as they are. Each new rule's are the likeliest given all others, of the `signs` that
+    it may have."""
+    rows = counted_rows(table, class_factors)
+    rows = replace(rows, weights=rows.weights * class_factors[rows.class_codes])
+    widened = _with_every_class(card, rows)
+    totals = widened.totals(rows)
+    scored = widened.possible if widened.subject is None or widened != card else [widened.subject]
+    lines = [Line(body, scored[0], 0) for body in bodies]
+    for index, body in list(enumerate(bodies)) * _PASSES:
+        covered = np.flatnonzero(fires(rows, body))
+        if not len(covered):
+            continue
+        classes = rows.take(covered).class_target
+        totals[covered, lines[index].output] -= lines[index].points
+        losses = {code: Logistic.beside(totals[covered], card.doubling, classes, code) for code in scored}
+        trials = {
+            code: added_points(loss, len(covered), card.doubling, signs[index])
+            for code, loss in losses.items()
+        }
+        best = min(trials, key=lambda code: trials[code][0])
+        lines[index] = Line(body, best, trials[best][1])
+        totals[covered, best] += lines[index].points
+    return counted_card([*lines, *lines_of(card)], widened.starts, card.doubling, table)
+
+
+def _with_every_class(card: Card, table: Table) -> Card:
+    """A class that only the new rules' rows have starts as if half a row of it had been seen elsewhere."""
+    rarest = int(card.start_totals(1).max() - card.doubling * np.log2(2 * len(table)))
+    occurring = zip(card.starts, table.class_weights() > 0, strict=True)
+    return replace(card, starts=tuple(rarest if own is None and occurs else own for own, occurs in occurring))

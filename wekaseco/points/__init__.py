@@ -1,1 +1,0 @@
-"""Fitting whole points to rules, whoever found them."""

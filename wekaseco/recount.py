@@ -1,0 +1,77 @@
+"""A model's rules, counted on other rows. All else that it knows stays."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, assert_never
+
+import numpy as np
+
+from wekaseco import points
+from wekaseco.data import Floats, Table
+from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.data.weights import averaging_one
+from wekaseco.exchange.new_data import matched
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules.decision import of_classes, without_top
+from wekaseco.search.rule_counts import count_rules
+from wekaseco.support.errors import DataError
+
+
+def labelled(old: RuleSet, data: Any, tested: set[str]) -> Table:
+    """The data as a table to count on."""
+    table = matched(data, old.header, tested, with_class=True)
+    if not table.class_weights() @ _class_factors(old, table):
+        raise DataError(
+            f"{table.source}: counting needs rows with the class {old.header.class_attribute.name!r}"
+        )
+    warn_of_unlabelled(table, "the counts")
+    return averaging_one(table) if old.relative_weights else table
+
+
+def recounted(old: RuleSet, chosen: Sequence[int], table: Table, keeps_given: bool = False) -> RuleSet:
+    """The rules with these indexes, and a new default."""
+    fixed = tuple(old.policy.get(index) for index in (*chosen, len(old.rules) - 1))
+    match old:
+        case DecisionList() | BestRule() | Average():
+            rated = count_rules(
+                [old.rules[at].conditions for at in chosen], table, old.vote, old.estimate, fixed
+            )
+            if keeps_given:
+                rated = replace(rated, source=old.source.once_counted)
+            return _as_successor(old, replace(rated, subject=old.subject), table)
+        case Card():
+            lines = points.lines_of(old)
+            starts = old.starts + (None,) * (len(table.header.classes) - len(old.starts))
+            card = points.counted_card([lines[at] for at in chosen], starts, old.doubling, table)
+            return _as_successor(old, replace(card, fixed=fixed), table)
+        case _:
+            assert_never(old)
+
+
+def with_counts(imported: RuleSet, table: Table) -> RuleSet:
+    """Another program's rules and probabilities, with the counts of its training rows."""
+    return recounted(imported, range(len(imported.bodies)), table, keeps_given=True)
+
+
+def with_points(old: RuleSet, subject: int | None, table: Table) -> RuleSet:
+    card = points.fit_points(old.bodies, old.heads[:-1].tolist(), table, subject, _class_factors(old, table))
+    return _as_successor(old, replace(card, fixed=old.fixed), table)
+
+
+def _class_factors(old: RuleSet, table: Table) -> Floats:
+    """A class that is new in the table has the weight 1."""
+    return np.append(old.class_weights, np.ones(len(table.header.classes) - len(old.class_weights)))
+
+
+def _as_successor(old: RuleSet, counted: RuleSet, table: Table) -> RuleSet:
+    """With the old model's columns, and any labels that are new in the table."""
+    class_count = len(counted.class_counts)
+    widened = (table.header[a.name] if a.name in table.header.positions else a for a in old.header.attributes)
+    return replace(
+        counted.profiled(table),
+        header=replace(old.header, attributes=tuple(widened)),
+        tie_order=(*old.classes_by_precedence, *range(len(old.class_counts), class_count)),
+        class_weights=tuple(_class_factors(old, table).tolist()),
+        relative_weights=old.relative_weights,
+        decision=of_classes(without_top(old.decision), range(class_count)),
+    )

@@ -1,0 +1,146 @@
+"""The form of a scorecard: a sum of terms, which the logistic loss turns into probabilities."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Final, Literal, NamedTuple, Self
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes, Table
+from wekaseco.linear import logistic
+from wekaseco.rules.conditions import Body
+from wekaseco.rules.decision import Decision, likeliest, with_firm_ties
+from wekaseco.rules.form import Form
+from wekaseco.rules.probability import NAIVE
+from wekaseco.rules.rule import Rule, read_only
+from wekaseco.rules.terms import Term
+
+POINTS_VOTE: Final = "points"
+MOST_POINTS = 1_000_000  # of a term, a start or the doubling; any total is then exact in every export
+POINTS_ALONE = (
+    "a scorecard's probabilities come from its points, so it takes no --vote, --probability or --shrinkage"
+)
+
+
+class TotalRange(NamedTuple):
+    """From this total up to the next range's, this class is predicted. The first range has no lower end."""
+
+    least: int | None
+    code: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card(Form):
+    """Each class has a start, and each term adds to one class's total. A class's probability is in proportion to
+    2 ** (total / doubling).
+
+    `starts` is by class, with None for one that never occurs, and has the class weights in it already. Unless the
+    card `is_counted`, its counts are only placeholders.
+    """
+
+    terms: tuple[Term, ...]
+    starts: tuple[int | None, ...]
+    doubling: int
+    is_counted: bool = True
+
+    vote: ClassVar[Literal["points"]] = POINTS_VOTE
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """The start applies to every row."""
+        return (*(term.rule for term in self.terms), Rule((), read_only([self.class_counts])))
+
+    @property
+    def bodies(self) -> list[Body]:
+        return [rule.conditions for rule in self.rules[:-1]]
+
+    def with_rules(self, change: Callable[[Rule], Rule]) -> Self:
+        return replace(self, terms=tuple(replace(term, rule=change(term.rule)) for term in self.terms))
+
+    @property
+    def condition_count(self) -> int:
+        return sum(term.size(self.header) for term in self.terms)
+
+    @cached_property
+    def distributions(self) -> Floats:
+        """Rules × classes: the rates among each rule's rows. Read-only."""
+        return self._estimated(self.rules, NAIVE)
+
+    @property
+    def unweighted_distributions(self) -> Floats:
+        return self.distributions
+
+    @property
+    def outcomes(self) -> Indexes:
+        """The code of the class that gets each rule's points."""
+        start = likeliest(self.start_totals(1), self.tie_order)[0] if self.subject is None else self.subject
+        return np.array([*(term.code for term in self.terms), start])
+
+    @property
+    def heads(self) -> Indexes:
+        return self.outcomes
+
+    @cached_property
+    def applied_decision(self) -> Decision:
+        """Whole points often tie, while the last bit of a power is each library's own."""
+        return with_firm_ties(self.decision, self.classes_by_precedence)
+
+    @property
+    def possible(self) -> list[int]:
+        return [code for code, start in enumerate(self.starts) if start is not None]
+
+    @cached_property
+    def subject(self) -> int | None:
+        """The class that all points speak for, if there is one. Its total alone then gives the probabilities."""
+        scored = {term.code for term in self.terms}
+        if not scored and len(self.possible) <= 2:
+            return max(self.possible, key=lambda code: self.starts[code] != 0)
+        return scored.pop() if len(scored) == 1 else None
+
+    def start_totals(self, rows: int) -> Floats:
+        """Rows × classes, with minus infinity for a class that never occurs."""
+        return np.tile([-np.inf if start is None else float(start) for start in self.starts], (rows, 1))
+
+    def totals(self, table: Table) -> Floats:
+        """Rows × classes."""
+        by_class = self.start_totals(len(table)).T.copy()
+        for term in self.terms:
+            by_class[term.code] += term.worth(table)
+        return by_class.T
+
+    def probabilities(self, totals: Floats) -> Floats:
+        return logistic.probabilities(totals, self.doubling)
+
+    def probabilities_at(self, code: int, own_totals: list[int]) -> Floats:
+        """Where one class has each of these totals, and the others their starts."""
+        totals = self.start_totals(len(own_totals))
+        totals[:, code] = own_totals
+        return self.probabilities(totals)
+
+    def even_total(self, code: int) -> float:
+        """The total at which a class is as likely as all others at their starts."""
+        return float(logistic.even_totals(self.start_totals(1), code, self.doubling)[0])
+
+    def reach(self, code: int) -> tuple[int, int]:
+        """The least and the greatest total that a class's points can add up to."""
+        start = self.starts[code] or 0
+        reaches = [term.reach for term in self.terms if term.code == code]
+        return start + sum(least for least, _ in reaches), start + sum(most for _, most in reaches)
+
+    def total_ranges(self, subject: int) -> list[TotalRange]:
+        """Under every decision, the totals that predict one class lie together, so bisection finds their ends."""
+
+        def predicted(total: int) -> int:
+            return int(self.decide(self.probabilities_at(subject, [total]))[0])
+
+        def changes(low: int, high: int) -> list[TotalRange]:
+            if predicted(low) == predicted(high):
+                return []
+            if high == low + 1:
+                return [TotalRange(high, predicted(high))]
+            middle = (low + high) // 2
+            return changes(low, middle) + changes(middle, high)
+
+        lowest, highest = self.reach(subject)
+        return [TotalRange(None, predicted(lowest)), *changes(lowest, highest)]
