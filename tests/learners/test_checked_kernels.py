@@ -14,9 +14,9 @@ from helpers import EXAMPLES, FILES, random_table
 
 import wekaseco
 from wekaseco import learn
+from wekaseco.formats.tables.arff import scan
 from wekaseco.formats.tables.arff.header import parse_header
 from wekaseco.formats.tables.arff.rows import Column
-from wekaseco.formats.tables.arff.scan import Scanner
 from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.compact.config import Constants
 from wekaseco.learners.compact.decision_list import positions
@@ -118,15 +118,16 @@ def test_batches_that_fill_up_stay_within_their_arrays(learner):
 
 def scanned(block):
     header, _ = parse_header((EXAMPLES / "loans.arff").read_text(), "loans")
-    return Scanner([Column(attribute) for attribute in header.attributes]).read(block)
+    return scan.scanned(block, [Column(attribute) for attribute in header.attributes])
 
 
 def scan_in_both_modes():
     rows = (EXAMPLES / "loans.arff").read_text().partition("@data\n")[2].splitlines()[:20]
-    whole = "\n".join(rows)
-    assert scanned(whole).shape == (20, 9)
+    whole = "\n".join(rows) + ", {5e-1} % a weight"
+    assert scanned(whole).shape == (20, 10)
     for block in [
         whole,
+        *(rows[2] + " {1e0}"[:end] for end in range(7)),
         *(rows[2][:end] + tail for end in range(0, 70, 3) for tail in ("", "'", "'\\", ",-")),
     ]:
         with checked_mode():

@@ -33,6 +33,13 @@ def number_text(value: float) -> str:
     return repr(value + 0.0).removesuffix(".0")
 
 
+def value_text(value: float, attribute: Attribute) -> str:
+    """What a table's value stands for, unless it is missing."""
+    if attribute.kind == "date":
+        return format_date(value, attribute.date_pattern)
+    return number_text(value) if attribute.is_ordered else attribute.labels[int(value)]
+
+
 def label_text(value: Any) -> str:
     """1 and 1.0 are the same label, and bytes are UTF-8."""
     if isinstance(value, bytes):

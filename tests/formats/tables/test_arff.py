@@ -3,7 +3,6 @@ import math
 import random
 import subprocess
 import sys
-import warnings
 
 import arff
 import pytest
@@ -11,8 +10,6 @@ from helpers import EXAMPLES, FILES
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.formats.tables.any_format import read_table
-from wekaseco.formats.tables.arff import reader as arff_reader
-from wekaseco.formats.tables.arff.bulk import BulkReader
 from wekaseco.formats.tables.arff.reader import read_arff
 from wekaseco.formats.tables.arff.writer import arff_text, quote_label, write_arff
 from wekaseco.formats.tables.by_name import dataset_name, write_table
@@ -225,35 +222,6 @@ def test_liac_arff_reads_what_we_write(name, tmp_path):
     write_arff(read_arff(folder / f"{name}.arff"), tmp_path / "out.arff")
     expected = json.loads((folder / f"{name}.expected.json").read_text("utf-8"))
     assert arff.loads((tmp_path / "out.arff").read_text("utf-8"))["data"] == expected["rows"]
-
-
-def test_bulk_and_exact_reading_agree_on_damaged_files(read, monkeypatch):
-    def outcome(text, read_block):
-        monkeypatch.setattr(BulkReader, "read", read_block)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            try:
-                return repr(contents(read(text))), [str(warning.message) for warning in caught]
-            except DataError as error:
-                return str(error)
-
-    def counted(reader, block):
-        taken.append(result := bulk_read(reader, block))
-        return result
-
-    bulk_read, taken, chance = BulkReader.read, [], random.Random(1)
-    monkeypatch.setattr(arff_reader, "_BLOCK_SIZE", 40)
-    header = "@relation r\n@attribute x real\n@attribute s string\n@attribute y real\n"
-    header += "@attribute c {a,'b c','d,e','?',nan,é}\n@data\n"
-    numbers = ["1", "-2.5e3", "?", "0.41809046185391463", " 7 "]
-    labels = ["a", "'b c'", "'d,e'", "'?'", "?", "nan", '"é"']
-    damage = [*AWKWARD, *" ,-+.e#_\x0c\x85", "inf", "NaN", "+nAN", "Infinity", ",{2}", "{0 1}", ""]
-    for _ in range(700):
-        rows = "\n".join(",".join(map(chance.choice, [numbers, labels] * 2)) for _ in range(4))
-        at = chance.randrange(len(rows) + 1)
-        text = header + rows[:at] + chance.choice(damage) + rows[at + chance.randrange(2) :]
-        assert outcome(text, counted) == outcome(text, lambda reader, block: None), text
-    assert sum(result is not None for result in taken) > 300  # or the bulk path was hardly compared
 
 
 def test_the_examples_read_without_pandas():

@@ -10,7 +10,7 @@ from functools import lru_cache
 from wekaseco.cli.classify.weka_layout import rounded
 from wekaseco.data import Attribute, Table
 from wekaseco.data.column_names import columns_named
-from wekaseco.data.java_dates import format_date
+from wekaseco.data.labels import value_text
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.formats.tables.arff.tokens import quote_label
 from wekaseco.formats.tables.csv.writer import Verbatim, csv_text
@@ -128,8 +128,7 @@ class Listing:
             return "?"
         if attribute.kind == "numeric":
             return rounded(value, 6)
-        is_date = attribute.kind == "date"
-        text = format_date(value, attribute.date_pattern) if is_date else attribute.labels[int(value)]
+        text = value_text(value, attribute)
         return text if self.style == "CSV" else quote_label(text)
 
 

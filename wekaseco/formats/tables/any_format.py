@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,8 +10,7 @@ import numpy as np
 
 from wekaseco.data import Header, Table
 from wekaseco.data.column_names import columns_named
-from wekaseco.data.java_dates import format_date
-from wekaseco.data.labels import as_nominal, number_text
+from wekaseco.data.labels import as_nominal, value_text
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, has_extension
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.support.errors import DataError, warn
@@ -33,12 +32,12 @@ _DETECT_ALL = ReadOptions()
 
 
 class _Declared(NamedTuple):
-    """A table whose file declares its types. `written` gives a column's cells as they were written, where that is
-    known, and `class_index` is that of a class which the file declares."""
+    """A table whose file declares its types. `class_index` is that of a class which the file declares, and
+    `arff` the file's text, if it is ARFF."""
 
     table: Table
     class_index: int | None
-    written: Callable[[int], list[str]] | None = None
+    arff: str | None = None
 
 
 def read_table(
@@ -68,9 +67,7 @@ def read_with_copies(
     names = list(file.table.header.positions) if isinstance(file, _Declared) else file.names
     positions = [at for which in copied for at in columns_named(which, names, source)]
     if isinstance(file, _Declared):
-        copies = [
-            (names[at], file.written(at) if file.written else _spelled(file.table, at)) for at in positions
-        ]
+        copies = [(names[at], _written(file, at)) for at in positions]
         return _as_trained(file.table, options, like), copies
     copies = [(names[at], file.cells(names[at])) for at in positions]
     return file.table(), copies
@@ -115,12 +112,12 @@ def _arff_or_keel(text: str, source: str, max_bytes: int | None, is_new_data: bo
 
         table = parse_keel(text, source, MemoryLimit(max_bytes))
         return _Declared(table, table.header.class_index)
-    from wekaseco.formats.tables.arff.reader import parse_arff, warn_of_several_targets, written_column
+    from wekaseco.formats.tables.arff.reader import parse_arff, warn_of_several_targets
 
     table = parse_arff(text, source, max_bytes)
     if not is_new_data:
         warn_of_several_targets(table)
-    return _Declared(table, None, lambda at: written_column(text, table, at))
+    return _Declared(table, None, text)
 
 
 def _other_declared(
@@ -164,15 +161,15 @@ def _c45(
     return parse_data(text, source, names, limit)
 
 
-def _spelled(table: Table, position: int) -> list[str]:
-    attribute = table.attributes[position]
+def _written(file: _Declared, position: int) -> list[str]:
+    """A column's cells as they were written, as far as that is known."""
+    attribute = file.table.attributes[position]
+    if file.arff is not None and attribute.is_ordered:
+        from wekaseco.formats.tables.arff.cells import written_cells
 
-    def spelled(value: float) -> str:
-        if attribute.kind == "date":
-            return format_date(value, attribute.date_pattern)
-        return number_text(value) if attribute.is_ordered else attribute.labels[int(value)]
-
-    return ["" if np.isnan(value) else spelled(value) for value in table.values[:, position].tolist()]
+        return list(written_cells(file.arff, position, omitted=value_text(0, attribute)))
+    values = file.table.values[:, position].tolist()
+    return ["" if np.isnan(value) else value_text(value, attribute) for value in values]
 
 
 def _as_chosen(file: _Declared, options: ReadOptions) -> Table:

@@ -8,9 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
-from wekaseco.data.java_dates import format_date
-from wekaseco.formats.tables.arff.bulk import BulkReader
-from wekaseco.formats.tables.arff.cells import written_cells
 from wekaseco.formats.tables.arff.header import parse_header
 from wekaseco.formats.tables.arff.rows import Column, read_dense_row, read_sparse_row
 from wekaseco.formats.tables.arff.tokens import shown, split_tokens
@@ -19,6 +16,8 @@ from wekaseco.support.files import FilePath, read_text
 from wekaseco.support.memory import MemoryLimit
 
 _BLOCK_SIZE = 2**17  # characters; an odd row slows down only its own block
+_LARGE = 250_000  # characters; smaller rows are read before the kernel would have loaded
+_MOST_REMEMBERED = 2**17  # tokens of all columns, at about 100 bytes each
 _ROW_START = re.compile(r"\n[\0-\t\v- ,]*+[^\n%]")
 
 
@@ -67,21 +66,12 @@ def parse_arff(text: str, source: str, max_bytes: int | None = None) -> Table:
         rows += len(_ROW_START.findall("\n" + block))
         limit.check_table(rows, len(header.attributes), source)
     try:
-        builder = _TableBuilder(header, rows, len(text), source, first_line=text.count("\n", 0, start) + 1)
+        builder = _TableBuilder(header, rows, source, first_line=text.count("\n", 0, start) + 1)
     except MemoryError:
         raise file_error(source, None, f"its {rows:,} rows do not fit in memory; use fewer") from None
     for block in _blocks(text, start):
-        builder.add_block(block)
+        builder.add_block(block, is_large=len(text) - start >= _LARGE)
     return builder.finish()
-
-
-def written_column(text: str, table: Table, position: int) -> list[str]:
-    """The cells of one column of the `table` that was parsed from `text`, as they were written."""
-    attribute = table.attributes[position]
-    if not attribute.is_ordered:
-        return ["" if np.isnan(code) else attribute.labels[int(code)] for code in table.values[:, position]]
-    zero = format_date(0, attribute.date_pattern) if attribute.kind == "date" else "0"
-    return list(written_cells(text, position, omitted=zero))
 
 
 def _blocks(text: str, start: int) -> Iterator[str]:
@@ -94,12 +84,11 @@ def _blocks(text: str, start: int) -> Iterator[str]:
 
 
 class _TableBuilder:
-    def __init__(self, header: Header, rows: int, size: int, source: str, first_line: int) -> None:
+    def __init__(self, header: Header, rows: int, source: str, first_line: int) -> None:
         self.header = header
         self.source = source
         self.line = first_line
         self.columns = [Column(attribute) for attribute in header.attributes]
-        self.bulk = BulkReader(self.columns, size)
         self.values = np.zeros((rows, len(self.columns)), order="F")
         self.weights = np.ones(rows)
         self.sparse = np.zeros(rows, dtype=bool)
@@ -107,12 +96,12 @@ class _TableBuilder:
         self.surplus: list[tuple[int, str]] = []
         self.string_columns = [index for index, a in enumerate(header.attributes) if a.kind == "string"]
 
-    def add_block(self, block: str) -> None:
-        if (read := self.bulk.read(block)) is not None:
-            rows = slice(self.filled, self.filled + len(read[0]))
-            self.values[rows], self.weights[rows] = read
-            self.filled = rows.stop
-            self.line += block.count("\n") + 1
+    def add_block(self, block: str, is_large: bool) -> None:
+        if sum(map(len, self.columns)) > _MOST_REMEMBERED:
+            for column in self.columns:
+                column.clear()
+        # The kernel declines sparse rows, so a file of those need not load it.
+        if is_large and not block.lstrip().startswith("{") and self._scan(block):
             return
         for line in block.split("\n"):
             if tokens := split_tokens(line):
@@ -121,6 +110,19 @@ class _TableBuilder:
                 except DataError as error:
                     raise file_error(self.source, self.line, str(error)) from None
             self.line += 1
+
+    def _scan(self, block: str) -> bool:
+        """Whether the kernel has read the block. As plain Python it would be far slower than the exact reader."""
+        from wekaseco.formats.tables.arff.scan import KERNELS, scanned
+
+        if not KERNELS.load() or (read := scanned(block, self.columns)) is None:
+            return False
+        rows = slice(self.filled, self.filled + len(read))
+        self.values[rows] = read[:, :-1]
+        self.weights[rows] = read[:, -1]
+        self.filled = rows.stop
+        self.line += block.count("\n") + 1
+        return True
 
     def _add_row(self, tokens: list[str]) -> None:
         row = self.values[self.filled]

@@ -1,24 +1,37 @@
-"""ARFF rows, read one at a time. This is the definition that the bulk reader has to agree with."""
+"""ARFF rows, read one at a time. This is the definition that the kernel has to agree with."""
 
 import math
 from dataclasses import replace
 from itertools import islice
+from operator import getitem
 
 from wekaseco.data import Attribute, Floats
 from wekaseco.data.java_dates import parse_leading_date
 from wekaseco.formats.tables.arff.tokens import is_unclosed, parse_number, parse_weight, shown, unquote
 from wekaseco.support.errors import DataError, suggestion
 
+# Of the texts that have no other signs, Python and Java take the same for numbers.
+DECIMAL_SIGNS = "0123456789+-.eE"
 
-class Column:
-    """Turns one attribute's tokens into the numbers that a table stores."""
+
+class Column(dict[str, float]):
+    """The number that a table stores for each of an attribute's tokens, worked out when it is first asked for."""
 
     def __init__(self, attribute: Attribute) -> None:
         self.attribute = attribute
         self.strings: dict[str, int] = {}
         self.cut_date: str | None = None  # the first date with text beyond its pattern
 
-    def value(self, token: str) -> float:
+    def __missing__(self, token: str) -> float:
+        is_decimal = self.attribute.kind == "numeric" and not token.strip(DECIMAL_SIGNS)
+        try:
+            value = float(token) if is_decimal else self._value(token)
+        except ValueError:
+            value = self._value(token)  # which gives the cause
+        self[token] = value
+        return value
+
+    def _value(self, token: str) -> float:
         if token == "?":
             return math.nan
         attribute = self.attribute
@@ -62,7 +75,7 @@ def read_dense_row(tokens: list[str], columns: list[Column], row: Floats) -> tup
     width = len(columns)
     last = tokens[-1]
     if is_unclosed(last):
-        columns[min(len(tokens), width) - 1].value(last)
+        columns[min(len(tokens), width) - 1][last]  # which raises, naming the column
     if count < width:
         raise DataError(
             f"{count} value{'s' * (count != 1)} where {width} are declared, so "
@@ -74,7 +87,7 @@ def read_dense_row(tokens: list[str], columns: list[Column], row: Floats) -> tup
             f"{count} values where {width} are declared; quote text that has a space or comma, "
             "and write numbers with a decimal point"
         )
-    row[:] = [column.value(token) for column, token in zip(columns, tokens, strict=False)]
+    row[:] = list(map(getitem, columns, tokens))
     if count > width:
         return 1.0, unquote(last)
     return parse_weight(tokens[width:]) if len(tokens) > width else 1.0, None
@@ -102,6 +115,6 @@ def read_sparse_row(tokens: list[str], columns: list[Column], row: Floats) -> fl
             )
         if index <= previous:
             raise DataError(f"sparse index {index} follows {previous}; list each once, in rising order")
-        row[index] = columns[index].value(tokens[position + 1])
+        row[index] = columns[index][tokens[position + 1]]
         previous = index
     return parse_weight(tokens[end + 1 :]) if len(tokens) > end + 1 else 1.0

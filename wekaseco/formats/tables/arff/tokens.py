@@ -7,6 +7,7 @@ from wekaseco.support.errors import DataError
 
 # An unclosed quote takes the rest of its line, so that no text is scanned twice.
 _TOKEN = re.compile(r"""[^\0- ,%'"{}]+|'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?|[{}]|%.*""")
+_SYNTAX = re.compile(r"""[%'"{}]""")
 _QUOTED = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+["]""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)")
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
@@ -22,6 +23,8 @@ BLANKS = "".join(map(chr, range(33)))
 
 def split_tokens(line: str) -> list[str]:
     """The line's words and braces, without its comment. Quoted words keep their quotes."""
+    if not _SYNTAX.search(line) and line.isprintable():  # the same, but quicker
+        return line.replace(",", " ").split()
     tokens = _TOKEN.findall(line)
     if tokens and tokens[-1][0] == "%":
         tokens.pop()
