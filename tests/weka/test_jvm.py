@@ -122,11 +122,11 @@ def test_an_installed_package_loads_on_request_after_jrip(tmp_path):
     code = """
         threshold()
         attempt(WekaClassifier("weka.classifiers.homemade.Second").warm_up)
-        print(os.listdir(os.path.expanduser("~/wekafiles")))
+        print(os.listdir(os.environ["WEKA_HOME"]))
         for name in ("weka.classifiers.homemade.Second", "Second"):
             print(WekaClassifier(name, packages=True).fit(table).predict_proba(table)[0], threshold())
     """
-    done = run(code, tmp_path)
+    done = run(code, tmp_path, WEKA_HOME=tmp_path / "wekafiles")
     refusal, *rest = done.stdout.splitlines()
     assert "add --packages" in refusal
     assert rest == ["['packages']", "[0. 1.] 7.0", "[0. 1.] 7.0"]

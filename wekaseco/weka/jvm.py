@@ -333,9 +333,8 @@ def _load_packages() -> None:
     wrapper = sys.modules.get("weka.core.jvm")
     if not _is_ours and getattr(wrapper, "with_package_support", False):
         return
-    # Release 0.1.0 looked under HOME, and installed the plugin there.
-    homes = (Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles"), weka_home())
-    if (home := next((home for home in homes if (home / "packages").is_dir()), None)) is None:
+    home = weka_home()
+    if not (home / "packages").is_dir():
         return
     manager = java_class(manager_name)
     environment = java_class("weka.core.Environment").getSystemWide()
