@@ -1,13 +1,13 @@
 """Numbers and other values in the role of labels."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 from unicodedata import combining, normalize
 
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Table
+from wekaseco.data.column_values import Column, columns_in, with_columns
 from wekaseco.data.java_dates import format_date
 from wekaseco.support.errors import DataError
 from wekaseco.support.options import number_in
@@ -22,11 +22,6 @@ TRUTH_WORDS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkey
 )
 
 _MOST_ACCENTS = 1000
-
-
-class Column(NamedTuple):
-    attribute: Attribute
-    values: Floats
 
 
 def number_text(value: float) -> str:
@@ -141,11 +136,9 @@ def as_nominal(table: Table, index: int, trained: Attribute | None = None) -> Ta
     """The table with one column's values turned into labels."""
     if table.attributes[index].kind == "nominal":
         return table
-    attributes = list(table.attributes)
-    values = table.values.copy(order="F")
-    column = Column(attributes[index], values[:, index])
-    attributes[index], values[:, index] = labelled(column, trained, table.source)
-    return replace(table, header=replace(table.header, attributes=tuple(attributes)), values=values)
+    columns = columns_in(table)
+    columns[index] = labelled(columns[index], trained, table.source)
+    return with_columns(table, columns)
 
 
 def looked_up(by_code: Any, codes: Floats) -> Floats:

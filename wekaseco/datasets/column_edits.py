@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Header, Table
+from wekaseco.data import Attribute, Floats, Table
+from wekaseco.data.column_values import Column, columns_in, table_of
 
 
 def nominal(name: str, *labels: str) -> Attribute:
@@ -16,20 +17,14 @@ def column(table: Table, name: str) -> Floats:
     return table.values[:, table.header.positions[name]]
 
 
-def table_of(attributes: Sequence[Attribute], values: Floats) -> Table:
-    """A table whose class is its last attribute."""
-    return Table.build(Header(tuple(attributes), len(attributes) - 1), values)
-
-
 def selected(table: Table, names: Sequence[str]) -> Table:
     """These columns in this order, the last of them as the class."""
-    positions = [table.header.positions[name] for name in names]
-    return table_of([table.attributes[at] for at in positions], table.values[:, positions])
+    return table_of([Column(table.header[name], column(table, name)) for name in names])
 
 
 def renamed(table: Table, new_names: Mapping[str, str]) -> Table:
     attributes = [replace(old, name=new_names.get(old.name, old.name)) for old in table.attributes]
-    return table_of(attributes, table.values)
+    return table_of(list(map(Column, attributes, table.values.T)))
 
 
 def relabelled(table: Table, name: str, new_labels: Mapping[str, str]) -> Table:
@@ -56,9 +51,6 @@ def binned(table: Table, name: str, cuts: Sequence[float], labels: Sequence[str]
 
 
 def _with_column(table: Table, attribute: Attribute, cells: Floats) -> Table:
-    position = table.header.positions[attribute.name]
-    attributes = list(table.attributes)
-    attributes[position] = attribute
-    values = table.values.copy()
-    values[:, position] = cells
-    return table_of(attributes, values)
+    columns = columns_in(table)
+    columns[table.header.positions[attribute.name]] = Column(attribute, cells)
+    return table_of(columns)

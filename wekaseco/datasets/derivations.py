@@ -8,17 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from wekaseco.data import Attribute, Table
-from wekaseco.datasets.column_edits import (
-    binned,
-    column,
-    nominal,
-    relabelled,
-    renamed,
-    reordered,
-    selected,
-    table_of,
-)
+from wekaseco.data import Attribute, Header, Table
+from wekaseco.datasets.column_edits import binned, column, nominal, relabelled, renamed, reordered, selected
 from wekaseco.formats.tables.arff.reader import parse_arff
 from wekaseco.formats.tables.arff.writer import arff_text
 
@@ -50,7 +41,7 @@ def _read(text: str) -> Table:
 
 
 def _read_bare_rows(text: str, attributes: Sequence[Attribute]) -> Table:
-    header = arff_text(table_of(attributes, np.empty(0)))
+    header = arff_text(Table.build(Header(tuple(attributes), len(attributes) - 1), []))
     return _read(header + text)
 
 
@@ -99,7 +90,7 @@ def _hypothyroid(text: str, sick_euthyroid_text: str, imputed_text: str) -> Tabl
     patient = _sick_euthyroid(sick_euthyroid_text).values[_SAME_PATIENT, :-1]
     imputed = relabelled(_read(imputed_text), "Class", {"1": "hypothyroid", "2": "negative"})
     lost_row = np.append(patient, imputed.class_codes[_LOST_ROW])
-    return table_of(table.attributes, np.insert(table.values, _LOST_ROW, lost_row, axis=0))
+    return Table.build(table.header, np.insert(table.values, _LOST_ROW, lost_row, axis=0))
 
 
 def _vote_1(text: str) -> Table:
@@ -109,7 +100,7 @@ def _vote_1(text: str) -> Table:
 
 def _balloons(*texts: str) -> Table:
     parts = [_read(text) for text in texts]
-    table = table_of(parts[0].attributes, np.vstack([part.values for part in parts]))
+    table = Table.build(parts[0].header, np.vstack([part.values for part in parts]))
     table = renamed(table, {"V1": "color", "V2": "size", "V3": "act", "V4": "age", "Class": "inflated"})
     table = reordered(table, "color", ["YELLOW", "PURPLE"])
     table = reordered(table, "size", ["SMALL", "LARGE"])

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wekaseco.data import Attribute, Floats, Header, Indexes, Mask, Table
+from wekaseco.data import Attribute, Floats, Indexes, Mask, Table
+from wekaseco.data.column_values import Column, table_of
 from wekaseco.evaluation.predictions import Predictions
 
 _MOST_GROUPS = 10
@@ -133,5 +134,5 @@ class ThresholdCurve:
             "Lift": np.where(sample_size * positives < 1, math.nan, ratio(recall, sample_size)),
             "Threshold": self.thresholds,
         }
-        header = Header(tuple(map(Attribute, columns)), len(columns) - 1, "ThresholdCurve")
-        return Table.build(header, np.column_stack(list(columns.values())))
+        named = [Column(Attribute(name), values) for name, values in columns.items()]
+        return table_of(named, relation="ThresholdCurve")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wekaseco.data import Attribute, Header, Table
+from wekaseco.data import Attribute, Table
+from wekaseco.data.column_values import Column, table_of
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.trials import Experiment
 
@@ -12,18 +13,13 @@ from wekaseco.evaluation.trials import Experiment
 def experimenter_table(experiment: Experiment) -> Table:
     """One row for each data set, learner, run and fold."""
     keys, figures = zip(*_rows(experiment), strict=True)
-    attributes = []
-    columns: list[list[float]] = []
+    columns = []
     for name in keys[0]:
         codes: dict[str, int] = {}
-        columns.append([codes.setdefault(key[name], len(codes)) for key in keys])
-        attributes.append(Attribute(name, "nominal", tuple(codes)))
-    for name in figures[0]:
-        columns.append([row[name] for row in figures])
-        attributes.append(Attribute(name))
-    values = np.array(columns, dtype=float).T
-    header = Header(tuple(attributes), len(attributes) - 1, "wekaseco-results")
-    return Table.build(header, values, np.ones(len(values)))
+        values = np.array([codes.setdefault(key[name], len(codes)) for key in keys], dtype=float)
+        columns.append(Column(Attribute(name, "nominal", tuple(codes)), values))
+    columns += [Column(Attribute(name), np.array([row[name] for row in figures])) for name in figures[0]]
+    return table_of(columns, relation="wekaseco-results")
 
 
 def _rows(experiment: Experiment) -> Iterator[tuple[dict[str, str], dict[str, float]]]:

@@ -7,16 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Attribute, Header, Table
+from wekaseco.data import Attribute, Table
 from wekaseco.data.column_names import column_named
+from wekaseco.data.column_values import Column, columns_in, table_of
 from wekaseco.data.identifiers import warn_of_identifiers
-from wekaseco.data.labels import Column, looked_up
-from wekaseco.exchange.frame_columns import (
-    column_of,
-    warn_of_dates_as_text,
-    warn_of_numbers_as_text,
-    warn_of_rounding,
-)
+from wekaseco.exchange.frame_columns import column_of, warn_of_rounding, warn_of_values_as_text
 from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.read_options import ReadOptions
@@ -127,17 +122,11 @@ def _from_cells(
             as_labels = plain.attribute.kind != "numeric" or not (plain.values > np.floor(plain.values)).any()
         columns.append(column_of(name, column, as_labels))
         if not as_labels and str(column.dtype) != "category":
-            warn_of_numbers_as_text(columns[-1], "data")
-            warn_of_dates_as_text(columns[-1], "data")
-            warn_of_rounding(name, column, "data")
+            warn_of_values_as_text(columns[-1].attribute)
+            warn_of_rounding(name, column)
     table = table_of(columns, target)
     warn_of_identifiers(table, remedy="drop that column")
     return table
-
-
-def table_of(columns: Sequence[Column], class_index: int, relation: str = "data") -> Table:
-    header = Header(tuple(column.attribute for column in columns), class_index, relation)
-    return Table.build(header, np.array([column.values for column in columns]).T)
 
 
 def _from_liac_arff(document: Mapping[str, Any]) -> Table:
@@ -161,7 +150,7 @@ def _from_liac_arff(document: Mapping[str, Any]) -> Table:
             columns.append(_liac_column(str(name), kind, cells))
         except (KeyError, ValueError, TypeError) as error:
             raise DataError(f"{relation}: {name!r} holds a value that it does not declare: {error}") from None
-    return replace(table_of(columns, len(columns) - 1, relation), sparse=np.array(sparse, dtype=bool))
+    return replace(table_of(columns, relation=relation), sparse=np.array(sparse, dtype=bool))
 
 
 def _liac_column(name: str, kind: Any, cells: list[Any]) -> Column:
@@ -183,25 +172,22 @@ def to_frame(table: Table) -> Any:
     """A pandas frame with categorical, text and date columns. The rows' weights stay in `table.weights`."""
     import pandas as pd
 
-    table = as_table(table)
     columns = {}
-    for attribute, values in zip(table.attributes, table.values.T, strict=True):
+    for attribute, values in columns_in(as_table(table)):
         if attribute.kind == "nominal":
-            codes = looked_up(np.arange(len(attribute.labels)), values)
-            columns[attribute.name] = pd.Categorical.from_codes(
-                np.nan_to_num(codes, nan=-1).astype(int), attribute.labels
-            )
+            codes = np.nan_to_num(values, nan=-1).astype(int)
+            columns[attribute.name] = pd.Categorical.from_codes(codes, attribute.labels)
+        elif attribute.kind == "date":
+            columns[attribute.name] = _dates(values)
         else:
-            columns[attribute.name] = (
-                _dates(values) if attribute.kind == "date" else _cells(attribute, values)
-            )
+            columns[attribute.name] = _cells(attribute, values)
     return pd.DataFrame(columns)
 
 
 def to_numpy(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """X and y, with labels as text and dates as milliseconds. X holds objects if any of it is text."""
     table = as_table(table)
-    columns = [_cells(*pair) for pair in zip(table.attributes, table.values.T, strict=True)]
+    columns = [_cells(*column) for column in columns_in(table)]
     y = columns.pop(table.header.class_index)
     return np.column_stack(columns) if columns else np.empty((len(table), 0)), y
 
@@ -212,7 +198,7 @@ def to_liac_arff(table: Table) -> dict[str, Any]:
     if (table.weights != 1).any():
         warn(f"{table.source}: liac-arff has no row weights, so they are left out")
     kinds = {"numeric": "NUMERIC", "date": "NUMERIC", "string": "STRING"}
-    columns = [_cells(*pair).tolist() for pair in zip(table.attributes, table.values.T, strict=True)]
+    columns = [_cells(*column).tolist() for column in columns_in(table)]
     return {
         "relation": table.header.relation,
         "attributes": [(a.name, kinds.get(a.kind) or list(a.labels)) for a in table.attributes],

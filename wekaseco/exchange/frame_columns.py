@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Floats
+from wekaseco.data.column_values import Column
 from wekaseco.data.java_dates import iso_pattern
-from wekaseco.data.labels import Column, label_text, looked_up
+from wekaseco.data.labels import label_text, looked_up
 from wekaseco.support.errors import DataError, warn
 from wekaseco.support.options import number_in
 
@@ -58,29 +59,26 @@ def is_scipys_missing(cell: Any) -> bool:
     return isinstance(cell, bytes) and cell == b"?"
 
 
-def warn_of_numbers_as_text(column: Column, source: str) -> None:
-    """One stray word makes pandas read a whole column of numbers as text."""
-    labels = column.attribute.labels
+def warn_of_values_as_text(attribute: Attribute) -> None:
+    """One stray word makes pandas read a whole column of numbers as text. It leaves dates as text unless it is asked,
+    and as labels they have no before and after."""
+    labels = attribute.labels
     words = [label for label in labels if number_in(label.replace(",", ".")) is None]
     if len(labels) - len(words) > (2 * len(words) if words else 12):
-        stray = f", and also {words[0]!r}" if words else ""
-        warn(
-            f"{source}: the column {column.attribute.name!r} holds numbers as text{stray}, so it is taken as "
-            "nominal; convert it with pandas.to_numeric, or make it categorical if that is meant"
-        )
+        held = "numbers as text" + (f", and also {words[0]!r}" if words else "")
+        converter = "to_numeric"
+    elif len(labels) > 12 and all(re.match(r"\d{4}-\d\d-\d\d($|[ T]\d)", label) for label in labels):
+        held = "dates as text"
+        converter = "to_datetime"
+    else:
+        return
+    warn(
+        f"data: the column {attribute.name!r} holds {held}, so it is taken as nominal; "
+        f"convert it with pandas.{converter}, or make it categorical if that is meant"
+    )
 
 
-def warn_of_dates_as_text(column: Column, source: str) -> None:
-    """pandas leaves dates as text unless it is asked, and as labels they have no before and after."""
-    labels = column.attribute.labels
-    if len(labels) > 12 and all(re.match(r"\d{4}-\d\d-\d\d($|[ T]\d)", label) for label in labels):
-        warn(
-            f"{source}: the column {column.attribute.name!r} holds dates as text, so it is taken as "
-            "nominal; convert it with pandas.to_datetime, or make it categorical if that is meant"
-        )
-
-
-def warn_of_rounding(name: str, cells: Any, source: str) -> None:
+def warn_of_rounding(name: str, cells: Any) -> None:
     """Long identifiers are whole numbers that a float cannot hold."""
     if cells.dtype.kind not in "iu":
         return
@@ -88,7 +86,7 @@ def warn_of_rounding(name: str, cells: Any, source: str) -> None:
     long = whole[(whole > _EXACT_WHOLE_NUMBERS) | (whole < -_EXACT_WHOLE_NUMBERS)].tolist()
     if rounded := next((number for number in long if float(number) != number), None):
         warn(
-            f"{source}: {rounded} in {name!r} has more digits than a number keeps, so it is rounded; "
+            f"data: {rounded} in {name!r} has more digits than a number keeps, so it is rounded; "
             "if these are codes, convert them to text"
         )
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Table
-from wekaseco.data.labels import Column, label_text, paired_names
+from wekaseco.data.column_values import Column
+from wekaseco.data.labels import label_text, paired_names
 from wekaseco.exchange.foreign import array_names, named_cells, typed_table
 from wekaseco.exchange.frame_columns import column_of
 from wekaseco.exchange.frames import is_frame

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Indexes, Table
+from wekaseco.data.column_values import Column, table_of
 from wekaseco.data.identifiers import warn_of_identifiers
 from wekaseco.data.java_dates import iso_pattern
-from wekaseco.data.labels import Column, paired_names
+from wekaseco.data.labels import paired_names
 from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.formats.tables.text.column import Origin, TextColumn
@@ -72,10 +73,9 @@ class CellFile(ABC):
         """With `keeps_digits`, whole numbers that a float would round are labels."""
         choice = ColumnChoice.of(ReadOptions() if self.like else self.options, self.names, self.source)
         columns = self._as_trained(self.like) if self.like else self._as_detected(choice, keeps_digits)
-        attributes, values = zip(*columns.values(), strict=True)
         relation = Path(Path(self.source).name.removesuffix(".gz")).stem
-        header = Header(attributes, list(columns).index(self.names[choice.target]), relation)
-        table = Table.build(header, np.array(values).T, source=self.source)
+        target = list(columns).index(self.names[choice.target])
+        table = table_of(list(columns.values()), target, relation, self.source)
         self._check(table)
         self._warn_of_empty_rows(table)
         if self.like is None:
@@ -91,11 +91,9 @@ class CellFile(ABC):
             column = columns[name]
             if isinstance(column, PlainColumn):
                 return _of_plain(name, column, mark)
-            if position in choice.nominal:
-                return read_labels(column, mark)
             if position in choice.numeric:
                 return read_numbers(column, mark)
-            if name in self.categorical:
+            if position in choice.nominal or name in self.categorical:
                 return read_labels(column, mark)
             return read_as_detected(column, mark, position == choice.target, keeps_digits)
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from wekaseco.data import Attribute, Floats, Table
+from wekaseco.data.column_values import columns_in
 from wekaseco.data.labels import number_text
 from wekaseco.support.errors import DataError
 
@@ -20,8 +21,9 @@ _FRACTION = re.compile(r"-?[0-9]{1,15}\.[0-9]+")
 
 
 def columns_of(table: Table) -> TypedColumns:
-    pairs = zip(table.attributes, table.values.T, strict=True)
-    return [(attribute.name, _cells(attribute, values, table.source)) for attribute, values in pairs]
+    return [
+        (attribute.name, _cells(attribute, values, table.source)) for attribute, values in columns_in(table)
+    ]
 
 
 def _cells(attribute: Attribute, values: Floats, source: str) -> list[Any]:

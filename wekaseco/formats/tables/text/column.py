@@ -10,7 +10,8 @@ from itertools import repeat
 import numpy as np
 
 from wekaseco.data import Attribute, Indexes
-from wekaseco.data.labels import MISSING_AMONG_VALUES, MISSING_SPELLINGS, Column
+from wekaseco.data.column_values import Column
+from wekaseco.data.labels import MISSING_AMONG_VALUES, MISSING_SPELLINGS
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.text.missing import masked
 from wekaseco.formats.tables.text.values import may_be_number, to_number

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Attribute
+from wekaseco.data.column_values import Column
 from wekaseco.data.java_dates import iso_pattern
-from wekaseco.data.labels import Column
 from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.values import is_day_first, to_date, year_last_pattern

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Table
-from wekaseco.data.labels import Column, looked_up
+from wekaseco.data.column_values import Column, columns_in, with_columns
+from wekaseco.data.labels import looked_up
 from wekaseco.formats.tables.text.values import LEADING_ZERO, is_day_first, to_date, to_number
 
 
@@ -35,9 +36,7 @@ def masked(values: Floats, attribute: Attribute) -> Floats:
 
 def without_codes(table: Table, codes: Sequence[str]) -> Table:
     """A table whose file declared its types, with these codes taken as missing in every column."""
-    columns = [_without(Column(*pair), codes) for pair in zip(table.attributes, table.values.T, strict=True)]
-    header = replace(table.header, attributes=tuple(column.attribute for column in columns))
-    return replace(table, header=header, values=np.array([column.values for column in columns]).T)
+    return with_columns(table, [_without(column, codes) for column in columns_in(table)])
 
 
 def _without(column: Column, codes: Sequence[str]) -> Column:
