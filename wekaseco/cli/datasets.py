@@ -8,6 +8,7 @@ from wekaseco.datasets.catalogue import COLLECTIONS, entries_named
 from wekaseco.datasets.descriptions import description
 from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.support.errors import OptionError
+from wekaseco.support.messages import counted
 from wekaseco.support.options import Option
 
 _FETCH = "wekaseco datasets fetch tuning validation -o data"
@@ -78,5 +79,5 @@ def _fetch(names: list[str], folder: str | None, mirror: str | None) -> None:
         raise OptionError(f"-o: {folder} is a file; name a folder")
     written, present = fetch(entries_named(names), Path(folder), mirror)
     already = f"; {present} {'was' if present == 1 else 'were'} there already" if present else ""
-    print(f"Wrote {written} file{'s' * (written != 1)} in {folder}{already}.")
+    print(f"Wrote {counted(written, 'file')} in {folder}{already}.")
     print(f"For their sources, changes and credits: wekaseco datasets {' '.join(names)}")

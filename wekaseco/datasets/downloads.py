@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wekaseco.datasets.catalogue import Entry
 from wekaseco.datasets.sources import Source
-from wekaseco.support.errors import DataError, describe_error
+from wekaseco.support.errors import DataError, describe_error, one_line
 from wekaseco.support.files import cache_folder
 
 TIMEOUT_SECONDS = 30.0
@@ -53,7 +53,7 @@ def _network_fault(error: Exception) -> str:
         case IncompleteRead() | ConnectionResetError():
             return f"the connection was cut before the end of the file; try again, or {_OTHER_MIRROR}"
         case cause:
-            reason = getattr(cause, "strerror", None) or " ".join(str(cause).split())
+            reason = getattr(cause, "strerror", None) or one_line(cause)
             return f"the connection failed ({reason}); check the network and any proxy, or {_OTHER_MIRROR}"
 
 

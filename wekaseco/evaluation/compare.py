@@ -27,7 +27,7 @@ from wekaseco.formats.tables.by_name import dataset_name, table_files
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Learner
 from wekaseco.learners.registry import as_learner
-from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, warn
+from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, one_line, warn
 from wekaseco.support.files import FilePath
 from wekaseco.support.options import check_range
 from wekaseco.support.user_code import name_of
@@ -222,7 +222,7 @@ def without_repeats(learners: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 def _default_name(given: Any) -> str:
     if isinstance(given, str):
         return given
-    shown = " ".join(repr(given).split())
+    shown = one_line(repr(given))
     return name_of(given) if shown.startswith("<") or " at 0x" in shown else shown
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import no_such
 
 
 class Measure(NamedTuple):
@@ -49,7 +49,5 @@ _BY_NAME = _BY_FIELD | {"auc": AUC, "size": CONDITIONS}
 def measure_named(name: str) -> Measure:
     key = str(name).lower().replace("-", "_")
     if key not in _BY_NAME:
-        raise OptionError(
-            f"there is no metric {name!r}{suggestion(key, _BY_NAME)}; choose from {', '.join(_BY_NAME)}"
-        )
+        raise no_such("metric", name, _BY_NAME, read_as=key)
     return _BY_NAME[key]

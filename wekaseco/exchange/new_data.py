@@ -17,6 +17,7 @@ from wekaseco.exchange.new_columns import conformed
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.support.errors import DataError, suggestion, warn
+from wekaseco.support.messages import listed
 
 _CELLS_SAMPLED = 100
 
@@ -130,7 +131,7 @@ def _check_present(absent: list[str], spare: Set[str], source: str) -> None:
 def _warn_of_unseen(column: Column, trained: Attribute, source: str, is_class: bool) -> None:
     if unseen := column.attribute.labels[len(trained.labels) :]:
         rows = np.count_nonzero(column.values >= len(trained.labels))
-        examples = ", ".join(map(repr, unseen[:3])) + f" and {len(unseen) - 3} more" * (len(unseen) > 3)
+        examples = listed(list(map(repr, unseen)), 3)
         effect = "which cannot be predicted" if is_class else "which equals no value in any rule"
         warn(
             f"{source}: {rows} {'row has' if rows == 1 else 'rows have'} a label of {trained.name!r} "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wekaseco.heuristics import formulas
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import OptionError, no_such
 from wekaseco.support.options import check_range, number
 
 MAX_PARAMETER = 1e100  # its square, times any count, is still finite
@@ -108,7 +108,5 @@ def family_named(name: str, other_names: Iterable[str] = ()) -> Family:
         known = [*FAMILIES, *other_names]
         if name in known:
             raise OptionError(f"the heuristic {name} has no parameter; write {name} alone")
-        raise OptionError(
-            f"there is no heuristic {name!r}{suggestion(name, known)}; choose from {', '.join(known)}"
-        )
+        raise no_such("heuristic", name, known)
     return FAMILIES[name]

@@ -15,6 +15,7 @@ from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.heuristics.families import FAMILIES, family_named
 from wekaseco.learners.registry import make_learner
 from wekaseco.support.errors import DataError, OptionError
+from wekaseco.support.messages import counted
 from wekaseco.support.options import join_words
 
 _REFINED = 3
@@ -145,7 +146,7 @@ class Tuning:
             "Its figure here is optimistic; test it on other data."
         )
         if ties := sum(point.score == self.best.score for point in self.points) - 1:
-            note += f"\nIt ties with {ties} other value{'s' * (ties > 1)}, and was tried first."
+            note += f"\nIt ties with {counted(ties, 'other value')}, and was tried first."
         header = ["round", "values tried", "best value", self.measure.mean_heading]
         return TextTable(f"Parameter search for {parameter.name}", header, rows, left=0, note=note)
 

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -76,12 +76,21 @@ def describe_error(error: Exception) -> str:
     if isinstance(error, OSError):
         cause = error.strerror or str(error)
         return f"{error.filename}: {cause}" if error.filename else cause
-    cause = " ".join(str(error).split())
-    return f"unexpected {type(error).__name__}: {cause}; set WEKASECO_DEBUG=1 for a traceback"
+    return f"unexpected {type(error).__name__}: {one_line(error)}; set WEKASECO_DEBUG=1 for a traceback"
+
+
+def one_line(message: object) -> str:
+    return " ".join(str(message).split())
 
 
 def file_error(source: object, line: int | None, cause: str) -> DataError:
     return DataError(f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}")
+
+
+def no_such(what: str, name: str, known: Collection[str], read_as: str | None = None) -> OptionError:
+    """For a name that is none of the `known`. `read_as` is the form in which it was looked up."""
+    near = suggestion(name if read_as is None else read_as, known)
+    return OptionError(f"there is no {what} {name!r}{near}; choose from {', '.join(known)}")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-from wekaseco.support.errors import OptionError, WekasecoError, suggestion
+from wekaseco.support.errors import OptionError, WekasecoError, one_line, suggestion
 from wekaseco.support.files import read_text
 
 _REFERENCE = re.compile(r"(.+\.py)(?::([^:]*))?", re.IGNORECASE)
@@ -73,7 +73,7 @@ def blamed(culprit: str) -> Iterator[None]:
     except WekasecoError as error:
         raise type(error)(f"{culprit} failed{_place(error)}: {error}") from error
     except (Exception, SystemExit) as error:
-        cause = " ".join(str(error).split())
+        cause = one_line(error)
         raise OptionError(f"{culprit} failed{_place(error)}: {type(error).__name__}: {cause}") from error
 
 

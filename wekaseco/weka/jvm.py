@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wekaseco.support.errors import WekaError
+from wekaseco.support.errors import WekaError, one_line
 from wekaseco.support.files import cache_folder
 
 HEAP_VARIABLE = "WEKASECO_JAVA_HEAP"
@@ -176,7 +176,7 @@ def root_cause(error: Any) -> Any:
 def describe(error: Any) -> str:
     """A Java exception on one line."""
     kind = str(error.getClass().getSimpleName())
-    message = " ".join(str(error.getMessage() or "").split()).rstrip(".!")
+    message = one_line(error.getMessage() or "").rstrip(".!")
     is_wekas_own = kind in ("Exception", "IllegalArgumentException") or "weka." in str(error.getClass())
     return message if message and is_wekas_own else f"{kind} {message}".strip()
 
@@ -274,7 +274,7 @@ def _rehearse(home: Path, flags: list[str]) -> None:
         output.seek(0)
         first_lines = output.readlines()[:3]
     if trial.returncode != 0:
-        said = " ".join(" ".join(first_lines).split())
+        said = one_line(" ".join(first_lines))
         is_memory = re.search("heap|memory|allocate|reserve", said, re.IGNORECASE)
         remedy = f"set {HEAP_VARIABLE} to a size that fits, such as 1g" if is_memory else _JAVA_REMEDY
         raise WekaError(f"the Java in {home} cannot start: {said or 'it exits with an error'}; {remedy}")

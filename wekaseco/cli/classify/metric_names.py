@@ -1,6 +1,6 @@
 """The names by which Weka's -toggle turns statistics on and off."""
 
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import no_such
 
 _OF_DECISIONS = ("correct", "incorrect", "kappa", "total cost", "average cost")
 _OF_ERRORS = ("correlation", "mae", "rmse", "rae", "rrse")
@@ -20,10 +20,7 @@ _ALL = (*_USUAL, *_OF_INFORMATION, *_HIDDEN)
 def metric_names(text: str) -> frozenset[str]:
     names = frozenset(name.strip().lower() for name in text.split(","))
     if unknown := names.difference(_ALL):
-        name = min(unknown)
-        raise OptionError(
-            f"there is no statistic {name!r}{suggestion(name, _ALL)}; choose from {', '.join(_ALL)}"
-        )
+        raise no_such("statistic", min(unknown), _ALL)
     return names
 
 

@@ -14,7 +14,7 @@ from wekaseco.data.labels import value_text
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.formats.tables.arff.tokens import quote_label
 from wekaseco.formats.tables.csv.writer import Verbatim, csv_text
-from wekaseco.support.errors import DataError, OptionError, suggestion
+from wekaseco.support.errors import DataError, OptionError, no_such
 from wekaseco.support.options import Option, check_range, integer, parse_options, split_words
 
 _STYLES = ("PlainText", "CSV", "Null")
@@ -45,9 +45,7 @@ class Listing:
         name, *words = split_words(text) or [""]
         style = name.removeprefix(_WEKA_PACKAGE).removeprefix(".")
         if style not in _STYLES:
-            raise OptionError(
-                f"there is no output {name!r}{suggestion(style, _STYLES)}; choose from {', '.join(_STYLES)}"
-            )
+            raise no_such("output", name, _STYLES, read_as=style)
         usage = f"{style} takes -p RANGE, -distribution, -decimals COUNT, -file FILE and -suppress"
         parsed = parse_options(words, _OPTIONS, style, advice=usage)
         if stray := parsed.positional + parsed.rest:

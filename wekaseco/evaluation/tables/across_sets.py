@@ -13,9 +13,10 @@ from wekaseco.evaluation.significance import (
     LEVEL,
 )
 from wekaseco.evaluation.summary import Summary
-from wekaseco.evaluation.tables.phrases import columns_after_accuracy, counted_sets, note, p_text
+from wekaseco.evaluation.tables.phrases import columns_after_accuracy, note, p_text
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import TextTable, figure
+from wekaseco.support.messages import counted
 
 _MOST_LEARNERS_FOR_ALL_PAIRS = 4
 
@@ -44,9 +45,11 @@ def overall_table(experiment: Experiment) -> TextTable:
         notes.append(f"Left out for failing everywhere: {', '.join(failed)}.")
     for column in figures:
         if (kept := len(summary.defined(column.field))) < sets:
-            notes.append(f"{column.heading}: the mean of {counted_sets(kept)}; it is undefined on the rest.")
+            notes.append(
+                f"{column.heading}: the mean of {counted(kept, 'data set')}; it is undefined on the rest."
+            )
     header = ["learner", *(heading for heading, _, _ in columns)]
-    return TextTable(f"Overall, on {counted_sets(sets)}", header, rows, note=note(notes))
+    return TextTable(f"Overall, on {counted(sets, 'data set')}", header, rows, note=note(notes))
 
 
 def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable:

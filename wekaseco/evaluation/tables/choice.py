@@ -13,7 +13,7 @@ from wekaseco.evaluation.tables.across_sets import (
 from wekaseco.evaluation.tables.by_set import means_table, per_set_table
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import TextTable
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import no_such
 
 TABLES: Mapping[str, Callable[[Experiment], TextTable]] = {
     "results": per_set_table,
@@ -30,9 +30,7 @@ def table_names(given: str | Iterable[str]) -> tuple[str, ...]:
     names = [name.strip() for name in given.split(",")] if isinstance(given, str) else list(given)
     for name in names or [""]:
         if name not in TABLES:
-            raise OptionError(
-                f"there is no table {name!r}{suggestion(name, TABLES)}; choose from {', '.join(TABLES)}"
-            )
+            raise no_such("table", name, TABLES)
     return tuple(dict.fromkeys(names))
 
 

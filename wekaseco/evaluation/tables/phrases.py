@@ -18,9 +18,5 @@ def p_text(p: float) -> str:
     return "-" if math.isnan(p) else f"{p:#.3g}"
 
 
-def counted_sets(count: int) -> str:
-    return f"{count} data set{'' if count == 1 else 's'}"
-
-
 def note(lines: list[str]) -> str:
     return "\n".join(map(printable, lines))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from wekaseco.data import Table
 from wekaseco.support.errors import file_error, warn
 from wekaseco.support.files import FilePath
+from wekaseco.support.messages import listed
 
 if TYPE_CHECKING:
     from wekaseco.formats.tables.typed_columns import TypedColumns
@@ -96,6 +97,6 @@ def _folder_tables(folder: Path) -> list[Path]:
         cause = f"the folder holds no {_EXTENSION_LIST} file; folders inside it are not searched"
         raise file_error(folder, None, cause)
     if texts and others:
-        more = f" and {len(others) - 1} more" * (len(others) > 1)
-        warn(f"{folder}: took its ARFF, CSV and TSV files; to have {others[0].name}{more} too, name each")
+        names = listed([path.name for path in others], 1)
+        warn(f"{folder}: took its ARFF, CSV and TSV files; to have {names} too, name each")
     return texts or others

@@ -12,7 +12,7 @@ from wekaseco.evaluation.trials import Trial
 from wekaseco.reporting.plots.comparisons import rank_diagram, score_against_size
 from wekaseco.reporting.plots.image_files import save_figure
 from wekaseco.reporting.plots.probabilities import draw_reliability, draw_roc, probability_figure
-from wekaseco.support.errors import OptionError, suggestion, warn
+from wekaseco.support.errors import OptionError, no_such, warn
 from wekaseco.support.files import FilePath
 
 _ACROSS_SETS = {"ranks": rank_diagram, "size": score_against_size}
@@ -37,10 +37,7 @@ def plot(
         label = None if label is None else label_text(label)
         figure = probability_figure(_trials_on(comparison, dataset), [_ON_ONE_SET[kind]], label)
     elif kind not in _ACROSS_SETS:
-        kinds = [*_ACROSS_SETS, *_ON_ONE_SET]
-        raise OptionError(
-            f"there is no picture {kind!r}{suggestion(kind, kinds)}; choose from {', '.join(kinds)}"
-        )
+        raise no_such("picture", kind, [*_ACROSS_SETS, *_ON_ONE_SET])
     elif dataset is not None or label is not None:
         raise OptionError(f"{kind} shows all data sets and classes, so it takes neither dataset nor label")
     else:

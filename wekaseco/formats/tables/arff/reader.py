@@ -14,6 +14,7 @@ from wekaseco.formats.tables.arff.tokens import shown, split_tokens
 from wekaseco.support.errors import DataError, file_error, warn
 from wekaseco.support.files import FilePath, read_text
 from wekaseco.support.memory import MemoryLimit
+from wekaseco.support.messages import listed
 
 _BLOCK_SIZE = 2**17  # characters; an odd row slows down only its own block
 _LARGE = 250_000  # characters; smaller rows are read before the kernel would have loaded
@@ -45,13 +46,10 @@ def warn_of_several_targets(table: Table) -> None:
     if not (found := re.search(r"(?:^|\s)-C\s+(-?[1-9][0-9]{0,8})(?:\s|$)", options)):
         return
     count = int(found[1])
-    targets = [
-        repr(attribute.name)
-        for attribute in (table.attributes[:count] if count > 0 else table.attributes[count:])
-    ]
-    listed = ", ".join(targets[:10]) + f" and {len(targets) - 10} more" * (len(targets) > 10)
+    attributes = table.attributes[:count] if count > 0 else table.attributes[count:]
+    targets = listed([repr(attribute.name) for attribute in attributes], 10)
     warn(
-        f"{table.source}: MEKA's -C {count} in the relation's name makes {listed} the targets, but rules predict one "
+        f"{table.source}: MEKA's -C {count} in the relation's name makes {targets} the targets, but rules predict one "
         "class; choose it with -c, and --ignore the others"
     )
 

@@ -9,6 +9,7 @@ from wekaseco.data import Attribute, Floats
 from wekaseco.data.java_dates import parse_leading_date
 from wekaseco.formats.tables.arff.tokens import is_unclosed, parse_number, parse_weight, shown, unquote
 from wekaseco.support.errors import DataError, suggestion
+from wekaseco.support.messages import counted
 
 # Of the texts that have no other signs, Python and Java take the same for numbers.
 DECIMAL_SIGNS = "0123456789+-.eE"
@@ -78,7 +79,7 @@ def read_dense_row(tokens: list[str], columns: list[Column], row: Floats) -> tup
         columns[min(len(tokens), width) - 1][last]  # which raises, naming the column
     if count < width:
         raise DataError(
-            f"{count} value{'s' * (count != 1)} where {width} are declared, so "
+            f"{counted(count, 'value')} where {width} are declared, so "
             f"{shown(columns[count].attribute.name)} has none; separate values by commas, "
             "and write ? for a missing one"
         )

@@ -21,6 +21,7 @@ from wekaseco.formats.tables.csv.shapes import (
 from wekaseco.formats.tables.csv.writer import unguarded
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.support.errors import DataError, file_error, warn
+from wekaseco.support.messages import counted
 
 _SEPARATORS = "\t;|,"  # a comma is last, as it also turns up within numbers and names
 _SAMPLE_ROWS = 200
@@ -197,7 +198,7 @@ class Layout:
         return file_error(
             self.source,
             line,
-            f"the row that begins {cells[0][:40]!r} has {len(cells)} cell{'s' * (len(cells) > 1)}, but line "
+            f"the row that begins {cells[0][:40]!r} has {counted(len(cells), 'cell')}, but line "
             f"{self.header_line} has {len(self.header)}; mend or delete the row, put quotes around cells "
             f"that hold {self.separator!r}, or give --header-line or --separator",
         )

@@ -14,7 +14,7 @@ from wekaseco.data.labels import number_text
 from wekaseco.formats.tables.cell_file import CellFile, Texts
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.text.plain import MAY_LOSE_DIGITS, PlainColumn
-from wekaseco.support.errors import WekasecoError, file_error
+from wekaseco.support.errors import WekasecoError, file_error, one_line
 
 _BATCH_ROWS = 2**16
 _CAUTIOUS_BATCH_ROWS = 256  # of text that no dictionary holds, of which a few bytes can unpack to any length
@@ -130,7 +130,7 @@ class ParquetFile(CellFile):
             raise
         except _DAMAGE as error:
             what = "is damaged" if name is None else f"is damaged, or {name!r} holds what no table can"
-            cause = f"the Parquet file {what} ({' '.join(str(error).split())[:120]})"
+            cause = f"the Parquet file {what} ({one_line(error)[:120]})"
             raise file_error(self.source, None, f"{cause}; write it again") from None
 
 

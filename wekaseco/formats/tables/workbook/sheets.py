@@ -16,7 +16,7 @@ from openpyxl.utils.escape import unescape
 from wekaseco.data.labels import number_text
 from wekaseco.formats.tables.csv.writer import unguarded
 from wekaseco.formats.tables.text.plain import Run, packed
-from wekaseco.support.errors import OptionError, WekasecoError, file_error, suggestion, warn
+from wekaseco.support.errors import OptionError, WekasecoError, file_error, one_line, suggestion, warn
 from wekaseco.support.memory import MemoryLimit
 
 MOST_ROWS = 1_048_576  # of a sheet, in Excel
@@ -43,7 +43,7 @@ class Sheet:
         except (WekasecoError, MemoryError):
             raise
         except Exception as error:  # openpyxl raises whatever its parts do
-            cause = f"the workbook is damaged or cut short ({' '.join(str(error).split())[:120]})"
+            cause = f"the workbook is damaged or cut short ({one_line(error)[:120]})"
             raise file_error(
                 source, None, f"{cause}; open it and save it again, or get a fresh copy"
             ) from None
