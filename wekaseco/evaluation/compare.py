@@ -3,9 +3,10 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,15 +82,17 @@ def compare(
     workers = Workers(jobs, scheduler)
     datasets, failures = read_datasets(data, reading(class_attribute, read_options), rows)
     tasks = {
-        (dataset.label, name, run): _Task(dataset.table, learner, folds, seed + run, with_model=run == 0)
+        (dataset.label, name, run): partial(
+            _cross_validated, dataset.table, learner, folds, seed + run, run == 0
+        )
         for dataset in datasets
         for name, (learner, _) in named.items()
         for run in range(runs)
     }
     digests = {dataset.label: table_digest(dataset.table) for dataset in datasets if resume}
     keys = {
-        (label, name, run): run_key(digests[label], named[name][1], folds, task.seed, task.with_model)
-        for (label, name, run), task in tasks.items()
+        (label, name, run): run_key(digests[label], named[name][1], folds, seed + run, run == 0)
+        for label, name, run in tasks
         if resume and named[name][1] is not None
     }
     if datasets and workers.jobs != 1:
@@ -233,27 +236,21 @@ def _prepared(given: Any) -> tuple[Learner, str | None]:
     return learner, None if fingerprint is None else given + fingerprint
 
 
-@dataclass(frozen=True)
-class _Task:
-    table: Table
-    learner: Learner
-    folds: FoldCount
-    seed: int
-    with_model: bool
-
-    def __call__(self) -> Run:
-        splits = stratified_folds(self.table, self.folds, self.seed)
-        sizes = []
-        predictions = evaluate(self.learner, self.table, splits, lambda fitted: sizes.append(fitted.size))
-        model_sizes = np.array([size or (np.nan, np.nan) for size in sizes], dtype=float)
-        predictions = replace(predictions, model_sizes=model_sizes)
-        if not self.with_model:
-            return Run(predictions, None, None)
-        model = self.learner.fit(self.table)
-        return Run(predictions, str(model), model.size)
+def _cross_validated(table: Table, learner: Learner, folds: FoldCount, seed: int, with_model: bool) -> Run:
+    splits = stratified_folds(table, folds, seed)
+    sizes = []
+    predictions = evaluate(learner, table, splits, lambda fitted: sizes.append(fitted.size))
+    model_sizes = np.array([size or (np.nan, np.nan) for size in sizes], dtype=float)
+    predictions = replace(predictions, model_sizes=model_sizes)
+    if not with_model:
+        return Run(predictions, None, None)
+    model = learner.fit(table)
+    return Run(predictions, str(model), model.size)
 
 
-def _run_all(tasks: dict[Any, _Task], keys: dict[Any, str], workers: Workers) -> dict[Any, Run | str]:
+def _run_all(
+    tasks: Mapping[Any, Callable[[], Run]], keys: dict[Any, str], workers: Workers
+) -> dict[Any, Run | str]:
     """Each task's run or failure. Tasks that have a key are journalled until all have succeeded."""
     journal = Journal()
     done: dict[Any, Run | str] = {place: run for place, key in keys.items() if (run := journal.load(key))}

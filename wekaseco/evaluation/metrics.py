@@ -11,16 +11,30 @@ from wekaseco.evaluation.predictions import Predictions
 
 
 class Metrics:
-    """Figures pooled over all folds. One that is undefined is NaN. Arrays have an entry for each class."""
+    """Figures pooled over all folds. One that is undefined is NaN. Arrays have an entry for each class.
+
+    But `actual`, `weights`, `distributions` and `priors` have one for each row that has a class and was given one.
+    """
 
     def __init__(self, predictions: Predictions) -> None:
         self.predictions = predictions
         self.classes = predictions.classes
         self._labelled = predictions.actual >= 0
         self._classified = np.flatnonzero(self._labelled & (predictions.predicted >= 0))
-        self._actual = predictions.actual[self._classified]
+        self.actual = predictions.actual[self._classified]
         self._predicted = predictions.predicted[self._classified]
-        self._weights = predictions.weights[self._classified]
+        self.weights = predictions.weights[self._classified]
+
+    @property
+    def distributions(self) -> Floats:
+        """A copy."""
+        return self.predictions.distributions[self._classified]
+
+    @property
+    def priors(self) -> Floats:
+        """The smoothed shares of the classes in each row's training set."""
+        smoothed = self.predictions.train_class_weights + 1
+        return (smoothed / smoothed.sum(axis=1, keepdims=True))[self.predictions.folds[self._classified]]
 
     @cached_property
     def rows(self) -> float:
@@ -32,11 +46,11 @@ class Metrics:
 
     @cached_property
     def correct(self) -> float:
-        return float(self._weights[self._actual == self._predicted].sum())
+        return float(self.weights[self.actual == self._predicted].sum())
 
     @cached_property
     def incorrect(self) -> float:
-        return float(self._weights[self._actual != self._predicted].sum())
+        return float(self.weights[self.actual != self._predicted].sum())
 
     @cached_property
     def unclassified(self) -> float:
@@ -54,12 +68,12 @@ class Metrics:
     def confusion(self) -> Floats:
         """Weights by actual class (rows) and predicted class (columns)."""
         count = len(self.classes)
-        cells = np.bincount(self._actual * count + self._predicted, self._weights, count * count)
+        cells = np.bincount(self.actual * count + self._predicted, self.weights, count * count)
         return cells.reshape(count, count).astype(np.float64)
 
     @cached_property
     def kappa(self) -> float:
-        total = self._weights.sum()
+        total = self.weights.sum()
         if not total:
             return math.nan
         chance = (self._actual_weights / total) @ (self._predicted_weights / total)
@@ -88,8 +102,8 @@ class Metrics:
     @cached_property
     def log_loss(self) -> float:
         """Minus the natural logarithm of the true class's probability, which counts as at least 1e-15."""
-        given = self.predictions.distributions[self._classified, self._actual]
-        return float(ratio(np.log(1 / np.maximum(given, 1e-15)) @ self._weights, self._weights.sum()))
+        given = self.predictions.distributions[self._classified, self.actual]
+        return float(ratio(np.log(1 / np.maximum(given, 1e-15)) @ self.weights, self.weights.sum()))
 
     @cached_property
     def relative_absolute_error(self) -> float:
@@ -147,15 +161,15 @@ class Metrics:
 
     @cached_property
     def _hits(self) -> Floats:
-        return self._by_class(self._actual, self._weights * (self._actual == self._predicted))
+        return self._by_class(self.actual, self.weights * (self.actual == self._predicted))
 
     @cached_property
     def _actual_weights(self) -> Floats:
-        return self._by_class(self._actual, self._weights)
+        return self._by_class(self.actual, self.weights)
 
     @cached_property
     def _predicted_weights(self) -> Floats:
-        return self._by_class(self._predicted, self._weights)
+        return self._by_class(self._predicted, self.weights)
 
     def _by_class(self, codes: Indexes, weights: Floats) -> Floats:
         return np.bincount(codes, weights, len(self.classes)).astype(np.float64)
@@ -170,21 +184,19 @@ class Metrics:
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
-        return self._errors_of(self.predictions.distributions[self._classified], self._weights.sum())
+        return self._errors_of(self.distributions, self.weights.sum())
 
     @cached_property
     def _prior_errors(self) -> tuple[float, float]:
-        smoothed = self.predictions.train_class_weights + 1
-        priors = smoothed / smoothed.sum(axis=1, keepdims=True)
         # Weka spreads the baseline's error over the unclassified rows too.
-        return self._errors_of(priors[self.predictions.folds[self._classified]], self.rows)
+        return self._errors_of(self.priors, self.rows)
 
     def _errors_of(self, gaps: Floats, weight: float) -> tuple[float, float]:
         """MAE and RMSE of a distribution for each classified row. The array is overwritten."""
-        gaps[np.arange(len(gaps)), self._actual] -= 1
+        gaps[np.arange(len(gaps)), self.actual] -= 1
         np.abs(gaps, out=gaps)
         cells = weight * len(self.classes)
         absolute = gaps.sum(axis=1)
         squared = np.einsum("ij,ij->i", gaps, gaps)
-        mean_absolute, mean_squared = ratio([absolute @ self._weights, squared @ self._weights], cells)
+        mean_absolute, mean_squared = ratio([absolute @ self.weights, squared @ self.weights], cells)
         return float(mean_absolute), math.sqrt(mean_squared)

@@ -1,7 +1,8 @@
 """Sulzmann and Fürnkranz's study of probability estimates, for JRip's rules or another learner's."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from itertools import chain, product
 from typing import Any, NamedTuple
 
@@ -95,7 +96,7 @@ def _scores(
     check_range("the number of runs", runs, 1, whole=True)
     datasets = read_all(paths, reading(**settings), least_rows(folds))
     tasks = [
-        _Task(dataset.table, learner, folds, seed + run, measure.field)
+        partial(_estimate_scores, dataset.table, learner, folds, seed + run, measure.field)
         for dataset in datasets
         for learner in learners
         for run in range(runs)
@@ -113,26 +114,20 @@ def _scores(
     return [_Scores(scores[defined, at], min(twins[at], default=None)) for at in range(len(learners))]
 
 
-@dataclass(frozen=True)
-class _Task:
-    table: Table
-    learner: Learner
-    folds: FoldCount
-    seed: int
-    field: str
-
-    def __call__(self) -> tuple[list[float], list[bool]]:
-        """The score of each estimate, and whether it is the learner's own. They share each fold's rules."""
-        by_fold = []
-        for split in stratified_folds(self.table, self.folds, self.seed):
-            train = self.table.take(split.train)
-            test = self.table.take(split.test)
-            own, model = _own_and_counted(self.learner, train)
-            models = [own, *(model.with_probability(*estimate) for estimate in _ESTIMATES)]
-            by_fold.append([predict_fold(each, train, test, split.test) for each in models])
-        pooled = [Predictions.join(parts) for parts in zip(*by_fold, strict=True)]
-        scores = [getattr(Metrics(each), self.field) for each in pooled]
-        return scores, [np.array_equal(each.distributions, pooled[0].distributions) for each in pooled]
+def _estimate_scores(
+    table: Table, learner: Learner, folds: FoldCount, seed: int, field: str
+) -> tuple[list[float], list[bool]]:
+    """The score of each estimate, and whether it is the learner's own. They share each fold's rules."""
+    by_fold = []
+    for split in stratified_folds(table, folds, seed):
+        train = table.take(split.train)
+        test = table.take(split.test)
+        own, model = _own_and_counted(learner, train)
+        models = [own, *(model.with_probability(*estimate) for estimate in _ESTIMATES)]
+        by_fold.append([predict_fold(each, train, test, split.test) for each in models])
+    pooled = [Predictions.join(parts) for parts in zip(*by_fold, strict=True)]
+    scores = [getattr(Metrics(each), field) for each in pooled]
+    return scores, [np.array_equal(each.distributions, pooled[0].distributions) for each in pooled]
 
 
 def _own_and_counted(learner: Learner, table: Table) -> tuple[Model, Model]:

@@ -53,11 +53,10 @@ def statistics(title: str, metrics: Metrics, costs: Floats | None, per_class: bo
 
 
 def margins(predictions: Predictions) -> str:
-    rows = Metrics(predictions).rows
-    points = margin_distribution(predictions)
+    metrics = Metrics(predictions)
     return "\n".join(
-        f"{_aligned(margin, 7, 3)} {_aligned(100 * weight / rows, 7, 3)}".rstrip()
-        for margin, weight in points
+        f"{_aligned(margin, 7, 3)} {_aligned(100 * weight / metrics.rows, 7, 3)}".rstrip()
+        for margin, weight in margin_distribution(metrics)
     )
 
 
@@ -90,7 +89,7 @@ def _information_lines(metrics: Metrics) -> dict[str, str]:
         return _line(label, total, f" bits{_aligned(total / classified)} bits/instance")
 
     classified = (metrics.rows - metrics.unclassified) or math.nan
-    score, prior, scheme = information(metrics.predictions)
+    score, prior, scheme = information(metrics)
     return {
         "kb relative": _line("K&B Relative Info Score", 100 * score / prior if prior else math.nan, " %"),
         "kb information": bits("K&B Information Score", score),
@@ -124,7 +123,7 @@ def _summary(metrics: Metrics, costs: Floats | None, shown: Set[str]) -> str:
         "rrse": _line("Root relative squared error", metrics.root_relative_squared_error, " %"),
     }
     if shown & {"coverage", "region size"}:
-        covered, size = map(metrics.percent, prediction_regions(metrics.predictions))
+        covered, size = map(metrics.percent, prediction_regions(metrics))
         by_name["coverage"] = _line("Coverage of cases (0.95 level)", covered, " %")
         by_name["region size"] = _line("Mean rel. region size (0.95 level)", size, " %")
     lines = [line for name, line in by_name.items() if name in shown]

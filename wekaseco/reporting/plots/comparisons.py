@@ -30,15 +30,6 @@ _BAR_GAP = 0.1
 _LINE_HEIGHT = 0.17  # inches
 
 
-def why_no_diagram(learners: int, sets: int) -> str | None:
-    if learners >= 2 and sets >= 2:
-        return None
-    return (
-        "a critical-difference diagram needs at least two learners with results on the same two or more "
-        f"data sets (learners: {learners}, data sets: {sets})"
-    )
-
-
 def cliques(ranks: Sequence[float], difference: float) -> list[tuple[float, float]]:
     """The first and last rank of each largest group of learners that lie closer than `difference`."""
     ordered = sorted(ranks)
@@ -55,8 +46,11 @@ def cliques(ranks: Sequence[float], difference: float) -> list[tuple[float, floa
 def critical_difference_diagram(names: Sequence[str], ranks: ArrayLike, sets: int, title: str = "") -> Figure:
     """Demšar's diagram of average ranks. A bar joins learners that Nemenyi's test cannot tell apart."""
     count = len(names)
-    if reason := why_no_diagram(count, sets):
-        raise DataError(reason)
+    if count < 2 or sets < 2:
+        raise DataError(
+            "a critical-difference diagram needs at least two learners with results on the same two or more "
+            f"data sets (learners: {count}, data sets: {sets})"
+        )
     ranked = sorted(zip(np.asarray(ranks, dtype=float).tolist(), names, strict=True))
     difference = critical_difference(count, sets)
     groups = cliques([rank for rank, _ in ranked], difference)
