@@ -4,27 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
 
 from wekaseco.datasets.catalogue import Entry
 from wekaseco.datasets.derivations import DERIVATIONS
 from wekaseco.datasets.descriptions import description
 from wekaseco.datasets.downloads import downloaded
 from wekaseco.formats.tables.arff.writer import arff_text
-from wekaseco.support.errors import file_error
+from wekaseco.support.errors import DataError
 from wekaseco.support.files import write_whole
 from wekaseco.support.progress import bar
 
 
-class Fetched(NamedTuple):
-    """How many files were written, and how many were there already."""
-
-    written: int
-    present: int
-
-
-def fetch(entries: Sequence[Entry], folder: Path, mirror: str | None = None) -> Fetched:
-    """Write FOLDER/COLLECTION/NAME.arff for each set.
+def fetch(entries: Sequence[Entry], folder: Path, mirror: str | None = None) -> tuple[int, int]:
+    """Write FOLDER/COLLECTION/NAME.arff for each set. Returns how many were written, and how many were there.
 
     Nothing is written until every set is at hand, since a study would take part of a collection for the whole.
     """
@@ -34,21 +26,16 @@ def fetch(entries: Sequence[Entry], folder: Path, mirror: str | None = None) -> 
             contents[folder / entry.collection / f"{entry.name}.arff"] = _content(entry, mirror)
             advance()
     present = [path for path in contents if path.exists()]
-    _refuse_to_replace([path for path in present if path.read_bytes() != contents[path]])
+    if differing := [str(path) for path in present if path.read_bytes() != contents[path]]:
+        raise DataError(
+            f"{', '.join(differing)}: already there, with other content, so nothing was written; "
+            "move or delete what is there, or choose another folder with -o"
+        )
     absent = [path for path in contents if path not in present]
     for path in absent:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, contents[path])
-    return Fetched(len(absent), len(present))
-
-
-def _refuse_to_replace(differing: Sequence[Path]) -> None:
-    if differing:
-        names = ", ".join(map(str, differing))
-        cause = "already there, with other content, so nothing was written"
-        raise file_error(
-            names, None, f"{cause}; move or delete what is there, or choose another folder with -o"
-        )
+    return len(absent), len(present)
 
 
 def _content(entry: Entry, mirror: str | None) -> bytes:

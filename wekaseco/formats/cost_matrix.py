@@ -1,12 +1,12 @@
 """Cost matrices, by label or in Weka's forms. Rows are actual classes and columns predicted ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.formats.labelled_costs import cost_of, labelled_costs
+from wekaseco.formats.labelled_costs import Cell, cost_of, from_cells, labelled_costs
 from wekaseco.support.errors import file_error
 from wekaseco.support.files import FilePath, read_text
 
@@ -49,7 +49,7 @@ def _by_position(content: str, classes: int, path: FilePath) -> Floats:
             raise file_error(path, lines[-1].number, cause)
         return _from_rows(lines, classes, path)
     if len(lines[0].values) == 3:
-        return _from_cells(lines, classes, path)
+        return from_cells(_cells(lines, classes, path), classes, path)
     if lines[0].values != [classes, classes]:
         cause = f"the data has {classes} classes, so the cost matrix must begin with '{classes} {classes}'"
         raise file_error(path, lines[0].number, cause)
@@ -67,9 +67,7 @@ def _from_rows(lines: list[_Line], classes: int, path: FilePath) -> Floats:
     return np.array([line.values for line in lines])
 
 
-def _from_cells(lines: list[_Line], classes: int, path: FilePath) -> Floats:
-    matrix = 1 - np.eye(classes)
-    given: dict[tuple[int, int], _Line] = {}
+def _cells(lines: list[_Line], classes: int, path: FilePath) -> Iterator[Cell]:
     for line in lines:
         cell = line.values[:2]
         # A 3 × 3 matrix that lacks its size would otherwise be taken for three cells.
@@ -79,9 +77,4 @@ def _from_cells(lines: list[_Line], classes: int, path: FilePath) -> Floats:
                 f"if this is a whole matrix, put the line '{classes} {classes}' before it"
             )
             raise file_error(path, line.number, cause)
-        place = int(cell[0]), int(cell[1])
-        if (first := given.setdefault(place, line)).values != line.values:
-            cause = f"line {first.number} gives these two classes another cost; delete one of the lines"
-            raise file_error(path, line.number, cause)
-        matrix[place] = line.values[2]
-    return matrix
+        yield line.number, (int(cell[0]), int(cell[1])), line.values[2]

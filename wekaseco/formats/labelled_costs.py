@@ -3,7 +3,7 @@
 import csv
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from wekaseco.support.files import FilePath
 from wekaseco.support.options import number_in
 
 Line = tuple[int, list[str]]
+Cell = tuple[int, tuple[int, int], float]  # its line, its row and column, and its cost
 
 _MAY_BE_THOUSANDS = re.compile("-?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
@@ -46,7 +47,7 @@ def labelled_costs(text: str, classes: Sequence[str], path: FilePath) -> Floats 
         return None
     has_corner = len(first) > 2 and not are_labels[0] and all(are_labels[1:])
     if len(first) == 3 and are_numbers[2] and not has_corner and not (is_square and count == 3):
-        return _from_cells(lines, target, path)
+        return from_cells(_cells(lines, target, path), count, path)
     return _from_table(lines, target, path)
 
 
@@ -85,22 +86,23 @@ def _code(word: str, target: Attribute, path: FilePath, line: int) -> int:
     return target.codes[label]
 
 
-def _from_cells(lines: list[Line], target: Attribute, path: FilePath) -> Floats:
-    matrix = 1 - np.eye(len(target.labels))
-    given_on: dict[tuple[int, int], int] = {}
+def _cells(lines: list[Line], target: Attribute, path: FilePath) -> Iterator[Cell]:
     for number, words in lines:
         if len(words) != 3:
-            raise file_error(
-                path,
-                number,
-                "expected the actual class, the predicted class and a cost; quote labels with spaces",
-            )
+            cause = "expected the actual class, the predicted class and a cost; quote labels with spaces"
+            raise file_error(path, number, cause)
         place = _code(words[0], target, path, number), _code(words[1], target, path, number)
-        cost = cost_of(words[2], path, number)
+        yield number, place, cost_of(words[2], path, number)
+
+
+def from_cells(cells: Iterable[Cell], classes: int, path: FilePath) -> Floats:
+    """Any other error costs 1."""
+    matrix = 1 - np.eye(classes)
+    given_on: dict[tuple[int, int], int] = {}
+    for number, place, cost in cells:
         if (first := given_on.setdefault(place, number)) != number and matrix[place] != cost:
-            raise file_error(
-                path, number, f"line {first} gives these two classes another cost; delete one of the lines"
-            )
+            cause = f"line {first} gives these two classes another cost; delete one of the lines"
+            raise file_error(path, number, cause)
         matrix[place] = cost
     return matrix
 

@@ -11,7 +11,8 @@ from helpers import EXAMPLES, FILES
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.arff.reader import read_arff
-from wekaseco.formats.tables.arff.writer import arff_text, quote_label, write_arff
+from wekaseco.formats.tables.arff.tokens import quote_label
+from wekaseco.formats.tables.arff.writer import arff_text, write_arff
 from wekaseco.formats.tables.by_name import dataset_name, write_table
 from wekaseco.support.errors import DataError, WekasecoWarning
 from wekaseco.weka.jvm import java_class

@@ -69,10 +69,9 @@ class LineReader:
         return self.left[-1][0] in ("word", "quoted")
 
     def sees_points(self) -> bool:
-        """A number, unless it is the class's name."""
         kind, text = self.left[-1]
         is_number = kind == "word" and _NUMBER.fullmatch(text.replace("\u2212", "-"))
-        return bool(is_number) and self.left[-2][1] not in ("=", "==")
+        return bool(is_number) and not self._sees_name()
 
     def points(self) -> int:
         if not self.sees_points():
@@ -116,23 +115,20 @@ class LineReader:
 
     def sees_rate(self) -> bool:
         kind, text = self.left[-1]
-        return kind == "word" and text.endswith("%") and self.left[-2][1] not in ("=", "==")
+        return kind == "word" and text.endswith("%") and not self._sees_name()
 
     def tier(self) -> str:
         """The class whose rate is stated. The rate and the lift come from the data."""
         self.left.pop()
-        if not self.skip("have"):
-            raise self.expected("'have'", "write: then 20% have CLASS = LABEL")
+        self._require("have", "write: then 20% have CLASS = LABEL")
         label = self.head()
         if self.skip(","):
-            if not self.skip("lift"):
-                raise self.expected("'lift'", "write the lift as printed, or delete it")
+            self._require("lift", "write the lift as printed, or delete it")
             self.text("the lift")
         return label
 
     def sees_always(self) -> bool:
-        """The word, unless it is the class's name."""
-        return self.sees("always") and self.left[-2][1] not in ("=", "==")
+        return self.sees("always") and not self._sees_name()
 
     def number(self, what: str, least: float, most: float) -> float:
         text = self.text(what)
@@ -146,20 +142,17 @@ class LineReader:
         weights = [1.0] * len(target.labels)
         while True:
             label = self.label(target)
-            if not self.skip("="):
-                raise self.expected("'='", form)
+            self._require("=", form)
             weights[target.codes[label]] = self.number("a class weight", 0, MOST_CLASS_WEIGHT)
             if self.left[-1][0] == "end":
                 return tuple(weights)
-            if not self.skip(","):
-                raise self.expected("','", form)
+            self._require(",", form)
 
     def condition(self) -> Condition:
         attribute = self.attribute()
         if self.skip("is"):
             operator: Operator = "is not missing" if self.skip("not") else "is missing"
-            if not self.skip("missing"):
-                raise self.expected("'missing'", "write 'is missing' or 'is not missing', and = for a label")
+            self._require("missing", "write 'is missing' or 'is not missing', and = for a label")
             return Condition(attribute.name, operator)
         condition = self.test_of_value(attribute)
         if not self.skip("(or"):
@@ -219,8 +212,7 @@ class LineReader:
 
     def label_set(self, attribute: Attribute) -> tuple[str, ...]:
         remedy = "write a set as {a, b}"
-        if not self.skip("{"):
-            raise self.expected("'{'", remedy)
+        self._require("{", remedy)
         labels: list[str] = []
         while not self.skip("}"):
             if labels and not self.skip(","):
@@ -241,6 +233,14 @@ class LineReader:
         if is_next := self.sees(syntax):
             self.left.pop()
         return is_next
+
+    def _require(self, syntax: str, remedy: str) -> None:
+        if not self.skip(syntax):
+            raise self.expected(repr(syntax), remedy)
+
+    def _sees_name(self) -> bool:
+        """Whether the next token is followed by an equals sign, as the class's name is."""
+        return self.left[-2][1] in ("=", "==")
 
     def expected(self, what: str, remedy: str) -> Mistake:
         kind, text = self.left[-1]

@@ -8,11 +8,9 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Table
 from wekaseco.data.java_dates import format_date, parse_date
-from wekaseco.formats.tables.arff.tokens import quote_label, quote_losslessly
+from wekaseco.formats.tables.arff.tokens import quote_losslessly
 from wekaseco.support.errors import DataError, warn
 from wekaseco.support.files import FilePath, write_whole
-
-__all__ = ["arff_text", "quote_label", "write_arff"]
 
 _FULL_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss.SSS"
 _CELLS_AT_ONCE = 200_000

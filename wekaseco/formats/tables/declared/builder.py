@@ -46,11 +46,20 @@ class TableBuilder:
         if len(cells) != len(self.attributes):
             cause = f"this row has {len(cells)} values, but {len(self.attributes)} columns are declared"
             raise file_error(self._source, line, f"{cause}; mend the row, or the declarations")
-        self._append(line, dict(enumerate(cells)), weight, is_sparse=False)
+        self.add_at(line, dict(enumerate(cells)), weight, is_sparse=False)
 
-    def add_sparse(self, line: int, cells: dict[int, str | None], weight: str | None) -> None:
-        """A cell that is left out is 0, or the first label."""
-        self._append(line, cells, weight, is_sparse=True)
+    def add_at(self, line: int, cells: dict[int, str | None], weight: str | None, is_sparse: bool) -> None:
+        """The cells are given by position. One that is left out is 0, or the first label."""
+        self._limit.check_table(len(self._weights) + 1, len(self.attributes), self._source)
+        row = [0.0] * len(self.attributes)
+        try:
+            for at, text in cells.items():
+                row[at] = math.nan if text is None else self._value(at, text)
+            self._weights.append(1.0 if weight is None else weight_of(weight))
+        except DataError as error:
+            raise file_error(self._source, line, str(error)) from None
+        self._values.extend(row)
+        self._sparse.append(is_sparse)
 
     def table(self, class_index: int, relation: str, left_out: Sequence[int] = ()) -> Table:
         attributes = tuple(
@@ -65,18 +74,6 @@ class TableBuilder:
             Header(attributes, class_index, relation), values, self._weights, self._sparse, self._source
         )
         return table.without(left_out) if left_out else table
-
-    def _append(self, line: int, cells: dict[int, str | None], weight: str | None, is_sparse: bool) -> None:
-        self._limit.check_table(len(self._weights) + 1, len(self.attributes), self._source)
-        row = [0.0] * len(self.attributes)
-        try:
-            for at, text in cells.items():
-                row[at] = math.nan if text is None else self._value(at, text)
-            self._weights.append(1.0 if weight is None else weight_of(weight))
-        except DataError as error:
-            raise file_error(self._source, line, str(error)) from None
-        self._values.extend(row)
-        self._sparse.append(is_sparse)
 
     def _value(self, at: int, text: str) -> float:
         attribute = self.attributes[at]

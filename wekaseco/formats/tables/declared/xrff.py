@@ -129,4 +129,4 @@ class _Reader:
             self._refuse(
                 f"each value of a sparse row needs an index of its own, from 1 to {len(self._attributes)}"
             )
-        self._builder.add_sparse(row.line, dict(zip(places, texts, strict=True)), weight)
+        self._builder.add_at(row.line, dict(zip(places, texts, strict=True)), weight, is_sparse=True)

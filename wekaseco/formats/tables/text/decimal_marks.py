@@ -1,21 +1,15 @@
 """Settling the decimal mark for numbers such as 2.500, which do not show it."""
 
 from collections.abc import Mapping
-from typing import Protocol
 
 from wekaseco.data import Attribute
 from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.kinds import holds_addresses
 from wekaseco.formats.tables.text.numbers import MARK_NAMES, ambiguous_number
+from wekaseco.formats.tables.text.plain import PlainColumn
 from wekaseco.support.errors import warn
 
-
-class Evidence(Protocol):
-    @property
-    def possible_marks(self) -> set[str]: ...
-
-
-Columns = Mapping[str, Evidence]
+Columns = Mapping[str, TextColumn | PlainColumn]
 
 _UNUSUAL_MARKS: dict[str | None, str] = {",": ",", ";": "."}  # by separator
 
