@@ -64,12 +64,25 @@ def compare(
     scheduler: str | None = None,
     resume: bool = True,
 ) -> Comparison:
-    """Cross-validate each learner on each table, frame, file or folder of files, on Weka's folds.
+    """Cross-validate each learner on each data set, on Weka's folds.
 
-    A learner is a text such as "jrip -P", a scikit-learn classifier, or a function or object that makes a `Model`
-    of a `Table`; a mapping gives each a name. Ranks and tests go by `metric`.
-    `read_options` holds keywords of `read_table`, for every file.
     A file or learner that fails is warned of and listed in `failures`. If nothing succeeds, that is an error.
+
+    Args:
+        data: a table, a frame, a file or a folder of files, or several of those.
+        learners: texts such as "jrip -P", scikit-learn classifiers, or functions or objects that make a `Model` of
+            a `Table`. A mapping gives each a name.
+        folds: their number, or "loo" to leave one out.
+        seed: that of the first run's folds.
+        runs: how often to cross-validate, each time with the next seed.
+        baseline: the name or text of the learner that the others are tested against. By default jrip, or else the
+            first.
+        metric: what ranks and tests go by: accuracy, auc, brier, log-loss, kappa, rmse, size, rules or fit-seconds.
+        class_attribute: the class, as a name, `first` or a position from 1. `last` keeps each data set's own.
+        read_options: the `options` of `read_table`, for every file.
+        jobs: the number of worker processes, or -1 for one a core.
+        scheduler: the address of a Dask cluster to run on, in place of `jobs`.
+        resume: whether to use and keep the results of an unfinished run.
     """
     given = _by_name(learners)
     named = {name: _prepared(each) for name, each in given.items()}

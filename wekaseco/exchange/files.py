@@ -12,20 +12,42 @@ from wekaseco.support.files import FilePath
 
 
 def read_table(path: FilePath, *, max_bytes: int | None = None, **options: Any) -> Table:
-    """Read a table in any format. The options are those of `read_csv`, and `sheet`."""
+    """Read a table in any format. What is not given is detected.
+
+    Args:
+        path: an ARFF, CSV, TSV, .xlsx, Parquet, XRFF, C4.5, KEEL or Orange file.
+        max_bytes: the memory limit, in place of WEKASECO_MAX_MEMORY.
+        **options: `class_attribute`, `ignore`, `nominal` and `numeric` choose columns; `separator`, `decimal`,
+            `encoding`, `header_line`, `no_header`, `missing`, `date_format` and `sheet` give the file's form.
+    """
     return any_format.read_table(path, ReadOptions.of(options), max_bytes=max_bytes)
 
 
 def write_table(data: Any, path: FilePath) -> None:
-    """Write the format that the name ends in: .arff, .csv, .tsv, .xlsx or .parquet."""
+    """Write the format that the name ends in.
+
+    Args:
+        data: a table, or anything else that `as_table` takes.
+        path: a name that ends in .arff, .csv or .tsv, which .gz compresses; or in .xlsx or .parquet.
+    """
     by_name.write_table(as_table(data), path)
 
 
 def write_arff(data: Any, path: FilePath) -> None:
-    """Write ARFF, gzipped if the name ends in .gz."""
+    """Write ARFF, in UTF-8.
+
+    Args:
+        data: a table, or anything else that `as_table` takes.
+        path: the file, which is gzipped if its name ends in .gz.
+    """
     arff_writer.write_arff(as_table(data), path)
 
 
 def write_csv(data: Any, path: FilePath) -> None:
-    """Write CSV, or TSV if the name says so."""
+    """Write CSV, in UTF-8. It holds no weights.
+
+    Args:
+        data: a table, or anything else that `as_table` takes.
+        path: the file, which is TSV if its name ends in .tsv or .tsv.gz, and gzipped if in .gz.
+    """
     csv_writer.write_csv(as_table(data), path)

@@ -26,10 +26,16 @@ def as_table(
     weights: Any = None,
     nominal: Collection[str] = (),
 ) -> Table:
-    """A table from a file's path, a frame, an array, liac-arff's dict or python-weka-wrapper3's Instances.
+    """A table from a file, or from another library's data.
 
-    The class is `y`, or else `class_attribute`, or else the last column. `nominal` names columns of a frame or
-    an array whose numbers are labels.
+    Args:
+        data: a table, a file's path, a frame, a mapping of columns, a 2-D array, liac-arff's dict or python-weka-
+            wrapper3's Instances.
+        y: each row's class, for a frame, a mapping or an array.
+        class_attribute: in place of `y`, the class's column, as a name, `first`, `last` or a position from 1. By
+            default it is the one that the data declares, or else the last.
+        weights: each row's weight. By default the data's own, or else 1.
+        nominal: the names of columns whose numbers are labels, in a file, a frame, a mapping or an array.
     """
     if y is not None and class_attribute is not None:
         raise DataError("give the class either as y or as class_attribute, not both")
@@ -169,7 +175,11 @@ def _liac_column(name: str, kind: Any, cells: list[Any]) -> Column:
 
 
 def to_frame(table: Table) -> Any:
-    """A pandas frame with categorical, text and date columns. The rows' weights stay in `table.weights`."""
+    """A pandas frame with categorical, text and date columns. The rows' weights stay in `table.weights`.
+
+    Args:
+        table: a table, or anything else that `as_table` takes.
+    """
     import pandas as pd
 
     columns = {}
@@ -185,7 +195,11 @@ def to_frame(table: Table) -> Any:
 
 
 def to_numpy(table: Table) -> tuple[np.ndarray, np.ndarray]:
-    """X and y, with labels as text and dates as milliseconds. X holds objects if any of it is text."""
+    """X and y, with labels as text and dates as milliseconds. X holds objects if any of it is text.
+
+    Args:
+        table: a table, or anything else that `as_table` takes.
+    """
     table = as_table(table)
     columns = [_cells(*column) for column in columns_in(table)]
     y = columns.pop(table.header.class_index)
@@ -193,7 +207,11 @@ def to_numpy(table: Table) -> tuple[np.ndarray, np.ndarray]:
 
 
 def to_liac_arff(table: Table) -> dict[str, Any]:
-    """The dict that `arff.dump` writes. liac-arff has no dates, so they become numbers of milliseconds."""
+    """The dict that `arff.dump` writes. liac-arff has no dates, so they become numbers of milliseconds.
+
+    Args:
+        table: a table, or anything else that `as_table` takes.
+    """
     table = as_table(table)
     if (table.weights != 1).any():
         warn(f"{table.source}: liac-arff has no row weights, so they are left out")
@@ -207,7 +225,11 @@ def to_liac_arff(table: Table) -> dict[str, Any]:
 
 
 def to_instances(table: Table) -> Any:
-    """python-weka-wrapper3's Instances. This starts the JVM."""
+    """python-weka-wrapper3's Instances. This starts the JVM.
+
+    Args:
+        table: a table, or anything else that `as_table` takes.
+    """
     from wekaseco.weka import transfer
 
     table = as_table(table)

@@ -21,7 +21,13 @@ _LINES_SHOWN = 20
 
 
 def write_report(comparison: Comparison, path: FilePath, command: str | None = None) -> None:
-    """Write the tables, pictures and rules of a comparison. `command` is shown as what made it."""
+    """Write the tables, pictures and rules of a comparison as one HTML page.
+
+    Args:
+        comparison: what `compare` or `load_comparison` gives.
+        path: the file to write.
+        command: what the page shows as having made it.
+    """
     if not isinstance(comparison, Comparison):
         raise OptionError(
             f"write_report takes what compare gives, not a {type(comparison).__name__}; "

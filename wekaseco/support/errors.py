@@ -8,7 +8,11 @@ from contextvars import ContextVar
 
 
 class WekasecoError(Exception):
-    """A failure whose message gives the cause and, where there is one, the remedy."""
+    """The base of every error that wekaseco raises on purpose.
+
+    Args:
+        message: the cause and, where there is one, the remedy.
+    """
 
 
 class DataError(WekasecoError, ValueError):
@@ -24,7 +28,11 @@ class WekaError(WekasecoError, RuntimeError):
 
 
 class WekasecoWarning(UserWarning):
-    """Something was left out or assumed, and the work went on."""
+    """Something was left out or assumed, and the work went on.
+
+    Args:
+        message: what that was and, where there is one, the remedy.
+    """
 
 
 _collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)

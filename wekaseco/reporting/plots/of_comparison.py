@@ -27,9 +27,14 @@ def plot(
     dataset: str | None = None,
     label: Any = None,
 ) -> Figure:
-    """Draw `ranks` or `size` by the comparison's metric, or `roc` or `reliability` for one `dataset` and `label`.
+    """Draw a comparison, as matplotlib's figure.
 
-    The figure is also written to `path` if there is one, as PNG, SVG or PDF.
+    Args:
+        comparison: what `compare` or `load_comparison` gives.
+        kind: `ranks` or `size`, by the comparison's metric; or `roc` or `reliability`, on one data set.
+        path: a .png, .svg or .pdf file to write it to as well.
+        dataset: the one that `roc` or `reliability` shows, if there are several.
+        label: their positive class. By default the rarer of two, or all of more, pooled.
     """
     if not isinstance(comparison, Comparison):
         raise OptionError(f"plot draws what compare gives, not a {type(comparison).__name__}")

@@ -29,10 +29,13 @@ def read_arff(
     encoding: str | None = None,
     max_bytes: int | None = None,
 ) -> Table:
-    """Read an ARFF file, gzipped or not.
+    """Read an ARFF file.
 
-    The class is a name, `first`, `last` or a position from 1. The encoding is detected unless given.
-    `max_bytes` takes the place of the memory limit in WEKASECO_MAX_MEMORY.
+    Args:
+        path: the file, gzipped or not.
+        class_attribute: the class, as a name, `first`, `last` or a position from 1.
+        encoding: that of the text. By default it is detected.
+        max_bytes: the memory limit, in place of WEKASECO_MAX_MEMORY.
     """
     text = read_text(path, encoding, max_bytes)
     table = parse_arff(text, os.fspath(path), max_bytes)

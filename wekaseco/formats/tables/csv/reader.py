@@ -22,10 +22,13 @@ _BULK_BYTES = 10  # that splitting in bulk may need for a character
 
 
 def read_csv(path: FilePath, *, max_bytes: int | None = None, **options: Any) -> Table:
-    """Read a CSV or TSV file, gzipped or not. What is not given is detected.
+    """Read a CSV or TSV file. What is not given is detected.
 
-    Columns are chosen with `class_attribute`, `ignore`, `nominal` and `numeric`. The file's form is given
-    with `separator`, `decimal`, `encoding`, `header_line`, `no_header`, `missing` and `date_format`.
+    Args:
+        path: the file, gzipped or not.
+        max_bytes: the memory limit, in place of WEKASECO_MAX_MEMORY.
+        **options: `class_attribute`, `ignore`, `nominal` and `numeric` choose columns; `separator`, `decimal`,
+            `encoding`, `header_line`, `no_header`, `missing` and `date_format` give the file's form.
     """
     chosen = ReadOptions.of(options)
     text = read_text(path, chosen.encoding, max_bytes)
