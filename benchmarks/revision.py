@@ -15,7 +15,8 @@ from pathlib import Path
 from common import MOST_REPEATS, SPEED_SETS, show
 
 HERE = Path(__file__).resolve().parents[1]
-LEARNERS = ("seco", "cn2", "ripper", "compact", "compact -U")
+LEARNERS = ("scorecard", "seco", "cn2", "ripper", "compact", "compact -U")
+COMMANDS = ("scorecard", "seco", "compact")
 SECONDS = 3  # for each figure
 # It uses only what every release has. For each line of its input, it prints the seconds of one fit.
 TRAINER = """
@@ -81,7 +82,7 @@ def main(checkout: str, *files: str) -> None:
     show("Training time, as a share of the other's", ["data set", *LEARNERS], rows)
 
     rows = []
-    for words in (["--help"], *([learner, "-t", str(paths[0]), "-no-cv"] for learner in ("seco", "compact"))):
+    for words in (["--help"], *([learner, "-t", str(paths[0]), "-no-cv"] for learner in COMMANDS)):
         share = ratio(
             partial(command_seconds, HERE, words), partial(command_seconds, other, words), 5 * SECONDS
         )

@@ -29,7 +29,7 @@ from wekaseco.rules import (
 )
 from wekaseco.rules.card import POINTS_ALONE
 from wekaseco.rules.decision import without_top
-from wekaseco.rules.figures import applying
+from wekaseco.rules.evidence import applying
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.rules.votes import checked_vote

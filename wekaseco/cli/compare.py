@@ -62,7 +62,7 @@ def run(words: list[str]) -> int:
 
 def _check_outputs(outputs: dict[str, str], parsed: Parsed) -> None:
     inputs: list[FilePath | None] = [parsed.values.get(LOAD.key)]
-    for given in parsed.positional + parsed.rest:
+    for given in parsed.operands:
         with suppress(DataError):  # `compare` reports it
             inputs += table_files([given])
     check_outputs({f"--{kind}": path for kind, path in outputs.items()}, inputs, binary=["--save"])

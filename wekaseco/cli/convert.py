@@ -38,7 +38,7 @@ COMMAND = Command(
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    paths = parsed.positional + parsed.rest
+    paths = parsed.operands
     if len(paths) != 2:
         raise OptionError("convert takes the file to read and the file to write: wekaseco convert IN OUT")
     source, target = paths

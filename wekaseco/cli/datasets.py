@@ -53,7 +53,7 @@ COMMAND = Command(
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    match parsed.positional + parsed.rest:
+    match parsed.operands:
         case ["fetch", *names]:
             _fetch(names, parsed.values.get("out"), parsed.values.get("mirror"))
         case _ if parsed.values:

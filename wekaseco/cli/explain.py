@@ -70,7 +70,7 @@ def run(words: list[str]) -> int:
         )
     if relearns and "json" in given:
         raise OptionError("--json has no figures of --stability; ask for one at a time")
-    paths = parsed.positional + parsed.rest
+    paths = parsed.operands
     if len(paths) == 1 and given <= {"json", "cutoff", "costs"}:
         model = redecided(load_model(paths[0]), parsed, None)
         print(_as_json(model, None, None) if "json" in given else as_plain(training_table(model.rule_set)))

@@ -33,7 +33,7 @@ COMMAND = Command(
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    paths = parsed.positional + parsed.rest
+    paths = parsed.operands
     options = {key: value for key, value in parsed.values.items() if key not in ("cutoff", "costs")}
     if len(paths) != 1 or "to" not in options:
         raise OptionError(f"export takes one saved model and a format: wekaseco export {COMMAND.usage}")

@@ -24,7 +24,7 @@ COMMAND = Command(
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    paths = parsed.positional + parsed.rest
+    paths = parsed.operands
     if len(paths) != 1 or "out" not in parsed.values:
         raise OptionError(f"import takes a Weka model and the file to write: wekaseco import {COMMAND.usage}")
     train_path = parsed.values.get("train_path")

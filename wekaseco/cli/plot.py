@@ -40,7 +40,7 @@ class Kind(NamedTuple):
 def _isometrics(parsed: Parsed) -> Drawing:
     from wekaseco.reporting.plots.coverage import isometrics
 
-    if stray := parsed.positional + parsed.rest:
+    if stray := parsed.operands:
         raise OptionError(f"plot isometrics does not understand {stray[0]!r}; name a heuristic with -H")
     return Drawing(isometrics(parsed.values.pop("heuristic", "m-estimate"), **parsed.values))
 
@@ -52,7 +52,7 @@ def _coverage(parsed: Parsed) -> Drawing:
     from wekaseco.model import Model
     from wekaseco.reporting.plots.coverage import coverage_path
 
-    paths = parsed.positional + parsed.rest
+    paths = parsed.operands
     text, *others = parsed.values.get("learners", ["seco"])
     if len(paths) != 1 or others:
         raise OptionError("plot coverage takes one file and one learner; see 'wekaseco plot coverage --help'")
@@ -82,7 +82,7 @@ def _ranks(parsed: Parsed) -> Drawing:
 def _probabilities(kind: str, parsed: Parsed) -> Drawing:
     from wekaseco.formats.tables.by_name import table_files
 
-    if len(table_files(parsed.positional + parsed.rest)) > 1:
+    if len(table_files(parsed.operands)) > 1:
         raise OptionError(f"plot {kind} takes one file; 'compare --report' draws these curves for many")
     return _of_comparison(kind, parsed)
 

@@ -40,7 +40,7 @@ def run(words: list[str]) -> int:
             f"plugin has no step {step!r}{suggestion(step, _STEPS)}; choose one of {', '.join(_STEPS)}"
         )
     parsed = _STEPS[step].parse(words[1:])
-    if surplus := parsed.positional + parsed.rest:
+    if surplus := parsed.operands:
         remedy = "name the file with -o" if step == "build" else "choose Weka's folder with WEKA_HOME"
         raise OptionError(f"plugin {step} does not take {surplus[0]!r}; {remedy}")
     if step == "build":

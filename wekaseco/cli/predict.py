@@ -48,7 +48,7 @@ def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     out = parsed.values.get("out")
     is_binary = bool(out and has_extension(out, BINARY_EXTENSIONS))
-    check_outputs({"-o": out}, parsed.positional + parsed.rest, binary=["-o"] * is_binary)
+    check_outputs({"-o": out}, parsed.operands, binary=["-o"] * is_binary)
     if out and has_extension(out, ARFF_EXTENSIONS):
         raise OptionError(
             f"-o {out} promises ARFF, but this would be text of another form; end it in .csv, .tsv, .xlsx or .parquet"

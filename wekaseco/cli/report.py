@@ -28,7 +28,7 @@ def run(words: list[str]) -> int:
         raise OptionError(
             f"-o {out}: the report is a page, so end its name in .html; a browser prints it as a PDF"
         )
-    check_outputs({"-o": out}, parsed.positional + parsed.rest)
+    check_outputs({"-o": out}, parsed.operands)
     model, path = model_and_path(parsed, "report")
     with noted_warnings() as cautions:
         table = read_table(path, read_options(parsed), like=model.rule_set.header)

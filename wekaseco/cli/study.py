@@ -56,7 +56,7 @@ COMMAND = Command(
 
 def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
-    name, *paths = parsed.positional + parsed.rest or [""]
+    name, *paths = parsed.operands or [""]
     if name not in STUDIES:
         raise OptionError(f"name a study{suggestion(name, STUDIES)}: {', '.join(STUDIES)}")
     operands = STUDIES[name].operands

@@ -5,5 +5,3 @@ Stored pickles look for `Attribute`, `Header` and `Table` here.
 
 from wekaseco.data.arrays import Floats, Indexes, Mask
 from wekaseco.data.table import DEFAULT_DATE_PATTERN, Attribute, Header, Kind, Table
-
-__all__ = ["DEFAULT_DATE_PATTERN", "Attribute", "Floats", "Header", "Indexes", "Kind", "Mask", "Table"]

@@ -28,7 +28,7 @@ from wekaseco.learners.registry import make_learner
 from wekaseco.model import ModelRule, match
 from wekaseco.rules import prediction
 from wekaseco.rules.class_order import with_classes
-from wekaseco.rules.figures import importances
+from wekaseco.rules.importances import importances
 from wekaseco.support.errors import DataError, suggestion, warn
 
 

@@ -12,7 +12,7 @@ from wekaseco.data.weights import averaging_one
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.settings import Span, option
 from wekaseco.rules import Body, RatedRules, body_size, fires
-from wekaseco.rules.figures import concentration
+from wekaseco.rules.evidence import evidence
 from wekaseco.rules.rule import MOST_CLASS_WEIGHT
 from wekaseco.search.room import SUPPORT_ROUNDING, UNLIMITED, Room
 from wekaseco.search.trace import note
@@ -192,7 +192,7 @@ def _supported(
     """The rules that cover enough rows of their class, and are for the target if there is one."""
     classes = rule_set.heads
     if (subject := rule_set.subject) is not None:
-        has_lift = concentration(rule_set, subject).lift > 1
+        has_lift = evidence(rule_set).lift > 1
         # Where the target is the majority, a rule can predict it and yet have less of it than the table.
         classes = np.where(has_lift, subject, classes if target is None else -1)
     class_codes = table.class_codes

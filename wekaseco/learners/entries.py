@@ -78,7 +78,7 @@ class Entry:
 
 
 def _rules_file(parsed: Parsed) -> dict[str, Any]:
-    if len(paths := parsed.positional + parsed.rest) != 1:
+    if len(paths := parsed.operands) != 1:
         raise OptionError("rules takes one file of rules, as in: rules mine.txt")
     return {"source": paths[0], "rules_text": read_text(paths[0])}
 

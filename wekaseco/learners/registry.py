@@ -65,7 +65,7 @@ def make_learner(specification: str | Sequence[str], **settings: Any) -> Learner
     arguments = parsed.values | settings
     if entry.operands is not None:
         arguments |= entry.operands.read(parsed)
-    elif stray := parsed.positional + parsed.rest:
+    elif stray := parsed.operands:
         raise OptionError(f"{name} does not understand {stray[0]!r}; see 'wekaseco {name} --help'")
     if names_code(name):
         return _own_learner(UserCode.read(name), arguments, "" if settings else join_words(words))

@@ -32,16 +32,7 @@ from wekaseco.plugin.protocol import (
     listed,
     text,
 )
-from wekaseco.rules import (
-    PRESENCE_OPERATORS,
-    Average,
-    BestRule,
-    Body,
-    Card,
-    Condition,
-    DecisionList,
-    RuleSet,
-)
+from wekaseco.rules import PRESENCE_OPERATORS, Average, BestRule, Body, Card, Condition, DecisionList, RuleSet
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.search.trace import NOTHING_TO_TRACE, tracing
 from wekaseco.support.errors import OptionError, collected_warnings, describe_error, warn

@@ -19,25 +19,3 @@ from wekaseco.rules.rule import Rule
 from wekaseco.rules.votes import LIST_VOTE, Average, BestRule, DecisionList, Given, RatedRules, Vote
 
 RuleSet = DecisionList | BestRule | Average | Card
-
-__all__ = [
-    "LIST_VOTE",
-    "NAIVE",
-    "PRESENCE_OPERATORS",
-    "Average",
-    "BestRule",
-    "Body",
-    "Card",
-    "Condition",
-    "DecisionList",
-    "Estimate",
-    "Given",
-    "Operator",
-    "RatedRules",
-    "Rule",
-    "RuleSet",
-    "Vote",
-    "body_size",
-    "fires",
-    "tightest",
-]

@@ -1,13 +1,14 @@
 """How much each rule's rows say about its class, and how surely."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Table
-from wekaseco.rules import RuleSet
-from wekaseco.rules.figures import counts_by_class
+from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
+from wekaseco.rules.prediction import fixing_rules
 
 _Z_95 = 1.959963984540054
 
@@ -37,9 +38,10 @@ class Evidence(NamedTuple):
         return wilson_interval(self.rate, self.sample)
 
 
-def evidence(rule_set: RuleSet, table: Table | None = None) -> Evidence:
-    """On a table, or else on the training rows. Rates are of the subject, or else of each rule's own class."""
-    subject = rule_set.subject
+def evidence(rule_set: RuleSet, table: Table | None = None, of_own_class: bool = False) -> Evidence:
+    """On a table, or else on the training rows. Rates are of the subject if there is one, unless they are to be of
+    each rule's own class, which makes them its precision."""
+    subject = None if of_own_class else rule_set.subject
     classes = rule_set.outcomes if subject is None else np.full(len(rule_set.rules), subject)
     counts = counts_by_class(rule_set, table)
     rows = counts.sum(axis=1)
@@ -61,6 +63,38 @@ def evidence(rule_set: RuleSet, table: Table | None = None) -> Evidence:
         return Evidence(
             classes, rows, rows / all_rows, rate, base_rate, sample, float(total), float(total_sample)
         )
+
+
+def counts_by_class(rule_set: RuleSet, table: Table | None = None) -> Floats:
+    """Rules × classes, and a last column for rows without a class: the weight that each rule applies to."""
+    if table is None:
+        return np.array([(*rule.counts, 0.0) for rule in rule_set.rules]) * (
+            1 if rule_set.is_counted else np.nan
+        )
+    columns = len(table.header.classes) + 1
+    codes = table.class_codes % columns
+    counts = [np.bincount(codes[rows], table.weights[rows], columns) for rows in applying(rule_set, table)]
+    return np.array(counts, dtype=np.float64)
+
+
+def applying(rule_set: RuleSet, table: Table) -> Iterator[Mask]:
+    """Rules apply to rows as they do in training: in a list, to those that earlier rules leave; if unordered, to
+    those that policy rules leave; and in a card, to all."""
+    fixing = fixing_rules(rule_set, table)
+    left = np.ones(len(table), dtype=bool)
+    for index, rule in enumerate(rule_set.rules):
+        rows = fires(table, rule.conditions)
+        match rule_set:
+            case DecisionList():
+                rows &= left
+            case BestRule() | Average():
+                rows &= left if index == len(rule_set.rules) - 1 else (fixing < 0) | (fixing == index)
+            case Card():
+                pass
+            case _:
+                assert_never(rule_set)
+        left &= ~rows
+        yield rows
 
 
 def wilson_interval(rate: Floats, sample: Floats, z: Floats | float = _Z_95) -> tuple[Floats, Floats]:

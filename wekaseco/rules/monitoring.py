@@ -9,8 +9,7 @@ import numpy as np
 from wekaseco.data import Floats, Mask, Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.evidence import Evidence, evidence, wilson_interval
-from wekaseco.rules.figures import counts_by_class
+from wekaseco.rules.evidence import Evidence, counts_by_class, evidence, wilson_interval
 from wekaseco.support.errors import DataError
 
 Verdict = Literal["holds", "shifted", "broken"]

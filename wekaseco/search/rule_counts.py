@@ -27,16 +27,17 @@ from wekaseco.support.native import (
 
 KERNELS = Kernels("rule-counts")
 
-_EQUAL, _NOT_EQUAL, _BELOW, _AT_MOST, _AT_LEAST, _IN, _NO_VALUE, _ANY_VALUE = range(8)
-_OPERATORS = {
+# A value is below a condition's operand, equal to it, above it, or missing. An operator is the cases that pass.
+_BELOW, _EQUAL, _ABOVE, _MISSING, _IN_SET = (1 << bit for bit in range(5))
+_CASES = {
     "=": _EQUAL,
-    "!=": _NOT_EQUAL,
+    "!=": _BELOW | _ABOVE,
     "<": _BELOW,
-    "<=": _AT_MOST,
-    ">=": _AT_LEAST,
-    "in": _IN,
-    "is missing": _NO_VALUE,
-    "is not missing": _ANY_VALUE,
+    "<=": _BELOW | _EQUAL,
+    ">=": _EQUAL | _ABOVE,
+    "in": _IN_SET,
+    "is missing": _MISSING,
+    "is not missing": _BELOW | _EQUAL | _ABOVE,
 }
 _UNSEEN = -1  # the code of a label that the table lacks
 _EXACT_WHOLE_NUMBERS = 2**53  # a double holds each one below this
@@ -44,9 +45,8 @@ _EXACT_WHOLE_NUMBERS = 2**53  # a double holds each one below this
 
 class _Test(Record):
     column: int
-    operator: int
+    cases: int
     operand: float  # a threshold, a label's code, or where a set's labels begin in `members`
-    passes_missing: int
 
 
 class _Counting(Struct):
@@ -154,7 +154,7 @@ def _coded(bodies: Sequence[Body], table: Table) -> tuple[np.ndarray, Mask]:
                 chosen = set(operand)
                 operand = len(members)
                 members += [label in chosen for label in attributes[column].labels]
-            tests.append((column, _OPERATORS[condition.operator], operand, condition.passes_missing))
+            tests.append((column, _CASES[condition.operator] | _MISSING * condition.or_missing, operand))
     return np.array(tests, dtype=_Test.dtype), np.array(members, dtype=bool)
 
 
@@ -206,29 +206,18 @@ def _keep_passing(counting: _Counting, index: int, source: Int32s, size: int) ->
     for at in range(size):
         row = source[at]
         counting.covered[kept] = row
-        if test.passes_missing and math.isnan(column[row]):
-            kept += 1
+        value = column[row]
+        if test.cases & _IN_SET and not math.isnan(value):
+            kept += counting.members[int(test.operand + value)]
         else:
-            kept += _passes(column[row], test.operator, test.operand, counting.members)
+            kept += (test.cases & _case(value, test.operand)) != 0
     return kept
 
 
 @kernel
-def _passes(value: float, operator: int, operand: float, members: Bools) -> bool:
-    """A missing value is NaN, and so fails each comparison."""
-    if operator == _EQUAL:
-        return value == operand
-    if operator == _BELOW:
-        return value < operand
-    if operator == _AT_LEAST:
-        return value >= operand
-    if operator == _AT_MOST:
-        return value <= operand
-    if operator == _NOT_EQUAL:
-        return value < operand or value > operand
-    if operator == _IN:
-        return value >= 0 and members[int(operand + value)]
-    return operator == _ANY_VALUE and not math.isnan(value)
+def _case(value: float, operand: float) -> int:
+    known = _BELOW * (value < operand) + _EQUAL * (value == operand) + _ABOVE * (value > operand)
+    return known + _MISSING * math.isnan(value)
 
 
 @kernel

@@ -45,6 +45,10 @@ class Parsed:
     positional: list[str] = field(default_factory=list)
     rest: list[str] = field(default_factory=list)
 
+    @property
+    def operands(self) -> list[str]:
+        return self.positional + self.rest
+
     def words(self, keeps: Callable[[Option], bool]) -> list[str]:
         """The words again, with only some of the options."""
         kept = [word for option, typed in self.typed if keeps(option) for word in typed]

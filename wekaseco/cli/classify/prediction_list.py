@@ -48,7 +48,7 @@ class Listing:
             raise no_such("output", name, _STYLES, read_as=style)
         usage = f"{style} takes -p RANGE, -distribution, -decimals COUNT, -file FILE and -suppress"
         parsed = parse_options(words, _OPTIONS, style, advice=usage)
-        if stray := parsed.positional + parsed.rest:
+        if stray := parsed.operands:
             raise OptionError(f"{stray[0]!r} is not an option; {usage}")
         listing = cls(style, **parsed.values)
         check_range("-decimals", listing.decimals, 0, 30, whole=True)

@@ -61,7 +61,7 @@ def comparison_of(parsed: Parsed, command: str, **defaults: Any) -> Comparison:
     if LOAD.key not in given:
         settings = defaults | experiment_settings(parsed)
         return compare(data_paths(parsed, command), baseline=given.get("baseline"), **settings)
-    unused = parsed.positional + parsed.rest + [option.flag for option in EXPERIMENT if option.key in given]
+    unused = parsed.operands + [option.flag for option in EXPERIMENT if option.key in given]
     if unused:
         raise OptionError(f"--load trains nothing, so it cannot take {unused[0]}; leave out one of the two")
     learners = _named_learners(parsed) if LEARNERS.key in given else None
@@ -80,6 +80,6 @@ def name_and_text(given: str) -> tuple[str, str]:
 
 
 def data_paths(parsed: Parsed, command: str) -> list[str]:
-    if not (paths := parsed.positional + parsed.rest):
+    if not (paths := parsed.operands):
         raise OptionError(f"{command} needs a file or a folder; see 'wekaseco {command} --help'")
     return paths

@@ -14,7 +14,7 @@ NEW_DATA = tuple(
 
 
 def model_and_path(parsed: Parsed, command: str) -> tuple[Model, str]:
-    paths = parsed.positional + parsed.rest
+    paths = parsed.operands
     if len(paths) != 2:
         raise OptionError(f"{command} takes a saved model and a data file: wekaseco {command} MODEL FILE")
     return load_model(paths[0]), paths[1]

@@ -18,7 +18,7 @@ from wekaseco.formats.models.words import (
     weights_notes,
 )
 from wekaseco.rules import Average, BestRule, Card, DecisionList, Estimate, Given, RatedRules, RuleSet, Vote
-from wekaseco.rules.figures import concentration
+from wekaseco.rules.evidence import evidence
 from wekaseco.rules.probability import estimate_name
 from wekaseco.rules.syntax import format_body, quote
 
@@ -69,7 +69,8 @@ def _lines_with_probabilities(rule_set: RatedRules) -> list[str]:
 
 def _tiers(rule_set: RuleSet, subject: int) -> list[str]:
     which = format_class(rule_set.header, subject)
-    rates, lifts = np.nan_to_num(concentration(rule_set, subject)).tolist()
+    figures = evidence(rule_set)
+    rates, lifts = np.nan_to_num([figures.rate, figures.lift]).tolist()
     return [
         f"{format_percent(rate)} have {which}, lift {lift:.{2 if lift < 1 else 1}f}"
         for rate, lift in zip(rates, lifts, strict=True)

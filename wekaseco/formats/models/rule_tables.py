@@ -21,8 +21,8 @@ from wekaseco.formats.models.words import (
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.evidence import Evidence, evidence
-from wekaseco.rules.figures import performance
 from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
+from wekaseco.support.messages import listed
 
 TRAINING_DATA = "These are the training rows, on which the figures flatter the rules."
 
@@ -48,8 +48,9 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
             assert_never(rule_set)
     columns["probability"] = rule_set.distributions[np.arange(len(outcomes)), outcomes]
     columns["conditions"] = [len(rule.conditions) for rule in rule_set.rules]
-    columns |= performance(rule_set, table)._asdict()
     figures = evidence(rule_set, table) if found is None else found.current
+    columns |= {"rows": figures.rows, "coverage": figures.coverage}
+    columns["precision"] = evidence(rule_set, table, of_own_class=True).rate
     low, high = figures.interval
     columns |= {"rate": figures.rate, "lift": figures.lift, "rate_low": low, "rate_high": high}
     columns["rate_of"] = _labels(rule_set, figures.classes)
@@ -104,7 +105,7 @@ def _evidence_table(
             columns |= {"probability": _shares(expected), **reach}
             meanings.append(_PRECISION)
             if rule_set.subject is not None:
-                columns["precision"] = _shares(performance(rule_set, table).precision)
+                columns["precision"] = _shares(evidence(rule_set, table, of_own_class=True).rate)
                 meanings.append(
                     f"rate: the share of them with {format_class(rule_set.header, rule_set.subject)}."
                 )
@@ -190,10 +191,6 @@ def summary(found: Monitoring) -> str:
     for verdict in reversed(VERDICTS[1:]):
         numbers = [str(number) for number, own in enumerate(found.verdicts, 1) if own == verdict]
         if numbers:
-            listed = ", ".join(numbers[:_MOST_NAMED]) + f" and {len(numbers) - _MOST_NAMED} more" * (
-                len(numbers) > _MOST_NAMED
-            )
-            parts.append(
-                f"rules {listed} are {verdict}" if len(numbers) > 1 else f"rule {listed} is {verdict}"
-            )
+            which = listed(numbers, _MOST_NAMED)
+            parts.append(f"rules {which} are {verdict}" if len(numbers) > 1 else f"rule {which} is {verdict}")
     return "; ".join(parts) or ("every rule holds" if found.has_classes else "every rule's coverage holds")

@@ -14,6 +14,7 @@ from wekaseco.formats.models.words import (
     weights_notes,
 )
 from wekaseco.rules import Card
+from wekaseco.support.messages import counted
 
 HEADING = "A scorecard: to the start, add the points of every rule that fires"
 
@@ -40,7 +41,7 @@ def format_scorecard(card: Card) -> str:
 
 
 def _scale(card: Card) -> str:
-    return f"odds double every {card.doubling} point{'s' * (card.doubling > 1)}"
+    return f"odds double every {counted(card.doubling, 'point')}"
 
 
 def scale_lines(card: Card) -> list[str]:

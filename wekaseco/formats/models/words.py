@@ -4,13 +4,7 @@ import math
 from typing import NamedTuple, assert_never
 
 from wekaseco.data import Header
-from wekaseco.rules import (
-    Average,
-    BestRule,
-    Card,
-    DecisionList,
-    RuleSet,
-)
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.syntax import format_body, quote
 
 CLASS_WEIGHTS = "Predicted probabilities are weighted by class:"

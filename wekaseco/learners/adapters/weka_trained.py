@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
-from wekaseco.data.labels import Column
-from wekaseco.exchange.new_data import conformed
+from wekaseco.data.column_values import Column
+from wekaseco.exchange.new_columns import conformed
 from wekaseco.formats.models.imports.java_objects import read_objects
 from wekaseco.formats.models.imports.weka_model import CONVERTIBLE, Converted, converted, is_convertible
 from wekaseco.learners.adapters.imported import dividing_note, lacks_tested_values, rules_for

@@ -7,15 +7,7 @@ import numpy as np
 from wekaseco.linear.firing import RULES_PER_BYTE, Bits, Firing, bytes_for
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, NOT_EQUAL, Coder, Passings, Test, Tests
 from wekaseco.search.columns import Cells, Columns
-from wekaseco.support.native import (
-    WORK_PER_CALL,
-    Bools,
-    Int32s,
-    Int64s,
-    Kernels,
-    Struct,
-    kernel,
-)
+from wekaseco.support.native import WORK_PER_CALL, Bools, Int32s, Int64s, Kernels, Struct, kernel
 from wekaseco.support.threads import in_threads, thread_count
 
 KERNELS = Kernels("scorecard-rules")

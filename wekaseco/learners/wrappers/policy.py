@@ -14,17 +14,7 @@ from wekaseco.formats.models.parser import Written, parse_rules
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.learners.wrappers.wrapper import Wrapper
 from wekaseco.model import Model
-from wekaseco.rules import (
-    Average,
-    BestRule,
-    Body,
-    Card,
-    DecisionList,
-    Estimate,
-    Given,
-    RuleSet,
-    fires,
-)
+from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, Estimate, Given, RuleSet, fires
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 from wekaseco.support.files import read_text

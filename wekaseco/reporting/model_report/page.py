@@ -14,17 +14,10 @@ from wekaseco.reporting.model_report import sentences
 from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance, focus_of
 from wekaseco.reporting.model_report.sentences import Clause, amount, percent, shown
 from wekaseco.reporting.pages import own_versions, write_page
-from wekaseco.rules import (
-    Average,
-    BestRule,
-    Card,
-    DecisionList,
-    RatedRules,
-    RuleSet,
-)
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RatedRules, RuleSet
 from wekaseco.rules.card import TotalRange
 from wekaseco.rules.evidence import Evidence
-from wekaseco.rules.figures import importances
+from wekaseco.rules.importances import importances
 from wekaseco.rules.monitoring import Monitoring, Verdict, monitoring
 from wekaseco.support.errors import DataError, OptionError, noted_warnings
 from wekaseco.support.files import FilePath

@@ -8,16 +8,7 @@ from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import number_text
 from wekaseco.formats.models.words import format_percent
 from wekaseco.formats.text_tables import printable
-from wekaseco.rules import (
-    Average,
-    BestRule,
-    Body,
-    Card,
-    Condition,
-    DecisionList,
-    RuleSet,
-    tightest,
-)
+from wekaseco.rules import Average, BestRule, Body, Card, Condition, DecisionList, RuleSet, tightest
 from wekaseco.rules.card import TotalRange
 from wekaseco.rules.decision import Cutoff, LeastCost
 from wekaseco.rules.syntax import format_value, written_test

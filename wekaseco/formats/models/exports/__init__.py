@@ -6,7 +6,7 @@ from typing import Any
 
 from wekaseco.formats.models.exports import pmml, python, sql
 from wekaseco.rules import RuleSet
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import OptionError, no_such
 
 # Each takes the rule set, and then its own options by keyword.
 FORMATS: dict[str, Callable[..., str]] = {"pmml": pmml.render, "sql": sql.render, "python": python.render}
@@ -15,9 +15,7 @@ FORMATS: dict[str, Callable[..., str]] = {"pmml": pmml.render, "sql": sql.render
 def export(rule_set: RuleSet, to: str, **options: Any) -> str:
     """The rules as the text of a PMML document, a SQL expression or a Python module."""
     if to not in FORMATS:
-        raise OptionError(
-            f"there is no export format {to!r}{suggestion(str(to), FORMATS)}; choose from {', '.join(FORMATS)}"
-        )
+        raise no_such("export format", to, FORMATS, read_as=str(to))
     render = FORMATS[to]
     known = list(signature(render).parameters)[1:]
     for name in options:

@@ -12,16 +12,7 @@ from wekaseco.formats.models.exports.pmml_outputs import output_element
 from wekaseco.formats.models.exports.pmml_points import regression_parts
 from wekaseco.formats.models.exports.shared import finite_comparison, tested_attributes
 from wekaseco.formats.tables.text.missing import missing_values, value_of_code
-from wekaseco.rules import (
-    Average,
-    BestRule,
-    Body,
-    Card,
-    Condition,
-    DecisionList,
-    RuleSet,
-    tightest,
-)
+from wekaseco.rules import Average, BestRule, Body, Card, Condition, DecisionList, RuleSet, tightest
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.version import __version__
 

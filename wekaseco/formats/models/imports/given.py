@@ -7,15 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Attribute, Header
-from wekaseco.rules import (
-    Body,
-    Condition,
-    Given,
-    Rule,
-    RuleSet,
-    Vote,
-    tightest,
-)
+from wekaseco.rules import Body, Condition, Given, Rule, RuleSet, Vote, tightest
 from wekaseco.rules.rule import read_only
 from wekaseco.rules.votes import rated_rules
 
