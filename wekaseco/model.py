@@ -11,7 +11,6 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.data.labels import label_for
-from wekaseco.formats.models import migrations
 from wekaseco.formats.models.printer import format_rules
 from wekaseco.formats.models.words import rule_points, rule_texts
 from wekaseco.rules import (
@@ -54,6 +53,8 @@ class ModelRule(Rule):
     _probability: float  # that of `label`
 
     def __setstate__(self, state: list[Any]) -> None:
+        from wekaseco.formats.models import migrations
+
         ModelRule.__init__(self, *migrations.rule_state(state))
 
     def __repr__(self) -> str:
@@ -331,5 +332,7 @@ def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
 
 def match_to_judge(data: Any, model: Model) -> Table:
     """The same, with the class, for setting the rules' figures beside those of training."""
+    from wekaseco.formats.models import migrations
+
     migrations.warn_of_weighted_counts(model.rule_set, model.learner)
     return match(data, model.rule_set, with_class=True)

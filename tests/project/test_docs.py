@@ -17,7 +17,7 @@ from wekaseco import learn
 from wekaseco.cli.main import COMMANDS, main
 from wekaseco.learners.entries import LEARNERS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 RUNNABLE = ("sh", "python")
 SUBCOMMANDS = {
@@ -129,7 +129,9 @@ def test_links_resolve(page):
 
 
 def test_the_readme_links_to_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in text_of(PAGES[0])] == []
+    assert [
+        page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()}" not in text_of(PAGES[0])
+    ] == []
 
 
 @pytest.mark.parametrize("name", [*LEARNERS, *COMMANDS])

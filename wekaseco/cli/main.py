@@ -104,16 +104,16 @@ def _dispatch(words: list[str]) -> int:
         from wekaseco.cli.classify.command import run
 
         return run(words)
-
-    from wekaseco.cli.classify.java_line import is_java_line, run_java_line
-
-    if is_java_line(words):
-        return run_java_line(words)
     if name in ("-h", "-help", "--help", "help"):
         learners = "\n".join(f"  {learner:10}{entry.summary}" for learner, entry in LEARNERS.items())
         commands = "\n".join(f"  {command:10}{summary}" for command, (summary, _) in COMMANDS.items())
         print(_HELP.format(learners=learners, commands=commands))
         return 0
+
+    from wekaseco.cli.classify.java_line import is_java_line, run_java_line
+
+    if is_java_line(words):
+        return run_java_line(words)
     known = [*LEARNERS, *COMMANDS]
     raise OptionError(
         f"there is no learner or command {name!r}{suggestion(name, known)}; "

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.formats.models import migrations
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +35,8 @@ class Predictions:
     model_sizes: Floats | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        from wekaseco.formats.models import migrations
+
         vars(self).update(migrations.predictions_state(state))
 
     @classmethod

@@ -116,7 +116,6 @@ class _Rated(Form):
         return rated_rules(vote, **{field.name: getattr(self, field.name) for field in fields(_Rated)})
 
 
-@dataclass(frozen=True, kw_only=True)
 class DecisionList(_Rated):
     """The first rule that fires decides. Each is counted on the rows that earlier rules leave."""
 
@@ -133,7 +132,6 @@ class DecisionList(_Rated):
         return range(max(self.policy, default=-1) + 1)
 
 
-@dataclass(frozen=True, kw_only=True)
 class BestRule(_Rated):
     """Unordered rules, of which the first in `order` that fires decides."""
 
