@@ -70,6 +70,8 @@ def complaints(tmp_path_factory):
     folder = tmp_path_factory.mktemp("grown")
     shutil.copytree(ROOT / "wekaseco", folder / "wekaseco", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", folder)
+    if (ROOT / ".mypy_cache").is_dir():  # which saves checking the libraries again
+        shutil.copytree(ROOT / ".mypy_cache", folder / ".mypy_cache")
     imports = "from typing import Any\nfrom wekaseco.rules.form import Form\n"
     for name, old, new in [
         ("__init__.py", "\nRuleSet = ", f"\n{imports}{NEW_FORM}RuleSet = NewForm | "),
