@@ -30,6 +30,10 @@ class Setting(Option):
     kind: str = "str"
     check: Callable[[Any], object] | None = None
 
+    @property
+    def description(self) -> str:
+        return self.help + f" Default: {str(self.default).removesuffix('.0')}." * bool(self.default)
+
 
 def option(
     default: Any,
@@ -69,12 +73,9 @@ def settings_of(learner: type) -> tuple[Setting, ...]:
         for key, own in vars(base).get("__dataclass_fields__", {}).items():
             if key in base.__annotations__ and "setting" in own.metadata:
                 declared.setdefault(key, own.metadata["setting"])
-    return tuple(_with_default(setting, key, getattr(learner, key)) for key, setting in declared.items())
-
-
-def _with_default(setting: Setting, key: str, default: Any) -> Setting:
-    shown = f" Default: {str(default).removesuffix('.0')}." if default else ""
-    return replace(setting, key=key, default=default, help=setting.help + shown)
+    return tuple(
+        replace(setting, key=key, default=getattr(learner, key)) for key, setting in declared.items()
+    )
 
 
 class Configured:

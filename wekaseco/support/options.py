@@ -30,6 +30,10 @@ class Option:
     convert: Callable[[str], Any] = str
     repeats: bool = False
 
+    @property
+    def description(self) -> str:
+        return self.help
+
     @cached_property
     def spellings(self) -> list[str]:
         name = self.flag.lstrip("-")
@@ -113,7 +117,7 @@ def describe_options(options: Iterable[Option]) -> str:
             lines.append(usage)
             usage = ""
         lines.append(
-            textwrap.fill(option.help, 100, initial_indent=usage.ljust(26), subsequent_indent=" " * 26)
+            textwrap.fill(option.description, 100, initial_indent=usage.ljust(26), subsequent_indent=" " * 26)
         )
     return "\n".join(lines)
 
