@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from helpers import EXAMPLES
 
@@ -34,6 +35,19 @@ def test_the_docstring_has_the_limits_that_are_checked():
     assert "beam_width : whole number from 1 to 1000000, default=5" in wekaseco.CN2Classifier.__doc__
     with pytest.raises(WekasecoError, match="must be a whole number from 1 to 1000000, not 0"):
         wekaseco.CN2Classifier(beam_width=0).fit(WINE)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_no_switch_takes_text_for_true(estimator):
+    switches = [name for name, default in estimator().get_params().items() if default is False]
+    assert "relative_weights" in switches
+    for name in switches:
+        with pytest.raises(WekasecoError, match="must be True or False, not 'False'"):
+            estimator(**{name: "False"}).fit(WINE)
+
+
+def test_a_switch_takes_numpys_truth():
+    assert wekaseco.SeCoClassifier(unordered=np.True_).fit(WINE).model_ == learn(WINE, "seco -U")
 
 
 def test_only_a_heuristic_goes_by_position_and_an_unknown_name_is_refused():

@@ -6,10 +6,11 @@ The command line, the checks, and the estimators' parameters and docstrings foll
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from wekaseco.heuristics.families import FAMILIES
+from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, check_range, integer, number, range_text
 
 
@@ -46,8 +47,10 @@ def option(
     """A dataclass's field that users may set. `usage` is as in "-B WIDTH", or a flag alone for a switch. A subclass
     can give the field another default."""
     flag, _, metavar = usage.partition(" ")
-    setting = Setting(flag, "", meaning, metavar or None, kind=kind if metavar else "bool", check=check)
-    if span is not None:
+    setting = Setting(flag, "", meaning, metavar or None, kind=kind, check=check)
+    if not metavar:
+        setting = replace(setting, kind="bool", check=partial(_check_switch, flag))
+    elif span is not None:
         least, most, whole, name = span
         setting = replace(
             setting,
@@ -56,6 +59,12 @@ def option(
             check=lambda value: check_range(name or flag, value, least, most, whole=whole),
         )
     return field(default=default, metadata={"setting": setting})
+
+
+def _check_switch(flag: str, value: Any) -> None:
+    """The text "False" would switch it on."""
+    if value not in (True, False, None):
+        raise OptionError(f"{flag} must be True or False, not {value!r}")
 
 
 def heuristic_option(default: str | None, remark: str = "") -> Any:
