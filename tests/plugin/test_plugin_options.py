@@ -91,6 +91,7 @@ def test_weka_learns_and_predicts_as_the_command_line_does(printed, folder, text
     is_clear = (np.array(model.classes)[shares.argmax(axis=1)] == expected) & (shares.max(axis=1) > 0.501)
     np.testing.assert_allclose(shown[is_clear], shares[is_clear], rtol=1e-12)
     assert "-policy" not in text or not is_clear.all()
+    assert ("Weka's ROC and PRC areas are not" in printed["run", text]) == ("-policy" in text)
     imported = import_model(folder / f"{SCHEMES.index(text)}.model")
     assert imported.predict(table).tolist() == expected.tolist()
     np.testing.assert_allclose(imported.predict_proba(table), shares, rtol=1e-12)

@@ -19,6 +19,8 @@ final class RuleModel implements Serializable {
   private static final String RAISED =
       "# Weka takes the largest probability for the prediction. So where the decision is another class, Weka is\n"
           + "# shown that class just ahead. This changes its error figures, but not the probabilities above.";
+  private static final String RERANKED =
+      "# A policy's rows thus change their rank too, so Weka's ROC and PRC areas are not those of the probabilities.";
 
   /** The scoring forms of wekaseco/rules/. One that cannot score does not compile. */
   private enum Form {
@@ -125,7 +127,10 @@ final class RuleModel implements Serializable {
 
   @Override
   public String toString() {
-    return decision == null && policy == null ? text : text + "\n\n" + RAISED;
+    if (policy != null) {
+      return text + "\n\n" + RAISED + "\n" + RERANKED;
+    }
+    return decision == null ? text : text + "\n\n" + RAISED;
   }
 
   private double[] firstHit(Instance row) {
