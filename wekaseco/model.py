@@ -96,6 +96,7 @@ class Model:
 
     @property
     def classes(self) -> tuple[str, ...]:
+        """The labels, in the order of the columns of `predict_proba`."""
         return self.rule_set.header.classes
 
     @cached_property

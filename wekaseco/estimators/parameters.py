@@ -10,6 +10,10 @@ from wekaseco.learners.settings import Setting
 
 _POSITIONAL = "heuristic"
 _NOMINAL = Setting("--nominal", "nominal", "Columns whose numbers are labels.", kind="list of names")
+_ATTRIBUTES = """Attributes
+----------
+model_, rules_, classes_
+    Once fitted: the Model, its rules, and the sorted labels."""
 
 
 def give_parameters(estimator: Any, settings: Sequence[Setting]) -> None:
@@ -30,9 +34,8 @@ def give_parameters(estimator: Any, settings: Sequence[Setting]) -> None:
 
     vars(__init__)["__signature__"] = signature
     estimator.__init__ = __init__
-    estimator.__doc__ = f"{estimator.__doc__}\n\nParameters\n----------\n" + "\n".join(
-        map(_described, ordered)
-    )
+    described = "\n".join(map(_described, ordered))
+    estimator.__doc__ = f"{estimator.__doc__}\n\nParameters\n----------\n{described}\n\n{_ATTRIBUTES}"
 
 
 def _as_parameter(setting: Setting) -> Setting:

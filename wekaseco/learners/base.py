@@ -114,10 +114,12 @@ class FormOptions(EstimateOptions):
     vote: Vote | None = option(
         None,
         "--vote VOTE",
-        "How unordered rules combine: best (default), mean (for compact) or sum (for cn2).",
+        "How unordered rules combine: best, mean or sum. The default is mean for compact, sum for cn2, else best.",
         check=checked_vote,
     )
-    points: bool = option(False, "--points", "Fit points to the rules, which makes them a scorecard.")
+    points: bool = option(
+        False, "--points", "Make a scorecard of the rules, in place of a vote and of their own probabilities."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

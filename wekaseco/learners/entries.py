@@ -11,12 +11,10 @@ from wekaseco.support.errors import OptionError
 from wekaseco.support.files import read_text
 from wekaseco.support.options import Option, Parsed
 
-_BY_LABEL = "str, or mapping from a label to a number"
-
 POLICY = Setting(
     "--policy",
     "policy",
-    "Keep the rules of this file, and learn the rest around them.",
+    "Keep these rules with their outcomes fixed, and learn the rest around them.",
     "FILE",
     kind="path, or the rules' text",
 )
@@ -26,21 +24,21 @@ DECISION = (
         "cutoff",
         "Predict this class from this probability, as in fraud=0.2.",
         "LABEL=P",
-        kind=_BY_LABEL,
+        kind="str, or mapping from a label to a number from 0 to 1",
     ),
     Setting(
         "--top",
         "top",
         "Choose the cut-off that flags this share of the rows, as in fraud=10.",
         "LABEL=PERCENT",
-        kind=_BY_LABEL,
+        kind="str, or mapping from a label to a number from 1 to 100",
     ),
     Setting(
         "--costs",
         "costs",
         "Predict at the least expected cost: what it costs to miss a class, as in fraud=5, or a cost matrix's file.",
         "COSTS",
-        kind=f"matrix, {_BY_LABEL}",
+        kind="str, matrix in the order of classes_, or mapping from labels or (actual, predicted) pairs",
     ),
 )
 AROUND = (POLICY, *DECISION)

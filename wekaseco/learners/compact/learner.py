@@ -25,7 +25,7 @@ class Compact(Controlled, Sized):
     """docs/compact.md has the method."""
 
     probability: str = "m:2"
-    penalty: float = option(1.0, "--penalty FACTOR", "Scale the price of a condition.", Span(0.001, 1e9))
+    penalty: float = option(1.0, "--penalty FACTOR", "Scale the price of a condition.", Span(0.001, 10**9))
     no_negations: bool = option(False, "--no-negations", "Use no != conditions.")
     no_sets: bool = option(False, "--no-sets", "Use no sets of values in a condition.")
     constants: Constants = field(default_factory=Constants)
