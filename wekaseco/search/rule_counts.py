@@ -1,4 +1,7 @@
-"""Counting finished rules on a table, whoever found them."""
+"""Counting finished rules on a table, whoever found them.
+
+The kernel tests conditions by itself, since calling NumPy for each would slow `seco` by about a sixth.
+"""
 
 import math
 from collections.abc import Sequence
