@@ -23,8 +23,7 @@ ESTIMATORS = [getattr(wekaseco, name) for name in wekaseco.__all__ if name.endsw
 
 def expected_failures(estimator):
     if isinstance(estimator, wekaseco.ScorecardClassifier):
-        reason = "on its 15 rows many rules tie exactly, and sums in another order break the ties otherwise"
-        return {"check_sample_weight_equivalence_on_dense_data": reason}
+        return {}
     if isinstance(estimator, JRipClassifier | wekaseco.RipperClassifier):
         reason = "RIPPER splits rows at random for pruning, so a weight is not the same as copies of a row"
         return {"check_sample_weight_equivalence_on_dense_data": reason}

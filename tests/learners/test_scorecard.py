@@ -36,6 +36,15 @@ def test_it_finds_a_planted_scorecard(seed):
     assert model.size[1] == 6
 
 
+@pytest.mark.parametrize("name", ["tic-tac-toe", "lymphography", "credit", "audiology"])
+@pytest.mark.parametrize("options", ["", "--max-conditions 1 --min-support 3 -S 3"])
+def test_errors_of_rounding_settle_no_tie(name, options):
+    """Another order of the rows changes the last digits of every sum, as another processor does."""
+    table = read_arff(public_set(f"tuning/{name}"))
+    orders = [np.random.default_rng(seed).permutation(len(table)) for seed in range(3)]
+    assert len({str(learn(table.take(order), f"scorecard {options}")) for order in orders}) == 1
+
+
 @pytest.mark.parametrize(("rows", "positives"), [(300, 30), (1000, 300), (5000, 100)])
 def test_classes_that_one_cut_separates_get_that_cut_alone(rows, positives):
     y = np.arange(rows) < positives

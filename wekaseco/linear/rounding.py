@@ -11,6 +11,7 @@ from wekaseco.linear.firing import Firing
 from wekaseco.linear.loss import Loss
 from wekaseco.linear.newton import evaluate, hessian, newton
 from wekaseco.linear.regression import Regression
+from wekaseco.linear.ties import levelled
 
 _SCALES = (1, 2, 3, 4, 5, 6, 8, 10)  # points to a unit of the link; the fewer, the smaller all points are
 _LOSS_SHARE = 0.001  # of the deviance that the rules explain, which rounding may give back
@@ -69,7 +70,7 @@ def added_points(loss: Loss, rows: int, scale: int, signs: Collection[int]) -> t
 def _nearest(optimum: Floats, curvature: Floats, signs: Indexes) -> Indexes:
     """Babai's nearest plane: each number is rounded in turn, and those after it make up for the error. The
     intercept matters most, so it is first, and then the rules from the heaviest."""
-    order = np.array([0, *(1 + np.argsort(-curvature.diagonal()[1:], kind="stable"))])
+    order = np.array([0, *(1 + np.argsort(-levelled(curvature.diagonal()[1:]), kind="stable"))])
     shifts = np.linalg.cholesky(np.linalg.inv(curvature[np.ix_(order, order)]))
     wanted = optimum[order]
     points = np.zeros(len(optimum), dtype=np.intp)
@@ -85,7 +86,8 @@ def _descended(points: Indexes, optimum: Floats, curvature: Floats, signs: Index
     slope = curvature @ (points - optimum)
     for _ in range(_MOST_PASSES * len(points)):
         steps = -np.sign(slope).astype(np.intp)
-        savings = np.where((points + steps) * signs >= 0, 2 * np.abs(slope) - curvature.diagonal(), 0)
+        savings = levelled(2 * np.abs(slope) - curvature.diagonal())
+        savings[(points + steps) * signs < 0] = 0
         savings[0] = 0
         best = savings.argmax()
         if savings[best] <= 0:

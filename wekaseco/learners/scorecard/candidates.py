@@ -11,6 +11,7 @@ from wekaseco.learners.scorecard.cell_rules import is_step, refined
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.learners.scorecard.splitter import Scanned, View
 from wekaseco.linear.newton import Fit
+from wekaseco.linear.ties import levelled
 from wekaseco.search.cell_tests import BELOW, Test, Tests, without
 
 
@@ -50,7 +51,7 @@ def proposals(
     pool = [*parents, *_steps_between(problem, rules, sums[0], ridge)]
     for view, column in _best_extensions(problem, extended, scanned, price):
         pool += _with_either_side(problem, extended[view], scanned.test(view, column))
-    gains = scanned.gains[len(extended) :]
+    gains = levelled(scanned.gains[len(extended) :])
     best_columns = np.argsort(-gains, axis=1, kind="stable")[:, : problem.constants.replacements].tolist()
     for place, ((parent, _), columns) in enumerate(zip(shortened, best_columns, strict=True)):
         found = (column for column in columns if gains[place, column] > -np.inf)
@@ -64,9 +65,8 @@ def _best_extensions(
 ) -> Iterator[tuple[int, int]]:
     """Views and columns, by gain for each condition of the new rule."""
     sizes = np.array([problem.shape(parent).size + 1 for parent in parents])
-    merits = ((scanned.gains[: len(parents)] + price) / sizes[:, np.newaxis]).ravel()
-    count = min(problem.constants.extensions, len(merits))
-    best = np.sort(np.argpartition(-merits, count - 1)[:count])
+    merits = levelled((scanned.gains[: len(parents)] + price) / sizes[:, np.newaxis]).ravel()
+    best = np.sort(np.argsort(-merits, kind="stable")[: problem.constants.extensions])
     return (divmod(place, problem.bins.width) for place in best[merits[best] > 0].tolist())
 
 
@@ -96,4 +96,4 @@ def _steps_between(
             )
             shares = curvatures[:-1] / (curvatures[-1] + ridge)
             gains = (residuals[:-1] - shares * residuals[-1]) ** 2 / (curvatures[:-1] * (1 - shares) + ridge)
-            yield (Test(column, BELOW, (first_cells.item(start + 1 + gains.argmax()),)),)
+            yield (Test(column, BELOW, (first_cells.item(start + 1 + levelled(gains).argmax()),)),)

@@ -14,6 +14,7 @@ from wekaseco.data import Floats, Indexes, Mask
 from wekaseco.learners.scorecard.cell_rules import is_step
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.newton import Fit, ridges_for
+from wekaseco.linear.ties import levelled
 from wekaseco.search.cell_tests import Tests
 from wekaseco.search.room import SUPPORT_ROUNDING, Room
 
@@ -91,7 +92,7 @@ class Selection:
 
     def worth_by_condition(self, choice: list[int]) -> Floats:
         """Of each rule but the intercept."""
-        return self._solved(choice).worth[1:] / self._costs(choice)[1][1:]
+        return levelled(self._solved(choice).worth[1:] / self._costs(choice)[1][1:])
 
     def inflations(self, choice: list[int]) -> Floats:
         """Of each rule but the intercept: by what factor the other rules inflate its variance."""
@@ -106,14 +107,15 @@ class Selection:
         return float(self._sizes[choice].sum() - _PRESENCE_DISCOUNT * presences)
 
     def profit(self, choice: list[int], price: float) -> float:
-        return float(self.coefficients(choice) @ self._moments[choice]) - price * self.conditions(choice)
+        saving = self.coefficients(choice) @ self._moments[choice]
+        return float(levelled(saving - price * self.conditions(choice)))
 
     def without_weak(self, choice: list[int], price: float) -> list[int]:
         while (
             len(choice) > 1
             and (worth := self._solved(choice).worth[1:] / self._sizes[choice[1:]]).min() < price
         ):
-            weakest = 1 + worth.argmin()
+            weakest = 1 + levelled(worth).argmin()
             choice = [*choice[:weakest], *choice[weakest + 1 :]]
         return choice
 
@@ -158,7 +160,7 @@ class Selection:
         return added, (sizes + np.clip(cuts - 2, 0, sizes))[choice]
 
     def _best_move(self, choice: list[int], price: float, room: Room) -> list[int] | None:
-        savings = self._savings(choice, price, room)
+        savings = levelled(self._savings(choice, price, room))
         while True:
             place, added = divmod(int(savings.argmax()), len(self._pool))
             if not savings[place, added] > _LEAST_SAVING:
@@ -180,7 +182,7 @@ class Selection:
         regressions = solved.inverse @ gram
         excesses = self._moments - solved.coefficients @ gram
         variances = np.maximum(gram[NOTHING] - (gram * regressions).sum(axis=0), 0) + self._ridge
-        self.merits = excesses**2 / variances / np.maximum(self._sizes, 1)
+        self.merits = levelled(excesses**2 / variances / np.maximum(self._sizes, 1))
         self.merits[choice] = 0
 
         shifts = regressions / solved.inverse.diagonal()[:, np.newaxis]

@@ -7,6 +7,7 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.bins import Bins
 from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.linear.ties import TIE
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL, Test
 from wekaseco.support.native import (
     WORK_PER_CALL,
@@ -180,7 +181,7 @@ def _consider(
 ) -> None:
     gain = _gain(scan, residual, curvature)
     best = scan.best[slot]
-    if gain > best.gain * (1 + _EMPTY) and _is_allowed(scan, kind, residual, curvature):
+    if gain > best.gain + TIE and _is_allowed(scan, kind, residual, curvature):
         best.gain = gain
         best.kind = kind
         best.bin = index
@@ -251,7 +252,7 @@ def _scan_sets(scan: _Scan, slot: int, column: int, members: Bools) -> None:
                 break
             gain = _gain(scan, residual, curvature) - size * scan.price
             is_allowed = size <= scan.largest_set and _is_allowed(scan, IN, residual, curvature)
-            if is_allowed and gain > scan.best[slot].gain:
+            if is_allowed and gain > scan.best[slot].gain + TIE:
                 scan.best[slot].gain = gain
                 scan.best[slot].kind = IN
                 for index in range(first, end):

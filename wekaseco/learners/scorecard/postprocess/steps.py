@@ -6,6 +6,7 @@ from wekaseco.data import Floats, Indexes
 from wekaseco.learners.scorecard.cell_rules import is_step
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.linear.ties import levelled
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, Test, Tests
 
 
@@ -40,7 +41,7 @@ def straighten(draft: Draft, output: int) -> None:
         *levels, missing_level = sums_at(
             problem, starts, own, np.array([coefficients.pop(rule) for rule in own])
         )
-        anchor = int(np.abs(np.array(levels) - missing_level).argmin())
+        anchor = int(levelled(np.abs(np.array(levels) - missing_level)).argmin())
         coefficients[()] += levels[anchor]
         for band in range(1, len(levels)):
             rise = levels[band] - levels[band - 1]
