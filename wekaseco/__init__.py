@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from wekaseco.learners.functions import trace as trace
     from wekaseco.model import Model as Model
     from wekaseco.model import load_model as load_model
+    from wekaseco.reporting.check import check as check
     from wekaseco.reporting.model_report.page import write_model_report as write_model_report
     from wekaseco.reporting.plots.of_comparison import plot as plot
     from wekaseco.reporting.report import write_report as write_report
@@ -58,6 +59,7 @@ _HOMES = {
     "WekasecoError": "support.errors",
     "WekasecoWarning": "support.errors",
     "as_table": "exchange.foreign",
+    "check": "reporting.check",
     "compare": "evaluation.compare",
     "import_model": "learners.adapters.imported",
     "learn": "learners.functions",

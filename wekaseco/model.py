@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, assert_never
@@ -31,8 +32,9 @@ from wekaseco.rules.decision import without_top
 from wekaseco.rules.evidence import applying
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
+from wekaseco.rules.sketch import Seen
 from wekaseco.rules.votes import checked_vote
-from wekaseco.support.errors import OptionError, file_error
+from wekaseco.support.errors import DataError, OptionError, collected_warnings, file_error
 from wekaseco.support.files import JAVA_OBJECT, FilePath, decoded, read_bytes, write_whole
 from wekaseco.support.options import check_range
 
@@ -92,7 +94,8 @@ class Model:
             bodies.pop()
         if () in bodies:
             raise OptionError(f"rule {bodies.index(()) + 1} has no conditions, as only the last may")
-        return cls(count_rules(bodies, table, "best" if unordered else LIST_VOTE).profiled(table))
+        counted = count_rules(bodies, table, "best" if unordered else LIST_VOTE)
+        return cls(counted.profiled(table).for_sharing(table))
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -182,6 +185,19 @@ class Model:
 
         table = None if data is None else match_to_judge(data, self)
         return pd.DataFrame(rule_columns(self.rule_set, table))
+
+    def seen_in(self, data: Any) -> Seen | None:
+        """The `share` of the rows of `data` that the model learned from, with its `margin`; or None if that cannot be
+        told, as of fewer than 50 rows or without all training columns."""
+        from wekaseco.exchange.new_data import matched, read_new
+
+        header = self.rule_set.header
+        if self.rule_set.sketch is None:
+            return None
+        data = read_new(data, header)
+        with collected_warnings(), suppress(DataError):  # of columns that the rules do not need
+            return self.rule_set.sketch.seen_in(matched(data, header, {a.name for a in header.inputs}))
+        return None
 
     def with_decision(
         self, *, cutoff: Any = None, top: Any = None, costs: Any = None, data: Any = None

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Floats, Table
+from wekaseco.data.weights import as_evidence, witness_weights
 from wekaseco.linear import firing, logistic
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.logistic import Logistic, Softmax
@@ -47,6 +48,7 @@ def counted_card(
         header=table.header,
         class_counts=counted.class_counts,
         class_weights=tuple(map(float, class_factors)),
+        witness_weights=counted.witness_weights,
         terms=tuple(terms),
         starts=tuple(starts),
         doubling=doubling,
@@ -77,7 +79,7 @@ def fit_points(
     """Each rule gives its points to the subject, or if there is none, to its head."""
     rows = counted_rows(table, class_factors)
     subject = subject_of(rows, target)
-    regression = Softmax(rows.class_target, subject)
+    regression = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
     regression.set_ridge(_RIDGE)
     # A class without rows can get no points, so the rules for it have some for the commonest.
     classes = [head if head in regression.scored else regression.reference for head in heads]

@@ -9,7 +9,7 @@ import numpy as np
 from wekaseco import points
 from wekaseco.data import Floats, Table
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.data.weights import averaging_one
+from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.exchange.new_data import matched
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.decision import of_classes, without_top
@@ -25,7 +25,14 @@ def labelled(old: RuleSet, data: Any, tested: set[str]) -> Table:
             f"{table.source}: counting needs rows with the class {old.header.class_attribute.name!r}"
         )
     warn_of_unlabelled(table, "the counts")
-    return averaging_one(table) if old.relative_weights else table
+    return weighed_as(old, table)
+
+
+def weighed_as(old: RuleSet, table: Table) -> Table:
+    """Relative weights stay relative. Those of sampling show themselves."""
+    if old.relative_weights:
+        return weighed(table, "relative")
+    return weighed(table, "sampling" if weighing_of(table) == "sampling" else "counts")
 
 
 def recounted(old: RuleSet, chosen: Sequence[int], table: Table, keeps_given: bool = False) -> RuleSet:
@@ -73,5 +80,6 @@ def _as_successor(old: RuleSet, counted: RuleSet, table: Table) -> RuleSet:
         tie_order=(*old.classes_by_precedence, *range(len(old.class_counts), class_count)),
         class_weights=tuple(_class_factors(old, table).tolist()),
         relative_weights=old.relative_weights,
+        sketch=old.sketch,
         decision=of_classes(without_top(old.decision), range(class_count)),
     )

@@ -7,6 +7,7 @@ from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, LOAD, M
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.comparison import Comparison
+from wekaseco.evaluation.new_rows import as_fields
 from wekaseco.evaluation.tables.choice import TABLES, table_names
 from wekaseco.formats.tables.by_name import table_files
 from wekaseco.support.errors import DataError
@@ -24,7 +25,7 @@ _OUTPUTS = (
 COMMAND = Command(
     "compare",
     'PATH... -W "LEARNER OPTIONS"... [options]\n       wekaseco compare --load FILE [options]',
-    "Cross-validate learners on the same folds, Weka's own. A PATH is a file or a folder of them.",
+    "Cross-validate learners on the same folds, by default Weka's own. A PATH is a file or a folder of them.",
     (
         LEARNERS,
         Option("--baseline", "baseline", "Test against this one (default: jrip, or the first).", "LEARNER"),
@@ -54,7 +55,10 @@ def run(words: list[str]) -> int:
             _write(comparison, kind, path, words)
     finally:
         if "json" in parsed.values:
-            print(json.dumps([t.result.as_dict() | {"model": t.model} for t in comparison.trials], indent=2))
+            results = [
+                t.result.as_dict() | as_fields(t.rechecks) | {"model": t.model} for t in comparison.trials
+            ]
+            print(json.dumps(results, indent=2))
         else:
             print(comparison)
     return 1 if comparison.failures else 0

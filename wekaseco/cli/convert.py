@@ -3,7 +3,7 @@
 from wekaseco.cli.shared.data_options import READING, read_options
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.usage import Command
-from wekaseco.data.folds import percentage_split
+from wekaseco.data.splits import held_out
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import BINARY_EXTENSIONS, check_table_name, has_extension, write_table
 from wekaseco.support.errors import OptionError
@@ -15,7 +15,10 @@ COMMAND = Command(
     "Read a data file and write it again as OUT: .arff, .csv or .tsv, which .gz compresses; .xlsx or .parquet.",
     (
         Option(
-            "--held-out", "held_out", "Split the rows at random, and write the rest to this file.", "FILE"
+            "--held-out",
+            "held_out",
+            "Split the rows at random, or by --group or --time, and write the rest to this file.",
+            "FILE",
         ),
         Option(
             "-split-percentage",
@@ -54,7 +57,7 @@ def run(words: list[str]) -> int:
     if "held_out" not in given:
         write_table(table, target)
         return 0
-    split = percentage_split(table, given.get("percent", 66), given.get("seed", 1), "preserve_order" in given)
+    split = held_out(table, given.get("percent", 66), given.get("seed", 1), "preserve_order" in given)
     write_table(table.take(split.train), target)
     write_table(table.take(split.test), given["held_out"])
     return 0

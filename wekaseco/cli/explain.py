@@ -9,11 +9,11 @@ import numpy as np
 
 from wekaseco.cli.shared.data_options import read_options
 from wekaseco.cli.shared.experiment_options import FOLDS, SEED
-from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
+from wekaseco.cli.shared.model_input import JUDGED_DATA, model_and_path, redecided
 from wekaseco.cli.shared.usage import Command
 from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
 from wekaseco.data import Table
-from wekaseco.data.folds import stratified_folds
+from wekaseco.data.splits import cross_validation
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.new_data import matched
 from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_table
@@ -23,6 +23,7 @@ from wekaseco.learners.entries import DECISION
 from wekaseco.learners.registry import make_learner, names_no_file
 from wekaseco.model import Model, load_model, match_to_judge
 from wekaseco.rules.monitoring import Monitoring, monitoring
+from wekaseco.rules.sketch import Seen, seen_fields
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, check_range, integer
 
@@ -51,7 +52,7 @@ COMMAND = Command(
         FOLDS,
         SEED,
         *DECISION,
-        *NEW_DATA,
+        *JUDGED_DATA,
     ),
     (
         "wekaseco explain loans.json examples/loans.csv --row 2",
@@ -86,21 +87,23 @@ def run(words: list[str]) -> int:
     check_class_column(table, model.rule_set.header, parsed)
     matching = match_to_judge(table, model)
     found = monitoring(model.rule_set, matching)
+    seen = model.seen_in(table)
     if "json" in given:
-        print(_as_json(model, matching, found))
+        print(_as_json(model, matching, found, seen))
     else:
-        shown = file_table(model.rule_set, matching, found)
+        shown = file_table(model.rule_set, matching, found, seen)
         print(as_plain(_with_stability(shown, model, table, parsed) if relearns else shown))
         if found.verdict is not None and not found.is_training_data:
             print(f"\n{as_plain(monitoring_table(model.rule_set, found))}")
     return status_for(found.verdict, parsed)
 
 
-def _as_json(model: Model, table: Table | None, found: Monitoring | None) -> str:
+def _as_json(model: Model, table: Table | None, found: Monitoring | None, seen: Seen | None = None) -> str:
     fields: dict[str, Any] = {}
     if table is not None and found is not None:
         fields = {"file": table.source, "rows": float(table.weights.sum()), "has_classes": found.has_classes}
         fields |= {"is_training_data": found.is_training_data, "verdict": found.verdict}
+        fields |= seen_fields(seen)
     columns = {"number": range(1, len(model.rules) + 1)} | rule_columns(model.rule_set, table, found)
     rows = zip(*columns.values(), strict=True)
     fields["rules"] = [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
@@ -121,8 +124,9 @@ def _with_stability(shown: TextTable, model: Model, table: Table, parsed: Parsed
             'give the learner with -W "LEARNER OPTIONS"'
         )
     header = model.rule_set.header
-    table = matched(table, header, header.positions, with_class=True).for_learning()
-    splits = stratified_folds(table, parsed.values.get("folds", 10), parsed.values.get("seed", 1))
+    learned_from = {a.name for a in header.inputs} | model.rule_set.tested_attributes
+    table = matched(table, header, learned_from, with_class=True).for_learning()
+    splits = cross_validation(table, parsed.values.get("folds", 10), parsed.values.get("seed", 1))
     counts = [f"{count}/{len(splits)}" for count in recurrences(model, make_learner(text), table, splits)]
     note = f"\nfolds: how often '{text}' learns a rule that catches much the same rows of the same class."
     rows = [[*row, count] for row, count in zip(shown.rows, [*counts, "-"], strict=True)]

@@ -15,6 +15,7 @@ from wekaseco.version import __version__
 
 # Each module has `run(words) -> int`, and is imported only when used, to keep start-up short.
 COMMANDS = {
+    "check": ("show how a data file is read, and what is odd about it", "wekaseco.cli.check"),
     "compare": ("compare learners on the same folds of one or more files", "wekaseco.cli.compare"),
     "tune": ("search for a heuristic's best parameter", "wekaseco.cli.tune"),
     "meta": ("learn a heuristic from data", "wekaseco.cli.meta"),

@@ -4,4 +4,4 @@ Stored pickles look for `Attribute`, `Header` and `Table` here.
 """
 
 from wekaseco.data.arrays import Floats, Indexes, Mask
-from wekaseco.data.table import DEFAULT_DATE_PATTERN, Attribute, Header, Kind, Table
+from wekaseco.data.table import DEFAULT_DATE_PATTERN, Attribute, Column, Header, Kind, Table

@@ -2,16 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Header, Table
-
-
-class Column(NamedTuple):
-    attribute: Attribute
-    values: Floats
+from wekaseco.data import Column, Header, Table
 
 
 def columns_in(table: Table) -> list[Column]:

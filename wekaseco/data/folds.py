@@ -39,7 +39,7 @@ def validation_name(folds: FoldCount) -> str:
     return "leave-one-out cross-validation" if folds == LEAVE_ONE_OUT else f"{folds}-fold cross-validation"
 
 
-class _Folds(Sequence[Split]):
+class Folds(Sequence[Split]):
     """Each training set is made when its turn comes, since those of leave-one-out would fill any memory."""
 
     def __init__(self, tests: list[Indexes], random: JavaRandom) -> None:
@@ -66,22 +66,21 @@ def stratified_folds(table: Table, folds: FoldCount = 10, seed: int = 1) -> Sequ
     """The splits of Weka's `-x folds -s seed`."""
     folds = max(len(table), 2) if folds == LEAVE_ONE_OUT else least_rows(folds)
     _check_rows_are_independent(table)
-    random = _generator(seed)
+    random = generator(seed)
     if len(table) < folds:
         remedy = f"use -x {len(table)} or fewer" if len(table) > 1 else "cross-validation needs more rows"
         raise DataError(
             f"{table.source}: {folds} folds need at least {folds} rows, but it has {len(table)}; {remedy}"
         )
     order = _grouped_by_class(random.shuffled(len(table)), table.class_codes)
-    return _Folds([order[fold::folds].copy() for fold in range(folds)], random)
+    return Folds([order[fold::folds].copy() for fold in range(folds)], random)
 
 
 def percentage_split(table: Table, percent: float, seed: int = 1, preserve_order: bool = False) -> Split:
     """The split of Weka's `-split-percentage`, which is not stratified."""
-    if not 0 < percent < 100:
-        raise OptionError(f"-split-percentage must be above 0 and below 100, not {percent:g}")
+    check_percent(percent)
     _check_rows_are_independent(table)
-    random = _generator(seed)
+    random = generator(seed)
     train_size = math.floor(len(table) * percent / 100 + 0.5)
     if not 0 < train_size < len(table):
         raise DataError(
@@ -92,16 +91,21 @@ def percentage_split(table: Table, percent: float, seed: int = 1, preserve_order
     return Split(order[:train_size], order[train_size:])
 
 
+def check_percent(percent: float) -> None:
+    if not 0 < percent < 100:
+        raise OptionError(f"-split-percentage must be above 0 and below 100, not {percent:g}")
+
+
 def _check_rows_are_independent(table: Table) -> None:
     """Weka deals rows out one by one, which would flatter a model whose rows belong together or follow each other."""
-    if tied := table.header.in_role("group") + table.header.in_role("time"):
-        column = table.attributes[tied[0]]
+    if tied := table.column_in("group") or table.column_in("time"):
+        column = tied.attribute
         raise DataError(
             f"{table.source}: Weka's splits would ignore the {column.usage.role} column {column.name!r}"
         )
 
 
-def _generator(seed: int) -> JavaRandom:
+def generator(seed: int) -> JavaRandom:
     check_range("the seed of the evaluation (-s)", seed, -(2**63), 2**63 - 1, whole=True)
     return JavaRandom(seed)
 

@@ -6,8 +6,8 @@ from unicodedata import combining, normalize
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Table
-from wekaseco.data.column_values import Column, columns_in, with_columns
+from wekaseco.data import Attribute, Column, Floats, Table
+from wekaseco.data.column_values import columns_in, with_columns
 from wekaseco.data.java_dates import format_date
 from wekaseco.support.errors import DataError
 from wekaseco.support.options import number_in

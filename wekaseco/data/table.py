@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,6 +65,11 @@ class Attribute:
         return {label: code for code, label in enumerate(self.labels)}
 
 
+class Column(NamedTuple):
+    attribute: Attribute
+    values: Floats
+
+
 @dataclass(frozen=True)
 class Header:
     """A table's columns, and which of them is the class."""
@@ -102,9 +107,11 @@ class Header:
         """By position, for each attribute whose values are codes."""
         return {at: len(a.labels) for at, a in enumerate(self.attributes) if not a.is_ordered}
 
-    def in_role(self, role: Role) -> list[int]:
-        """The positions of the columns, other than the class, that have this role."""
-        return [at for at, a in enumerate(self.attributes) if a.usage.role == role and at != self.class_index]
+    def in_role(self, *roles: Role) -> list[int]:
+        """The positions of the columns, other than the class, that have one of these roles."""
+        return [
+            at for at, a in enumerate(self.attributes) if a.usage.role in roles and at != self.class_index
+        ]
 
     @cached_property
     def inputs(self) -> list[Attribute]:
@@ -136,6 +143,8 @@ class Table:
         weights: how many rows each row counts as.
         sparse: which rows were stored sparsely, since that changes JRip's random numbers.
         source: what messages call the table.
+        aside: columns outside the header, which is internal: groups, times, and those that were ignored.
+        worth: how many independent rows each unit of a row's weight is worth, which is internal. None is 1.
     """
 
     header: Header
@@ -143,6 +152,8 @@ class Table:
     weights: Floats
     sparse: Mask
     source: str = field(default="data")
+    aside: tuple[Column, ...] = ()
+    worth: Floats | None = None
 
     def __post_init__(self) -> None:
         # Kernels would silently misread any other layout.
@@ -224,17 +235,34 @@ class Table:
         """The rows that have a target and any weight, which are all that learning counts."""
         return self.target.is_known & (self.weights > 0)
 
-    def of_inputs(self) -> Table:
-        """All that a learner may see: the inputs and the class."""
+    def column(self, position: int) -> Column:
+        return Column(self.attributes[position], self.values[:, position])
+
+    def column_in(self, role: Role) -> Column | None:
+        """The column with this role, in the header or aside."""
+        columns = (*map(self.column, self.header.in_role(role)), *self.aside)
+        return next((column for column in columns if column.attribute.usage.role == role), None)
+
+    def of_inputs(self, with_suspects: bool = False) -> Table:
+        """All that a learner may test: the inputs and the class. Groups and times go aside."""
         if len(self.header.inputs) == len(self.attributes) - 1:
             return self
-        seen = {*self.header.in_role("input"), self.header.class_index}
-        return self.without([at for at in range(len(self.attributes)) if at not in seen])
+        suspects = self.header.in_role("suspect") if with_suspects else []
+        seen = {*self.header.in_role("input"), *suspects, self.header.class_index}
+        aside = (*map(self.column, self.header.in_role("group", "time")), *self.aside)
+        unseen = [at for at in range(len(self.attributes)) if at not in seen]
+        return replace(self.without(unseen), aside=aside)
 
     def take(self, rows: Indexes) -> Table:
         """The given rows, in the given order."""
-        values = self.values.T.take(rows, axis=1).T
-        return replace(self, values=values, weights=self.weights[rows], sparse=self.sparse[rows])
+        return replace(
+            self,
+            values=self.values.T.take(rows, axis=1).T,
+            weights=self.weights[rows],
+            sparse=self.sparse[rows],
+            aside=tuple(Column(attribute, values[rows]) for attribute, values in self.aside),
+            worth=None if self.worth is None else self.worth[rows],
+        )
 
     def copy(self) -> Table:
         """One whose arrays can be edited without changing these."""
@@ -274,7 +302,12 @@ class Table:
             return self
         names = ", ".join(repr(self.attributes[index].name) for index in strings)
         warn(f"{self.source}: left out the string attribute{'s' * (len(strings) > 1)} {names}")
-        return self.without(strings)
+        return self.set_aside(strings)
+
+    def set_aside(self, columns: Sequence[int]) -> Table:
+        """Leave out some columns, which may yet show that rows belong together."""
+        copies = (Column(self.attributes[at], self.values[:, at].copy()) for at in columns)
+        return replace(self.without(columns), aside=(*self.aside, *copies))
 
 
 def are_class_numbers(numbers: Floats) -> bool:
@@ -299,6 +332,9 @@ def _shape_fault(table: Table) -> str | None:
         return f"{rows} rows need {rows} weights, not an array of {table.weights.shape}"
     if table.sparse.shape != (rows,):
         return f"{rows} rows need {rows} marks of sparseness, not an array of {table.sparse.shape}"
+    for attribute, values in table.aside:
+        if values.shape != (rows,):
+            return f"{rows} rows need {rows} values of {attribute.name!r}, not an array of {values.shape}"
     return None
 
 

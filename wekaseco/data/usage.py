@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["input", "weight", "group", "time", "exposure", "identifier"]
+# A suspect looks like an identifier, but is one of the attributes that Weka would learn from.
+Role = Literal["input", "weight", "group", "time", "exposure", "identifier", "suspect"]
 
 
 @dataclass(frozen=True)

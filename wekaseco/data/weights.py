@@ -1,43 +1,118 @@
-"""Row weights that are no counts: those of a survey, or of boosting."""
+"""What row weights mean, and how much evidence rows hold whose weights are no counts, or which come in groups."""
 
+import math
 from dataclasses import replace
+from typing import Literal
+
+import numpy as np
 
 from wekaseco.data import Floats, Table
+from wekaseco.data.groups import design_effects
+from wekaseco.data.row_hashes import row_hashes
 from wekaseco.support.errors import warn
 
+# Under sampling, each class was thinned at a rate of its own. Relative weights are a survey's or boosting's.
+Weighing = Literal["counts", "sampling", "relative"]
+
 _HARMLESS_FACTOR = 2  # between the mean weight and 1
+_LEAST_ROWS = 30  # whole weights on fewer show nothing
+_LEAST_SINGLE_SHARE = 0.01  # of rows that occur once, in a table of counts
+_LEAST_FILLED_SHARE = 0.1  # of all combinations of values, in a cross-tabulation
+_SAME = 1e-6  # the share by which weights may differ that were rounded
 
 
-def _counted(table: Table) -> Floats:
-    return table.weights[table.is_counted]
+def weighing_of(table: Table) -> Weighing:
+    """What the weights plainly are. Where they could be counts, they are."""
+    counted = table.is_counted
+    weights = table.weights[counted]
+    if (weights == 1).all():
+        return "counts"
+    are_whole = not (weights % 1).any()
+    if are_whole and len(weights) < _LEAST_ROWS:
+        return "counts"
+    if _depend_on_class_alone(table):
+        return "sampling"
+    if are_whole and ((weights == 1).mean() >= _LEAST_SINGLE_SHARE or _is_cross_tabulation(table)):
+        return "counts"
+    return "relative"
 
 
-def averaging_one(table: Table) -> Table:
+def _depend_on_class_alone(table: Table) -> bool:
+    counted = table.is_counted
+    weights = table.weights[counted]
+    _, firsts, classes = np.unique(table.class_codes[counted], return_index=True, return_inverse=True)
+    by_class = weights[firsts]
+    differ = by_class.max() > by_class.min() * (1 + _SAME)
+    return bool(differ and np.allclose(weights, by_class[classes], rtol=_SAME, atol=0))
+
+
+def _is_cross_tabulation(table: Table) -> bool:
+    """Each combination of values has one row, and many have."""
+    positions = [*table.header.in_role("input"), table.header.class_index]
+    combinations = math.prod(len(np.unique(table.values[:, at])) for at in positions)
+    hashes = row_hashes(table, (table.attributes[at].name for at in positions))
+    return combinations <= len(table) / _LEAST_FILLED_SHARE and len(np.unique(hashes)) == len(table)
+
+
+def weighed(table: Table, weighing: Weighing) -> Table:
+    """The table to count on, with the worth of its rows. Relative weights then average 1."""
+    table = _averaging_one(table) if weighing == "relative" else table
+    worth = np.ones(len(table)) if weighing == "counts" else _kish_worth(table)
+    if (effects := design_effects(table)) is not None:
+        worth /= effects
+    if (worth == 1).all():
+        return table if table.worth is None else replace(table, worth=None)
+    return replace(table, worth=worth)
+
+
+def _kish_worth(table: Table) -> Floats:
+    """Each class's weights are worth Kish's effective sample size, which under sampling is its number of rows."""
+    classes = table.class_codes + 1
+    largest = table.weights.max()
+    shares = table.weights / largest  # whose squares cannot overflow
+    squares = np.bincount(classes, shares**2) * largest
+    return np.divide(np.bincount(classes, shares), squares, out=np.ones(len(squares)), where=squares > 0)[
+        classes
+    ]
+
+
+def _averaging_one(table: Table) -> Table:
     """The same rows, whose weights now add up to their number. Equal weights become exactly 1."""
-    largest = _counted(table).max()
-    shares = replace(table, weights=table.weights.clip(max=largest) / largest)
-    return replace(table, weights=shares.weights / _counted(shares).mean())
+    counted = table.is_counted
+    largest = table.weights[counted].max()
+    shares = table.weights.clip(max=largest) / largest
+    return replace(table, weights=shares / shares[counted].mean())
 
 
-def at_effective_size(table: Table) -> Table:
-    """Weights that add up to Kish's effective sample size, which uneven ones make smaller than the rows' number."""
-    weights = _counted(table)
-    return replace(table, weights=table.weights * (weights.sum() / (weights @ weights)))
+def as_evidence(table: Table) -> Table:
+    """Each row weighs as many independent rows as it is worth."""
+    return table if table.worth is None else replace(table, weights=table.weights * table.worth, worth=None)
 
 
-def warn_if_no_counts(table: Table) -> None:
-    """Counts are whole, and in all but tiny tables some row occurs once."""
-    if (table.weights == 1).all():
+def witness_weights(table: Table) -> Floats:
+    """By class, the weight that one independent row has. So it turns the odds of the evidence into the table's."""
+    if table.worth is None:
+        return np.ones(len(table.header.classes))
+    witnesses = as_evidence(table).class_weights()
+    return np.divide(table.class_weights(), witnesses, out=np.ones(len(witnesses)), where=witnesses > 0)
+
+
+def warn_if_no_counts(table: Table, weighing: Weighing) -> None:
+    """For a learner that searches as if they were."""
+    if weighing == "counts":
         return
-    weights = _counted(table)
-    may_be_counts = weights.min() == 1 and not (weights % 1).any()
-    if weights.mean() < 1 / _HARMLESS_FACTOR:
+    mean = table.weights[table.is_counted].mean()
+    if mean < 1 / _HARMLESS_FACTOR:
         harm = "small ones teach little"
-    elif weights.mean() >= _HARMLESS_FACTOR and not may_be_counts:
+    elif mean >= _HARMLESS_FACTOR:
         harm = "large ones make chance look sure"
     else:
         return
-    warn(
-        f"{table.source}: a row's weight counts as that many rows, so these {harm}; if they are survey or "
-        "boosting weights, give --relative-weights (relative_weights=True in Python)"
+    remedy = (
+        "if they are survey or boosting weights, give --relative-weights (relative_weights=True in Python)"
     )
+    if weighing == "sampling":
+        remedy = (
+            "they depend on the class alone, as after undersampling, which scorecard and compact allow for"
+        )
+    warn(f"{table.source}: a row's weight counts as that many rows, so these {harm}; {remedy}")

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Table
-from wekaseco.data.column_values import Column, columns_in, table_of
+from wekaseco.data import Attribute, Column, Floats, Table
+from wekaseco.data.column_values import columns_in, table_of
 
 
 def nominal(name: str, *labels: str) -> Attribute:

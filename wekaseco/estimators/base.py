@@ -14,7 +14,7 @@ from wekaseco.data import Floats, Header, Indexes, Mask
 from wekaseco.data.labels import label_for, label_text
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.decisions.costs import cost_matrix, given_costs
-from wekaseco.estimators.parameters import give_parameters
+from wekaseco.estimators.parameters import ROLES, give_parameters
 from wekaseco.exchange.foreign import as_table, typed_table
 from wekaseco.exchange.frame_columns import is_scipys_missing
 from wekaseco.exchange.frames import as_pandas, is_frame
@@ -23,6 +23,7 @@ from wekaseco.formats.models import migrations
 from wekaseco.learners.adapters.scikit import OwnClassifier
 from wekaseco.learners.base import Learner
 from wekaseco.learners.controls import is_balanced, weights_by_label
+from wekaseco.learners.delivery import delivered
 from wekaseco.learners.entries import LEARNERS
 from wekaseco.learners.registry import make_learner
 from wekaseco.model import ModelRule, match
@@ -33,9 +34,11 @@ from wekaseco.support.errors import DataError, suggestion, warn
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
-    """Parameters are the learner's settings, but for `random_state` (its seed) and `nominal`."""
+    """Parameters are the learner's settings, but for `random_state` (its seed), `nominal` and the columns' roles."""
 
     _learner_name: ClassVar[str]
+
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     nominal: Any
     random_state: Any
@@ -57,13 +60,14 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
             state = state | {"model_": replace(state["model_"], rule_set=ordered)}
         super().__setstate__(state)
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Any:
         """`X` is a frame or an array. A table, liac-arff's dict or Instances brings its own class, and needs no `y`.
-        `sample_weight` says how many rows each counts as."""
+        `sample_weight` gives each row's weight, and `groups` says which rows belong together."""
         nominal = () if self.nominal is None else self.nominal
+        reading = {"weights": sample_weight, "nominal": nominal, "groups": groups, **self._roles()}
         self.__dict__.pop("feature_names_in_", None)
-        if (table := typed_table(X)) is not None:
-            table = as_table(table, y, weights=sample_weight, nominal=nominal)
+        if typed_table(X) is not None:
+            table = as_table(X, y, **reading)
             classes = np.array(sorted(table.header.classes), dtype=object)
             names = [a.name for a in table.attributes if a is not table.header.class_attribute]
         else:
@@ -73,18 +77,20 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
             names = (
                 list(X.columns) if is_frame(X) and all(isinstance(name, str) for name in X.columns) else []
             )
-            table = as_table(X, y, weights=sample_weight, nominal=nominal)
+            table = as_table(X, y, **reading)
         warn_of_unlabelled(table, "learning")
         labels = [label_text(label) for label in classes]
         learner = self._learner(table.header, labels)
-        model: Any = learner.fit(table)
-        learner.warn_of(model, table)
+        model: Any = delivered(learner, learner.fit(table), table)
         self.model_ = replace(model, rule_set=with_classes(model.rule_set, labels))
         self.classes_ = classes
         self.n_features_in_ = len(table.attributes) - 1
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
+
+    def _roles(self) -> dict[str, Any]:
+        return {role.key: given for role in ROLES if (given := getattr(self, role.key)) is not None}
 
     def _learner(self, header: Header | None = None, labels: Sequence[str] = ()) -> Learner:
         # A subclass may have parameters of its own, so the learner's are picked by name.
@@ -103,7 +109,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
     def _is_only_its_learner(self) -> bool:
         own = type(self)
         is_inherited = own.fit is RuleClassifier.fit and own.predict_proba is RuleClassifier.predict_proba
-        return is_inherited and self.nominal is None
+        return is_inherited and self.nominal is None and not self._roles()
 
     def _checked_labels(self, y: Any) -> tuple[Any, np.ndarray]:
         """y as one column, which keeps its name and categories, and its classes in sorted order."""

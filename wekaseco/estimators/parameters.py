@@ -10,6 +10,14 @@ from wekaseco.learners.settings import Setting
 
 _POSITIONAL = "heuristic"
 _NOMINAL = Setting("--nominal", "nominal", "Columns whose numbers are labels.", kind="list of names")
+ROLES = (
+    Setting("--group", "group", "The column that marks rows which belong together.", kind="name"),
+    Setting("--time", "time", "The column that puts the rows in order of time.", kind="name"),
+    Setting("--weight", "weight", "The column of the rows' weights.", kind="name"),
+    Setting(
+        "--use", "use", "Columns to learn from even if they look like identifiers.", kind="list of names"
+    ),
+)
 _ATTRIBUTES = """Attributes
 ----------
 model_, rules_, classes_
@@ -19,7 +27,7 @@ model_, rules_, classes_
 def give_parameters(estimator: Any, settings: Sequence[Setting]) -> None:
     """As in a dataclass, each default is an attribute of the class too."""
     ordered = sorted(
-        [*map(_as_parameter, settings), _NOMINAL], key=lambda setting: setting.key != _POSITIONAL
+        [*map(_as_parameter, settings), _NOMINAL, *ROLES], key=lambda setting: setting.key != _POSITIONAL
     )
     parameters = [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
     for setting in ordered:

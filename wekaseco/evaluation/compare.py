@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekaseco.data import Table
-from wekaseco.data.folds import FoldCount, least_rows, stratified_folds
+from wekaseco.data.folds import FoldCount, least_rows
+from wekaseco.data.splits import cross_validation, split_by
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.measures import measure_named
+from wekaseco.evaluation.new_rows import date_tie, rechecked, warn_of_tie
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
 from wekaseco.evaluation.trials import Failure, Trial, chosen_baseline
@@ -25,9 +27,12 @@ from wekaseco.exchange.foreign import as_table
 from wekaseco.exchange.frames import is_frame
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import dataset_name, table_files
-from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.read_options import NAMED_ROLES, ReadOptions
 from wekaseco.learners.base import Learner
 from wekaseco.learners.registry import as_learner
+from wekaseco.screening.identifiers import warn_of_suspects
+from wekaseco.screening.leaks import warn_of_leaks
+from wekaseco.screening.ties import Tie, group_tie
 from wekaseco.support.errors import DataError, OptionError, WekasecoError, describe_error, one_line, warn
 from wekaseco.support.files import FilePath
 from wekaseco.support.options import check_range
@@ -60,11 +65,17 @@ def compare(
     metric: str = "accuracy",
     class_attribute: int | str = "last",
     read_options: Mapping[str, Any] | None = None,
+    group: int | str | None = None,
+    groups: Any = None,
+    time: int | str | None = None,
+    weight: int | str | None = None,
+    use: Collection[str] = (),
+    new_rows: bool = True,
     jobs: int = 1,
     scheduler: str | None = None,
     resume: bool = True,
 ) -> Comparison:
-    """Cross-validate each learner on each data set, on Weka's folds.
+    """Cross-validate each learner on each data set, on Weka's folds, or by group or time.
 
     A file or learner that fails is warned of and listed in `failures`. If nothing succeeds, that is an error.
 
@@ -80,6 +91,8 @@ def compare(
         metric: what ranks and tests go by: accuracy, auc, brier, log-loss, kappa, rmse, size, rules or fit-seconds.
         class_attribute: the class, as a name, `first` or a position from 1. `last` keeps each data set's own.
         read_options: the `options` of `read_table`, for every file.
+        group, groups, time, weight, use: as for `as_table`, for every data set.
+        new_rows: whether to add the figures for new groups or later rows, where Weka's folds may flatter.
         jobs: the number of worker processes, or -1 for one a core.
         scheduler: the address of a Dask cluster to run on, in place of `jobs`.
         resume: whether to use and keep the results of an unfinished run.
@@ -93,10 +106,21 @@ def compare(
     check_range("the number of runs", runs, 1, whole=True)
     check_range("the seed (-s)", seed, -(2**63), 2**63 - runs, whole=True)
     workers = Workers(jobs, scheduler)
-    datasets, failures = read_datasets(data, reading(class_attribute, read_options), rows)
+    roles = {"group": group, "time": time, "weight": weight, "use": use or None}
+    options = {**(read_options or {}), **{key: given for key, given in roles.items() if given is not None}}
+    datasets, failures = read_datasets(data, reading(class_attribute, options), rows, groups)
+    sees_suspects = any(learner.sees_suspects() for learner, _ in named.values())
+    ties = {dataset.label: _screened(dataset.table, sees_suspects) for dataset in datasets}
     tasks = {
         (dataset.label, name, run): partial(
-            _cross_validated, dataset.table, learner, folds, seed + run, run == 0
+            _cross_validated,
+            dataset.table,
+            learner,
+            folds,
+            seed + run,
+            run == 0,
+            ties[dataset.label],
+            new_rows,
         )
         for dataset in datasets
         for name, (learner, _) in named.items()
@@ -104,7 +128,7 @@ def compare(
     }
     digests = {dataset.label: table_digest(dataset.table) for dataset in datasets if resume}
     keys = {
-        (label, name, run): run_key(digests[label], named[name][1], folds, seed + run, run == 0)
+        (label, name, run): run_key(digests[label], named[name][1], folds, seed + run, run == 0, new_rows)
         for label, name, run in tasks
         if resume and named[name][1] is not None
     }
@@ -138,7 +162,7 @@ def compare(
 
 def compare_all(data: Data, learners: Iterable[str] | Mapping[str, Any], **settings: Any) -> Comparison:
     """`compare`, for a study: any failure is an error."""
-    comparison = compare(data, learners, **settings)
+    comparison = compare(data, learners, new_rows=False, **settings)
     if comparison.failures:
         raise DataError("stopped, since averages over different data sets cannot be set side by side")
     return comparison
@@ -153,16 +177,17 @@ def reading(
 
 
 def read_datasets(
-    data: Data, options: ReadOptions, least_rows: int = 2
+    data: Data, options: ReadOptions, least_rows: int = 2, groups: Any = None
 ) -> tuple[list[Dataset], list[Failure]]:
     """The tables that can be learned from, and why the others cannot."""
     sources: list[tuple[Any, str]] = []
     failures = []
     several: Any = [data] if isinstance(data, str | os.PathLike | Table) or is_frame(data) else data
     chosen = None if options.class_attribute == "last" else options.class_attribute
+    roles = {key: getattr(options, key) for key in (*NAMED_ROLES, "use") if getattr(options, key)}
     for given in several:
-        if is_frame(given) or (isinstance(given, Table) and chosen is not None):
-            given = as_table(given, class_attribute=chosen)
+        if is_frame(given) or (isinstance(given, Table) and (roles or chosen is not None)):
+            given = as_table(given, class_attribute=chosen, **roles)
         if isinstance(given, Table):
             sources.append((given, ""))
             continue
@@ -184,9 +209,10 @@ def read_datasets(
             label += f" ({seen[origin]})"
         try:
             table = (source if isinstance(source, Table) else read_table(source, options)).for_learning()
+            table = table if groups is None else as_table(table, groups=groups)
             warn_of_unlabelled(table)
             if len(table) < least_rows:
-                stratified_folds(table, least_rows, 1)  # raises the fitting message
+                cross_validation(table, least_rows, 1)  # raises the fitting message
             datasets.append(Dataset(name, label, collection, table))
         except (WekasecoError, MemoryError) as error:
             failures.append(Failure(label, None, describe_error(error)))
@@ -249,8 +275,26 @@ def _prepared(given: Any) -> tuple[Learner, str | None]:
     return learner, None if fingerprint is None else given + fingerprint
 
 
-def _cross_validated(table: Table, learner: Learner, folds: FoldCount, seed: int, with_model: bool) -> Run:
-    splits = stratified_folds(table, folds, seed)
+def _screened(table: Table, sees_suspects: bool) -> Tie | None:
+    """What ties its rows into groups, after the warnings of its columns."""
+    warn_of_suspects(table, sees_suspects)
+    if tie := group_tie(table):
+        warn_of_tie(tie)
+    warn_of_leaks(tie.table if tie else table)
+    return tie
+
+
+def _cross_validated(
+    table: Table,
+    learner: Learner,
+    folds: FoldCount,
+    seed: int,
+    with_model: bool,
+    tie: Tie | None,
+    new_rows: bool,
+) -> Run:
+    split = partial(cross_validation, folds=folds, seed=seed)
+    splits = split(table)
     sizes = []
     predictions = evaluate(learner, table, splits, lambda fitted: sizes.append(fitted.size))
     model_sizes = np.array([size or (np.nan, np.nan) for size in sizes], dtype=float)
@@ -258,7 +302,10 @@ def _cross_validated(table: Table, learner: Learner, folds: FoldCount, seed: int
     if not with_model:
         return Run(predictions, None, None)
     model = learner.fit(table)
-    return Run(predictions, str(model), model.size)
+    if dated := date_tie(table, lambda: model):
+        warn_of_tie(dated)
+    rechecks = rechecked(learner, table, filter(None, (tie, dated)), split) if new_rows else ()
+    return Run(predictions, str(model), model.size, rechecks)
 
 
 def _run_all(
@@ -284,4 +331,13 @@ def _run_all(
 def _trial(dataset: Dataset, learner: str, runs: list[Run]) -> Trial:
     predictions = tuple(run.predictions for run in runs)
     result = Result.of(dataset.name, learner, predictions, runs[0].size)
-    return Trial(dataset.label, dataset.collection, result, predictions, runs[0].model or "")
+    model = runs[0].model or ""
+    return Trial(
+        dataset.label,
+        dataset.collection,
+        result,
+        predictions,
+        model,
+        split_by(dataset.table),
+        runs[0].rechecks,
+    )

@@ -5,16 +5,18 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
 from wekaseco.data.folds import least_rows
 from wekaseco.evaluation.measures import measure_named
+from wekaseco.evaluation.new_rows import FIGURES, Recheck
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.tables.choice import table_names
 from wekaseco.evaluation.trials import Experiment, Failure, Trial
+from wekaseco.screening.ties import TieKind
 from wekaseco.support import strict_json
 from wekaseco.support.errors import DataError, file_error
 from wekaseco.support.files import FilePath, read_bytes, write_whole
@@ -78,6 +80,8 @@ def _described(trial: Trial) -> dict[str, Any]:
         "classes": trial.runs[0].classes,
         "size": None if result.rules is None else (result.rules, result.conditions),
         "model": trial.model,
+        "split_by": trial.split_by,
+        "rechecks": [recheck._asdict() for recheck in trial.rechecks],
     }
 
 
@@ -148,9 +152,18 @@ def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int)
     dataset, name, collection, learner, model = _texts(
         [about[key] for key in ("dataset", "name", "collection", "learner", "model")]
     )
+    result = Result.of(name, learner, predictions, about["size"])
+    rechecks = tuple(map(_recheck, about.get("rechecks", ())))
     return Trial(
-        dataset, collection, Result.of(name, learner, predictions, about["size"]), predictions, model
+        dataset, collection, result, predictions, model, _typed(about.get("split_by", ""), str), rechecks
     )
+
+
+def _recheck(about: dict[str, Any]) -> Recheck:
+    _require(about["kind"] in get_args(TieKind), "a recheck is of no known kind")
+    figures = {name: about["figures"][name] for name in FIGURES}
+    figures = {name: None if value is None else _typed(value, float) for name, value in figures.items()}
+    return Recheck(about["kind"], None if about["column"] is None else _typed(about["column"], str), figures)
 
 
 def _check_arrays(arrays: Mapping[str, Any], runs: int, classes: int) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wekaseco.data import Attribute, Floats, Indexes, Mask, Table
-from wekaseco.data.column_values import Column, table_of
+from wekaseco.data import Attribute, Column, Floats, Indexes, Mask, Table
+from wekaseco.data.column_values import table_of
 from wekaseco.evaluation.predictions import Predictions
 
 _MOST_GROUPS = 10

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Table
+from wekaseco.evaluation.new_rows import Recheck
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.support.errors import WekasecoError
 from wekaseco.support.files import cache_folder, write_whole
@@ -26,16 +27,18 @@ _ARRAYS = [field.name for field in fields(Predictions) if field.name != "classes
 
 
 class Run(NamedTuple):
-    """One cross-validation. A comparison's first also has the model of all rows, with its size."""
+    """One cross-validation. A comparison's first also has the model of all rows, with its size, and any rechecks."""
 
     predictions: Predictions
     model: str | None
     size: tuple[int, int] | None
+    rechecks: tuple[Recheck, ...] = ()
 
 
 def table_digest(table: Table) -> str:
-    digest = hashlib.sha256(repr(table.header).encode())
-    for array in (table.values.T, table.weights, table.sparse):
+    attributes = (*table.attributes, *(column.attribute for column in table.aside))
+    digest = hashlib.sha256(repr((table.header, [(a.name, a.usage) for a in attributes])).encode())
+    for array in (table.values.T, table.weights, table.sparse, *(column.values for column in table.aside)):
         digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()
 
@@ -71,14 +74,14 @@ class Journal:
     def load(self, key: str) -> Run | None:
         try:
             with open(self.folder / f"{key}.npz", "rb") as file, np.load(file, allow_pickle=False) as stored:
-                classes, model, size = json.loads(stored["about"].item())
+                classes, model, size, rechecks = json.loads(stored["about"].item())
                 predictions = Predictions(tuple(classes), **{name: stored[name] for name in _ARRAYS})
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None
-        return Run(predictions, model, size and tuple(size))
+        return Run(predictions, model, size and tuple(size), tuple(Recheck(*each) for each in rechecks))
 
     def save(self, key: str, run: Run) -> None:
-        about = json.dumps([run.predictions.classes, run.model, run.size])
+        about = json.dumps([run.predictions.classes, run.model, run.size, run.rechecks])
         content = io.BytesIO()
         np.savez(content, about=about, **{name: getattr(run.predictions, name) for name in _ARRAYS})
         with suppress(WekasecoError):

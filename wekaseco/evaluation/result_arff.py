@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wekaseco.data import Attribute, Table
-from wekaseco.data.column_values import Column, table_of
+from wekaseco.data import Attribute, Column, Table
+from wekaseco.data.column_values import table_of
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.trials import Experiment
 

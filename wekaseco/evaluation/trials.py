@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from wekaseco.data.folds import FoldCount
+from wekaseco.evaluation.new_rows import Recheck
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.support.errors import OptionError, suggestion
@@ -15,7 +16,8 @@ class Trial:
     """One learner on one data set: its result, each run's predictions, and the model of all rows as text.
 
     `dataset` is the result's, unless two files share that name; then it is the path. `collection` is the
-    folder that the file was found in, or empty if the file itself was named.
+    folder that the file was found in, or empty if the file itself was named. `split_by` says how the folds were
+    made, if they are not Weka's, and `rechecks` has the first run's figures for new groups or later rows.
     """
 
     dataset: str
@@ -23,6 +25,8 @@ class Trial:
     result: Result
     runs: tuple[Predictions, ...]
     model: str
+    split_by: str = ""
+    rechecks: tuple[Recheck, ...] = ()
 
     @property
     def learner(self) -> str:
@@ -59,6 +63,12 @@ class Experiment:
     @property
     def results(self) -> tuple[Result, ...]:
         return tuple(trial.result for trial in self.trials)
+
+    @property
+    def split_by(self) -> str:
+        """How the folds were made, as in " by group (patient)"; or nothing if all are Weka's."""
+        ways = dict.fromkeys(trial.split_by or " on Weka's folds" for trial in self.trials)
+        return " or".join(ways) if any(trial.split_by for trial in self.trials) else ""
 
     @property
     def collections(self) -> tuple[str, ...]:

@@ -17,7 +17,8 @@ def read_table(path: FilePath, *, max_bytes: int | None = None, **options: Any) 
     Args:
         path: an ARFF, CSV, TSV, .xlsx, Parquet, XRFF, C4.5, KEEL or Orange file.
         max_bytes: the memory limit, in place of WEKASECO_MAX_MEMORY.
-        **options: `class_attribute`, `ignore`, `nominal` and `numeric` choose columns; `separator`, `decimal`,
+        **options: `class_attribute`, `ignore`, `nominal` and `numeric` choose columns; `group`, `time`,
+            `weight` and `use` give them roles; `separator`, `decimal`,
             `encoding`, `header_line`, `no_header`, `missing`, `date_format` and `sheet` give the file's form.
     """
     return any_format.read_table(path, ReadOptions.of(options), max_bytes=max_bytes)
@@ -44,7 +45,7 @@ def write_arff(data: Any, path: FilePath) -> None:
 
 
 def write_csv(data: Any, path: FilePath) -> None:
-    """Write CSV, in UTF-8. It holds no weights.
+    """Write CSV, in UTF-8. It holds no weights, unless they are a column.
 
     Args:
         data: a table, or anything else that `as_table` takes.

@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Attribute, Table
-from wekaseco.data.column_names import column_named
-from wekaseco.data.column_values import Column, columns_in, table_of
-from wekaseco.data.identifiers import warn_of_identifiers
+from wekaseco.data import Attribute, Column, Table
+from wekaseco.data.column_values import columns_in, table_of
+from wekaseco.data.roles import with_aside, with_roles
 from wekaseco.exchange.frame_columns import column_of, warn_of_rounding, warn_of_values_as_text
 from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.formats.tables.any_format import read_table
-from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
+from wekaseco.screening.identifiers import with_suspects, without_identifiers
 from wekaseco.support.errors import DataError, suggestion, warn
+
+ROLE_KEYWORDS = ("group", "groups", "time", "weight", "use")
 
 
 def as_table(
@@ -25,6 +27,11 @@ def as_table(
     class_attribute: int | str | None = None,
     weights: Any = None,
     nominal: Collection[str] = (),
+    group: int | str | None = None,
+    time: int | str | None = None,
+    weight: int | str | None = None,
+    use: Collection[str] = (),
+    groups: Any = None,
 ) -> Table:
     """A table from a file, or from another library's data.
 
@@ -36,22 +43,48 @@ def as_table(
             default it is the one that the data declares, or else the last.
         weights: each row's weight. By default the data's own, or else 1.
         nominal: the names of columns whose numbers are labels, in a file, a frame, a mapping or an array.
+        group: the column that marks rows which belong together.
+        time: the column that puts the rows in order of time.
+        weight: in place of `weights`, the column that holds them.
+        use: the columns to learn from even if they look like identifiers.
+        groups: in place of `group`, each row's group.
     """
     if y is not None and class_attribute is not None:
         raise DataError("give the class either as y or as class_attribute, not both")
+    if weight is not None and weights is not None:
+        raise DataError("give the weights either as a column's name or row by row, not both")
+    options = ReadOptions(
+        class_attribute, nominal=_names(nominal), group=group, time=time, weight=weight, use=_names(use or ())
+    )
     if isinstance(data, str | os.PathLike):
-        table = read_table(data, ReadOptions(class_attribute=class_attribute, nominal=_names(nominal)))
+        table = read_table(data, options)
     elif (typed := typed_table(data)) is not None:
         if nominal:
             raise DataError(f"{typed.source} declares its own types, so `nominal` does not apply")
         typed.check()
         table = typed if class_attribute is None else typed.with_class(class_attribute)
+        names = list(table.header.positions)
+        options = replace(options, class_attribute=None)
+        roles = ColumnChoice.of(options, names, table.source, table.header.class_index).roles
+        table = with_roles(table, roles)
+        table = table if isinstance(data, Table) else with_suspects(table, used=roles)
     else:
-        table = _from_cells(named_cells(data), as_pandas(y), class_attribute, _names(nominal))
+        table = _from_cells(named_cells(data), as_pandas(y), options)
         y = None
     if y is not None:
         raise DataError(f"{table.source} has its own class column; leave out y")
+    table = table if groups is None else _with_groups(table, as_pandas(groups))
     return table if weights is None else replace(table, weights=weights)
+
+
+def _with_groups(table: Table, groups: Any) -> Table:
+    if (named := table.column_in("group")) is not None:
+        raise DataError(f"{table.source} has its groups in {named.attribute.name!r}; leave out groups")
+    cells = groups if hasattr(groups, "iloc") else _array(groups)
+    if np.shape(cells) != (len(table),):
+        raise DataError(f"groups must have one value for each row, but has the shape {np.shape(cells)}")
+    name = str(getattr(groups, "name", None) or "groups")
+    return with_aside(table, column_of(name, cells, as_labels=True), "group")
 
 
 def typed_table(data: Any) -> Table | None:
@@ -104,9 +137,8 @@ def _array(cells: Any, least: int = 0) -> np.ndarray:
     return array.reshape(1) if array.ndim < least else array
 
 
-def _from_cells(
-    cells: dict[str, Any], y: Any, class_attribute: int | str | None, nominal: list[str]
-) -> Table:
+def _from_cells(cells: dict[str, Any], y: Any, options: ReadOptions) -> Table:
+    nominal = options.nominal
     for name in nominal:
         if name not in cells:
             raise DataError(f"there is no column {name!r}{suggestion(str(name), cells)} to make nominal")
@@ -119,10 +151,11 @@ def _from_cells(
             raise DataError(f"y must have one label for each row, but has the shape {np.shape(y)}")
     if not cells:
         raise DataError("the data has no columns")
-    target = len(cells) - 1 if class_attribute is None else column_named(class_attribute, list(cells), "data")
+    choice = ColumnChoice.of(replace(options, nominal=()), list(cells), "data")
+    target = choice.target
     columns = []
     for position, (name, column) in enumerate(cells.items()):
-        as_labels = name in nominal
+        as_labels = name in nominal or choice.roles.get(name) == "group"
         if position == target and not as_labels:
             plain = column_of(name, column, as_labels=y is not None)
             as_labels = plain.attribute.kind != "numeric" or not (plain.values > np.floor(plain.values)).any()
@@ -130,9 +163,8 @@ def _from_cells(
         if not as_labels and str(column.dtype) != "category":
             warn_of_values_as_text(columns[-1].attribute)
             warn_of_rounding(name, column)
-    table = table_of(columns, target)
-    warn_of_identifiers(table, remedy="drop that column")
-    return table
+    table = with_roles(table_of(columns, target), choice.roles)
+    return without_identifiers(table, used=choice.roles, is_frame=True)
 
 
 def _from_liac_arff(document: Mapping[str, Any]) -> Table:

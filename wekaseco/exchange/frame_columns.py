@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column, Floats
 from wekaseco.data.java_dates import iso_pattern
 from wekaseco.data.labels import label_text, looked_up
 from wekaseco.support.errors import DataError, warn

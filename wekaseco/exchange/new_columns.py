@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column, Floats
 from wekaseco.data.labels import BOOLEANS, labelled, looked_up, number_text
 from wekaseco.formats.tables.text.column import Origin, TextColumn
 from wekaseco.formats.tables.text.decimal_marks import trained_marks

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Attribute, Header, Table
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column, Header, Table
 from wekaseco.data.labels import label_text, paired_names
+from wekaseco.data.roles import weights_in, with_aside
 from wekaseco.exchange.foreign import array_names, named_cells, typed_table
 from wekaseco.exchange.frame_columns import column_of
 from wekaseco.exchange.frames import is_frame
 from wekaseco.exchange.new_columns import conformed
 from wekaseco.formats.tables.any_format import read_table
+from wekaseco.formats.tables.read_options import NAMED_ROLES
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.support.errors import DataError, suggestion, warn
 from wekaseco.support.messages import listed
@@ -22,25 +23,39 @@ from wekaseco.support.messages import listed
 _CELLS_SAMPLED = 100
 
 
+def read_new(data: Any, header: Header) -> Any:
+    """A file's path becomes its table, and anything else stays as it is."""
+    return read_table(data, like=header) if isinstance(data, str | os.PathLike) else data
+
+
 def matched(data: Any, header: Header, needed: Collection[str], with_class: bool = False) -> Table:
     """A table of the `needed` attributes and the class, with the header's kinds and its labels first.
 
-    The class column is read only on request, and is all missing if it is absent.
+    The class column is read only on request, and is all missing if it is absent. Then the rows also get their
+    weights, groups and times, from any columns that had those roles in training.
     """
-    if isinstance(data, str | os.PathLike):
-        data = read_table(data, like=header)
+    data = read_new(data, header)
     target = header.class_attribute
     wanted = [a for a in header.attributes if a.name in needed and a is not target]
-    table = typed_table(data)
-    cells = {} if table is not None else _cells_by_name(data, header)
-    if table is None:
+    typed = typed_table(data)
+    cells = {} if typed is not None else _cells_by_name(data, header)
+    if typed is None:
         rows = len(next(iter(cells.values()), ()))
         table = Table.build(Header((target,), 0), np.full((rows, 1), np.nan))
         present = cells.keys()
     else:
+        table = typed
         present = table.header.positions.keys()
     own_names = paired_names(header.positions, present)
     table.check({own_names.get(a.name, a.name) for a in wanted + [target] * with_class})
+
+    def found(trained: Attribute) -> Column:
+        name = own_names[trained.name]
+        return column_of(name, cells[name]) if name in cells else table.column(table.header.positions[name])
+
+    if with_class:
+        in_roles = (header.attributes[at] for at in header.in_role(*NAMED_ROLES))
+        table = _with_roles_of(table, [(a, found(a)) for a in in_roles if a.name in own_names])
     if not cells and table.header == header and not any(map(missing_values, wanted)):
         return table
     _check_present(
@@ -52,13 +67,6 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
         if complaint := (_class_lookalike(spare, target) if cells else misnamed_class(table, header)):
             warn(f"{table.source}: {complaint}")
 
-    def found(trained: Attribute) -> Column:
-        name = own_names[trained.name]
-        if name in cells:
-            return column_of(name, cells[name])
-        position = table.header.positions[name]
-        return Column(table.attributes[position], table.values[:, position])
-
     read = [*wanted, target] if with_class and target.name in own_names else wanted
     attributes = [*wanted, target]
     values = np.empty((len(table), len(attributes)), order="F")
@@ -67,6 +75,20 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
         _warn_of_unseen(column, read[index], table.source, is_class=read[index] is target)
         attributes[index], values[:, index] = column
     return replace(table, header=Header(tuple(attributes), len(wanted), header.relation), values=values)
+
+
+def _with_roles_of(table: Table, columns: Sequence[tuple[Attribute, Column]]) -> Table:
+    """Each column is beside its attribute in training. What the table has of its own comes first."""
+    if (group := table.column_in("group")) is not None:
+        table = with_aside(table, group, "group")
+    for trained, column in columns:
+        role = trained.usage.role
+        column = conformed([column], [trained], table.source)[0]
+        if role != "weight":
+            table = replace(table, aside=(*table.aside, column))
+        elif (table.weights == 1).all():
+            table = replace(table, weights=weights_in(column, table.source))
+    return table
 
 
 def misnamed_class(table: Table, header: Header) -> str | None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from wekaseco import points
 from wekaseco.data import Floats, Indexes, Table
-from wekaseco.data.weights import at_effective_size, averaging_one, warn_if_no_counts
+from wekaseco.data.weights import Weighing, warn_if_no_counts, weighed, weighing_of
 from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.settings import Configured, Span, option
 from wekaseco.model import Model
@@ -60,6 +60,10 @@ class Learner(ABC):
         """What to try if it learns only the default rule, or None if that is nothing to warn of."""
         return None
 
+    def sees_suspects(self) -> bool:
+        """Whether it must agree with Weka or a paper, and so learns from the identifiers that Weka would."""
+        return True
+
     def may_decide(self) -> bool:
         """Whether its models can have a cut-off or costs."""
         return False
@@ -98,6 +102,22 @@ class WeightOptions(Configured):
     relative_weights: bool = option(
         False, "--relative-weights", "Row weights are a survey's or boosting's, not counts of rows."
     )
+    count_weights: bool = option(
+        False, "--count-weights", "Row weights are counts of rows, whatever they look like."
+    )
+
+    searches_evidence: ClassVar[bool] = False  # or else the weights as they are, as Weka's learners do
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.relative_weights and self.count_weights:
+            raise OptionError("row weights are either relative or counts; leave out one of the two options")
+
+    def weighing(self, table: Table) -> Weighing:
+        if self.relative_weights or self.count_weights:
+            return "relative" if self.relative_weights else "counts"
+        found = weighing_of(table)
+        return "counts" if found == "relative" and not self.searches_evidence else found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,29 +157,30 @@ class RuleLearner(WeightOptions, Learner):
 
     def fit(self, table: Table) -> Model:
         with while_learning(len(table)):
-            table = self.prepared(table)
+            table, weighing = self.prepared(table)
             self.footprint(table).check(table)
-            inputs = table.of_inputs()
-            rule_set = self.learn(inputs).profiled(table)
+            rule_set = self.learn(self.visible(table)).profiled(table)
             return Model(
-                replace(rule_set, header=table.header, relative_weights=self.relative_weights), self.text
+                replace(rule_set, header=table.header, relative_weights=weighing == "relative"), self.text
             )
+
+    def sees_suspects(self) -> bool:
+        return not self.searches_evidence
+
+    def visible(self, table: Table) -> Table:
+        return table.of_inputs(self.sees_suspects())
 
     def footprint(self, table: Table) -> Footprint:
         """That of the shared search."""
         return Footprint(per_value=8, per_distinct=42, per_row=130)
 
-    def prepared(self, table: Table) -> Table:
-        """The table to learn from and to count on."""
+    def prepared(self, table: Table) -> tuple[Table, Weighing]:
+        """The table to learn from and to count on, and how its weights were taken."""
         table = table.for_learning()
-        if self.relative_weights:
-            return averaging_one(table)
-        warn_if_no_counts(table)
-        return table
-
-    def evidence(self, table: Table) -> Table:
-        """For a learner that weighs how sure it can be."""
-        return at_effective_size(table) if self.relative_weights else table
+        if not (self.searches_evidence or self.relative_weights or self.count_weights):
+            warn_if_no_counts(table, weighing_of(table))
+        weighing = self.weighing(table)
+        return weighed(table, weighing), weighing
 
     def target_code(self, table: Table) -> int | None:
         """The one class that its rules are to be about, if any."""
@@ -175,7 +196,7 @@ class RuleLearner(WeightOptions, Learner):
 
     @abstractmethod
     def learn(self, table: Table) -> RuleSet:
-        """The table has been `prepared`, and has only inputs and the class."""
+        """The table has been `prepared`, and is what is `visible`."""
 
 
 @dataclass(frozen=True, kw_only=True)

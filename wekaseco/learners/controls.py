@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.labels import label_for
-from wekaseco.data.weights import averaging_one
+from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.settings import Span, option
 from wekaseco.rules import Body, RatedRules, body_size, fires
@@ -72,12 +72,19 @@ class Controls(RuleLearner):
         rules = None if self.max_rules is None else self.max_rules - len(kept)
         if rules is not None and rules < 1:
             raise OptionError(f"the policy's rules and the default are {len(kept) + 1}; raise --max-rules")
-        # Shares and balance are those of all rows.
+        # Shares, balance and the meaning of weights are those of all rows.
         factors = dict(zip(table.header.classes, self.class_factors(table).tolist(), strict=True))
         class_weight = None if self.class_weight is None else factors
-        support = self.support(averaging_one(table) if self.relative_weights else table)
+        weighing = self.weighing(table)
+        are_counts = weighing == weighing_of(table) == "counts"
+        support = self.support(weighed(table, weighing))
         return replace(
-            self, max_rules=rules, class_weight=class_weight, min_support=support if support >= 1 else None
+            self,
+            max_rules=rules,
+            class_weight=class_weight,
+            min_support=support if support >= 1 else None,
+            relative_weights=weighing == "relative",
+            count_weights=self.count_weights or are_counts,
         )
 
     def support(self, table: Table) -> float:

@@ -4,8 +4,9 @@ from typing import Any, cast
 
 from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.exchange.foreign import as_table
+from wekaseco.exchange.foreign import ROLE_KEYWORDS, as_table
 from wekaseco.learners.base import is_within_own_learner
+from wekaseco.learners.delivery import delivered
 from wekaseco.learners.registry import as_learner, check_settings, wrapped
 from wekaseco.model import Model
 from wekaseco.search.trace import LEADING, NOTHING_TO_TRACE, tracing
@@ -18,15 +19,22 @@ def learn(data: Any, learner: Any = "seco", **settings: Any) -> Any:
     Args:
         data: whatever `as_table` takes.
         learner: a text as on the command line, such as "seco -H wra", or a function or object of your own.
-        **settings: any of the learner's options, under the names that its estimator has, but `seed` for -S.
+        **settings: any of the learner's options, under the names that its estimator has, but `seed` for -S; and
+            `group`, `groups`, `time`, `weight` and `use`, as `as_table` takes them.
     """
+    roles = _taken_roles(settings)
     chosen = as_learner(learner, **settings)
-    table = data if isinstance(data, Table) else as_table(data)  # fitting checks it, so `as_table` need not
+    is_ready = isinstance(data, Table) and not roles  # fitting checks it, so `as_table` need not
+    table = data if is_ready else as_table(data, **roles)
     model = chosen.fit(table)
-    if not is_within_own_learner.get():
-        warn_of_unlabelled(table, "learning")
-        chosen.warn_of(model, table)
-    return model
+    if is_within_own_learner.get():
+        return model
+    warn_of_unlabelled(table, "learning")
+    return delivered(chosen, model, table)
+
+
+def _taken_roles(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: settings.pop(key) for key in ROLE_KEYWORDS if key in settings}
 
 
 def parse_rules(text: str, data: Any, **settings: Any) -> Model:
@@ -35,17 +43,17 @@ def parse_rules(text: str, data: Any, **settings: Any) -> Model:
     Args:
         text: the rules, in the printed syntax.
         data: the rows to count them on; whatever `as_table` takes.
-        **settings: any options of `wekaseco rules`, by keyword. Each overrides what the text states.
+        **settings: any options of `wekaseco rules`, by keyword. Each overrides what the text states. Roles are
+            given as to `learn`.
     """
     from wekaseco.learners.adapters.written import WrittenRules
 
+    roles = _taken_roles(settings)
     check_settings("rules", settings)
-    table = as_table(data)
+    table = as_table(data, **roles)
     warn_of_unlabelled(table, "the counts")
     learner = wrapped(WrittenRules, dict(source="the rules", rules_text=text, **settings))
-    model = learner.fit(table)
-    learner.warn_of(model, table)
-    return cast(Model, model)
+    return cast(Model, delivered(learner, learner.fit(table), table))
 
 
 def trace(data: Any, learner: Any = "seco", *, leading: int = LEADING, **settings: Any) -> Any:

@@ -75,12 +75,18 @@ class Logistic(Loss):
 
 
 class Softmax(Regression):
-    """The outputs are the classes that occur. If there is a `subject`, it alone gets terms."""
+    """The outputs are the classes that occur. If there is a `subject`, it alone gets terms.
 
-    def __init__(self, classes: Classes, subject: int | None) -> None:
+    The rows may hold each class in another share than the population does. `odds_factors` turn their odds into the
+    population's, which moves the intercepts alone (Prentice and Pyke), and does so in what is `identified`.
+    """
+
+    def __init__(self, classes: Classes, subject: int | None, odds_factors: Floats | None = None) -> None:
         self._classes = classes
+        factors = np.ones(classes.count) if odds_factors is None else odds_factors
         present = np.flatnonzero(classes.sums).tolist()
-        self.reference = max(present, key=lambda code: (code != subject, classes.sums[code]))
+        self.reference = max(present, key=lambda code: (code != subject, classes.sums[code] * factors[code]))
+        self._odds_factors = factors / factors[self.reference]
         prior_odds = classes.sums / classes.sums[self.reference]
         intercepts = {code: np.log(prior_odds[[code]]) for code in present}
         super().__init__(intercepts, present if subject is None else [subject], classes.weights)
@@ -121,8 +127,8 @@ class Softmax(Regression):
 
     def identified(self) -> ByOutput:
         """The reference class starts at 0."""
-        start = self.coefficients[self.reference][0]
-        return {code: np.append(own[0] - start, own[1:]) for code, own in self.coefficients.items()}
+        shifts = np.log(self._odds_factors) - self.coefficients[self.reference][0]
+        return {code: np.append(own[0] + shifts[code], own[1:]) for code, own in self.coefficients.items()}
 
     def deviance(self) -> float:
         return self._deviance(self._odds, self._total_odds)
@@ -130,7 +136,7 @@ class Softmax(Regression):
     def judge(self, coefficients: ByOutput) -> tuple[float, bool]:
         odds = np.zeros_like(self._odds)
         for code, firing in self.firings.items():
-            odds[code] = LOG.scores(firing, coefficients[code])
+            odds[code] = LOG.scores(firing, coefficients[code]) / self._odds_factors[code]
         total_odds = odds.sum(axis=0)
         real = self._classes.sums
         errors = np.abs(odds @ (self._classes.weights / total_odds) - real)

@@ -11,7 +11,8 @@ import numpy as np
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
 from wekaseco.decisions.choice import decided
 from wekaseco.formats.models.plugin_conditions import OR_MISSING, decode_condition
-from wekaseco.learners.adapters.weka_line import DEBUG
+from wekaseco.formats.tables.read_options import ReadOptions
+from wekaseco.learners.adapters.weka_line import DEBUG, by_flag, take_options
 from wekaseco.learners.base import ConditionLearner, RuleLearner
 from wekaseco.learners.registry import make_learner
 from wekaseco.learners.wrappers.decision import DecidingLearner
@@ -34,8 +35,12 @@ from wekaseco.plugin.protocol import (
 )
 from wekaseco.rules import PRESENCE_OPERATORS, Average, BestRule, Body, Card, Condition, DecisionList, RuleSet
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
+from wekaseco.screening.identifiers import warn_of_suspects, with_suspects
 from wekaseco.search.trace import NOTHING_TO_TRACE, tracing
 from wekaseco.support.errors import OptionError, collected_warnings, describe_error, warn
+from wekaseco.support.options import Option
+
+_USE = Option("-use", "use", "Of the table, and so no option of a learner.", "COLUMNS")
 
 
 def answer(request: bytes) -> bytes:
@@ -57,6 +62,7 @@ def answer(request: bytes) -> bytes:
 
 
 def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
+    use, words = take_options(words, by_flag([_USE]))
     whole = make_learner(words)
     learner = innermost(whole)
     if not isinstance(learner, RuleLearner):
@@ -64,15 +70,17 @@ def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
     if task == CHECK:
         return b""
     table = _read_table(request)
+    used = ReadOptions(use=use[1:]).roles(list(table.header.positions), table.source)
+    table = with_suspects(table, used)
     offsets = {a.name: _read_array(request, len(table)) for a in table.attributes if a.kind == "date"}
     undecided = whole.learner if isinstance(whole, DecidingLearner) else whole
     if task == COUNT:
         if not isinstance(learner, ConditionLearner):
             raise OptionError(f"{words[0]} does not count given rules")
         bodies = [_read_body(request, table.header) for _ in range(request.integer())]
-        learnable = learner.prepared(table)
+        learnable, weighing = learner.prepared(table)
         rule_set = learner.finished(learner.counted(bodies, learnable), learnable)
-        rule_set = replace(rule_set, relative_weights=learner.relative_weights)
+        rule_set = replace(rule_set, relative_weights=weighing == "relative")
     elif isinstance(undecided, PolicyLearner):
         # A policy's dates are written as Weka shows them.
         local = _in_local_time(table, offsets)
@@ -82,6 +90,7 @@ def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
     if isinstance(whole, DecidingLearner):
         rule_set = decided(rule_set, whole.choice, table)
     whole.warn_of(Model(rule_set), table)
+    warn_of_suspects(table, whole.sees_suspects(), leaving="remove it with a filter")
     # Weka reads dates in its time zone and we print in UTC, which would move them.
     shown = Model(_moved(rule_set, table, offsets))
     return _encode_rules(rule_set, table.header) + text(str(shown))

@@ -41,6 +41,7 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
         class_counts=picked(rule_set.class_counts, 0.0),
         tie_order=tie_order,
         class_weights=rule_set.class_weights and picked(rule_set.class_weights, 1.0),
+        witness_weights=rule_set.witness_weights and picked(rule_set.witness_weights, 1.0),
         decision=decision.of_classes(rule_set.decision, old_codes),
         fixed=tuple(None if code is None else new_codes[code] for code in rule_set.fixed),
     )

@@ -7,6 +7,8 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.data.groups import design_effects
+from wekaseco.data.weights import weighing_of
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
 from wekaseco.rules.prediction import fixing_rules
 
@@ -17,7 +19,7 @@ class Evidence(NamedTuple):
     """By rule: the weight of its `rows`, their share of all rows, and the `rate` of its class in `classes` among
     those that have a class. `base_rate` is that class's share of the whole table, and `sample` the number of rows
     that the rate is worth. `total` and `total_sample` are the same for the whole table, with and without the rows
-    that have no class. What is undefined is NaN."""
+    that have no class, and `labelled_share` is the rule's share of the latter. What is undefined is NaN."""
 
     classes: Indexes
     rows: Floats
@@ -27,6 +29,7 @@ class Evidence(NamedTuple):
     sample: Floats
     total: float
     total_sample: float
+    labelled_share: Floats
 
     @property
     def lift(self) -> Floats:
@@ -47,22 +50,56 @@ def evidence(rule_set: RuleSet, table: Table | None = None, of_own_class: bool =
     rows = counts.sum(axis=1)
     labelled = counts[:, :-1].sum(axis=1)
     class_counts = np.array(rule_set.class_counts) if table is None else table.class_weights()
+    totals = np.append(class_counts, 0 if table is None else table.weights[table.class_codes < 0].sum())
     all_rows = class_counts.sum() if table is None else table.weights.sum()
     sample = labelled
     total = all_rows
     total_sample = class_counts.sum()
     with np.errstate(invalid="ignore"):
-        if table is not None and rule_set.relative_weights:
-            # Kish's effective sample size, since such weights are no counts.
-            squared = replace(table, weights=table.weights**2)
-            sample = np.nan_to_num(labelled**2 / counts_by_class(rule_set, squared)[:, :-1].sum(axis=1))
-            total = np.nan_to_num(total**2 / squared.weights.sum())
-            total_sample = np.nan_to_num(total_sample**2 / squared.class_weights().sum())
         rate = counts[np.arange(len(counts)), classes] / labelled
+        if found := _variances(rule_set, table, counts, totals):
+            variances, total_variances = found
+            sample = _sample(counts[:, :-1], variances[:, :-1], classes, total_variances[:-1] / class_counts)
+            total = np.nan_to_num(total**2 / total_variances.sum())
+            total_sample = np.nan_to_num(total_sample**2 / total_variances[:-1].sum())
         base_rate = class_counts[classes] / class_counts.sum()
+        shares = labelled / class_counts.sum()
         return Evidence(
-            classes, rows, rows / all_rows, rate, base_rate, sample, float(total), float(total_sample)
+            classes, rows, rows / all_rows, rate, base_rate, sample, float(total), float(total_sample), shares
         )
+
+
+def _variances(
+    rule_set: RuleSet, table: Table | None, counts: Floats, totals: Floats
+) -> tuple[Floats, Floats] | None:
+    """Of the `counts` by rule and class, and of their `totals`; or None if they are counts of independent rows, whose
+    variance is the count itself."""
+    if table is None:
+        units = np.array([*rule_set.witness_weights, 1.0])
+        return (counts * units, totals * units) if rule_set.witness_weights else None
+    are_counts = not rule_set.relative_weights and weighing_of(table) != "sampling"
+    effects = design_effects(table)
+    if are_counts and effects is None:
+        return None
+    by_row = table.weights ** (1 if are_counts else 2) * (1 if effects is None else effects)
+    by_class = np.bincount(table.class_codes % len(totals), by_row, len(totals)).astype(np.float64)
+    return counts_by_class(rule_set, replace(table, weights=by_row)), by_class
+
+
+def _sample(counts: Floats, variances: Floats, classes: Indexes, usual_units: Floats) -> Floats:
+    """By rule, the independent rows whose rate would be as sure, by the delta method. A class's *unit* is the weight of
+    one such row. Where a rule has no row on one side of its rate, the whole table's units stand in."""
+    is_own = np.arange(counts.shape[1]) == classes[:, np.newaxis]
+    sides = []
+    for side in (is_own, ~is_own):
+        count = (counts * side).sum(axis=1)
+        usual = np.nan_to_num(usual_units * side).max(axis=1)
+        unit = np.where(count > 0, (variances * side).sum(axis=1) / count, usual)
+        sides.append((count, unit))
+    (own, own_unit), (rest, rest_unit) = sides
+    rest_unit = np.where(rest_unit > 0, rest_unit, own_unit)
+    own_unit = np.where(own_unit > 0, own_unit, rest_unit)
+    return np.nan_to_num((own + rest) ** 2 / (own_unit * rest + rest_unit * own))
 
 
 def counts_by_class(rule_set: RuleSet, table: Table | None = None) -> Floats:

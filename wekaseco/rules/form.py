@@ -10,11 +10,13 @@ from typing import ClassVar, Self
 import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
+from wekaseco.data.weights import witness_weights
 from wekaseco.rules.conditions import Body, Condition
 from wekaseco.rules.decision import Decision, TieOrder, decide
 from wekaseco.rules.probability import Estimate, rule_distributions
 from wekaseco.rules.profile import Profile, profile_of
 from wekaseco.rules.rule import ClassCounts, ClassWeights, Rule, read_only
+from wekaseco.rules.sketch import Sketch, sketch_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,7 @@ class Form(ABC):
     `class_counts` are the training weights of the classes, and so the priors. `profile` describes the tested
     columns of the training rows. All counts are those of real rows, with the `class_weights` kept beside them.
     `relative_weights` tells that row weights were scaled to average 1, as they must be in any later counting.
+    `witness_weights` has the weight of one independent row of each class, unless all are 1.
 
     The `decision` turns probabilities into a class. `fixed` overrules it: for each rule, it has the code of the
     class that the rule always predicts, or None; and it is empty if no rule does.
@@ -35,6 +38,8 @@ class Form(ABC):
     profile: Profile = field(default_factory=dict, compare=False)
     class_weights: ClassWeights = ()
     relative_weights: bool = field(default=False, compare=False)
+    witness_weights: ClassWeights = ()
+    sketch: Sketch | None = field(default=None, compare=False)
     decision: Decision = None
     fixed: tuple[int | None, ...] = ()
 
@@ -45,6 +50,8 @@ class Form(ABC):
             object.__setattr__(self, "tie_order", ())  # so that equal rule sets compare equal
         if set(self.class_weights) == {1}:
             object.__setattr__(self, "class_weights", ())
+        if set(self.witness_weights) == {1}:
+            object.__setattr__(self, "witness_weights", ())
         if set(self.fixed) == {None}:
             object.__setattr__(self, "fixed", ())
         if self.fixed and self.fixed[-1] is not None and not self.may_fix_default:
@@ -67,7 +74,19 @@ class Form(ABC):
 
     def profiled(self, table: Table) -> Self:
         """The same rules, with the profile of these training rows."""
-        return replace(self, profile=profile_of(table, self.tested_attributes))
+        profile = profile_of(table, self.tested_attributes)
+        return replace(self, profile=profile, witness_weights=tuple(witness_weights(table).tolist()))
+
+    def for_sharing(self, table: Table) -> Self:
+        """With a sketch of these training rows, and without the names of their people or groups."""
+        tested = self.tested_attributes
+        attributes = list(self.header.attributes)
+        for at in self.header.in_role("identifier", "suspect", "group"):
+            if attributes[at].labels and attributes[at].name not in tested:
+                attributes[at] = replace(attributes[at], kind="string", labels=())
+        return replace(
+            self, header=replace(self.header, attributes=tuple(attributes)), sketch=sketch_of(table)
+        )
 
     @property
     def classes_by_precedence(self) -> tuple[int, ...]:
@@ -101,5 +120,7 @@ class Form(ABC):
     ) -> Floats:
         # Sums depend on their order in the last bit, so they keep the one in which the classes were learned.
         order = self.classes_by_precedence
-        by_precedence = rule_distributions(rules, self.class_counts, estimate, order, class_weights)
+        by_precedence = rule_distributions(
+            rules, self.class_counts, estimate, order, class_weights, self.witness_weights
+        )
         return read_only(by_precedence.take(np.argsort(order), axis=1))

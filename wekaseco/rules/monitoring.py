@@ -62,8 +62,9 @@ def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
     warn_of_unlabelled(table, "the rates")
     before = evidence(rule_set)
     now = evidence(rule_set, table)
-    # The unevenness of the training weights is not kept, so the new rows' stands in for it.
-    evenness = now.total / np.count_nonzero(table.weights) if rule_set.relative_weights else 1.0
+    # Where the model does not say how uneven its training weights were, the new rows' stand in for them.
+    is_unknown = rule_set.relative_weights and not rule_set.witness_weights
+    evenness = now.total / np.count_nonzero(table.weights) if is_unknown else 1.0
     ones = np.ones(len(rule_set.rules))
     coverages = (
         _Share(before.coverage, ones * before.total * evenness),
@@ -140,8 +141,9 @@ def _has_lost_effect(before: Evidence, now: Evidence, rate_moves: Floats) -> Mas
 
 def _effect(figures: Evidence) -> Floats:
     """The log odds ratio of a rule's rows against all others, which a change in the base rate leaves alone."""
-    others = np.maximum(figures.total_sample - figures.sample, 0)
-    their_rate = (figures.base_rate * figures.total_sample - figures.rate * figures.sample) / others
+    their_share = np.maximum(1 - figures.labelled_share, 0)
+    their_rate = (figures.base_rate - figures.rate * figures.labelled_share) / their_share
+    others = their_share * figures.total_sample
     return _log_odds(_Share(figures.rate, figures.sample)) - _log_odds(
         _Share(np.clip(their_rate, 0, 1), others)
     )

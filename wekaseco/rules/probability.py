@@ -52,14 +52,16 @@ def rule_distributions(
     estimate: Estimate,
     order: Sequence[int],
     class_weights: ClassWeights = (),
+    witness_weights: ClassWeights = (),
 ) -> Floats:
     """The probabilities that each rule gives to the classes with the codes in `order`."""
     real_counts = np.take(class_counts, order)
     factors = np.take(class_weights, order) if class_weights else np.ones(len(order))
     weighted_counts = real_counts * factors
-    # The m imagined rows are weighted as the real ones are, so that a class weight is no evidence.
-    m = estimate.m * (weighted_counts.sum() / real_counts.sum())
-    smoothing = _Smoothing(replace(estimate, m=m), weighted_counts)
+    units = np.take(witness_weights, order) if witness_weights else np.ones(len(order))
+    # The m imagined rows are weighted as the real ones are, so that no weight is evidence.
+    m = estimate.m * (weighted_counts.sum() / (real_counts / units).sum())
+    smoothing = _Smoothing(replace(estimate, m=m), weighted_counts, units)
     prefixes = np.concatenate([rule.prefix_counts for rule in rules]).take(order, axis=1)
     prefixes *= factors
     lengths = np.array([len(rule.prefix_counts) for rule in rules])
@@ -68,7 +70,7 @@ def rule_distributions(
     if not estimate.shrinkage:
         return smoothing(counts, counts.sum(axis=1, keepdims=True))
     totals = prefixes.sum(axis=1, keepdims=True)
-    frequencies = _Smoothing(NAIVE, smoothing.priors)(counts, totals[ends - 1])
+    frequencies = _Smoothing(NAIVE, smoothing.priors, units)(counts, totals[ends - 1])
     support = _support(smoothing, prefixes, totals, frequencies.repeat(lengths, axis=0))
     starts = ends - lengths
     unsupported = np.add.reduceat(support, starts) == 0
@@ -80,11 +82,13 @@ def rule_distributions(
 
 
 class _Smoothing:
-    """Every estimate adds some imagined rows of each class to the counts. No rows at all give the priors."""
+    """Every estimate adds some imagined rows of each class to the counts. No rows at all give the priors. `units`
+    has the weight of one row of each class."""
 
-    def __init__(self, estimate: Estimate, class_counts: Floats) -> None:
+    def __init__(self, estimate: Estimate, class_counts: Floats, units: Floats) -> None:
+        self.units = units
         self.priors = class_counts / class_counts.sum()
-        self.added = 1.0 * (class_counts > 0) if estimate.name == "laplace" else estimate.m * self.priors
+        self.added = units * (class_counts > 0) if estimate.name == "laplace" else estimate.m * self.priors
         self.added_total = estimate.m if estimate.name == "m" else self.added.sum()
 
     def __call__(self, counts: Floats, totals: Floats) -> Floats:
@@ -98,7 +102,7 @@ def _support(smoothing: _Smoothing, counts: Floats, totals: Floats, frequencies:
     """How well each prefix predicts a class with one row held out, which is of that class as often as the
     whole rule's rows are."""
     others = np.maximum(totals - counts, 0)
-    one_fewer = np.maximum(counts - 1, 0)
+    one_fewer = np.maximum(counts - smoothing.units, 0)
     without_own = smoothing(one_fewer, one_fewer + others)
-    without_other = smoothing(counts, counts + np.maximum(others - 1, 0))
+    without_other = smoothing(counts, counts + np.maximum(others - smoothing.units.mean(), 0))
     return frequencies * without_own + (1 - frequencies) * without_other

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
+from wekaseco.data.weights import witness_weights
 from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, RatedRules, Rule, Vote, fires
 from wekaseco.rules.votes import rated_rules
 from wekaseco.support.native import (
@@ -97,6 +98,7 @@ def count_rules(
         header=table.header,
         rules=tuple(rules),
         class_counts=class_counts,
+        witness_weights=tuple(witness_weights(table).tolist()),
         source=estimate,
         fixed=tuple(fixed),
     )

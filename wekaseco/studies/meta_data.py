@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Table
-from wekaseco.data.folds import stratified_folds
+from wekaseco.data.splits import cross_validation
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.heuristics.learned import FEATURES, rule_features
 from wekaseco.learners.base import rarest_first
@@ -36,7 +36,7 @@ def generate(
 
 
 def _both_halves(table: Table, learners: list[SeCo], seed: int) -> Floats:
-    halves = [(table.take(train), table.take(test)) for train, test in stratified_folds(table, 2, seed)]
+    halves = [(table.take(train), table.take(test)) for train, test in cross_validation(table, 2, seed)]
     return np.concatenate([records(learner, train, test) for train, test in halves for learner in learners])
 
 

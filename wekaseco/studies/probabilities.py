@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.folds import FoldCount, least_rows, stratified_folds
+from wekaseco.data.folds import FoldCount, least_rows
+from wekaseco.data.splits import cross_validation
 from wekaseco.evaluation.compare import read_all, reading
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.measures import AUC, SECONDS, Measure, measure_named
@@ -119,7 +120,7 @@ def _estimate_scores(
 ) -> tuple[list[float], list[bool]]:
     """The score of each estimate, and whether it is the learner's own. They share each fold's rules."""
     by_fold = []
-    for split in stratified_folds(table, folds, seed):
+    for split in cross_validation(table, folds, seed):
         train = table.take(split.train)
         test = table.take(split.test)
         own, model = _own_and_counted(learner, train)

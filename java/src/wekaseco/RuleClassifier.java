@@ -37,6 +37,8 @@ public abstract class RuleClassifier extends AbstractClassifier
   private String probability = defaultProbability();
   private boolean shrinkage;
   private boolean relativeWeights;
+  private boolean countWeights;
+  private String use = "";
   private boolean points;
   private String policy = "";
   private String cutoff = "";
@@ -206,6 +208,8 @@ public abstract class RuleClassifier extends AbstractClassifier
     settings.add(Setting.integer("S", seedTipText(), 1, seed, this::setSeed));
     settings.add(
         Setting.flag("relative-weights", relativeWeightsTipText(), relativeWeights, this::setRelativeWeights));
+    settings.add(Setting.flag("count-weights", countWeightsTipText(), countWeights, this::setCountWeights));
+    settings.add(Setting.text("use", useTipText(), "", use, this::setUse).hiddenAtDefault());
     settings.add(Setting.text("policy", policyTipText(), "", policy, this::setPolicy).hiddenAtDefault());
     settings.add(Setting.text("cutoff", cutoffTipText(), "", getCutoff(), this::setCutoff).hiddenAtDefault());
     settings.add(Setting.text("top", topTipText(), "", getTop(), this::setTop).hiddenAtDefault());
@@ -263,6 +267,30 @@ public abstract class RuleClassifier extends AbstractClassifier
 
   public String relativeWeightsTipText() {
     return "Instance weights are a survey's or boosting's, not counts of instances.";
+  }
+
+  public boolean getCountWeights() {
+    return countWeights;
+  }
+
+  public void setCountWeights(boolean countWeights) {
+    this.countWeights = countWeights;
+  }
+
+  public String countWeightsTipText() {
+    return "Instance weights are counts of instances, whatever they look like.";
+  }
+
+  public String getUse() {
+    return use;
+  }
+
+  public void setUse(String use) {
+    this.use = use;
+  }
+
+  public String useTipText() {
+    return "Attributes to learn from even if they look like identifiers.";
   }
 
   public String getPolicy() {

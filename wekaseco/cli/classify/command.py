@@ -11,22 +11,27 @@ from wekaseco.cli.classify.prediction_list import Listing
 from wekaseco.cli.classify.request import OPTIONS, Request, check_not_refused
 from wekaseco.cli.classify.session import SavedModel, Session
 from wekaseco.cli.shared.data_options import READING, read_options
-from wekaseco.cli.shared.model_input import NEW_DATA
+from wekaseco.cli.shared.model_input import JUDGED_DATA
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.usage import Command
+from wekaseco.data.splits import split_by
 from wekaseco.evaluation.curves import ThresholdCurve
 from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.new_rows import HEADINGS, NOTE, as_fields, cells_of, figures_of
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, has_extension, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
+from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.learners.adapters.weka_line import DEBUG
 from wekaseco.learners.base import Learner
+from wekaseco.learners.delivery import for_sharing
 from wekaseco.learners.entries import DECISION
 from wekaseco.learners.registry import entry_for, make_learner, options_of
 from wekaseco.model import Model, load_model, rated
 from wekaseco.rules.probability import estimate_name
+from wekaseco.rules.sketch import seen_fields
 from wekaseco.support.errors import OptionError
 from wekaseco.support.files import write_whole
 from wekaseco.support.options import Option, Parsed, join_words
@@ -60,14 +65,17 @@ def run(words: list[str], pasted_as: str | None = None) -> int:
             file=sys.stderr if is_for_programs else None,
         )
     if request.save_path is not None:
-        _rule_model(session, join_words(learner_words)).save(request.save_path)
+        model = _rule_model(session, join_words(learner_words))
+        (model if request.load_path else for_sharing(model, session.train)).save(request.save_path)
     if request.curve_path is not None:
         _write_curve(session, request.curve_path)
     listed = _listed(session, request.listing) if request.listing else None
     if request.json:
-        print(_as_json(session, pasted_as or join_words(learner_words)))
+        text = _as_json(session, pasted_as or join_words(learner_words))
     else:
-        print(layout.margins(session.predictions) if request.margins else listed or _as_text(session))
+        text = layout.margins(session.predictions) if request.margins else listed or _as_text(session)
+    session.warn_of_data()
+    print(text)
     return 0
 
 
@@ -96,7 +104,7 @@ def _saved(path: str, name: str, parsed: Parsed) -> SavedModel:
         raise OptionError(
             f"{parsed.rest[0]} cannot change a saved model (-l); leave it out, or learn again with -t"
         )
-    for option in (*entry_for(name).options, *(o for o in READING if o not in NEW_DATA)):
+    for option in (*entry_for(name).options, *(o for o in READING if o not in JUDGED_DATA)):
         if (
             option.key in given
             and option.key not in ("probability", "shrinkage", "vote")
@@ -183,6 +191,9 @@ def _as_json(session: Session, learner: str) -> str:
     ).as_dict()
     if session.costs is not None:
         fields["total_cost"] = Metrics(session.predictions).cost(session.costs)
+    fields |= as_fields(session.rechecks)
+    if session.request.test_path is not None:
+        fields |= seen_fields(session.seen)
     fields["model"] = None if session.request.hide_model else str(fitted)
     return json.dumps(fields, allow_nan=False)
 
@@ -215,10 +226,16 @@ def _as_text(session: Session) -> str:
         for number, text in enumerate(session.fold_models, 1):
             part = f"fold {number}" if len(session.splits) > 1 else "split"
             sections += [layout.heading(f"Classifier model (training {part})"), text.strip("\n")]
-    if len(session.splits) > 1:
-        add_statistics("Stratified cross-validation", "perform cross-validation", *session.timed_predictions)
+    by = split_by(session.train) if session.splits else ""
+    if session.scope == "cross-validation":
+        title = f"Cross-validation{by}" if by else "Stratified cross-validation"
+        add_statistics(title, "perform cross-validation", *session.timed_predictions)
     elif not request.no_cv:
         add_statistics(
-            f"Error on {session.scope}", f"test model on {session.scope}", *session.timed_predictions
+            f"Error on {session.scope}{by}", f"test model on {session.scope}", *session.timed_predictions
         )
+    if session.rechecks:
+        rows = [["as above", *cells_of(figures_of(Metrics(session.predictions)))]]
+        rows += [[recheck.name, *cells_of(recheck.figures)] for recheck in session.rechecks]
+        sections.append(as_plain(TextTable("On new rows", ["tested on", *HEADINGS], rows, 1, NOTE)))
     return "\n" + "\n\n".join(sections) + "\n"

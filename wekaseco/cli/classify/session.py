@@ -10,8 +10,11 @@ import numpy as np
 from wekaseco.cli.classify.request import Request
 from wekaseco.cli.shared.model_input import redecided
 from wekaseco.data import Floats, Table
-from wekaseco.data.folds import Split, percentage_split, stratified_folds
+from wekaseco.data.folds import Split
+from wekaseco.data.splits import cross_validation, held_out
 from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.evaluation.new_rows import Recheck, date_tie, rechecked, warn_of_tie
+from wekaseco.evaluation.overlap import warn_of_overlap
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
@@ -19,9 +22,14 @@ from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Fitted, Learner
+from wekaseco.learners.delivery import tested_by, warn_of_columns
 from wekaseco.model import Model
 from wekaseco.rules.decision import costs_of
 from wekaseco.rules.profile import warn_of_broken_columns
+from wekaseco.rules.sketch import Seen, seen_exactly
+from wekaseco.screening.identifiers import warn_of_suspects
+from wekaseco.screening.leaks import warn_of_leaks
+from wekaseco.screening.ties import Tie, group_tie
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.options import Parsed
 
@@ -69,10 +77,15 @@ class Session:
             self.train = self.tested_as_read.for_learning()
             warn_of_unlabelled(self.train)
             _warn_if_one_class(self.train)
-            needed = set(self.train.header.positions)
+            warn_of_suspects(self.train, learner.sees_suspects())
+            needed = set(self.train.of_inputs(learner.sees_suspects()).header.positions)
+            reading = replace(
+                reading, group=None, time=None, weight=None, use=()
+            )  # the header has the roles now
         self.test = self.train
         self.splits: Sequence[Split] = []
         self._fold_models: list[str] = []
+        self._tested: set[str] = set()  # by any model so far
         if request.test_path is not None:
             self._read_test(request.test_path, reading, needed)
             self.scope = "test data"
@@ -80,13 +93,9 @@ class Session:
                 self.learner = learner.deciding_on(self.tested_as_read)
         elif request.no_cv:
             self.scope = "training data"
-        elif request.percent is not None:
-            split = percentage_split(self.train, request.percent, request.split_seed, request.preserve_order)
-            self.splits = [split]
-            self.scope = "test split"
         else:
-            self.splits = stratified_folds(self.train, request.fold_count, request.split_seed)
-            self.scope = "cross-validation"
+            self.splits = self._split(self.train)
+            self.scope = "cross-validation" if request.percent is None else "test split"
         self._given_costs = None if request.cost_path is None else self._read_costs(request.cost_path)
         self.curve_class = 0
         if request.curve_label is not None:
@@ -103,7 +112,54 @@ class Session:
         learner = self.learner.for_all_rows() if self.request.is_incremental else self.learner
         fitted, seconds = timed_fit(learner, self.train)
         self.learner.warn_of(fitted, self.train)
+        self._tested |= tested_by(fitted, self.train)
         return fitted, seconds
+
+    def _split(self, table: Table) -> Sequence[Split]:
+        request = self.request
+        if request.percent is None:
+            return cross_validation(table, request.fold_count, request.split_seed)
+        return [held_out(table, request.percent, request.split_seed, request.preserve_order)]
+
+    @cached_property
+    def _group_tie(self) -> Tie | None:
+        return group_tie(self.train)
+
+    @cached_property
+    def _ties(self) -> list[Tie]:
+        if not self.splits:
+            return []
+        return list(filter(None, (self._group_tie, date_tie(self.train, lambda: self.full_fit[0]))))
+
+    @cached_property
+    def rechecks(self) -> tuple[Recheck, ...]:
+        """None are made for a list of predictions, which has no place for them."""
+        request = self.request
+        has_figures = request.json or not (request.listing or request.margins)
+        return rechecked(self.learner, self.train, self._ties, self._split) if has_figures else ()
+
+    @cached_property
+    def seen(self) -> Seen | None:
+        """Of the test file."""
+        if isinstance(self.learner, SavedModel):
+            return self.learner.model.seen_in(self.tested_as_read)
+        return seen_exactly(self.train, self.test) if self.request.test_path else None
+
+    def warn_of_data(self) -> None:
+        """Call it last, when it is known which columns the models test."""
+        if self.seen and self.seen.share:
+            warn(f"{self.test.source}: {self.seen}")
+        if isinstance(self.learner, SavedModel):
+            return
+        if self.request.test_path is not None:
+            warn_of_overlap(self.train, self.test)
+        if not self.splits:
+            warn_of_columns(self.train, self._tested)
+            return
+        by_kind = {recheck.kind: recheck for recheck in self.rechecks}
+        for tie in self._ties:
+            warn_of_tie(tie, by_kind.get(tie.kind))
+        warn_of_leaks(self._group_tie.table if self._group_tie else self.train, self._tested)
 
     def trace(self) -> str:
         """Of the searches for the model of all rows. Ask before anything else has learned that."""
@@ -135,7 +191,10 @@ class Session:
             return predictions, perf_counter() - start - training
         fitted, seconds = self.full_fit
         if isinstance(fitted, Model) and self.request.test_path is not None:
-            warn_of_broken_columns(self.test, fitted.rule_set.tested_attributes, fitted.rule_set.profile)
+            tested = fitted.rule_set.tested_attributes
+            if not tested <= self.test.header.positions.keys():  # written rules may test any column
+                self._match_test({*tested, *self.test.header.positions})
+            warn_of_broken_columns(self.test, tested, fitted.rule_set.profile)
         start = perf_counter()
         return predict_fold(fitted, self.train, self.test, fit_seconds=seconds), perf_counter() - start
 
@@ -153,20 +212,22 @@ class Session:
         return self.request.shown_metrics - (set() if self._has_priors else {"rae", "rrse"})
 
     def _keep_fold_model(self, fitted: Fitted) -> None:
+        self._tested |= tested_by(fitted, self.train)
         if self.request.fold_models:
             self._fold_models.append(str(fitted))
 
     def _read_test(self, path: str, reading: ReadOptions, needed: set[str]) -> None:
-        from wekaseco.exchange.new_data import matched
-
-        header = self.train.header
-        as_read = read_table(path, reading, like=header)
-        if not len(as_read):
+        self.tested_as_read = read_table(path, reading, like=self.train.header)
+        if not len(self.tested_as_read):
             raise DataError(f"{path}: there are no rows to test on")
-        self.test = matched(as_read, header, needed, with_class=True)
-        self.tested_as_read = as_read
+        self._match_test(needed)
         if not self.request.listing:
             warn_of_unlabelled(self.test, "evaluation")
+
+    def _match_test(self, needed: set[str]) -> None:
+        from wekaseco.exchange.new_data import matched
+
+        self.test = matched(self.tested_as_read, self.train.header, needed, with_class=True)
 
     def _read_costs(self, path: str) -> Floats:
         classes = self.test.header.classes

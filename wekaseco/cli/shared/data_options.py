@@ -11,6 +11,17 @@ READING = (
         "CLASS",
     ),
     Option("--ignore", "ignore", "Leave out columns, as in id,name or 1-3.", "COLUMNS", repeats=True),
+    Option("--use", "use", "Learn from these even if they look like identifiers.", "COLUMNS", repeats=True),
+    Option(
+        "--group", "group", "Rows with the same value here belong together, and are never split.", "COLUMN"
+    ),
+    Option(
+        "--time",
+        "time",
+        "Test only on rows that are later, by this column, than those learned from.",
+        "COLUMN",
+    ),
+    Option("--weight", "weight", "The column of the rows' weights.", "COLUMN"),
     Option("--nominal", "nominal", "Read these columns as labels.", "COLUMNS", repeats=True),
     Option("--numeric", "numeric", "CSV: read these columns as numbers.", "COLUMNS", repeats=True),
     Option("--missing", "missing", "One more code for a missing value, such as -999.", "TEXT", repeats=True),

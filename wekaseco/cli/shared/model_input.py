@@ -8,9 +8,9 @@ from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Parsed
 
 # The model says which column is the class, and what kind each has.
-NEW_DATA = tuple(
-    option for option in READING if option.flag not in ("-c", "--ignore", "--nominal", "--numeric")
-)
+_OF_TRAINING = ("-c", "--ignore", "--nominal", "--numeric", "--use", "--time")
+JUDGED_DATA = tuple(option for option in READING if option.flag not in _OF_TRAINING)
+NEW_DATA = tuple(option for option in JUDGED_DATA if option.flag not in ("--group", "--weight"))
 
 
 def model_and_path(parsed: Parsed, command: str) -> tuple[Model, str]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from wekaseco.data.folds import validation_name
 from wekaseco.evaluation.fold_scores import FoldScores, TTest
 from wekaseco.evaluation.measures import Measure, measure_named
+from wekaseco.evaluation.new_rows import HEADINGS, NOTE, cells_of
 from wekaseco.evaluation.significance import LEVEL
 from wekaseco.evaluation.tables.phrases import columns_after_accuracy, note, p_text
 from wekaseco.evaluation.trials import Experiment
@@ -70,6 +71,19 @@ def per_set_table(experiment: Experiment) -> TextTable:
     return TextTable(f"Results of {_method(experiment)}", header, rows, left=2, note=note(notes))
 
 
+def new_rows_table(experiment: Experiment) -> TextTable:
+    """Where the folds may flatter, the first run once more."""
+    rows = [
+        [trial.dataset, trial.learner, recheck.name, *cells_of(recheck.figures)]
+        for trial in experiment.trials
+        for recheck in trial.rechecks
+    ]
+    remark = NOTE if rows else "No data set showed groups, copies, or a date that a model tests."
+    return TextTable(
+        "On new rows", ["data set", "learner", "tested on", *HEADINGS], rows, left=3, note=note([remark])
+    )
+
+
 def _t_test_cells(folds: _Folds, dataset: str, learner: str) -> list[str]:
     if learner == folds.baseline:
         return ["", "baseline"]
@@ -129,7 +143,7 @@ def _mark(test: TTest) -> str | None:
 
 def _method(experiment: Experiment) -> str:
     runs = f"{experiment.runs} runs of " if experiment.runs > 1 else ""
-    return f"{runs}{validation_name(experiment.folds)}, seed {experiment.seed}"
+    return f"{runs}{validation_name(experiment.folds)}{experiment.split_by}, seed {experiment.seed}"
 
 
 def _circumstances(experiment: Experiment, folds: _Folds) -> list[str]:

@@ -10,13 +10,14 @@ from wekaseco.evaluation.tables.across_sets import (
     pairwise_table,
     spearman_table,
 )
-from wekaseco.evaluation.tables.by_set import means_table, per_set_table
+from wekaseco.evaluation.tables.by_set import means_table, new_rows_table, per_set_table
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import TextTable
 from wekaseco.support.errors import no_such
 
 TABLES: Mapping[str, Callable[[Experiment], TextTable]] = {
     "results": per_set_table,
+    "new-rows": new_rows_table,
     "means": means_table,
     "overall": overall_table,
     "pairs": pairwise_table,
@@ -40,10 +41,11 @@ def comparison_tables(experiment: Experiment) -> dict[str, TextTable]:
 
 
 def _applicable(experiment: Experiment) -> list[str]:
+    names = ["results", *["new-rows"] * any(trial.rechecks for trial in experiment.trials)]
     if len({trial.dataset for trial in experiment.trials}) < 2:
-        return ["results"]
+        return names
     learners = len(Summary(experiment).learners)
-    names = ["results", "means", "overall"]
+    names += ["means", "overall"]
     if learners >= 2:
         names.append("pairs")
     if learners >= LEAST_RANKED_LEARNERS:

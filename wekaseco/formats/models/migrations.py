@@ -19,7 +19,7 @@ from wekaseco.support.errors import warn
 # The fields of a model file, by the version that brought them.
 _ADDED_FIELDS = {
     2: "notations tie_order profile points class_weights relative_weights subject decision fixed given counted",
-    3: "usages",
+    3: "usages witness_weights sketch",
 }
 
 

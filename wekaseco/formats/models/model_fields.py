@@ -1,6 +1,7 @@
 """The fields of a model file of the latest version, read into a rule set."""
 
 import math
+from base64 import b64decode
 from dataclasses import replace
 from typing import assert_never, get_args
 
@@ -27,6 +28,7 @@ from wekaseco.rules import (
 from wekaseco.rules.card import MOST_POINTS, POINTS_VOTE
 from wekaseco.rules.decision import TieOrder
 from wekaseco.rules.rule import ClassCounts, read_only
+from wekaseco.rules.sketch import LEAST_LEAD, MOST_BYTES, Sketch
 from wekaseco.rules.terms import RuleTerm
 from wekaseco.rules.votes import rated_rules
 
@@ -36,7 +38,9 @@ OR_MISSING = "or missing"
 FIELDS = (
     "format version written_by learner header notations profile class_counts tie_order estimate vote rules"
 )
-OPTIONAL = "usages points class_weights relative_weights subject decision fixed given counted"
+OPTIONAL = (
+    "usages points class_weights relative_weights witness_weights subject decision fixed given counted sketch"
+)
 
 
 def read_model(root: Node) -> tuple[RuleSet, str]:
@@ -72,12 +76,38 @@ def read_model(root: Node) -> tuple[RuleSet, str]:
         profile=read_profile(fields["profile"], header),
         class_weights=fields["class_weights"].counts(len(class_counts)) if "class_weights" in fields else (),
         relative_weights="relative_weights" in fields and fields["relative_weights"].truth(),
+        witness_weights=_read_witness_weights(fields["witness_weights"], header)
+        if "witness_weights" in fields
+        else (),
+        sketch=_read_sketch(fields["sketch"]) if "sketch" in fields else None,
         decision=read_decision(fields["decision"], header) if "decision" in fields else None,
         fixed=read_fixed(fields["fixed"], rule_set) if "fixed" in fields else (),
     )
     if not _gives_probabilities(rule_set):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
     return rule_set, fields["learner"].text()
+
+
+def _read_witness_weights(node: Node, header: Header) -> ClassCounts:
+    weights = node.counts(len(header.classes))
+    if not all(weights):
+        raise node.damage("must all be above zero")
+    return weights
+
+
+def _read_sketch(node: Node) -> Sketch:
+    fields = node.fields("bits", "lead", "twins")
+    text = fields["bits"].text()
+    try:
+        bits = b64decode(text, validate=True)
+    except ValueError:
+        raise fields["bits"].damage("must be Base64") from None
+    sketch = Sketch(bits, fields["lead"].number(), fields["twins"].number())
+    if not (0 < len(bits) <= MOST_BYTES and LEAST_LEAD <= sketch.lead <= 0.5 and 0 <= sketch.twins < 1):
+        raise node.damage(
+            f"needs 1 to {MOST_BYTES} bytes, a lead from {LEAST_LEAD} to 0.5, and twins below 1"
+        )
+    return sketch
 
 
 def _read_source(

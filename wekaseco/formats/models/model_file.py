@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, assert_never
@@ -31,8 +32,6 @@ from wekaseco.version import __version__
 FORMAT = "wekaseco-model"
 VERSION = 3
 
-_WITHOUT_USAGES = 2  # the version of a file that needs nothing newer, so that more releases open it
-
 _REMEDY = "get a fresh copy, or save the model again with -d"
 
 
@@ -43,7 +42,7 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
     attributes = _one_a_line(map(attribute_fields, header.attributes))
     fields = {
         "format": _json(FORMAT),
-        "version": _json(VERSION if usages else _WITHOUT_USAGES),
+        "version": _json(VERSION),
         "written_by": _json(f"wekaseco {__version__}"),
         "learner": _json(learner),
         "header": f'{{"relation": {_json(header.relation)}, "class_index": {header.class_index}, '
@@ -65,6 +64,10 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         fields["class_weights"] = _json(rule_set.class_weights)
     if rule_set.relative_weights:
         fields["relative_weights"] = _json(True)
+    if rule_set.witness_weights:
+        fields["witness_weights"] = _json(rule_set.witness_weights)
+    if sketch := rule_set.sketch:
+        fields["sketch"] = _json(sketch._asdict() | {"bits": b64encode(sketch.bits).decode()})
     if rule_set.decision is not None:
         fields["decision"] = _json(decision_fields(rule_set.decision, header.classes))
     if rule_set.fixed:

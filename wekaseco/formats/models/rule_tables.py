@@ -22,6 +22,7 @@ from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.evidence import Evidence, evidence
 from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
+from wekaseco.rules.sketch import Seen
 from wekaseco.support.messages import listed
 
 TRAINING_DATA = "These are the training rows, on which the figures flatter the rules."
@@ -82,10 +83,10 @@ def training_table(rule_set: RuleSet) -> TextTable:
     return _evidence_table(rule_set, None, evidence(rule_set), title, legend)
 
 
-def file_table(rule_set: RuleSet, table: Table, found: Monitoring) -> TextTable:
-    return _evidence_table(
-        rule_set, table, found.current, f"Rules on {table.source}", [TRAINING_DATA] * found.is_training_data
-    )
+def file_table(rule_set: RuleSet, table: Table, found: Monitoring, seen: Seen | None) -> TextTable:
+    legend = [] if seen is None else [seen.sentence]
+    legend = [TRAINING_DATA] if found.is_training_data else legend
+    return _evidence_table(rule_set, table, found.current, f"Rules on {table.source}", legend)
 
 
 def _evidence_table(

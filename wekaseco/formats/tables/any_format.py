@@ -11,8 +11,10 @@ import numpy as np
 from wekaseco.data import Header, Table
 from wekaseco.data.column_names import columns_named
 from wekaseco.data.labels import as_nominal, value_text
+from wekaseco.data.roles import with_roles
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, has_extension
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
+from wekaseco.screening.identifiers import with_suspects
 from wekaseco.support.errors import DataError, warn
 from wekaseco.support.files import FilePath, decoded, read_bytes, read_text
 from wekaseco.support.memory import MemoryLimit
@@ -49,7 +51,7 @@ def read_table(
 ) -> Table:
     """Read any format. Mostly the content tells which, so that pipes work.
 
-    With `like`, columns are read as those of that name in it, and the options that name columns are unused.
+    With `like`, columns are read as those of that name in it, and of the options that name columns only roles apply.
     With `keeps_digits`, whole numbers that a float would round are labels, unless they are declared as numbers.
     """
     file = _opened(path, options, like, max_bytes)
@@ -178,7 +180,8 @@ def _as_chosen(file: _Declared, options: ReadOptions) -> Table:
     for index in choice.nominal:
         table = as_nominal(table, index)
     table = replace(table, header=replace(table.header, class_index=choice.target))
-    return table.without(sorted(choice.ignored)) if choice.ignored else table
+    table = table.set_aside(sorted(choice.ignored)) if choice.ignored else table
+    return with_suspects(with_roles(table, choice.roles), used=choice.roles)
 
 
 def _as_trained(table: Table, options: ReadOptions, like: Header) -> Table:
@@ -186,7 +189,7 @@ def _as_trained(table: Table, options: ReadOptions, like: Header) -> Table:
     for index, attribute in enumerate(table.attributes):
         if attribute.name in like.positions and like[attribute.name].kind == "nominal":
             table = as_nominal(table, index, like[attribute.name])
-    return table
+    return with_roles(table, options.roles(list(table.header.positions), table.source))
 
 
 def _without_given_codes(table: Table, options: ReadOptions) -> Table:

@@ -1,18 +1,21 @@
 """From a file's cells to a table, for the formats whose columns get their kinds as a CSV file's do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Attribute, Header, Indexes, Table
-from wekaseco.data.column_values import Column, table_of
-from wekaseco.data.identifiers import warn_of_identifiers
+from wekaseco.data import Attribute, Column, Header, Indexes, Table
+from wekaseco.data.column_values import table_of
 from wekaseco.data.java_dates import iso_pattern
-from wekaseco.data.labels import paired_names
+from wekaseco.data.labels import MISSING_SPELLINGS, paired_names
 from wekaseco.data.notation import Notation
+from wekaseco.data.roles import with_roles
+from wekaseco.data.usage import Role
 from wekaseco.formats.tables.read_options import ColumnChoice, ReadOptions
 from wekaseco.formats.tables.text.column import Origin, TextColumn
 from wekaseco.formats.tables.text.decimal_marks import detected_mark, trained_marks
@@ -20,7 +23,8 @@ from wekaseco.formats.tables.text.kinds import read_as_detected, read_as_trained
 from wekaseco.formats.tables.text.labels import read_labels
 from wekaseco.formats.tables.text.numbers import read_numbers
 from wekaseco.formats.tables.text.plain import PlainColumn
-from wekaseco.support.errors import warn
+from wekaseco.screening.identifiers import without_identifiers
+from wekaseco.support.errors import DataError, warn
 from wekaseco.support.memory import MemoryLimit
 
 _BYTES_PER_TEXT = 200  # a distinct cell, with its places in dictionaries
@@ -72,18 +76,40 @@ class CellFile(ABC):
     def table(self, keeps_digits: bool = False) -> Table:
         """With `keeps_digits`, whole numbers that a float would round are labels."""
         choice = ColumnChoice.of(ReadOptions() if self.like else self.options, self.names, self.source)
-        columns = self._as_trained(self.like) if self.like else self._as_detected(choice, keeps_digits)
+        roles = self.options.roles(self.names, self.source) if self.like else choice.roles
+        columns = self._as_trained(self.like, roles) if self.like else self._as_detected(choice, keeps_digits)
         relation = Path(Path(self.source).name.removesuffix(".gz")).stem
         target = list(columns).index(self.names[choice.target])
         table = table_of(list(columns.values()), target, relation, self.source)
         self._check(table)
         self._warn_of_empty_rows(table)
-        if self.like is None:
-            warn_of_identifiers(table, unnamed=self.unnamed)
-        return table
+        table = with_roles(table, roles, self.lines)
+        if self.like is not None:
+            return table
+        table = replace(table, aside=tuple(self._ignored(choice)))
+        return without_identifiers(table, used=roles, unnamed=self.unnamed)
+
+    def _ignored(self, choice: ColumnChoice) -> Iterator[Column]:
+        """All that is asked of them is which cells are equal, so their texts are not kept."""
+        for name in (self.names[position] for position in sorted(choice.ignored)):
+            with suppress(DataError):  # a column may be ignored because it cannot be read
+                if plain := self._plain(name):
+                    yield Column(Attribute(name), plain.numbers)
+                    continue
+                cells, codes, *_ = self._texts(name, None)
+                places = {
+                    cell: place for place, cell in enumerate(cells) if cell.lower() not in MISSING_SPELLINGS
+                }
+                by_code = np.array([places.get(cell, np.nan) for cell in cells], dtype=np.float64)
+                yield Column(Attribute(name, "string"), by_code[codes])
 
     def _as_detected(self, choice: ColumnChoice, keeps_digits: bool) -> dict[str, Column]:
         kept = {name: position for position, name in enumerate(self.names) if position not in choice.ignored}
+        by_role = {role: kept[name] for name, role in choice.roles.items()}
+        # Long numbers of accounts must not be rounded into one group.
+        nominal = choice.nominal | {at for role, at in by_role.items() if role == "group"}
+        numeric = choice.numeric | {at for role, at in by_role.items() if role == "weight"}
+        choice = replace(choice, nominal=nominal, numeric=numeric)
         columns = {name: self._column(name, _kinds_of(position, choice)) for name, position in kept.items()}
         mark = self.options.decimal or detected_mark(columns, self.separator)
 
@@ -99,8 +125,9 @@ class CellFile(ABC):
 
         return {name: typed(name, position) for name, position in kept.items()}
 
-    def _as_trained(self, like: Header) -> dict[str, Column]:
-        trained = {own: like[name] for name, own in paired_names(like.positions, self.names).items()}
+    def _as_trained(self, like: Header, roles: Mapping[str, Role]) -> dict[str, Column]:
+        trained = {name: Attribute(name) for name, role in roles.items() if role == "weight"}
+        trained |= {own: like[name] for name, own in paired_names(like.positions, self.names).items()}
         kinds = {name: [attribute.kind] for name, attribute in trained.items() if _is_plain(attribute)}
         columns = {name: self._column(name, kinds.get(name, []), trained.get(name)) for name in self.names}
         marks = dict.fromkeys(columns, self.options.decimal)

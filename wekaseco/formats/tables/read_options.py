@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any
 
 from wekaseco.data.column_names import column_named, columns_named
 from wekaseco.data.java_dates import check_pattern
+from wekaseco.data.usage import Role
 from wekaseco.support.errors import OptionError, file_error, suggestion
 from wekaseco.support.options import check_range
+
+NAMED_ROLES: tuple[Role, ...] = ("group", "time", "weight")
 
 _MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " ", "point": "."}
 
@@ -28,14 +32,24 @@ class ReadOptions:
     date_format: str | None = None
     no_header: bool = False
     sheet: int | str | None = None
+    group: int | str | None = None
+    time: int | str | None = None
+    weight: int | str | None = None
+    use: Sequence[int | str] = ()
 
     def __post_init__(self) -> None:
-        for name in ("ignore", "nominal", "numeric", "missing"):
+        for name in ("ignore", "nominal", "numeric", "missing", "use"):
             given = getattr(self, name)
             if given is None:
                 given = ()
             several = [given] if isinstance(given, str | int | float) else given
             object.__setattr__(self, name, tuple(map(str, several)))
+        for role in NAMED_ROLES:
+            if not isinstance(column := getattr(self, role), str | Integral | None):
+                raise OptionError(
+                    f"{role} takes the name of a column, not {type(column).__name__}; "
+                    "give each row's group as groups, and its weight as weights"
+                )
         for name in ("separator", "decimal"):
             object.__setattr__(self, name, _MARKS.get(getattr(self, name), getattr(self, name)))
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
@@ -57,6 +71,21 @@ class ReadOptions:
                 raise OptionError(f"there is no reading option {key!r}{suggestion(key, known)}")
         return cls(**keywords)
 
+    def roles(self, names: Sequence[str], source: str) -> dict[str, Role]:
+        """By the name of each column that is given one. Those of `use` are inputs."""
+        roles: dict[str, Role] = {
+            names[index]: "input" for which in self.use for index in columns_named(str(which), names, source)
+        }
+        for role in NAMED_ROLES:
+            if (which := getattr(self, role)) is not None:
+                name = names[column_named(which, names, source)]
+                if name in roles:
+                    raise file_error(
+                        source, None, f"{name!r} is given to both {_flag(roles[name])} and --{role}"
+                    )
+                roles[name] = role
+        return roles
+
 
 @dataclass(frozen=True)
 class ColumnChoice:
@@ -66,6 +95,7 @@ class ColumnChoice:
     ignored: set[int]
     nominal: set[int]
     numeric: set[int]
+    roles: dict[str, Role]
 
     @classmethod
     def of(
@@ -77,9 +107,17 @@ class ColumnChoice:
         )
         if both := nominal & numeric:
             raise file_error(source, None, f"{names[min(both)]!r} is given to both --nominal and --numeric")
-        kept = [index for index in range(len(names)) if index not in ignored]
+        roles = options.roles(names, source)
+        if both := {index for index in ignored if roles.get(names[index]) == "input"}:
+            raise file_error(source, None, f"{names[min(both)]!r} is given to both --use and --ignore")
+        ignored = {index for index in ignored if names[index] not in roles}  # a role leaves it out as well
+        kept = [
+            at for at, name in enumerate(names) if at not in ignored and roles.get(name, "input") == "input"
+        ]
         if not kept:
-            raise file_error(source, None, "--ignore leaves no column")
+            raise file_error(
+                source, None, f"{'--ignore leaves' if ignored else 'the options leave'} no column"
+            )
         if options.class_attribute is None and declared_class is not None:
             target = declared_class
         elif options.class_attribute in (None, "last"):
@@ -88,4 +126,10 @@ class ColumnChoice:
             target = column_named(str(options.class_attribute), names, source)
         if target in ignored:
             raise file_error(source, None, f"the class {names[target]!r} cannot be left out with --ignore")
-        return cls(target, ignored, nominal, numeric)
+        if (role := roles.get(names[target], "input")) != "input":
+            raise file_error(source, None, f"the class {names[target]!r} cannot be given to --{role}")
+        return cls(target, ignored, nominal, numeric, roles)
+
+
+def _flag(role: Role) -> str:
+    return "--use" if role == "input" else f"--{role}"

@@ -66,7 +66,9 @@ class OwnLearner(Learner):
         if is_scikit_learns(learner):
             return ScikitLearner(learner).fit(table)
         with blamed(self._culprit), _as_own_learner():
-            model = _maker(learner)(table.copy(), **({} if inspect.isclass(given) else settings))
+            model = _maker(learner)(
+                table.of_inputs(with_suspects=True).copy(), **({} if inspect.isclass(given) else settings)
+            )
         if not isinstance(model, Model):
             raise OptionError(
                 f"{self._culprit} must return a Model, as learn and Model.from_conditions do, "

@@ -47,6 +47,10 @@ class ScikitLearner(Learner):
     def fingerprint(self) -> None:
         return None
 
+    def sees_suspects(self) -> bool:
+        is_ours = isinstance(self.estimator, OwnClassifier) and self.estimator._is_only_its_learner()
+        return is_ours and self.estimator._learner().sees_suspects()
+
     def warm_up(self) -> None:
         if isinstance(self.estimator, OwnClassifier):
             self._fresh()._learner().warm_up()

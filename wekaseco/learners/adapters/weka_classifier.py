@@ -91,7 +91,7 @@ class WekaClassifier(EstimateOptions, Learner):
         )
 
     def _trained(self, table: Table) -> WekaModel:
-        table = table.of_inputs()
+        table = table.of_inputs(with_suspects=True)
         classifier = self._configured()
         with jvm.java_errors(f"training {self.class_name} on {table.source}"):
             instances = to_instances(table)

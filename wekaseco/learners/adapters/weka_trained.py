@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Header, Table
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column, Floats, Header, Table
 from wekaseco.exchange.new_columns import conformed
 from wekaseco.formats.models.imports.java_objects import read_objects
 from wekaseco.formats.models.imports.weka_model import CONVERTIBLE, Converted, converted, is_convertible

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekaseco import points
 from wekaseco.data import Floats, Header, Table
-from wekaseco.data.weights import averaging_one
+from wekaseco.data.weights import weighed
 from wekaseco.decisions.costs import cost_matrix
 from wekaseco.formats.models.parser import Written, parse_rules, written_points
 from wekaseco.learners.base import Fitted, FormOptions, Learner, WeightOptions
@@ -55,9 +55,10 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
     def fit(self, table: Table) -> Model:
         learnable = table.for_learning()
         written = parse_rules(self.rules_text, table.header, self.source)
-        is_relative = bool(self.relative_weights or written.relative_weights)
-        if is_relative:
-            learnable = averaging_one(learnable)
+        weighing = (
+            "relative" if written.relative_weights and not self.count_weights else self.weighing(learnable)
+        )
+        learnable = weighed(learnable, weighing)
         factors = np.array(written.class_weights or [1.0] * len(table.header.classes))
         if not factors @ learnable.class_weights():
             raise DataError(f"{self.source}: its class weights are 0 for every class that {table.source} has")
@@ -79,7 +80,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
             )
             if not self.is_decided_later:
                 self._warn_of_surprises(written, rule_set)
-        return Model(replace(rule_set, relative_weights=is_relative).profiled(learnable))
+        return Model(replace(rule_set, relative_weights=weighing == "relative").profiled(learnable))
 
     def _fixed(self, written: Written, header: Header, is_list: bool) -> tuple[int | None, ...]:
         fixed = [None if label is None else header.class_attribute.codes[label] for label in written.fixed]

@@ -67,7 +67,6 @@ class Constants(NamedTuple):
 class Settings:
     seed: int
     unordered: bool
-    relative_weights: bool
     negations: bool
     sets: bool
     penalty: float

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from wekaseco.data import Floats, Table
+from wekaseco.data.weights import as_evidence
 from wekaseco.learners.compact import search
 from wekaseco.learners.compact.config import Constants, Settings
 from wekaseco.learners.compact.sample import RARE, sample_of
@@ -32,6 +33,7 @@ class Compact(Controlled, Sized):
 
     default_vote: ClassVar[Vote] = "mean"
     balances_target: ClassVar[bool] = True
+    searches_evidence: ClassVar[bool] = True
 
     def footprint(self, table: Table) -> Footprint:
         """Each thread has a search of its own."""
@@ -52,7 +54,7 @@ class Compact(Controlled, Sized):
 
     def search(self, table: Table, weighted: Table, target: int | None) -> list[Body]:
         factors = self.class_factors(table)
-        rows = self.evidence(counted_rows(table, factors))
+        rows = counted_rows(table, factors)
         class_weights = rows.class_weights()
         has_target = target is None or class_weights[target] > 0
         if np.count_nonzero(class_weights) < 2 or len(table.attributes) < 2 or not has_target:
@@ -63,7 +65,9 @@ class Compact(Controlled, Sized):
             settings = replace(
                 settings, unordered=False, penalty=self.penalty * self.constants.target_set_price
             )
-        return search.find_rules(rows, sample_of(rows, factors, self.supports(table), target), settings)
+        return search.find_rules(
+            as_evidence(rows), sample_of(rows, factors, self.supports(table), target), settings
+        )
 
     def find_rules(self, table: Table) -> list[Body]:
         return self.search(table, table, None)
@@ -78,7 +82,6 @@ class Compact(Controlled, Sized):
         return Settings(
             seed=int(self.seed),
             unordered=self.unordered,
-            relative_weights=self.relative_weights,
             negations=not self.no_negations,
             sets=not self.no_sets,
             penalty=self.penalty,

@@ -72,7 +72,7 @@ def _doubt(vote: EnsembleVote, sample: Sample, constants: Constants) -> float:
 
 def criterion_for(sample: Sample, price: float, constants: Constants) -> Criterion:
     skew = max(2 * sample.priors.max() - 1, 0)
-    base = int((sample.priors if sample.class_count == 2 else sample.priors * sample.costs).argmax())
+    base = int((sample.population if sample.class_count == 2 else sample.priors * sample.costs).argmax())
     return Criterion(
         class_count=sample.class_count,
         priors=sample.priors,

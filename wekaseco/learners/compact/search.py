@@ -38,12 +38,15 @@ def find_rules(table: Table, whole: Sample, settings: Settings) -> list[Body]:
     columns = Columns.of(table)
     real, sample, transfer = transfer_set(columns, whole, constants, random)
 
-    bags = Bagging(columns, whole, settings).learn(real, random, threads)
+    bagging = Bagging(columns, whole, settings, table)
+    bags = bagging.learn(real, random, threads)
     candidates = pool.Pool(transfer, sample.classes, sample.weights, settings.sets)
     voters = candidates.add(
         [(rule.tests, rule.label) for bag in bags for rule in bag.rules], with_prefixes=True
     )
-    vote = ensemble_vote.vote(candidates, voters, bags, whole.priors, constants.vote_m)
+    vote = ensemble_vote.vote(
+        candidates, voters, bags, whole.priors, constants.vote_m, bagging.may_judge[real]
+    )
     targets = soft_targets(vote.shares, sample, settings)
     price = condition_price(vote, sample, columns, settings)
 
@@ -98,7 +101,7 @@ def _choose_list(
         selection.extend(_eligible(selection, sample))
         refitter.refit()
 
-    if sample.class_count == 2 and sample.priors.min() < RARE:
+    if sample.class_count == 2 and sample.population.min() < RARE:
         # Else one broad rule for the common class comes first, and hides the tiers behind it.
         with selection.without_exceptions():
             improve()

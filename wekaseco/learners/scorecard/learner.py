@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from wekaseco import points
 from wekaseco.data import Table
+from wekaseco.data.weights import Weighing, as_evidence, witness_weights
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
@@ -35,13 +36,18 @@ class Scorecard(Sized):
     constants: Constants = field(default_factory=Constants)
 
     balances_target: ClassVar[bool] = True
+    searches_evidence: ClassVar[bool] = True
 
     def footprint(self, table: Table) -> Footprint:
         return Footprint(per_value=10, per_distinct=24, per_row=230)
 
-    def prepared(self, table: Table) -> Table:
+    def prepared(self, table: Table) -> tuple[Table, Weighing]:
         monotonicity.check_positions(table, self.increasing, self.decreasing)
         return super().prepared(table)
+
+    def visible(self, table: Table) -> Table:
+        """Constraints may name columns by position, so `learn` leaves out the others only once it has those."""
+        return table
 
     def warm_up(self) -> None:
         points.warm_up()
@@ -66,6 +72,8 @@ class Scorecard(Sized):
 
     def learn(self, table: Table) -> Card:
         directions = monotonicity.directions(table, self.increasing, self.decreasing)
+        table = table.of_inputs()
+        directions = {name: sign for name, sign in directions.items() if name in table.header.positions}
         target = self.target_code(table)
         class_factors = self.class_factors(table)
         rows = points.counted_rows(table, class_factors)
@@ -75,11 +83,13 @@ class Scorecard(Sized):
             monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
             return points.fit_points([], [], table, target, class_factors)
-        evidence = self.evidence(rows)
-        regression = Softmax(evidence.class_target, subject)
+        evidence = as_evidence(rows)
+        units = witness_weights(rows)
+        regression = Softmax(evidence.class_target, subject, units)
+        support = self.support(table)
         draft = Draft(
-            Problem(evidence, self.constants, self.room, self.support(table), directions), regression
+            Problem(evidence, self.constants, self.room, support / units.max(), directions), regression
         )
         price = Search(draft, int(self.seed)).run()
-        lines, starts, doubling = finished(draft, price, table)
+        lines, starts, doubling = finished(draft, price, table, support)
         return points.weighted_card(lines, starts, doubling, regression.reference, table, class_factors)

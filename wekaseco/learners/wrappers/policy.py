@@ -9,11 +9,11 @@ import numpy as np
 
 from wekaseco import points
 from wekaseco.data import Floats, Table
-from wekaseco.data.weights import averaging_one
 from wekaseco.formats.models.parser import Written, parse_rules
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.learners.wrappers.wrapper import Wrapper
 from wekaseco.model import Model
+from wekaseco.recount import weighed_as
 from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, Estimate, Given, RuleSet, fires
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
@@ -53,7 +53,8 @@ class PolicyLearner(Wrapper):
         if not left.class_weights().any():
             raise DataError(f"{self.source}: these rules cover every row, so none is left to learn from")
         learned = self._learned(written.bodies, table, left)
-        table = averaging_one(table) if learned.rule_set.relative_weights else table
+        are_counts = not (learned.rule_set.relative_weights or learned.rule_set.witness_weights)
+        table = table if are_counts else weighed_as(learned.rule_set, table)
         codes = table.header.class_attribute.codes
         labels = (
             stated if always is None else always

@@ -15,6 +15,9 @@ class Wrapper(Learner):
     def warm_up(self) -> None:
         self.learner.warm_up()
 
+    def sees_suspects(self) -> bool:
+        return self.learner.sees_suspects()
+
     def may_decide(self) -> bool:
         return self.learner.may_decide()
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Table
+from wekaseco.exchange.new_data import read_new
 from wekaseco.formats.models.rule_tables import changes, summary
 from wekaseco.formats.models.words import form_words, rule_points
 from wekaseco.model import Model, match_to_judge
@@ -81,6 +82,7 @@ def write_model_page(
 ) -> Verdict | None:
     """The page shows the `command` that made it, and the warnings so far, since its reader sees no terminal."""
     with noted_warnings() as more_cautions:
+        data = read_new(data, model.rule_set.header)
         table = match_to_judge(data, model)
     rule_set = model.rule_set
     match rule_set:
@@ -121,6 +123,7 @@ def write_model_page(
         deciding=sentences.how_it_decides(rule_set, scale.turning_totals if scale else ()),
         performance=Performance.of(model, table) if found.has_classes else None,
         found=found,
+        seen=model.seen_in(data),
         verdicts=summary(found),
         lines=[default, *rules] if scale else [*rules, default],
         about=abouts.pop() if len(abouts) == 1 else None,

@@ -6,11 +6,12 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.weights import at_effective_size
+from wekaseco.data.weights import as_evidence
 from wekaseco.evaluation.curves import ThresholdCurve, reliability
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.run import predict_fold
 from wekaseco.model import Model
+from wekaseco.recount import weighed_as
 from wekaseco.reporting.model_report.sentences import amount, label, percent, shown
 from wekaseco.reporting.pages import inline
 from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, gains_chart
@@ -217,9 +218,8 @@ class Performance:
         run = self.metrics.predictions
         codes = run.distributions.argmax(axis=1) if self.focus is None else np.full(len(run), self.focus)
         scores = run.distributions[np.arange(len(run)), codes]
-        weights = run.weights
-        if self.rule_set.relative_weights:
-            weights = at_effective_size(self.table).weights
+        witnesses = as_evidence(weighed_as(self.rule_set, self.table)).weights.sum()
+        weights = run.weights * (witnesses / self.table.weights.sum())
         predicted, observed, sizes = reliability(scores, run.actual == codes, weights, weights.sum())
         gap = np.abs(predicted - observed) @ sizes / sizes.sum()
         which = "their likeliest class" if self.focus is None else self._label(self.focus)

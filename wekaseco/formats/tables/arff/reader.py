@@ -11,6 +11,7 @@ from wekaseco.data import Attribute, Floats, Header, Table
 from wekaseco.formats.tables.arff.header import parse_header
 from wekaseco.formats.tables.arff.rows import Column, read_dense_row, read_sparse_row
 from wekaseco.formats.tables.arff.tokens import shown, split_tokens
+from wekaseco.screening.identifiers import with_suspects
 from wekaseco.support.errors import DataError, file_error, warn
 from wekaseco.support.files import FilePath, read_text
 from wekaseco.support.memory import MemoryLimit
@@ -40,7 +41,7 @@ def read_arff(
     text = read_text(path, encoding, max_bytes)
     table = parse_arff(text, os.fspath(path), max_bytes)
     warn_of_several_targets(table)
-    return table if class_attribute == "last" else table.with_class(class_attribute)
+    return with_suspects(table if class_attribute == "last" else table.with_class(class_attribute))
 
 
 def warn_of_several_targets(table: Table) -> None:

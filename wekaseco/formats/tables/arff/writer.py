@@ -26,6 +26,8 @@ def arff_text(table: Table) -> str:
 
 
 def _parts(table: Table) -> Iterator[str]:
+    if weights := table.header.in_role("weight"):  # which the rows carry, and no learner must see
+        table = table.without(weights)
     columns = [_column(a, cells) for a, cells in zip(table.attributes, table.values.T, strict=True)]
     yield f"@relation {quote_losslessly(table.header.relation)}\n\n"
     yield "".join(_declaration(attribute) for attribute, _ in columns)

@@ -27,7 +27,8 @@ def read_csv(path: FilePath, *, max_bytes: int | None = None, **options: Any) ->
     Args:
         path: the file, gzipped or not.
         max_bytes: the memory limit, in place of WEKASECO_MAX_MEMORY.
-        **options: `class_attribute`, `ignore`, `nominal` and `numeric` choose columns; `separator`, `decimal`,
+        **options: `class_attribute`, `ignore`, `nominal` and `numeric` choose columns; `group`, `time`,
+            `weight` and `use` give them roles; `separator`, `decimal`,
             `encoding`, `header_line`, `no_header`, `missing` and `date_format` give the file's form.
     """
     chosen = ReadOptions.of(options)

@@ -65,7 +65,8 @@ def write_csv(table: Table, path: FilePath) -> None:
 
 def warn_of_losses(table: Table, path: FilePath, kind: str) -> None:
     """What only ARFF keeps. `kind` names the format."""
-    if (table.weights != 1).any() or any(attribute.weight != 1 for attribute in table.attributes):
+    loses_row_weights = (table.weights != 1).any() and not table.header.in_role("weight")
+    if loses_row_weights or any(attribute.weight != 1 for attribute in table.attributes):
         warn(f"{path}: {kind} holds no weights, so they are lost; write ARFF to keep them")
     if table.sparse.any():
         warn(f"{path}: {kind} has no sparse rows, which can change JRip's rules; write ARFF to keep them")

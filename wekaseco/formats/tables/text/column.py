@@ -9,8 +9,7 @@ from itertools import repeat
 
 import numpy as np
 
-from wekaseco.data import Attribute, Indexes
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column, Indexes
 from wekaseco.data.labels import MISSING_AMONG_VALUES, MISSING_SPELLINGS
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.text.missing import masked

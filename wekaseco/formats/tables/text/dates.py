@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Attribute
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column
 from wekaseco.data.java_dates import iso_pattern
 from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.text.column import TextColumn

@@ -5,8 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from wekaseco.data import Attribute
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column
 from wekaseco.data.table import are_class_numbers
 from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.dates import read_dates

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wekaseco.data import Attribute
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column
 from wekaseco.data.labels import MISSING_AMONG_VALUES, essence, normalized, number_labels, truth_label
 from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.text.column import TextColumn

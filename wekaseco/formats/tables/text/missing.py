@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Table
-from wekaseco.data.column_values import Column, columns_in, with_columns
+from wekaseco.data import Attribute, Column, Floats, Table
+from wekaseco.data.column_values import columns_in, with_columns
 from wekaseco.data.labels import looked_up
 from wekaseco.formats.tables.text.values import LEADING_ZERO, is_day_first, to_date, to_number
 

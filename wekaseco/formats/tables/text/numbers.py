@@ -1,7 +1,6 @@
 """Reading a column of text as numbers."""
 
-from wekaseco.data import Attribute
-from wekaseco.data.column_values import Column
+from wekaseco.data import Attribute, Column
 from wekaseco.data.notation import Notation
 from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.values import units

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Indexes, Mask
+from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.data.groups import groups_of
+from wekaseco.data.times import moments_of
 from wekaseco.heuristics.families import MAX_PARAMETER, heuristic_named
 from wekaseco.learners.compact.config import Settings
 from wekaseco.learners.compact.sample import Sample
@@ -21,6 +23,7 @@ from wekaseco.support.threads import in_threads
 
 _MAX_COPIES = 2**40  # of one row, which a binomial draw can still take
 _LOTS_PER_BAG = 2**32  # a bag's rules draw lots by numbers of their own, whichever thread learns them
+_EARLIEST_CUT = 0.5  # in time, as a share of the rows; each bag learns up to a later one
 _KINDS = {
     steps.EQUAL: cell_tests.EQUAL,
     steps.NOT_EQUAL: cell_tests.NOT_EQUAL,
@@ -47,9 +50,10 @@ class Bag(NamedTuple):
 
 class Bagging:
     """A bag holds a share of the weight. A row heavier than 1 stands for several, and is thinned as they are. Under
-    relative weights it is one row, which must not judge a bag that has seen it."""
+    relative weights it is one row, which must not judge a bag that has seen it. Nor may a row of the same group, and
+    where rows have times, only those that are later than the whole bag."""
 
-    def __init__(self, columns: Columns, sample: Sample, settings: Settings) -> None:
+    def __init__(self, columns: Columns, sample: Sample, settings: Settings, table: Table) -> None:
         constants = settings.constants
         weights = sample.weights
         self._columns = columns
@@ -58,7 +62,7 @@ class Bagging:
         self._weights = weights
         self._tries = constants.tries
         self._least_deviance = constants.least_deviance
-        most_copies = 1 if settings.relative_weights else _MAX_COPIES
+        most_copies = _MAX_COPIES if sample.are_counts else 1
         self._copies = np.clip(np.ceil(weights), 1, most_copies).astype(np.int64)
         self._has_copies = (self._copies > 1).any()
         self._share = min(constants.bag_share, constants.max_bag_rows / len(weights))
@@ -69,6 +73,12 @@ class Bagging:
         )
         affordable = constants.max_searched_rows / (self._share * len(weights) * sample.class_count)
         self._count = round(min(wanted, max(affordable, 2), constants.max_bags))
+        self._groups = groups_of(table)
+        self._times = _time_ranks(table)
+        self._cuts = np.linspace(_EARLIEST_CUT, 1, self._count, endpoint=False)
+        self.may_judge = (
+            np.ones(len(weights), dtype=bool) if self._times is None else self._times >= _EARLIEST_CUT
+        )
 
         class_weights = self._share * weights.sum() * sample.priors
         self._supports = (class_weights / constants.rows_per_support).tolist()
@@ -89,19 +99,31 @@ class Bagging:
         seeds = random.integers(2**63, size=self._count).tolist()
 
         def learn_bag(number: int) -> Bag:
-            kept = self._draw(np.random.default_rng(seeds[number]))
-            return Bag(self._rules(kept, number), kept[judging_rows] < 1)
+            kept, is_out = self._parted(np.random.default_rng(seeds[number]), self._cuts[number])
+            return Bag(self._rules(kept, number), is_out[judging_rows])
 
         try:
             return in_threads(learn_bag, range(self._count), threads)
         finally:
             self._has_ended.set()  # after Ctrl-C, the other threads must end too
 
-    def _draw(self, random: np.random.Generator) -> np.ndarray:
-        """The share of each row that is in a bag."""
+    def _parted(self, random: np.random.Generator, cut: float) -> tuple[np.ndarray, Mask]:
+        """The share of each row that is in a bag, and which rows judge it."""
+        if self._times is None:
+            kept = self._draw(random, self._share)
+            return kept, kept < 1
+        is_later = self._times >= cut
+        if self._groups is None:
+            return self._draw(random, min(self._share / cut, 1)) * ~is_later, is_later
+        kept = self._draw(random, self._share) * ~is_later
+        return kept, is_later & ~np.isin(self._groups, self._groups[kept > 0])
+
+    def _draw(self, random: np.random.Generator, share: float) -> np.ndarray:
+        if self._groups is not None:
+            return (random.random(self._groups.max() + 1) < share)[self._groups]
         if self._has_copies:
-            return random.binomial(self._copies, self._share) / self._copies
-        return random.random(len(self._weights)) < self._share
+            return random.binomial(self._copies, share) / self._copies
+        return random.random(len(self._weights)) < share
 
     def _rules(self, kept: np.ndarray, number: int) -> list[BaggedRule]:
         rows = np.flatnonzero(kept).astype(np.int32)
@@ -130,6 +152,16 @@ class Bagging:
         return rule.p > rule.n or _deviance_saved(rule.p, rule.n, prior) > self._least_deviance * len(
             rule.steps
         )
+
+
+def _time_ranks(table: Table) -> Floats | None:
+    """The share of the rows that are earlier than each, or None if too few are to judge by. A row without a time
+    counts as the earliest."""
+    if (time := table.column_in("time")) is None:
+        return None
+    moments = np.nan_to_num(moments_of(time, table.source), nan=-np.inf)
+    ranks = np.searchsorted(np.sort(moments), moments) / len(moments)
+    return ranks if ranks.max() >= _EARLIEST_CUT else None
 
 
 def _deviance_saved(p: float, n: float, prior: float) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes
+from wekaseco.data import Floats, Indexes, Mask
 from wekaseco.learners.compact.ensemble.bagging import Bag
 from wekaseco.learners.compact.pool import Candidates, Pool
 from wekaseco.support.native import BoolMatrix, Float64Matrix, Float64s, Int64s, Kernels, Struct
@@ -33,8 +33,10 @@ def confidences(pool: Pool, chosen: Indexes, priors: Floats, m: float) -> Floats
     return np.maximum((m_estimates - own_priors) / (1 - own_priors + _TINY_SHARE), 0)
 
 
-def vote(pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: float) -> EnsembleVote:
-    """`voters` are the candidates of the bags' rules, in order."""
+def vote(
+    pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: float, may_judge: Mask
+) -> EnsembleVote:
+    """`voters` are the candidates of the bags' rules, in order. The real rows that `may_judge` stand for all."""
     candidates = pool.candidates
     rules = [rule for bag in bags for rule in bag.rules]
     ballot = _Ballot(
@@ -60,14 +62,14 @@ def vote(pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: fl
     out_of_bag += _PRIOR_VOTES * priors[:, np.newaxis]
     out_of_bag /= out_of_bag.sum(axis=0)
     own_shares = out_of_bag[candidates.classes, np.arange(candidates.real_rows)]
-    errors = candidates.weights @ (own_shares < out_of_bag.max(axis=0))
-    return EnsembleVote(shares, float(errors), _z_score(out_of_bag, candidates, priors))
+    weights = candidates.weights * may_judge
+    errors = weights @ (own_shares < out_of_bag.max(axis=0)) * (candidates.weights.sum() / weights.sum())
+    return EnsembleVote(shares, float(errors), _z_score(out_of_bag, candidates, weights, priors))
 
 
-def _z_score(shares: Floats, candidates: Candidates, priors: Floats) -> float:
+def _z_score(shares: Floats, candidates: Candidates, weights: Floats, priors: Floats) -> float:
     """How far the shares of the rows' own classes lie above those of classes drawn from the priors. This overwrites
     them."""
-    weights = candidates.weights
     shares -= (shares @ weights / weights.sum())[:, np.newaxis]
     shares -= priors @ shares
     lead = shares[candidates.classes, np.arange(len(weights))]

@@ -23,8 +23,8 @@ class Sheet(NamedTuple):
     scale: int
 
 
-def finished(draft: Draft, price: float, table: Table) -> Sheet:
-    """`table` has the real rows, on which the support must hold."""
+def finished(draft: Draft, price: float, table: Table, support: float) -> Sheet:
+    """`table` has the real rows, on which the `support` must hold."""
     constants = draft.problem.constants
     thresholds = Thresholds(draft, constants.threshold_temperature * price)
     for output in draft.rules:
@@ -41,7 +41,7 @@ def finished(draft: Draft, price: float, table: Table) -> Sheet:
         signs = {output: draft.problem.signs(rules) for output, rules in draft.rules.items()}
         whole = whole_points(draft.regression, signs)
         starts, lines = _written(draft, whole, thresholds.by_cell)
-        if unsupported := _unsupported(lines, table, draft.problem.support):
+        if unsupported := _unsupported(lines, table, support):
             for output, sources in unsupported.items():
                 worth = draft.worth_by_condition(output)
                 draft.drop(output, min(sources, key=worth.__getitem__))

@@ -1,0 +1,61 @@
+"""Rows that belong together, and how far their classes go together."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes, Table
+
+
+def group_numbers(values: Floats) -> Indexes:
+    """Equal values get one number, counted from 0. Each missing value is a group of its own."""
+    is_missing = np.isnan(values)
+    numbers = np.empty(len(values), dtype=np.intp)
+    distinct, numbers[~is_missing] = np.unique(values[~is_missing], return_inverse=True)
+    numbers[is_missing] = len(distinct) + np.arange(np.count_nonzero(is_missing))
+    return numbers
+
+
+def groups_of(table: Table) -> Indexes | None:
+    """Each row's group, if the table has a column for that."""
+    column = table.column_in("group")
+    return None if column is None else group_numbers(column.values)
+
+
+class Agreement(NamedTuple):
+    """How much more often two rows of a group have one class than any two rows do: 0 by chance, and 1 always. That is
+    the intraclass correlation, as Fleiss and Cuzick estimate it. `rows` are those that have a mate."""
+
+    correlation: float
+    standard_error: float
+    rows: int
+
+
+def agreement(groups: Indexes, classes: Indexes) -> Agreement:
+    """Both are codes from 0, by row."""
+    sizes = np.bincount(groups)[groups]
+    has_mate = sizes > 1
+    mates = sizes[has_mate] - 1
+    own_classes = classes[has_mate]
+    priors = np.bincount(own_classes) / max(len(mates), 1)
+    impurity = 1 - float(priors @ priors)
+    if np.count_nonzero(priors) < 2:
+        return Agreement(0.0, np.inf, len(mates))
+    pairs = groups[has_mate] * len(priors) + own_classes
+    _, cells, cell_sizes = np.unique(pairs, return_inverse=True, return_counts=True)
+    disagreement = 1 - float(np.mean((cell_sizes[cells] - 1) / mates))
+    return Agreement(
+        1 - disagreement / impurity, float(np.sqrt(2 * np.sum(1 / mates))) / len(mates), len(mates)
+    )
+
+
+def design_effects(table: Table) -> Floats | None:
+    """Kish's, by row: so many rows of its group tell as much as one row from outside it."""
+    if (groups := groups_of(table)) is None:
+        return None
+    counted = table.is_counted
+    found = agreement(groups[counted], table.class_codes[counted])
+    # Where the classes of mates show nothing, as when all are of one class, they may as well be copies.
+    correlation = max(found.correlation, 0) if np.isfinite(found.standard_error) else 1.0
+    sizes = np.bincount(groups, counted)[groups]
+    return 1 + np.maximum(sizes - 1, 0) * correlation

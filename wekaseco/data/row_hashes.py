@@ -1,0 +1,51 @@
+"""A number for each row that is the same in any file, format and order of the columns and labels.
+
+Saved models depend on these numbers, so they must never change.
+"""
+
+import zlib
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekaseco.data import Column, Table
+
+Hashes = NDArray[np.uint64]
+
+_MISSING = 2**32  # which no value's key is
+
+
+def mixed(keys: Hashes) -> Hashes:
+    """The last step of Steele, Lea and Flood's SplitMix64."""
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> np.uint64(31))
+
+
+def cell_hashes(column: Column) -> Hashes:
+    """Numbers count to seven digits, since files and frames keep more or fewer."""
+    attribute, values = column
+    is_missing = np.isnan(values)
+    if attribute.kind == "date":
+        keys = (values + 0.0).view(np.uint64).copy()
+    elif attribute.kind == "numeric":
+        with np.errstate(over="ignore", invalid="ignore"):
+            keys = (values.astype(np.float32) + np.float32(0)).view(np.uint32).astype(np.uint64)
+    else:
+        by_code = np.array([*map(_text_key, attribute.labels), _MISSING], dtype=np.uint64)
+        keys = by_code[np.where(is_missing, -1, values).astype(np.intp)]
+    keys[is_missing] = _MISSING
+    return mixed(keys + np.uint64(_text_key(attribute.name) << 32))
+
+
+def row_hashes(table: Table, names: Iterable[str]) -> Hashes:
+    """Of the cells in these columns: the sum of their hashes."""
+    hashes = np.zeros(len(table), dtype=np.uint64)
+    for name in names:
+        hashes += cell_hashes(table.column(table.header.positions[name]))
+    return hashes
+
+
+def _text_key(text: str) -> int:
+    return zlib.crc32(text.encode(errors="surrogatepass"))

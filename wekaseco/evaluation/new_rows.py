@@ -1,0 +1,106 @@
+"""A second evaluation beside Weka's, on new groups or later rows, where Weka's splits may flatter."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Table
+from wekaseco.data.folds import Split
+from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.run import evaluate
+from wekaseco.formats.text_tables import figure
+from wekaseco.learners.base import Fitted, Learner
+from wekaseco.model import Model
+from wekaseco.screening.ties import Tie, TieKind, time_tie
+from wekaseco.support.errors import WekasecoError, warn
+
+FIGURES = ("rows", "accuracy", "weighted_auc", "kappa", "rmse", "brier", "log_loss")
+HEADINGS = ("accuracy", "AUC", "kappa", "log loss")
+NOTE = "The same learner on the same columns, split so that its test rows are really new. Expect these figures in use."
+
+_PROBED_ROWS = 1_000
+
+
+class Recheck(NamedTuple):
+    """The same learner on the same columns, under splits that heed a tie. `figures` are by the names in `FIGURES`, with
+    None for one that is undefined."""
+
+    kind: TieKind
+    column: str | None
+    figures: dict[str, float | None]
+
+    @property
+    def name(self) -> str:
+        return (
+            f"{self.kind.replace('_', ' ')} ({self.column})"
+            if self.column
+            else "rows without a copy in training"
+        )
+
+
+def figures_of(scores: Any) -> dict[str, float | None]:
+    """Of `Metrics` or a `Result`."""
+    values = {name: float(getattr(scores, name)) for name in FIGURES}
+    return {name: value if math.isfinite(value) else None for name, value in values.items()}
+
+
+def cells_of(figures: dict[str, float | None]) -> list[str]:
+    """Under the `HEADINGS`."""
+    digits = {"accuracy": 2, "weighted_auc": 3, "kappa": 3, "log_loss": 3}
+    return [
+        figure(math.nan if (value := figures[name]) is None else value, count)
+        for name, count in digits.items()
+    ]
+
+
+def as_fields(rechecks: Iterable[Recheck]) -> dict[str, Any]:
+    """To go beside a result's own."""
+    return {recheck.kind: {"column": recheck.column, **recheck.figures} for recheck in rechecks}
+
+
+def rechecked(
+    learner: Learner, table: Table, ties: Iterable[Tie], split: Callable[[Table], Sequence[Split]]
+) -> tuple[Recheck, ...]:
+    """One that cannot be made must not cost the user Weka's figures."""
+    rechecks = []
+    for tie in ties:
+        try:
+            predictions = evaluate(learner, table, split(tie.table))
+        except WekasecoError as error:
+            warn(f"there are no figures for {tie.kind.replace('_', ' ')}: {error}")
+            continue
+        rechecks.append(Recheck(tie.kind, tie.column, figures_of(Metrics(predictions))))
+    return tuple(rechecks)
+
+
+def warn_of_tie(tie: Tie, recheck: Recheck | None = None) -> None:
+    found = ""
+    if recheck is not None:
+        accuracy, auc, *_ = cells_of(recheck.figures)
+        rows = tie.kind.replace("_", " ") if tie.column else "new rows"
+        found = f": on {rows}, accuracy is {accuracy}% and AUC {auc}"
+    warn(f"{tie.table.source}: {tie.cause}, so a split that ignores this may flatter{found}; {tie.remedy}")
+
+
+def date_tie(table: Table, model: Callable[[], Fitted]) -> Tie | None:
+    """Of the first date that the model of all rows tests, unless the table has its time already."""
+    dates = [a.name for a in table.header.inputs if a.kind == "date"]
+    if not dates or table.column_in("time"):
+        return None
+    fitted = model()
+    return next((time_tie(table, name) for name in dates if _tests(fitted, table, name)), None)
+
+
+def _tests(fitted: Fitted, table: Table, name: str) -> bool:
+    """Another program's classifier shows it by predicting otherwise once the dates are swapped."""
+    if isinstance(fitted, Model):
+        return name in fitted.rule_set.tested_attributes
+    rows = table.take(np.arange(0, len(table), 1 + len(table) // _PROBED_ROWS))
+    values = rows.values.copy()
+    dates = values[:, table.header.positions[name]]
+    order = np.argsort(dates)
+    dates[order] = dates[order[::-1]]
+    return not np.array_equal(fitted.predict_proba(rows), fitted.predict_proba(replace(rows, values=values)))

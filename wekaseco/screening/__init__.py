@@ -1,0 +1,1 @@
+"""What a table's columns give away before any learning: identifiers, groups and leaks."""

@@ -1,0 +1,55 @@
+"""Numbers that are likely codes, and no amounts."""
+
+import re
+
+import numpy as np
+
+from wekaseco.data import Attribute, Floats
+from wekaseco.data.labels import number_text
+
+_LEAST_VALUES = 5  # beside the codes
+_MOST_CODES = 4  # at one end
+_LEAST_ROWS = 3  # with one code
+_GAP = 0.25  # between a code and the other values, as a share of the span of most of those
+
+_SENTINEL = re.compile(r"-?(?:9+[6-9]|77+|88+|9+\.9+)|-?9|-10+")
+_CODE_NAME = re.compile(r"(?:^|[\W_])(?:zip|zipcode|postcode|code|cd|id)$", re.IGNORECASE)
+
+
+def likely_codes(distinct: Floats, counts: np.ndarray) -> list[float]:
+    """Of a column's sorted values, those at either end that stand for something else, such as -999 for "unknown"."""
+    codes: list[float] = []
+    negative = distinct[distinct < 0]
+    are_few_negative = 0 < len(negative) <= _MOST_CODES and len(distinct) >= 4 * len(negative) + _LEAST_VALUES
+    if are_few_negative and not (negative % 1).any() and not _is_tail(negative, counts, distinct):
+        codes = negative.tolist()
+    rest = slice(len(codes), None)
+    codes += _standing_off(distinct[rest], counts[rest])
+    return codes + _standing_off(distinct[rest][::-1], counts[rest][::-1])[::-1]
+
+
+def _is_tail(negative: Floats, counts: np.ndarray, distinct: Floats) -> bool:
+    """Whether they only continue the other values, each next to and rarer than the one above it."""
+    edge = slice(len(negative) + 1)
+    return bool((np.diff(distinct[edge]) <= 1).all() and (np.diff(counts[edge]) > 0).all())
+
+
+def _standing_off(distinct: Floats, counts: np.ndarray) -> list[float]:
+    """The first few, if they look like codes and a gap follows them."""
+    for number in range(min(_MOST_CODES, len(distinct) - _LEAST_VALUES), 0, -1):
+        first = distinct[:number].tolist()
+        if counts[:number].sum() < _LEAST_ROWS or not all(
+            value == 0 or _SENTINEL.fullmatch(number_text(value)) for value in first
+        ):
+            continue
+        shares = counts[number:].cumsum() / counts[number:].sum()
+        span = abs(distinct[number:][np.searchsorted(shares, 0.95)] - distinct[number])
+        step = np.median(np.abs(np.diff(distinct[number : number + 20])))
+        if abs(distinct[number] - first[-1]) >= max(_GAP * span, 3 * step):
+            return first
+    return []
+
+
+def may_be_labels(attribute: Attribute, distinct: Floats) -> bool:
+    """Whole numbers under a name such as zip or branch_code."""
+    return bool(_CODE_NAME.search(attribute.name)) and len(distinct) > 2 and not (distinct % 1).any()

@@ -1,0 +1,179 @@
+"""All that is odd about a table, column by column."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Attribute, Floats, Table
+from wekaseco.data.labels import number_text
+from wekaseco.data.target import Classes
+from wekaseco.data.weights import weighing_of
+from wekaseco.screening.bins import information_value
+from wekaseco.screening.codes import likely_codes, may_be_labels
+from wekaseco.screening.leaks import Leak, leaks
+from wekaseco.screening.ties import Tie, group_tie
+from wekaseco.screening.twins import twins
+
+_SAMPLED_ROWS = 100_000  # for information values
+_SAMPLED_TEXTS = 200
+_LEAST_WORDS = 4  # in a cell of free text, on average
+_LEAST_TEXTS = 20
+_TEXT_SHARE = 0.3  # of the rows, which distinct texts make up
+
+Oddity = Literal[
+    "constant",
+    "twin",
+    "free text",
+    "identifier",
+    "leak",
+    "group",
+    "codes",
+    "labels",
+    "date",
+    "copies",
+    "weights",
+    "class",
+]
+
+
+class Finding(NamedTuple):
+    """`option` is the flag that deals with it, if one does. That takes the column's name, or else each of `values`."""
+
+    kind: Oddity
+    text: str
+    option: str | None = None
+    values: tuple[str, ...] = ()
+
+
+class ColumnFacts(NamedTuple):
+    name: str
+    type: str
+    role: str
+    blanks: int
+    distinct: int
+    information_value: float | None
+    findings: tuple[Finding, ...]
+
+
+class Facts(NamedTuple):
+    """`findings` are of the table as a whole."""
+
+    columns: tuple[ColumnFacts, ...]
+    findings: tuple[Finding, ...]
+
+
+def facts_of(table: Table) -> Facts:
+    header = table.header
+    has_classes = (
+        header.class_attribute.kind == "nominal" and int(np.count_nonzero(table.class_weights())) > 1
+    )
+    tie = group_tie(table) if has_classes else None
+    values = [np.unique(column[~np.isnan(column)], return_counts=True) for column in table.values.T]
+    found: list[list[Finding]] = [[] for _ in values]
+    for position in header.in_role("input", "identifier", "suspect"):
+        found[position] += _of_column(table, position, values)
+    varied = [at for at in header.in_role("input") if not any(f.option == "--ignore" for f in found[at])]
+    for later, first in twins(table, varied).items():
+        found[later].append(Finding("twin", f"says the same as {table.attributes[first].name!r}", "--ignore"))
+    for leak in leaks(tie.table if tie else table) if has_classes else ():
+        found[header.positions[leak.column.attribute.name]].append(_of_leak(leak))
+    if tie and tie.column in header.positions:
+        found[header.positions[tie.column]] = [Finding("group", "its rows belong together", "--group")]
+    informations = _information_values(table) if has_classes else {}
+    columns = (
+        ColumnFacts(
+            attribute.name,
+            attribute.kind,
+            "class" if at == header.class_index else attribute.usage.role.replace("suspect", "identifier"),
+            len(table) - int(values[at][1].sum()),
+            len(values[at][0]),
+            informations.get(at),
+            tuple(found[at]),
+        )
+        for at, attribute in enumerate(table.attributes)
+    )
+    return Facts(tuple(columns), tuple(_of_table(table, tie, has_classes)))
+
+
+def _of_column(table: Table, position: int, values: list[tuple[Floats, np.ndarray]]) -> Iterator[Finding]:
+    attribute = table.attributes[position]
+    distinct, counts = values[position]
+    if len(distinct) + (counts.sum() < len(table)) < 2:
+        yield Finding(
+            "constant", "the same in every row" if len(distinct) else "blank in every row", "--ignore"
+        )
+    elif _is_free_text(attribute, distinct, int(counts.sum())):
+        yield Finding("free text", "free text, which rules cannot read", "--ignore")
+    elif attribute.usage.role != "input":
+        yield Finding("identifier", "looks like an identifier", "--ignore")
+    elif attribute.kind == "date" and not table.column_in("time"):
+        yield Finding("date", "if the model is for later rows, make this the --time")
+    elif attribute.kind == "numeric" and may_be_labels(attribute, distinct):
+        yield Finding("labels", "these numbers may be labels", "--nominal")
+    elif attribute.kind == "numeric" and (codes := likely_codes(distinct, counts)):
+        texts = tuple(map(number_text, codes))
+        rows = int(counts[np.isin(distinct, codes)].sum())
+        text = f"{', '.join(texts)} in {rows:,} rows may be {'codes' if codes[1:] else 'a code'} for no value"
+        # --missing holds for every column, so it is safe only where each takes these for codes.
+        is_safe = 0 not in codes and not any(
+            _has_as_value(a, *own, codes) for a, own in zip(table.attributes, values, strict=True)
+        )
+        yield Finding("codes", text, "--missing" if is_safe else None, texts)
+
+
+def _has_as_value(attribute: Attribute, distinct: Floats, counts: np.ndarray, codes: list[float]) -> bool:
+    if attribute.kind != "numeric":
+        return any(number_text(code) in attribute.codes for code in codes)
+    present = np.intersect1d(distinct, codes, assume_unique=True).tolist()
+    return bool(present) and not set(present) <= set(likely_codes(distinct, counts))
+
+
+def _is_free_text(attribute: Attribute, distinct: Floats, rows: int) -> bool:
+    if attribute.is_ordered or len(distinct) < max(_LEAST_TEXTS, _TEXT_SHARE * rows):
+        return False
+    texts = (attribute.labels[int(code)] for code in distinct[:: 1 + len(distinct) // _SAMPLED_TEXTS])
+    return bool(np.mean([len(text.split()) for text in texts]) >= _LEAST_WORDS)
+
+
+def _of_leak(leak: Leak) -> Finding:
+    if leak.column.attribute.kind == "date":
+        return Finding("leak", "tells much of the class, so it may be a leak", "--time")
+    if leak.may_be_weight:
+        return Finding("leak", "has one value for each class, as weights of undersampling do", "--weight")
+    return Finding("leak", "tells the class almost alone, so it may be a leak", "--ignore")
+
+
+def _information_values(table: Table) -> dict[int, float]:
+    """Each class gives at most its share of the sample, so that a rare one keeps all its rows."""
+    classes = np.where(table.is_counted, table.class_codes, -1)
+    steps = 1 + np.bincount(classes + 1)[1:] * len(table.header.classes) // _SAMPLED_ROWS
+    rows = np.concatenate(
+        [np.flatnonzero(classes == code)[::step] for code, step in enumerate(steps.tolist())]
+    )
+    sample = table.take(rows)
+    target = Classes(
+        sample.class_codes, len(table.header.classes), sample.weights * steps[sample.class_codes]
+    )
+    return {at: information_value(sample.column(at), target) for at in table.header.in_role("input")}
+
+
+def _of_table(table: Table, tie: Tie | None, has_classes: bool) -> Iterator[Finding]:
+    target = table.header.class_attribute
+    if not has_classes:
+        cause = "has fewer than two values" if target.kind == "nominal" else f"is {target.kind}"
+        yield Finding(
+            "class", f"The class {target.name!r} {cause}, so no column was held against it; see -c."
+        )
+        return
+    if tie and tie.column is None:
+        yield Finding("copies", "Many rows are exact copies of others, which flatters a random split.")
+    elif tie and tie.column not in table.header.positions:
+        yield Finding(
+            "group", f"Rows with the same {tie.column!r} belong together.", "--group", (tie.column or "",)
+        )
+    if (weighing := weighing_of(table)) != "counts":
+        meaning = (
+            "depend on the class alone, as after undersampling" if weighing == "sampling" else "are no counts"
+        )
+        yield Finding("weights", f"The rows' weights {meaning}; scorecard and compact allow for that.")

@@ -1,0 +1,83 @@
+"""What one column tells of the class alone: too much, in a leak."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wekaseco.data import Column, Indexes, Table
+from wekaseco.data.groups import agreement, groups_of
+from wekaseco.screening.bins import binned
+from wekaseco.support.errors import warn
+from wekaseco.support.options import for_shell
+
+_SAMPLED_ROWS = 4_000
+_LEAST_CLASS_ROWS = 10
+_LEAST_ROWS = 40
+_MOST_BINS = 50
+_ROWS_PER_BIN = 5
+_LEAK = 0.92  # of the class's variation. One of a few good measurements explains up to 0.9 of a tidy table's
+_DATE_LEAK = 0.5  # since when a row came about should tell little
+_WEIGHT_NAME = re.compile(r"weight|wg?t|^w$|factor", re.IGNORECASE)
+
+
+class Leak(NamedTuple):
+    """`explained` is Goodman and Kruskal's tau, with the classes taken as about equally common."""
+
+    column: Column
+    explained: float
+    may_be_weight: bool
+
+    def __str__(self) -> str:
+        name = self.column.attribute.name
+        found = f"{name!r} tells the class {'almost ' * (self.explained < 1)}alone"
+        if self.column.attribute.kind == "date":
+            found = f"the date {name!r} tells much of the class"
+        remedy = f"unless it is known when a prediction is due, leave it out with --ignore {for_shell(name)}"
+        if self.column.attribute.kind == "date":
+            remedy = f"test on later rows with --time {for_shell(name)}, which also keeps it out of the rules"
+        elif self.may_be_weight:
+            remedy = f"if it holds the rows' weights, give --weight {for_shell(name)}, or else {remedy}"
+        return f"{found}, which may be a leak; {remedy}"
+
+
+def warn_of_leaks(table: Table, names: Collection[str] | None = None) -> None:
+    for leak in leaks(table, names):
+        warn(f"{table.source}: {leak}")
+
+
+def leaks(table: Table, names: Collection[str] | None = None) -> Iterator[Leak]:
+    """Among the inputs, or those with these `names`."""
+    rows = _balanced_sample(table)
+    if len(rows) < _LEAST_ROWS:
+        return
+    classes = table.class_codes[rows]
+    for position in table.header.in_role("input"):
+        attribute = table.attributes[position]
+        if attribute.kind == "string" or (names is not None and attribute.name not in names):
+            continue
+        values = table.values[rows, position]
+        bins = binned(Column(attribute, values), min(_MOST_BINS, len(rows) // _ROWS_PER_BIN))
+        correlation, _, mated = agreement(bins, classes)
+        explained = correlation * mated / len(rows)
+        if explained >= (_DATE_LEAK if attribute.kind == "date" else _LEAK):
+            is_by_class = attribute.kind == "numeric" and len(np.unique(values)) <= len(np.unique(classes))
+            yield Leak(
+                table.column(position), explained, is_by_class and bool(_WEIGHT_NAME.search(attribute.name))
+            )
+
+
+def _balanced_sample(table: Table) -> Indexes:
+    """Evenly spaced rows of each class that has enough, and of none many more than of the second commonest. A group
+    has one row at most, or any column that tells the group would tell the class."""
+    classes = np.where(table.is_counted, table.class_codes, -1)
+    if (groups := groups_of(table)) is not None:
+        classes[np.unique(groups, return_index=True)[1][groups] < np.arange(len(groups))] = -1
+    sizes = np.bincount(classes + 1)[1:]
+    common = np.flatnonzero(sizes >= _LEAST_CLASS_ROWS)
+    if len(common) < 2:
+        return np.empty(0, dtype=np.intp)
+    most = min(3 * np.sort(sizes)[-2], max(_SAMPLED_ROWS // len(common), _LEAST_CLASS_ROWS))
+    spaced = (np.flatnonzero(classes == code)[:: -(-sizes[code] // most)] for code in common)
+    return np.concatenate(list(spaced))

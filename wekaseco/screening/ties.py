@@ -1,0 +1,49 @@
+"""What ties a table's rows together, so that Weka's splits test on nothing really new."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from wekaseco.data import Attribute, Column, Table
+from wekaseco.data.roles import with_aside
+from wekaseco.screening.groups import copied_rows, group_column
+from wekaseco.support.options import for_shell
+
+TieKind = Literal["new_groups", "later_rows"]
+
+
+class Tie(NamedTuple):
+    """`column` is None for rows that are copies. `table` has the role that makes its splits heed the tie."""
+
+    kind: TieKind
+    column: str | None
+    table: Table
+
+    @property
+    def cause(self) -> str:
+        if self.kind == "later_rows":
+            return f"the model tests the date {self.column!r}, but will be used on later rows than any that it knows"
+        if self.column is None:
+            return "many rows are exact copies of others"
+        return f"rows with the same {self.column!r} belong together"
+
+    @property
+    def remedy(self) -> str:
+        if self.column is None:
+            return "delete the copies, or give --group a column that they share"
+        role = "group" if self.kind == "new_groups" else "time"
+        return f"give --{role} {for_shell(self.column)} ({role}= in Python)"
+
+
+def group_tie(table: Table, names: Collection[str] | None = None) -> Tie | None:
+    """Unless the table has groups already. With `names`, the search is a quick one, as in `group_column`."""
+    if table.column_in("group"):
+        return None
+    if column := group_column(table, names):
+        return Tie("new_groups", column.attribute.name, with_aside(table, column, "group"))
+    if names is None and (copies := copied_rows(table)) is not None:
+        return Tie("new_groups", None, with_aside(table, Column(Attribute("copies"), copies), "group"))
+    return None
+
+
+def time_tie(table: Table, name: str) -> Tie:
+    return Tie("later_rows", name, with_aside(table, table.column(table.header.positions[name]), "time"))
