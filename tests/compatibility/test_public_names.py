@@ -12,8 +12,10 @@ CLASSES = """
     SeCoClassifier Table WekaStratifiedKFold WekasecoError WekasecoWarning
 """
 FUNCTIONS = {
-    "as_table": "data y * class_attribute weights nominal",
-    "compare": "data learners * folds seed runs baseline metric class_attribute read_options jobs scheduler resume",
+    "as_table": "data y * class_attribute weights nominal group time weight use groups",
+    "check": "data **",
+    "compare": "data learners * folds seed runs baseline metric class_attribute read_options "
+    "group groups time weight use new_rows jobs scheduler resume",
     "import_model": "source data",
     "learn": "data learner **",
     "load_comparison": "path",
@@ -36,7 +38,7 @@ FUNCTIONS = {
 }
 MODEL = """
     apply classes covers explain export from_conditions learner points predict predict_proba reasons recount rule_set
-    rules save size to_frame with_decision with_points with_probability with_vote
+    rules save seen_in size to_frame with_decision with_points with_probability with_vote
 """
 
 

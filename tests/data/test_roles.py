@@ -53,7 +53,7 @@ def test_only_inputs_are_learned_from(role):
     ids=str,
 )
 def test_every_learner_learns_as_if_the_column_were_not_there(learner):
-    table = with_usages(LOANS, late_payments=Usage("group"))
+    table = with_usages(LOANS, late_payments=Usage("identifier"))
     narrower = LOANS.without([LOANS.header.positions["late_payments"]])
     half = np.arange(150)
     seen = LOANS.take(half)
@@ -73,7 +73,8 @@ def test_wekas_splits_do_not_ignore_a_group_or_a_time(role):
 def test_a_saved_model_keeps_them_and_needs_version_3_only_then(tmp_path):
     usages = {"applied": Usage("time"), "age": Usage(special=(-7.0, -8.0)), "housing": Usage(ordered=True)}
     path = tmp_path / "model.json"
-    for table, version in ((LOANS, 2), (with_usages(LOANS, **usages), 3)):
+    few = LOANS.take(np.arange(40))  # which get no sketch
+    for table, version in ((few, 2), (LOANS, 3), (with_usages(few, **usages), 3)):
         model = learn(table, "ripper")
         model.save(path)
         assert json.loads(path.read_text())["version"] == version

@@ -49,7 +49,7 @@ def rules_found(learner):
         lines.append(
             f"# {table.header.relation}: {text}".rstrip() + "".join(f", with {key}" for key in settings)
         )
-        model = learn(table, text, **settings)
+        model = learn(table, text, count_weights="--relative-weights" not in text, **settings)
         for rule in model.rules:
             counts = model.rule_set.weighted(rule.counts)
             body = " and ".join(f"{c.attribute} {c.operator} {c.value!r}" for c in rule.conditions)

@@ -36,9 +36,9 @@ BRIEF = scorecard_settings.Constants(
 )
 LEARNERS = {
     "scorecard": [
-        Scorecard(constants=BRIEF),
-        Scorecard(constants=BRIEF, target="A", min_support=2),
-        Scorecard(constants=BRIEF, max_size=2),
+        Scorecard(constants=BRIEF, count_weights=True),
+        Scorecard(constants=BRIEF, count_weights=True, target="A", min_support=2),
+        Scorecard(constants=BRIEF, count_weights=True, max_size=2),
     ],
     "seco": [
         *(make_learner(f"seco -H {name}") for name in FAMILIES),
@@ -104,12 +104,12 @@ def test_a_kernel_that_is_off_by_one_fails_that(name, function, right, wrong, mo
         check(name)
 
 
-@pytest.mark.filterwarnings("ignore:.*looks like an identifier")
 @pytest.mark.parametrize("learner", ["seco", "cn2 -B 1", "ripper -O 0"])
 def test_batches_that_fill_up_stay_within_their_arrays(learner):
     """A function gets no shortcuts, so 2,100 values give more candidates than a batch holds."""
     numbers = np.arange(2100.0)
-    table = wekaseco.as_table({"x": numbers, "y": -numbers, "id": numbers}, numbers > 1500, nominal=["id"])
+    columns = {"x": numbers, "y": -numbers, "id": numbers}
+    table = wekaseco.as_table(columns, numbers > 1500, nominal=["id"], use=list(columns))
     with checked_mode():
         checked = learn(table, learner, heuristic=lambda p, n, P, N: p - n)
     assert checked == learn(table, learner, heuristic=lambda p, n, P, N: p - n)

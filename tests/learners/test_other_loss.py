@@ -43,7 +43,7 @@ def amounts(rows, seed):
 def sheet_for(table, room, support=0, directions=()):
     problem = Problem(table, Constants(), room, support, dict(directions))
     draft = Draft(problem, OneTotal(Squared(table.target), table.weights))
-    return finished(draft, Search(draft, seed=1).run(), table)
+    return finished(draft, Search(draft, seed=1).run(), table, draft.problem.support)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,4 +1,4 @@
-"""Class weights change what an error costs. Row weights are counts, unless they are said to be relative."""
+"""Class weights change what an error costs. Row weights are counts, unless said or seen to be relative."""
 
 import pickle
 from dataclasses import replace
@@ -130,10 +130,16 @@ def test_the_scale_of_relative_weights_does_not_count(learner):
 def test_heavy_weights_get_a_warning_that_names_the_remedy():
     table = read_arff(CASES / "heavy-weights.arff")
     with pytest.warns(WekasecoWarning, match="heavy-weights.arff: .*large ones.*--relative-weights"):
-        as_counts = learn(table, "compact")
-    relative = learn(table, "compact --relative-weights")
-    assert relative == learn(weighing(table, 1), "compact")
-    assert relative.size[0] < as_counts.size[0]
+        learn(table, "ripper")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("learner", ["compact", "scorecard"])
+def test_these_two_need_not_be_told(learner):
+    table = read_arff(CASES / "heavy-weights.arff")
+    relative = learn(table, learner)
+    assert relative == learn(table, f"{learner} --relative-weights") == learn(weighing(table, 1), learner)
+    assert relative.size[1] < learn(table, f"{learner} --count-weights").size[1]
 
 
 def test_boosting_weights_get_one_too():

@@ -51,7 +51,7 @@ def test_the_figures_are_those_of_the_predictions(reported):
     assert f"repaid {sound} {alarms} " in text
     assert f"defaulted {missed} {found} {found / is_bad.sum():.1%}" in text
     assert f"(AUC) {auc:.1%}" in text
-    assert "This file is not the same as the training data" in text
+    assert "There is no sign of rows that the model learned from" in text
 
 
 def test_the_training_data_is_named_as_such_in_any_format(reported):
@@ -136,6 +136,6 @@ def test_the_example_notebook_runs(tmp_path):
     ]
     assert ["<table" in data["text/html"] for data in shown] == [True] * 5
     assert shown[3]["text/plain"].startswith("Row 1: outcome = ")
-    assert "This file is not the same as the training data" in (tmp_path / "loans.html").read_text(
+    assert "There is no sign of rows that the model learned from" in (tmp_path / "loans.html").read_text(
         encoding="utf-8"
     )

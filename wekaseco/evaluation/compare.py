@@ -302,9 +302,10 @@ def _cross_validated(
     if not with_model:
         return Run(predictions, None, None)
     model = learner.fit(table)
-    if dated := date_tie(table, lambda: model):
-        warn_of_tie(dated)
+    dated = date_tie(table, lambda: model)
     rechecks = rechecked(learner, table, filter(None, (tie, dated)), split) if new_rows else ()
+    if dated and not new_rows:
+        warn_of_tie(dated)
     return Run(predictions, str(model), model.size, rechecks)
 
 

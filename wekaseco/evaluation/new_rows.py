@@ -10,17 +10,19 @@ import numpy as np
 from wekaseco.data import Table
 from wekaseco.data.folds import Split
 from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate
 from wekaseco.formats.text_tables import figure
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.screening.ties import Tie, TieKind, time_tie
-from wekaseco.support.errors import WekasecoError, warn
+from wekaseco.support.errors import WekasecoError, collected_warnings, warn
 
 FIGURES = ("rows", "accuracy", "weighted_auc", "kappa", "rmse", "brier", "log_loss")
 HEADINGS = ("accuracy", "AUC", "kappa", "log loss")
-NOTE = "The same learner on the same columns, split so that its test rows are really new. Expect these figures in use."
+NOTE = "The same learner on the same columns, split as under --group or --time, so that the test rows are really new."
 
+_NOTABLE_FALL = 0.05  # in AUC
 _PROBED_ROWS = 1_000
 
 
@@ -68,7 +70,8 @@ def rechecked(
     rechecks = []
     for tie in ties:
         try:
-            predictions = evaluate(learner, table, split(tie.table))
+            with collected_warnings():  # of splits that the user did not ask for
+                predictions = evaluate(learner, table, split(tie.table))
         except WekasecoError as error:
             warn(f"there are no figures for {tie.kind.replace('_', ' ')}: {error}")
             continue
@@ -76,9 +79,15 @@ def rechecked(
     return tuple(rechecks)
 
 
-def warn_of_tie(tie: Tie, recheck: Recheck | None = None) -> None:
+def warn_of_tie(tie: Tie, rechecks: Iterable[Recheck] = (), usual: Predictions | None = None) -> None:
+    """Many a date is harmless. So where later rows do about as well as the `usual` ones, their figures say enough."""
     found = ""
-    if recheck is not None:
+    if recheck := next((each for each in rechecks if each.kind == tie.kind), None):
+        is_level = (
+            usual and (recheck.figures["weighted_auc"] or 0) >= Metrics(usual).weighted_auc - _NOTABLE_FALL
+        )
+        if tie.kind == "later_rows" and is_level:
+            return
         accuracy, auc, *_ = cells_of(recheck.figures)
         rows = tie.kind.replace("_", " ") if tie.column else "new rows"
         found = f": on {rows}, accuracy is {accuracy}% and AUC {auc}"

@@ -21,6 +21,7 @@ _LEAST_ROWS = 50  # of training and of a file; an answer about fewer would be on
 _BUCKETS_PER_ROW = 2
 _TURNED = 6  # one bit in so many
 _LEAST_Z = 3  # standard errors, by which a share must be above 0
+_LEAST_SHARE = 0.01
 _Z_95 = 1.96
 _WIDEST_MARGIN = 0.5  # beyond which nothing is worth saying
 
@@ -35,7 +36,7 @@ class Seen(NamedTuple):
     @classmethod
     def of(cls, share: float, standard_error: float) -> "Seen | None":
         margin = _Z_95 * standard_error
-        if share > _LEAST_Z * standard_error:
+        if share > max(_LEAST_Z * standard_error, _LEAST_SHARE):
             return cls(min(share, 1.0), margin)
         return cls(0.0, margin) if margin <= _WIDEST_MARGIN else None
 
@@ -45,7 +46,7 @@ class Seen(NamedTuple):
 
     def __str__(self) -> str:
         if not self.share:
-            hidden = max(self.margin * _LEAST_Z / _Z_95, 0.01)
+            hidden = max(self.margin * _LEAST_Z / _Z_95, _LEAST_SHARE)
             return f"there is no sign of rows that the model learned from, though under {hidden:.0%} may not show"
         margin = f" (±{self.margin:.0%})" * (self.margin >= 0.01)
         return f"about {self.share:.0%}{margin} of these rows are ones that the model learned from, and they flatter it"
@@ -116,7 +117,7 @@ def _hashes(table: Table) -> Hashes:
 
 
 def _twin_share(counts: np.ndarray) -> float:
-    return 1 - np.count_nonzero(counts == 1) / int(counts.sum())
+    return 1 - int(np.count_nonzero(counts == 1)) / int(counts.sum())
 
 
 def _twin_share_between(hashes: Hashes, groups: np.ndarray) -> float:

@@ -84,7 +84,8 @@ def _merit(table: Table, column: Column, classes: Indexes, counted: Indexes) -> 
         return 0.0
     if not (is_named or _marks_members(table, attribute, _mates(rows, groups, attribute.is_ordered))):
         return 0.0
-    return correlation + is_named + 0.25 * (not attribute.is_ordered)
+    is_whole = not (values[rows] != np.floor(values[rows])).any()
+    return correlation + is_named + 0.2 * (not attribute.is_ordered) + 0.1 * is_whole
 
 
 def _sampled(values: Floats, rows: Indexes) -> Indexes:

@@ -77,7 +77,6 @@ class Session:
             self.train = self.tested_as_read.for_learning()
             warn_of_unlabelled(self.train)
             _warn_if_one_class(self.train)
-            warn_of_suspects(self.train, learner.sees_suspects())
             needed = set(self.train.of_inputs(learner.sees_suspects()).header.positions)
             reading = replace(
                 reading, group=None, time=None, weight=None, use=()
@@ -151,14 +150,14 @@ class Session:
             warn(f"{self.test.source}: {self.seen}")
         if isinstance(self.learner, SavedModel):
             return
+        warn_of_suspects(self.train, self.learner.sees_suspects())
         if self.request.test_path is not None:
             warn_of_overlap(self.train, self.test)
         if not self.splits:
             warn_of_columns(self.train, self._tested)
             return
-        by_kind = {recheck.kind: recheck for recheck in self.rechecks}
         for tie in self._ties:
-            warn_of_tie(tie, by_kind.get(tie.kind))
+            warn_of_tie(tie, self.rechecks, self.predictions)
         warn_of_leaks(self._group_tie.table if self._group_tie else self.train, self._tested)
 
     def trace(self) -> str:

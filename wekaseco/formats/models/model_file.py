@@ -32,6 +32,8 @@ from wekaseco.version import __version__
 FORMAT = "wekaseco-model"
 VERSION = 3
 
+_PLAIN_VERSION = 2  # of a file that needs nothing newer, so that more releases open it
+
 _REMEDY = "get a fresh copy, or save the model again with -d"
 
 
@@ -42,7 +44,9 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
     attributes = _one_a_line(map(attribute_fields, header.attributes))
     fields = {
         "format": _json(FORMAT),
-        "version": _json(VERSION),
+        "version": _json(
+            VERSION if usages or rule_set.witness_weights or rule_set.sketch else _PLAIN_VERSION
+        ),
         "written_by": _json(f"wekaseco {__version__}"),
         "learner": _json(learner),
         "header": f'{{"relation": {_json(header.relation)}, "class_index": {header.class_index}, '
