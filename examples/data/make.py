@@ -91,6 +91,29 @@ def make_loans() -> None:
     save_csv("loans-later", types, [invent_loan(chance, is_unemployment_risky=False) for _ in range(400)])
 
 
+def make_visits() -> None:
+    """120 invented patients with 3 to 7 visits each. Of all columns, only age and smoking bear on the illness."""
+    chance = random.Random(2)
+    rows: list[list[object]] = []
+    for patient in range(1, 121):
+        age = chance.randint(30, 85)
+        smokes = chance.random() < 0.35
+        height = chance.randint(150, 195)
+        marker = chance.randint(80, 240)
+        is_ill = chance.random() < 0.1 + 0.35 * (age >= 60) + 0.35 * smokes
+        for _ in range(chance.randint(3, 7)):
+            facts = [
+                age,
+                "yes" if smokes else "no",
+                height,
+                marker + chance.randint(-2, 2),
+                chance.randint(55, 100),
+            ]
+            rows.append([len(rows) + 1, f"P{patient:03}", *facts, "ill" if is_ill else "well"])
+    names = ("visit", "patient", "age", "smokes", "height", "marker", "pulse", "diagnosis")
+    save_csv("visits", dict.fromkeys(names, ""), rows)
+
+
 def save_csv(name: str, types: dict[str, str], rows: list[list[object]]) -> None:
     lines = [",".join(types)] + [",".join(str(cell).strip("'?") for cell in row) for row in rows]
     (Path(__file__).parent.parent / f"{name}.csv").write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
@@ -100,3 +123,4 @@ if __name__ == "__main__":
     make_wine()
     make_tic_tac_toe()
     make_loans()
+    make_visits()

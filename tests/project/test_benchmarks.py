@@ -20,6 +20,10 @@ RUNS = {
     "many_classes": (["4", "seco"], r"40 +\d+\.\d\d +\d+\.\d +\d+\.\d +\d+"),
     "memory": (["300", "seco"], r"seco +10 +None +10 +\d+\.\d +\d+\.\d"),
     "monitoring": (["1", WINE], r"seco +1,000 +1,000( +\d+\.\d%){4}"),
+    "new_rows": (
+        ["sketch", "speed", "--seeds", "1", "--rows", "300"],
+        r"check of 300 rows +reading them +\d",
+    ),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),
     "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),

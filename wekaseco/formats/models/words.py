@@ -1,6 +1,7 @@
 """What the texts of a model have in common: classes, figures, notes, and the words for each form."""
 
 import math
+from operator import truediv
 from typing import NamedTuple, assert_never
 
 from wekaseco.data import Header
@@ -68,7 +69,17 @@ def policy_notes(rule_set: RuleSet) -> list[str]:
 
 
 def weights_notes(rule_set: RuleSet) -> list[str]:
-    return [*[RELATIVE_WEIGHTS] * rule_set.relative_weights, *_class_weights_note(rule_set)]
+    relative = [RELATIVE_WEIGHTS] * rule_set.relative_weights
+    return [*relative, *_witnesses_note(rule_set), *_class_weights_note(rule_set)]
+
+
+def _witnesses_note(rule_set: RuleSet) -> list[str]:
+    if not rule_set.witness_weights:
+        return []
+    witnesses = sum(map(truediv, rule_set.class_counts, rule_set.witness_weights))
+    return [
+        f"Given their weights or groups, the training rows are as much evidence as {witnesses:,.0f} independent ones."
+    ]
 
 
 def _class_weights_note(rule_set: RuleSet) -> list[str]:
