@@ -35,17 +35,17 @@ def agreement(groups: Indexes, classes: Indexes) -> Agreement:
     """Both are codes from 0, by row."""
     sizes = np.bincount(groups)[groups]
     has_mate = sizes > 1
-    mates = sizes[has_mate] - 1
-    own_classes = classes[has_mate]
-    priors = np.bincount(own_classes) / max(len(mates), 1)
-    impurity = 1 - float(priors @ priors)
+    sizes = sizes[has_mate]
+    priors = np.bincount(classes[has_mate]) / max(len(sizes), 1)
     if np.count_nonzero(priors) < 2:
-        return Agreement(0.0, np.inf, len(mates))
-    pairs = groups[has_mate] * len(priors) + own_classes
+        return Agreement(0.0, np.inf, len(sizes))
+    pairs = groups[has_mate] * len(priors) + classes[has_mate]
     _, cells, cell_sizes = np.unique(pairs, return_inverse=True, return_counts=True)
-    disagreement = 1 - float(np.mean((cell_sizes[cells] - 1) / mates))
+    freedom = np.sum(1 - 1 / sizes)
+    disagreement = np.sum(1 - cell_sizes[cells] / sizes) / freedom
+    standard_error = np.sqrt(2 * np.sum((1 - 1 / sizes) / sizes)) / freedom
     return Agreement(
-        1 - disagreement / impurity, float(np.sqrt(2 * np.sum(1 / mates))) / len(mates), len(mates)
+        float(1 - disagreement / np.sum(priors * (1 - priors))), float(standard_error), len(sizes)
     )
 
 

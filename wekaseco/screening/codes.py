@@ -21,17 +21,22 @@ def likely_codes(distinct: Floats, counts: np.ndarray) -> list[float]:
     codes: list[float] = []
     negative = distinct[distinct < 0]
     are_few_negative = 0 < len(negative) <= _MOST_CODES and len(distinct) >= 4 * len(negative) + _LEAST_VALUES
-    if are_few_negative and not (negative % 1).any() and not _is_tail(negative, counts, distinct):
+    if are_few_negative and not (negative % 1).any() and not _is_tail(len(negative), distinct, counts):
         codes = negative.tolist()
     rest = slice(len(codes), None)
     codes += _standing_off(distinct[rest], counts[rest])
     return codes + _standing_off(distinct[rest][::-1], counts[rest][::-1])[::-1]
 
 
-def _is_tail(negative: Floats, counts: np.ndarray, distinct: Floats) -> bool:
-    """Whether they only continue the other values, each next to and rarer than the one above it."""
-    edge = slice(len(negative) + 1)
-    return bool((np.diff(distinct[edge]) <= 1).all() and (np.diff(counts[edge]) > 0).all())
+def _is_tail(number: int, distinct: Floats, counts: np.ndarray) -> bool:
+    """Whether so many lowest values are too few to tell, or only continue the others without a step."""
+    first = counts[number]
+    is_smooth = (
+        first <= 3 * (counts[number - 1] + _LEAST_ROWS) and counts[:number].max() <= 2 * first + _LEAST_ROWS
+    )
+    return bool(
+        counts[:number].mean() < _LEAST_ROWS or (is_smooth and np.diff(distinct[: number + 1]).max() <= 2)
+    )
 
 
 def _standing_off(distinct: Floats, counts: np.ndarray) -> list[float]:

@@ -23,6 +23,7 @@ _ALIKE = 0.5  # the distance between mates in a column, as a share of that betwe
 _CONSTANT = 0.15  # likewise
 _ALIKE_SHARE = 1 / 3  # of the other columns
 _MOST_COMPARED = 24  # of the other columns
+_MOST_PAIRS = 4  # from one group, so that a few large ones do not decide
 _MOST_COPIES = 0.1  # of the rows; a row that is commoner is a type, such as the empty form
 _LEAST_COPIED_ROWS = 10
 
@@ -41,10 +42,12 @@ class _Mates(NamedTuple):
     strangers: Indexes
 
     def distance(self, column: Column) -> float:
-        """Between mates, as a share of that between strangers."""
+        """Between mates, as a share of that between strangers; or 1 if the strangers are alike too."""
         own, mates, strangers = (column.values[rows] for rows in self)
-        near, far = (_mean_distance(own, other, column.attribute.is_ordered) for other in (mates, strangers))
-        return near / far if far > 0 else 1.0
+        anyone = np.random.default_rng(0).permutation(own)
+        is_ordered = column.attribute.is_ordered
+        near, far, usual = (_mean_distance(own, other, is_ordered) for other in (mates, strangers, anyone))
+        return near / far if far > _ALIKE * usual else 1.0
 
 
 def group_column(table: Table, names: Collection[str] | None = None) -> Column | None:
@@ -52,7 +55,9 @@ def group_column(table: Table, names: Collection[str] | None = None) -> Column |
     `names`, other inputs are looked at only if their own name suggests that."""
     columns = [*map(table.column, table.header.in_role("input", "identifier", "suspect")), *table.aside]
     if names is not None:
-        passed_over = {a.name for a in table.header.inputs if a.name not in names and not _is_named(a)}
+        passed_over = {
+            a.name for a in table.header.inputs if a.name not in names and not is_named_as_group(a)
+        }
         columns = [column for column in columns if column.attribute.name not in passed_over]
     classes = table.class_codes
     counted = np.flatnonzero(table.is_counted)
@@ -60,14 +65,14 @@ def group_column(table: Table, names: Collection[str] | None = None) -> Column |
     return columns[int(np.argmax(merits))] if any(merits) else None
 
 
-def _is_named(attribute: Attribute) -> bool:
+def is_named_as_group(attribute: Attribute) -> bool:
     return is_named_as_key(attribute.name) or bool(_MEMBER_NAME.search(attribute.name))
 
 
 def _merit(table: Table, column: Column, classes: Indexes, counted: Indexes) -> float:
     """0 for a column that marks no groups. Of several that do, the likeliest to name them has most."""
     attribute, values = column
-    is_named = _is_named(attribute)
+    is_named = is_named_as_group(attribute)
     least_groups = _LEAST_NAMED_GROUPS if is_named else _LEAST_GROUPS
     if attribute.kind == "date" or len(np.unique(values[:: 1 + len(values) // _GLANCED_ROWS])) < least_groups:
         return 0.0
@@ -78,9 +83,8 @@ def _merit(table: Table, column: Column, classes: Indexes, counted: Indexes) -> 
     if np.count_nonzero(sizes > 1) < least_groups or is_coarse:
         return 0.0
     correlation, standard_error, mated = agreement(groups, classes[rows])
-    if mated < _LEAST_MATED_SHARE * len(rows) or correlation < max(
-        _LEAST_CORRELATION, _LEAST_Z * standard_error
-    ):
+    mated_share = mated / len(rows) * np.mean(~np.isnan(values))
+    if mated_share < _LEAST_MATED_SHARE or correlation < max(_LEAST_CORRELATION, _LEAST_Z * standard_error):
         return 0.0
     if not (is_named or _marks_members(table, attribute, _mates(rows, groups, attribute.is_ordered))):
         return 0.0
@@ -107,6 +111,7 @@ def _mates(rows: Indexes, groups: Indexes, is_ordered: bool) -> _Mates:
     sizes = np.bincount(groups)
     starts = sizes.cumsum() - sizes
     places = np.flatnonzero(np.diff(groups[order]) == 0)
+    places = places[places - starts[groups[order[places]]] < _MOST_PAIRS]
     own = groups[order[places]]
     others = np.where(own + 1 < len(sizes), own + 1, own - 1)
     strangers = starts[others] + random.integers(sizes[others])

@@ -19,8 +19,10 @@ _DISTINCT_SHARE_OF_INDEX = 0.2  # frames that were joined repeat their indexes, 
 _COUNTING_SHARE = 0.8  # of the steps from row to row, which allows for rows that were deleted
 _LEAST_TIES_LACKED = 15  # that a measurement would have had among such close values
 _NEIGHBOURS = 8  # over which that closeness is taken
-_LEAST_RISING_ROWS = 30
-_LONGEST_STEP = 0.2  # of the span of rising numbers; sorted amounts leap at their ends
+_LEAST_RISING_ROWS = 50
+_UNEVENNESS = (
+    0.12  # the most by which rising numbers leave a straight line, of their span; sorted amounts bend
+)
 
 _KEY_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|uuid|guid|identifier)\.?$|^id[\W_])|[a-z]I[Dd]$")
 _SERIAL_NAME = re.compile(
@@ -117,9 +119,8 @@ def _is_serial(attribute: Attribute, known: Floats, ordered: Floats) -> bool:
     span = ordered[-1] - ordered[0]
     counts_up = (steps == 1).mean() >= _COUNTING_SHARE
     has_no_gaps = not ties and span + 1 == len(known)
-    rises_evenly = (
-        len(known) >= _LEAST_RISING_ROWS and steps.min() > 0 and steps.max() <= _LONGEST_STEP * span
-    )
+    is_straight = np.abs(known - np.linspace(known[0], known[-1], len(known))).max() <= _UNEVENNESS * span
+    rises_evenly = len(known) >= _LEAST_RISING_ROWS and steps.min() > 0 and is_straight
     if counts_up or has_no_gaps or rises_evenly or _SERIAL_NAME.search(attribute.name):
         return True
     # Numbers that are given out never meet, however close they lie. Any that are drawn do, as birthdays do.

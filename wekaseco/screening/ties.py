@@ -3,12 +3,16 @@
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from wekaseco.data import Attribute, Column, Table
+import numpy as np
+
+from wekaseco.data import Attribute, Column, Floats, Table
 from wekaseco.data.roles import with_aside
-from wekaseco.screening.groups import copied_rows, group_column
+from wekaseco.screening.groups import copied_rows, group_column, is_named_as_group
 from wekaseco.support.options import for_shell
 
 TieKind = Literal["new_groups", "later_rows"]
+
+_COPIED_SHARE = 0.3  # of the rows that a measurement ties, from which copies are the cause
 
 
 class Tie(NamedTuple):
@@ -38,11 +42,24 @@ def group_tie(table: Table, names: Collection[str] | None = None) -> Tie | None:
     """Unless the table has groups already. With `names`, the search is a quick one, as in `group_column`."""
     if table.column_in("group"):
         return None
-    if column := group_column(table, names):
-        return Tie("new_groups", column.attribute.name, with_aside(table, column, "group"))
-    if names is None and (copies := copied_rows(table)) is not None:
+    column = group_column(table, names)
+    # Copies of a row share their measurements too, any of which would seem to mark a group.
+    is_measurement = column is not None and _is_measurement(column.attribute)
+    copies = copied_rows(table) if names is None or is_measurement else None
+    rival = 0 if column is None else _mated(column.values) * (_COPIED_SHARE if is_measurement else 1)
+    if copies is not None and _mated(copies) > rival:
         return Tie("new_groups", None, with_aside(table, Column(Attribute("copies"), copies), "group"))
-    return None
+    return column and Tie("new_groups", column.attribute.name, with_aside(table, column, "group"))
+
+
+def _is_measurement(attribute: Attribute) -> bool:
+    return attribute.kind == "numeric" and not is_named_as_group(attribute)
+
+
+def _mated(values: Floats) -> int:
+    """The rows that have the value of an earlier one."""
+    known = values[~np.isnan(values)]
+    return len(known) - len(np.unique(known))
 
 
 def time_tie(table: Table, name: str) -> Tie:

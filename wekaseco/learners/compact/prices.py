@@ -36,7 +36,9 @@ def unordered_price(vote: EnsembleVote, sample: Sample, columns: Columns, settin
     constants = settings.constants
     impurity = 1 - float(sample.priors @ sample.priors)
     price = _noise_price(sample, constants.unordered_least_price, constants.unordered_noise_price, constants)
-    return settings.penalty * (price + _doubt(vote, sample, constants) * impurity * _risk_inflation(columns))
+    price += _doubt(vote, sample, constants) * impurity * _risk_inflation(columns)
+    # Where a class is rarer in the population than among the rows, so are its squared errors smaller.
+    return settings.penalty * price * ((1 - float(sample.population @ sample.population)) / impurity)
 
 
 def _noise_price(sample: Sample, least: float, added: float, constants: Constants) -> float:

@@ -62,8 +62,16 @@ def find_rules(table: Table, whole: Sample, settings: Settings) -> list[Body]:
             rule_list.price *= constants.unordered_growing_price
             refitter.grow()
         price = unordered_price(vote, sample, columns, settings)
+        shift = whole.population / whole.priors
         rule_set = mean_selection.MeanSelection(
-            candidates, targets, price, room, threads, whole.priors, constants.vote_m
+            candidates,
+            targets * shift[:, np.newaxis],
+            price,
+            room,
+            threads,
+            whole.population,
+            constants.vote_m,
+            whole.priors,
         )
         _choose_set(rule_set, sample, settings)
         rules = polisher.of_set(rule_set)

@@ -25,11 +25,17 @@ class EnsembleVote(NamedTuple):
     out_of_bag_z: float  # by how many standard errors those bags beat chance
 
 
-def confidences(pool: Pool, chosen: Indexes, priors: Floats, m: float) -> Floats:
-    """For each candidate, the α for which α·(its class) + (1 − α)·(the priors) gives its class's m-estimate."""
+def confidences(pool: Pool, chosen: Indexes, priors: Floats, m: float, population: Floats) -> Floats:
+    """For each candidate, the α for which α·(its class) + (1 − α)·(the priors) gives its class's m-estimate, in a
+    `population` whose priors may differ from those of the rows."""
     weights, p = pool.real_weights
     own_priors = priors[pool.labels[chosen]]
     m_estimates = (p[chosen] + m * own_priors) / (weights[chosen] + m)
+    if not np.array_equal(population, priors):
+        own_shares = population[pool.labels[chosen]]
+        own = m_estimates * own_shares / own_priors
+        m_estimates = own / (own + (1 - m_estimates) * (1 - own_shares) / (1 - own_priors))
+        own_priors = own_shares
     return np.maximum((m_estimates - own_priors) / (1 - own_priors + _TINY_SHARE), 0)
 
 
@@ -42,7 +48,7 @@ def vote(
     ballot = _Ballot(
         voters=voters,
         voter_count=len(voters),
-        alphas=confidences(pool, voters, priors, m),
+        alphas=confidences(pool, voters, priors, m, priors),
         precisions=np.array([rule.p / (rule.p + rule.n + _CLASS_PSEUDO_ROWS) for rule in rules]),
         bag_of=np.repeat(np.arange(len(bags)), [len(bag.rules) for bag in bags]),
         is_out_of_bag=np.array([bag.is_out_of_bag for bag in bags]),

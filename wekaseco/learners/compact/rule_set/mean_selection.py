@@ -24,8 +24,11 @@ KERNELS = Kernels("compact-mean")
 
 @dataclass
 class MeanSelection(Selection):
+    """The mean is of the population's probabilities, so the `targets` and `priors` are the population's."""
+
     priors: Floats
     m: float
+    sample_priors: Floats
 
     def __post_init__(self) -> None:
         classes, rows = self.targets.shape
@@ -35,7 +38,7 @@ class MeanSelection(Selection):
         by_row["excess_prior"] = self.priors @ excess
         self._mean = _Mean(
             candidates=self.pool.candidates,
-            alphas=confidences(self.pool, np.arange(len(self.pool)), self.priors, self.m),
+            alphas=confidences(self.pool, np.arange(len(self.pool)), self.sample_priors, self.m, self.priors),
             classes=classes,
             priors=self.priors,
             weights=weights,
