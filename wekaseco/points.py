@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.weights import as_evidence, witness_weights
+from wekaseco.data.weights import as_evidence, for_rules, witness_weights
 from wekaseco.linear import firing, logistic
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.logistic import Logistic, Softmax
@@ -79,6 +79,7 @@ def fit_points(
     """Each rule gives its points to the subject, or if there is none, to its head."""
     rows = counted_rows(table, class_factors)
     subject = subject_of(rows, target)
+    rows = for_rules(rows, {condition.attribute for body in bodies for condition in body})
     regression = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
     regression.set_ridge(_RIDGE)
     # A class without rows can get no points, so the rules for it have some for the commonest.

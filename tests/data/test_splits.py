@@ -87,7 +87,7 @@ def test_no_test_row_is_as_early_as_a_training_row(kind, group):
     shown = {
         "number": days.dt.year + days.dt.month / 12,
         "date": days,
-        "month": days.dt.strftime("%Y-M%m"),
+        "month": days.dt.year.astype(str) + "M" + days.dt.month.astype(str),
         "quarter": days.dt.to_period("Q").astype(str),
     }[kind]
     who = random.integers(0, 80, 400)

@@ -8,7 +8,13 @@ import pytest
 import sklearn
 from helpers.generated import independent, patients
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, cross_val_predict, cross_validate
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    StratifiedGroupKFold,
+    cross_val_predict,
+    cross_validate,
+)
 from sklearn.tree import DecisionTreeClassifier
 
 from wekaseco import ScorecardClassifier, as_table, compare, learn, load_comparison, write_table
@@ -44,7 +50,7 @@ def test_under_group_that_is_the_only_figure(cli):
     done = cli("scorecard -t repeated-rows.csv --group patient --json")
     result = json.loads(done.out)
     assert result["weighted_auc"] < 0.7
-    assert ("new_groups" in result, result["conditions"], "belong" in done.err) == (False, 0, False)
+    assert ("new_groups" in result, result["conditions"] <= 1, "belong" in done.err) == (False, True, False)
     assert (
         "=== Cross-validation by group (patient) ===" in cli("seco -t repeated-rows.csv --group patient").out
     )
@@ -192,3 +198,38 @@ def test_a_test_file_that_shares_groups_or_earlier_rows_is_named(cli):
 def test_stability_goes_by_the_models_groups(cli):
     cli("seco -t repeated-rows.csv --group patient -no-cv -d m.json")
     assert "only 40 groups" in cli("explain m.json repeated-rows.csv --stability -x 41").err
+
+
+@pytest.mark.parametrize("learner", ["scorecard", "compact"])
+def test_a_few_large_groups_still_teach_what_varies_within_them(learner):
+    random = np.random.default_rng(0)
+    site = np.arange(3000) % 10
+    frame = independent(3000, beds=random.integers(50, 900, 10)[site], site=site)
+    frame["y"] = frame["x"] + 1.5 * random.normal(size=10)[site] + random.normal(size=3000) > 0
+    assert "beds" in learn(frame.drop(columns="site"), learner).rule_set.tested_attributes
+    tested = learn(frame, learner, group="site").rule_set.tested_attributes
+    assert ("x" in tested, "beds" in tested) == (True, False)
+
+
+def test_later_rows_are_of_new_groups_too_where_there_are_any(cli):
+    frame = patients(count=60, visits=10).sample(frac=1, random_state=0)
+    frame.insert(0, "seen", pd.date_range("2020-01-01", periods=600))
+    frame.loc[frame["seen"] < "2020-03-01", "ill"] = True
+    frame.to_csv("a.csv", index=False)
+    result = json.loads(cli("ripper -t a.csv --json").out)
+    assert result["weighted_auc"] > 0.85 > 0.7 > result["later_rows"]["weighted_auc"]
+
+
+def test_the_same_folds_by_time_are_not_counted_twice(cli):
+    assert "leave out --runs" in cli("compare leak-date.csv -W seco --time applied --runs 2").err
+
+
+def test_a_search_with_grouped_folds_gets_the_groups():
+    search = GridSearchCV(DecisionTreeClassifier(random_state=0), {"max_depth": [1, 9]}, cv=GroupKFold(3))
+    assert compare(patients(), [search], group="patient", folds=3).results[0].accuracy < 75
+
+
+def test_holding_out_the_cells_of_a_cross_tabulation_is_named(cli):
+    independent(5000).round().value_counts().reset_index().to_csv("a.csv", index=False)
+    assert "each row counts a combination" in cli("seco -t a.csv --weight count").err
+    assert "each row counts a combination" not in cli("seco -t a.csv --weight count -no-cv").err

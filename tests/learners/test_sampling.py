@@ -136,11 +136,12 @@ def test_what_weights_are_taken_for():
             random.geometric(0.3, 600),
             random.integers(200, 3000, 600),
             np.full(600, 1 / 600),
+            random.choice([1, 20, 200], 600),
             np.where(table.class_codes, 1, 20),
             np.where(table.class_codes, 0.6, 3.1),
         )
     ]
-    assert found == ["counts", "relative", "relative", "sampling", "sampling"]
+    assert found == ["counts", "relative", "relative", "relative", "sampling", "sampling"]
     assert weighing_of(as_table(crossed, weight="size")) == "counts"
 
 
@@ -152,6 +153,7 @@ def test_survey_and_boosting_weights_need_no_option(learner, scale):
     assert "x" in learn(table, learner).rule_set.tested_attributes
 
 
-def test_a_learner_that_follows_weka_says_that_it_counts_them():
+@pytest.mark.parametrize("learner", ["ripper", "weka J48"])
+def test_a_learner_that_follows_weka_says_that_it_counts_them(learner):
     with pytest.warns(WekasecoWarning, match="depend on the class alone.*scorecard"):
-        learn(SAMPLE, "ripper")
+        learn(SAMPLE, learner)

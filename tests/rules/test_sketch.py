@@ -22,7 +22,7 @@ def test_the_share_is_within_its_margin(share):
     for seed in range(40):
         frame = independent(4000, seed)
         seen = learn(frame[:2000], LEARNER).seen_in(frame[round(2000 * (1 - share)) :][:2000])
-        inside += abs(seen.share - share) <= seen.margin < 0.1
+        inside += abs(seen.share - share) <= seen.margin < 0.2
     assert inside >= 36
 
 

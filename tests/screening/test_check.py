@@ -137,7 +137,8 @@ def test_a_leak_of_a_rare_class_and_one_by_blanks():
 @pytest.mark.parametrize("count", [40, 12_000])
 def test_groups_are_found_under_any_name_and_in_any_order(count):
     frame = patients(count=count, visits=5).sample(frac=1, random_state=0).rename(columns={"patient": "q"})
-    assert check(frame).options == ["--group", "q"]
+    assert check(frame.astype({"q": str})).options == ["--group", "q"]
+    assert (kinds(check(frame)), check(frame).options) == ({"q": "group"}, [])  # it could be a measurement
 
 
 def test_a_kind_of_row_or_a_trend_is_no_group():
@@ -176,3 +177,12 @@ def test_a_notebook_shows_names_as_text():
     html = check(independent(**{"<b>": 1}))._repr_html_()
     assert (html.count("<table"), "<b>" in html, "&lt;b&gt;" in html) == (2, False, True)
     assert check(EXAMPLES / "wine.arff").to_frame().shape == (14, 7)
+
+
+def test_what_only_the_rarer_class_has_is_a_leak_and_no_time():
+    random = np.random.default_rng(0)
+    frame = independent(2000)
+    is_bad = frame["y"] == "yes"
+    frame.insert(0, "recovered", random.integers(1, 900, 2000) * is_bad * (random.random(2000) < 0.85))
+    frame.insert(0, "written_off", pd.Series(pd.date_range("2020-01-01", periods=2000)).where(is_bad))
+    assert check(frame).options == ["--ignore", "written_off", "--ignore", "recovered"]

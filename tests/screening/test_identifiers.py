@@ -57,6 +57,8 @@ def test_amounts_and_measurements_are_not(rows):
             "income": random.lognormal(10.5, 0.6, rows).round(),
             "price": np.sort(random.lognormal(12, 0.6, rows).round()),
             "seconds": random.integers(8 * rows, size=rows),
+            "paid": random.integers(10**6, size=rows),
+            "price_index": random.integers(10**6, size=rows),
             "ratio": random.random(rows),
             "store_id": random.integers(8, size=rows),
             "town": [f"town {number}" for number in random.integers(rows // 3, size=rows)],

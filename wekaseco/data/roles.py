@@ -28,6 +28,10 @@ def with_roles(table: Table, roles: Mapping[str, Role], lines: Sequence[int] | N
         column = table.column(table.header.positions[name])
         if role == "weight":
             table = replace(table, weights=weights_in(column, table.source, lines))
+        elif role == "group" and len(table) and np.isnan(column.values).all():
+            raise file_error(
+                table.source, None, f"the group column {name!r} is blank in every row; name another"
+            )
         elif role == "time":
             moments_of(column, table.source)  # so that a column which is no time is refused at once
     return table

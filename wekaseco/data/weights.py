@@ -1,13 +1,14 @@
 """What row weights mean, and how much evidence rows hold whose weights are no counts, or which come in groups."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.groups import design_effects
+from wekaseco.data.groups import Design
 from wekaseco.data.row_hashes import row_hashes
 from wekaseco.support.errors import warn
 
@@ -17,6 +18,8 @@ Weighing = Literal["counts", "sampling", "relative"]
 _HARMLESS_FACTOR = 2  # between the mean weight and 1
 _LEAST_ROWS = 30  # whole weights on fewer show nothing
 _LEAST_SINGLE_SHARE = 0.01  # of rows that occur once, in a table of counts
+_LEAST_HEAVY_ROWS = 10
+_FEW_TIMES = 5
 _LEAST_FILLED_SHARE = 0.1  # of all combinations of values, in a cross-tabulation
 _SAME = 1e-6  # the share by which weights may differ that were rounded
 
@@ -32,9 +35,16 @@ def weighing_of(table: Table) -> Weighing:
         return "counts"
     if _depend_on_class_alone(table):
         return "sampling"
-    if are_whole and ((weights == 1).mean() >= _LEAST_SINGLE_SHARE or _is_cross_tabulation(table)):
+    if are_whole and (_spread_as_counts(weights) or is_cross_tabulation(table)):
         return "counts"
     return "relative"
+
+
+def _spread_as_counts(weights: Floats) -> bool:
+    """Some rows occur once, and if many occur oftener, then some of those only a few times. A survey's strata leap."""
+    heavier = weights[weights > 1]
+    leaps = len(heavier) >= _LEAST_HEAVY_ROWS and heavier.min() > _FEW_TIMES
+    return bool((weights == 1).mean() >= _LEAST_SINGLE_SHARE and not leaps)
 
 
 def _depend_on_class_alone(table: Table) -> bool:
@@ -46,7 +56,7 @@ def _depend_on_class_alone(table: Table) -> bool:
     return bool(differ and np.allclose(weights, by_class[classes], rtol=_SAME, atol=0))
 
 
-def _is_cross_tabulation(table: Table) -> bool:
+def is_cross_tabulation(table: Table) -> bool:
     """Each combination of values has one row, and many have."""
     positions = [*table.header.in_role("input"), table.header.class_index]
     combinations = math.prod(len(np.unique(table.values[:, at])) for at in positions)
@@ -57,12 +67,38 @@ def _is_cross_tabulation(table: Table) -> bool:
 def weighed(table: Table, weighing: Weighing) -> Table:
     """The table to count on, with the worth of its rows. Relative weights then average 1."""
     table = _averaging_one(table) if weighing == "relative" else table
-    worth = np.ones(len(table)) if weighing == "counts" else _kish_worth(table)
-    if (effects := design_effects(table)) is not None:
-        worth /= effects
-    if (worth == 1).all():
+    if weighing == "counts":
         return table if table.worth is None else replace(table, worth=None)
-    return replace(table, worth=worth)
+    return _of_worth(table, _kish_worth(table))
+
+
+def _of_worth(table: Table, worth: Floats) -> Table:
+    return replace(table, worth=None if (worth == 1).all() else worth)
+
+
+def _discounted(table: Table, effects: Floats) -> Table:
+    return _of_worth(table, (1 if table.worth is None else table.worth) / effects)
+
+
+def for_rules(table: Table, tested: Iterable[str]) -> Table:
+    """With the worth that any groups leave its rows, for rules that test these columns."""
+    design = Design.of(table)
+    return table if design is None else _discounted(table, design.effects_for(tested))
+
+
+def for_search(table: Table) -> tuple[Table, Floats | None]:
+    """With the worth that any groups leave its rows for the input that varies most within them. And by input, how many
+    times more a condition must then save, as its evidence is that much less."""
+    if (design := Design.of(table)) is None:
+        return table, None
+    names = [
+        attribute.name for attribute in table.attributes if attribute is not table.header.class_attribute
+    ]
+    clusterings = list(map(design.clustering, names))
+    least = design.effects(min(clusterings, default=1.0))
+    rows = _discounted(table, least)
+    weights = as_evidence(rows).weights
+    return rows, np.array([np.average(design.effects(own) / least, weights=weights) for own in clusterings])
 
 
 def _kish_worth(table: Table) -> Floats:
@@ -97,9 +133,9 @@ def witness_weights(table: Table) -> Floats:
     return np.divide(table.class_weights(), witnesses, out=np.ones(len(witnesses)), where=witnesses > 0)
 
 
-def warn_if_no_counts(table: Table, weighing: Weighing) -> None:
+def warn_if_no_counts(table: Table, has_option: bool = True) -> None:
     """For a learner that searches as if they were."""
-    if weighing == "counts":
+    if (weighing := weighing_of(table)) == "counts":
         return
     mean = table.weights[table.is_counted].mean()
     if mean < 1 / _HARMLESS_FACTOR:
@@ -108,11 +144,27 @@ def warn_if_no_counts(table: Table, weighing: Weighing) -> None:
         harm = "large ones make chance look sure"
     else:
         return
-    remedy = (
-        "if they are survey or boosting weights, give --relative-weights (relative_weights=True in Python)"
+    remedy = "if they are survey or boosting weights, "
+    remedy += (
+        "give --relative-weights (relative_weights=True in Python)"
+        if has_option
+        else "scale them to average 1"
     )
     if weighing == "sampling":
         remedy = (
             "they depend on the class alone, as after undersampling, which scorecard and compact allow for"
         )
     warn(f"{table.source}: a row's weight counts as that many rows, so these {harm}; {remedy}")
+
+
+def warn_if_cells_are_split(table: Table) -> None:
+    """For an evaluation that splits the table."""
+    if (
+        table.weights.mean() >= _HARMLESS_FACTOR
+        and not (table.weights % 1).any()
+        and is_cross_tabulation(table)
+    ):
+        warn(
+            f"{table.source}: each row counts a combination of values, and a split holds out whole rows, as in Weka; "
+            "so the figures are of combinations never seen, and may be far too low; give each case a row of its own"
+        )

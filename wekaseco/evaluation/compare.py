@@ -15,6 +15,7 @@ from wekaseco.data import Table
 from wekaseco.data.folds import FoldCount, least_rows
 from wekaseco.data.splits import cross_validation, split_by
 from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.data.weights import warn_if_cells_are_split
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
@@ -109,6 +110,10 @@ def compare(
     roles = {"group": group, "time": time, "weight": weight, "use": use or None}
     options = {**(read_options or {}), **{key: given for key, given in roles.items() if given is not None}}
     datasets, failures = read_datasets(data, reading(class_attribute, options), rows, groups)
+    if runs > 1 and any(dataset.table.column_in("time") for dataset in datasets):
+        raise OptionError(
+            "folds by time are the same in every run, so more runs would be no more evidence; leave out --runs"
+        )
     sees_suspects = any(learner.sees_suspects() for learner, _ in named.values())
     ties = {dataset.label: _screened(dataset.table, sees_suspects) for dataset in datasets}
     tasks = {
@@ -281,6 +286,7 @@ def _screened(table: Table, sees_suspects: bool) -> Tie | None:
     if tie := group_tie(table):
         warn_of_tie(tie)
     warn_of_leaks(tie.table if tie else table)
+    warn_if_cells_are_split(table)
     return tie
 
 
@@ -302,7 +308,7 @@ def _cross_validated(
     if not with_model:
         return Run(predictions, None, None)
     model = learner.fit(table)
-    dated = date_tie(table, lambda: model)
+    dated = date_tie(tie.table if tie else table, lambda: model)
     rechecks = rechecked(learner, table, filter(None, (tie, dated)), split) if new_rows else ()
     if dated and not new_rows:
         warn_of_tie(dated)

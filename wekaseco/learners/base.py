@@ -178,7 +178,7 @@ class RuleLearner(WeightOptions, Learner):
         """The table to learn from and to count on, and how its weights were taken."""
         table = table.for_learning()
         if not (self.searches_evidence or self.relative_weights or self.count_weights):
-            warn_if_no_counts(table, weighing_of(table))
+            warn_if_no_counts(table)
         weighing = self.weighing(table)
         return weighed(table, weighing), weighing
 

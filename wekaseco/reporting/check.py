@@ -76,7 +76,9 @@ class Check:
         if not (options := self.options):
             return [
                 *blocks,
-                "No options are needed." if odd or note else "Nothing is odd, and no options are needed.",
+                "There are no options to paste."
+                if odd or note
+                else "Nothing is odd, and no options are needed.",
             ]
         return [*blocks, f"Options to paste, once you agree with each:\n{printable(for_shell(*options))}"]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.data.groups import design_effects
-from wekaseco.data.weights import weighing_of
+from wekaseco.data.groups import Design
+from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
 from wekaseco.rules.prediction import fixing_rules
 
@@ -78,10 +78,13 @@ def _variances(
         units = np.array([*rule_set.witness_weights, 1.0])
         return (counts * units, totals * units) if rule_set.witness_weights else None
     are_counts = not rule_set.relative_weights and weighing_of(table) != "sampling"
-    effects = design_effects(table)
-    if are_counts and effects is None:
+    design = (
+        Design.of(table if are_counts else weighed(table, "relative")) if table.is_counted.any() else None
+    )
+    if are_counts and design is None:
         return None
-    by_row = table.weights ** (1 if are_counts else 2) * (1 if effects is None else effects)
+    effects = 1.0 if design is None else design.effects_for(rule_set.tested_attributes)
+    by_row = table.weights ** (1 if are_counts else 2) * effects
     by_class = np.bincount(table.class_codes % len(totals), by_row, len(totals)).astype(np.float64)
     return counts_by_class(rule_set, replace(table, weights=by_row)), by_class
 

@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
-from wekaseco.data.weights import witness_weights
+from wekaseco.data.weights import for_rules, witness_weights
 from wekaseco.rules.conditions import Body, Condition
 from wekaseco.rules.decision import Decision, TieOrder, decide
 from wekaseco.rules.probability import Estimate, rule_distributions
@@ -75,7 +75,8 @@ class Form(ABC):
     def profiled(self, table: Table) -> Self:
         """The same rules, with the profile of these training rows."""
         profile = profile_of(table, self.tested_attributes)
-        return replace(self, profile=profile, witness_weights=tuple(witness_weights(table).tolist()))
+        units = witness_weights(for_rules(table, self.tested_attributes))
+        return replace(self, profile=profile, witness_weights=tuple(units.tolist()))
 
     def for_sharing(self, table: Table) -> Self:
         """With a sketch of these training rows, and without the names of their people or groups."""

@@ -28,7 +28,7 @@ _WIDEST_MARGIN = 0.5  # beyond which nothing is worth saying
 
 class Seen(NamedTuple):
     """The share of a file's distinct rows that were learned from, and the margin of its 95% interval. It is 0 where
-    chance would explain the estimate."""
+    chance would explain the estimate, and the margin then reaches as high as before."""
 
     share: float
     margin: float
@@ -38,6 +38,7 @@ class Seen(NamedTuple):
         margin = _Z_95 * standard_error
         if share > max(_LEAST_Z * standard_error, _LEAST_SHARE):
             return cls(min(share, 1.0), margin)
+        margin += max(share, 0)
         return cls(0.0, margin) if margin <= _WIDEST_MARGIN else None
 
     @property
@@ -46,8 +47,8 @@ class Seen(NamedTuple):
 
     def __str__(self) -> str:
         if not self.share:
-            hidden = max(self.margin * _LEAST_Z / _Z_95, _LEAST_SHARE)
-            return f"there is no sign of rows that the model learned from, though under {hidden:.0%} may not show"
+            hidden = max(self.margin, _LEAST_SHARE)
+            return f"there is no sign of rows that the model learned from, though up to {hidden:.0%} may not show"
         margin = f" (±{self.margin:.0%})" * (self.margin >= 0.01)
         return f"about {self.share:.0%}{margin} of these rows are ones that the model learned from, and they flatter it"
 

@@ -1,5 +1,6 @@
 """All that is odd about a table, column by column."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,14 @@ _SAMPLED_TEXTS = 200
 _LEAST_WORDS = 4  # in a cell of free text, on average
 _LEAST_TEXTS = 20
 _TEXT_SHARE = 0.3  # of the rows, which distinct texts make up
+_WEIGHT_NAME = re.compile(
+    r"count|freq|frequency|w|wt|wgt|(?:sampl\w*?|survey|case|row)[\W_]?(?:weight|wg?t)", re.IGNORECASE
+)
+_WEIGHINGS = {
+    "counts": "counts of rows",
+    "sampling": "those of undersampling, since they depend on the class alone",
+    "relative": "relative, as a survey's are, by scorecard and compact",
+}
 
 Oddity = Literal[
     "constant",
@@ -77,9 +86,10 @@ def facts_of(table: Table) -> Facts:
     for later, first in twins(table, varied).items():
         found[later].append(Finding("twin", f"says the same as {table.attributes[first].name!r}", "--ignore"))
     for leak in leaks(tie.table if tie else table) if has_classes else ():
-        found[header.positions[leak.column.attribute.name]].append(_of_leak(leak))
+        own = found[header.positions[leak.column.attribute.name]]
+        own[:] = [*(finding for finding in own if finding.kind not in ("date", "weights")), _of_leak(leak)]
     if tie and tie.column in header.positions:
-        found[header.positions[tie.column]] = [Finding("group", "its rows belong together", "--group")]
+        found[header.positions[tie.column]] = [_of_group(tie)]
     informations = _information_values(table) if has_classes else {}
     columns = (
         ColumnFacts(
@@ -109,6 +119,8 @@ def _of_column(table: Table, position: int, values: list[tuple[Floats, np.ndarra
         yield Finding("identifier", "looks like an identifier", "--ignore")
     elif attribute.kind == "date" and not table.column_in("time"):
         yield Finding("date", "if the model is for later rows, make this the --time")
+    elif attribute.kind == "numeric" and _WEIGHT_NAME.fullmatch(attribute.name) and distinct[0] >= 0:
+        yield Finding("weights", "if this says how many rows each stands for, make it the --weight")
     elif attribute.kind == "numeric" and may_be_labels(attribute, distinct):
         yield Finding("labels", "these numbers may be labels", "--nominal")
     elif attribute.kind == "numeric" and (codes := likely_codes(distinct, counts)):
@@ -136,8 +148,14 @@ def _is_free_text(attribute: Attribute, distinct: Floats, rows: int) -> bool:
     return bool(np.mean([len(text.split()) for text in texts]) >= _LEAST_WORDS)
 
 
+def _of_group(tie: Tie) -> Finding:
+    if tie.is_by_measurement:
+        return Finding("group", "its rows belong together; find a column that names them, for --group")
+    return Finding("group", "its rows belong together", "--group")
+
+
 def _of_leak(leak: Leak) -> Finding:
-    if leak.column.attribute.kind == "date":
+    if leak.may_be_time:
         return Finding("leak", "tells much of the class, so it may be a leak", "--time")
     if leak.may_be_weight:
         return Finding("leak", "has one value for each class, as weights of undersampling do", "--weight")
@@ -172,8 +190,5 @@ def _of_table(table: Table, tie: Tie | None, has_classes: bool) -> Iterator[Find
         yield Finding(
             "group", f"Rows with the same {tie.column!r} belong together.", "--group", (tie.column or "",)
         )
-    if (weighing := weighing_of(table)) != "counts":
-        meaning = (
-            "depend on the class alone, as after undersampling" if weighing == "sampling" else "are no counts"
-        )
-        yield Finding("weights", f"The rows' weights {meaning}; scorecard and compact allow for that.")
+    if (table.weights != 1).any():
+        yield Finding("weights", f"The rows' weights are taken as {_WEIGHINGS[weighing_of(table)]}.")

@@ -29,7 +29,8 @@ _LEAST_COPIED_ROWS = 10
 
 _MEMBER_NAME = re.compile(
     r"^(?:patient|subject|person|participant|individual|customer|client|user|member|borrower|student"
-    r"|speaker|writer|household|account|molecule)[\W_]?(?:name|id|no|nr|nbr|num|number|key|code|#)?$",
+    r"|speaker|writer|household|account|molecule|hospital|clinic|cent(?:re|er)|site|school|batch)"
+    r"[\W_]?(?:name|id|no|nr|nbr|num|number|key|code|#)?$",
     re.IGNORECASE,
 )
 

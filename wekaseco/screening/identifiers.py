@@ -24,10 +24,14 @@ _UNEVENNESS = (
     0.12  # the most by which rising numbers leave a straight line, of their span; sorted amounts bend
 )
 
-_KEY_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|uuid|guid|identifier)\.?$|^id[\W_])|[a-z]I[Dd]$")
+_KEY_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|uuid|guid|identifier)\.?$|^id[\W_]|^(?:cust|customer|client|user|pat|patient|case|order)id$)"
+    r"|[a-z]I[Dd]$"
+)
 _SERIAL_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:key|no|nr|nbr|num|number|index|row|serial|ticket|invoice|ref|reference|code|account|mrn)\.?$"
-    r"|#$)|[a-z](?:No|Nr|Number|Key)$|^X$"
+    r"(?i:(?:^|[\W_])(?:key|no|nr|nbr|num|number|row|serial|invoice|ref|reference|code|account|mrn)\.?$"
+    r"|^(?:index|ticket)$|(?:#|nummer|ssn|phone|passport)$)"
+    r"|[a-z](?:No|Nr|Number|Key)$|^X$"
 )
 # What pandas, Polars, Arrow and R call an index that was saved without a name.
 _INDEX_NAME = re.compile(r"|Unnamed: \d+(?:\.\d+)?|level_0|__index_level_\d+__|\.\.\.1|[Rr]ow[._ ]?names?")
@@ -121,9 +125,19 @@ def _is_serial(attribute: Attribute, known: Floats, ordered: Floats) -> bool:
     has_no_gaps = not ties and span + 1 == len(known)
     is_straight = np.abs(known - np.linspace(known[0], known[-1], len(known))).max() <= _UNEVENNESS * span
     rises_evenly = len(known) >= _LEAST_RISING_ROWS and steps.min() > 0 and is_straight
-    if counts_up or has_no_gaps or rises_evenly or _SERIAL_NAME.search(attribute.name):
+    if counts_up or has_no_gaps or rises_evenly:
+        return True
+    if _SERIAL_NAME.fullmatch(attribute.name) or (
+        _SERIAL_NAME.search(attribute.name) and not _thins_out(ordered)
+    ):
         return True
     # Numbers that are given out never meet, however close they lie. Any that are drawn do, as birthdays do.
     widths = ordered[_NEIGHBOURS:] - ordered[:-_NEIGHBOURS]
     expected_ties = float(np.sum((_NEIGHBOURS - 1) / widths)) / 2
     return expected_ties >= _LEAST_TIES_LACKED and ties <= expected_ties / 5
+
+
+def _thins_out(ordered: Floats) -> bool:
+    """Towards the top, as a number of platelets does."""
+    widths = np.diff(np.quantile(ordered, np.linspace(0, 1, 11)))
+    return bool(widths[-1] > 3 * np.median(widths))

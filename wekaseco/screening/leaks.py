@@ -19,6 +19,8 @@ _MOST_BINS = 50
 _ROWS_PER_BIN = 5
 _LEAK = 0.92  # of the class's variation. One of a few good measurements explains up to 0.9 of a tidy table's
 _DATE_LEAK = 0.5  # since when a row came about should tell little
+_GIVEN_AWAY = 0.7
+_MOST_BLANK_TIMES = 0.1
 _WEIGHT_NAME = re.compile(r"weight|wg?t|^w$|factor", re.IGNORECASE)
 
 
@@ -29,17 +31,24 @@ class Leak(NamedTuple):
     explained: float
     may_be_weight: bool
 
+    @property
+    def may_be_time(self) -> bool:
+        """A date that many rows lack is that of an event, such as the outcome."""
+        return (
+            self.column.attribute.kind == "date" and np.isnan(self.column.values).mean() <= _MOST_BLANK_TIMES
+        )
+
     def __str__(self) -> str:
         name = self.column.attribute.name
-        found = f"{name!r} tells the class {'almost ' * (self.explained < 1)}alone"
-        if self.column.attribute.kind == "date":
-            found = f"the date {name!r} tells much of the class"
-        remedy = f"unless it is known when a prediction is due, leave it out with --ignore {for_shell(name)}"
-        if self.column.attribute.kind == "date":
+        if self.may_be_time:
             remedy = f"test on later rows with --time {for_shell(name)}, which also keeps it out of the rules"
-        elif self.may_be_weight:
+            return f"the date {name!r} tells much of the class, which may be a leak; {remedy}"
+        remedy = f"unless it is known when a prediction is due, leave it out with --ignore {for_shell(name)}"
+        if self.may_be_weight:
             remedy = f"if it holds the rows' weights, give --weight {for_shell(name)}, or else {remedy}"
-        return f"{found}, which may be a leak; {remedy}"
+        return (
+            f"{name!r} tells the class {'almost ' * (self.explained < 1)}alone, which may be a leak; {remedy}"
+        )
 
 
 def warn_of_leaks(table: Table, names: Collection[str] | None = None) -> None:
@@ -61,11 +70,23 @@ def leaks(table: Table, names: Collection[str] | None = None) -> Iterator[Leak]:
         bins = binned(Column(attribute, values), min(_MOST_BINS, len(rows) // _ROWS_PER_BIN))
         correlation, _, mated = agreement(bins, classes)
         explained = correlation * mated / len(rows)
-        if explained >= (_DATE_LEAK if attribute.kind == "date" else _LEAK):
+        if explained >= (_DATE_LEAK if attribute.kind == "date" else _LEAK) or _gives_away(
+            bins, classes, explained
+        ):
             is_by_class = attribute.kind == "numeric" and len(np.unique(values)) <= len(np.unique(classes))
             yield Leak(
                 table.column(position), explained, is_by_class and bool(_WEIGHT_NAME.search(attribute.name))
             )
+
+
+def _gives_away(bins: Indexes, classes: Indexes, explained: float) -> bool:
+    """Whether most rows of the rarer of two classes lack the one value that all others have, such as 0 recovered."""
+    codes, sizes = np.unique(classes, return_counts=True)
+    if len(codes) > 2 or explained < _DATE_LEAK or sizes.min() < _LEAST_ROWS:
+        return False
+    is_rarer = classes == codes[sizes.argmin()]
+    commonest = np.bincount(bins[~is_rarer]).argmax()
+    return bool((bins[~is_rarer] == commonest).all() and (bins[is_rarer] != commonest).mean() >= _GIVEN_AWAY)
 
 
 def _balanced_sample(table: Table) -> Indexes:

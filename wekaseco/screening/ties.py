@@ -21,6 +21,7 @@ class Tie(NamedTuple):
     kind: TieKind
     column: str | None
     table: Table
+    is_by_measurement: bool = False
 
     @property
     def cause(self) -> str:
@@ -34,6 +35,8 @@ class Tie(NamedTuple):
     def remedy(self) -> str:
         if self.column is None:
             return "delete the copies, or give --group a column that they share"
+        if self.is_by_measurement:
+            return f"give --group a column that names them; {self.column!r} would do, but is then no input"
         role = "group" if self.kind == "new_groups" else "time"
         return f"give --{role} {for_shell(self.column)} ({role}= in Python)"
 
@@ -49,7 +52,12 @@ def group_tie(table: Table, names: Collection[str] | None = None) -> Tie | None:
     rival = 0 if column is None else _mated(column.values) * (_COPIED_SHARE if is_measurement else 1)
     if copies is not None and _mated(copies) > rival:
         return Tie("new_groups", None, with_aside(table, Column(Attribute("copies"), copies), "group"))
-    return column and Tie("new_groups", column.attribute.name, with_aside(table, column, "group"))
+    if column is None:
+        return None
+    is_input = column.attribute in table.header.inputs
+    return Tie(
+        "new_groups", column.attribute.name, with_aside(table, column, "group"), is_measurement and is_input
+    )
 
 
 def _is_measurement(attribute: Attribute) -> bool:

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
-from wekaseco.data.weights import witness_weights
+from wekaseco.data.weights import for_rules, witness_weights
 from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, RatedRules, Rule, Vote, fires
 from wekaseco.rules.votes import rated_rules
 from wekaseco.support.native import (
@@ -93,12 +93,13 @@ def count_rules(
     class_counts = tuple(
         first[0].prefix_counts[0].tolist()
     )  # an empty prefix of the first rule has every row
+    tested = {condition.attribute for body in bodies for condition in body}
     return rated_rules(
         vote,
         header=table.header,
         rules=tuple(rules),
         class_counts=class_counts,
-        witness_weights=tuple(witness_weights(table).tolist()),
+        witness_weights=tuple(witness_weights(for_rules(table, tested)).tolist()),
         source=estimate,
         fixed=tuple(fixed),
     )

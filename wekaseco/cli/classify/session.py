@@ -13,6 +13,7 @@ from wekaseco.data import Floats, Table
 from wekaseco.data.folds import Split
 from wekaseco.data.splits import cross_validation, held_out
 from wekaseco.data.table import warn_of_unlabelled
+from wekaseco.data.weights import warn_if_cells_are_split
 from wekaseco.evaluation.new_rows import Recheck, date_tie, rechecked, warn_of_tie
 from wekaseco.evaluation.overlap import warn_of_overlap
 from wekaseco.evaluation.predictions import Predictions
@@ -124,11 +125,15 @@ class Session:
     def _group_tie(self) -> Tie | None:
         return group_tie(self.train)
 
+    @property
+    def _grouped(self) -> Table:
+        return self._group_tie.table if self._group_tie else self.train
+
     @cached_property
     def _ties(self) -> list[Tie]:
         if not self.splits:
             return []
-        return list(filter(None, (self._group_tie, date_tie(self.train, lambda: self.full_fit[0]))))
+        return list(filter(None, (self._group_tie, date_tie(self._grouped, lambda: self.full_fit[0]))))
 
     @cached_property
     def rechecks(self) -> tuple[Recheck, ...]:
@@ -158,7 +163,8 @@ class Session:
             return
         for tie in self._ties:
             warn_of_tie(tie, self.rechecks, self.predictions)
-        warn_of_leaks(self._group_tie.table if self._group_tie else self.train, self._tested)
+        warn_of_leaks(self._grouped, self._tested)
+        warn_if_cells_are_split(self.train)
 
     def trace(self) -> str:
         """Of the searches for the model of all rows. Ask before anything else has learned that."""

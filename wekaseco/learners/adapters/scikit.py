@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
+from wekaseco.data.groups import groups_of
 from wekaseco.exchange.foreign import to_frame
 from wekaseco.formats.models.imports import scikit_tree
 from wekaseco.learners.base import Fitted, Learner
@@ -63,7 +64,7 @@ class ScikitLearner(Learner):
         table = table.take(np.flatnonzero(table.class_codes >= 0))
         weights = {} if (table.weights == 1).all() else {self._weight_parameter(table): table.weights}
         with _remedy_for_blanks(estimator, table):
-            estimator.fit(*_features_and_labels(estimator, table), **weights)
+            estimator.fit(*_features_and_labels(estimator, table), **weights, **_groups_for(estimator, table))
         return FittedEstimator(estimator, table.header)
 
     def _fresh(self) -> Any:
@@ -167,6 +168,16 @@ def _own_classifier(estimator: Any) -> OwnClassifier | None:
     if isinstance(estimator, Pipeline):
         return _own_classifier(estimator.steps[0][1])
     return estimator if isinstance(estimator, OwnClassifier) else None
+
+
+def _groups_for(estimator: Any, table: Table) -> dict[str, Any]:
+    """For ours, and for a search whose own folds take them."""
+    splitter: Any = getattr(estimator, "cv", None)
+    splits_by_them = hasattr(splitter, "get_metadata_routing") and splitter.get_metadata_routing().consumes(
+        "split", ["groups"]
+    )
+    groups = groups_of(table) if splits_by_them or isinstance(estimator, OwnClassifier) else None
+    return {} if groups is None else {"groups": groups}
 
 
 def _features_and_labels(estimator: Any, table: Table) -> tuple[Any, Any]:

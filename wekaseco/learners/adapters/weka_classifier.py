@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from wekaseco.data import Table
+from wekaseco.data.weights import warn_if_no_counts
 from wekaseco.learners.adapters.jrip import tiny_table
 from wekaseco.learners.adapters.weka_trained import WekaModel
 from wekaseco.learners.base import EstimateOptions, Fitted, Learner
@@ -53,6 +54,7 @@ class WekaClassifier(EstimateOptions, Learner):
         return replace(self, incremental=True)
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
+        warn_if_no_counts(table, has_option=False)
         if isinstance(fitted, Model) and not self._has_estimate and np.isnan(table.values).any():
             self._trained(table.for_learning()).warn_of_differences(table)
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.weights import as_evidence
+from wekaseco.data.weights import as_evidence, for_search
 from wekaseco.learners.compact import search
 from wekaseco.learners.compact.config import Constants, Settings
 from wekaseco.learners.compact.sample import RARE, sample_of
@@ -65,9 +65,9 @@ class Compact(Controlled, Sized):
             settings = replace(
                 settings, unordered=False, penalty=self.penalty * self.constants.target_set_price
             )
-        return search.find_rules(
-            as_evidence(rows), sample_of(rows, factors, self.supports(table), target), settings
-        )
+        rows, dearness = for_search(rows)
+        sample = sample_of(rows, factors, self.supports(table), target)
+        return search.find_rules(as_evidence(rows), sample, settings, dearness)
 
     def find_rules(self, table: Table) -> list[Body]:
         return self.search(table, table, None)

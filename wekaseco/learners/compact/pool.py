@@ -86,10 +86,19 @@ def merged(tests: Tests) -> Tests:
 class Pool:
     """Of candidates for one class that fire on the same rows, only the smallest is kept."""
 
-    def __init__(self, columns: Columns, classes: Indexes, weights: Floats, counts_sets: bool) -> None:
+    def __init__(
+        self,
+        columns: Columns,
+        classes: Indexes,
+        weights: Floats,
+        counts_sets: bool,
+        dearness: Floats | None = None,
+    ) -> None:
         cells = columns.cells
         self.coder = Coder(columns)
         self._rules: list[Tests] = []
+        self._dearness = dearness
+        self._dearness_of: dict[tuple[int, int], float] = {}
         self._every_row = np.arange(cells.rows, dtype=np.int32)
         self.candidates = Candidates(
             cells=cells,
@@ -122,6 +131,16 @@ class Pool:
         """Under each candidate: of all real rows, and of those in its class."""
         items = self.candidates.items[: len(self)]
         return items["weight"], items["p"]
+
+    def costs(self, candidates: Indexes) -> np.ndarray:
+        """In prices of a condition, of which those on some columns are dearer."""
+        if (dearness := self._dearness) is None:
+            return self.sizes[candidates]
+        keys = self.candidates.items[["rule", "length"]][candidates].tolist()
+        for rule, length in set(keys) - self._dearness_of.keys():
+            columns = [test.column for test in self._rules[rule][:length]]
+            self._dearness_of[rule, length] = dearness[columns].mean() if columns else 1.0
+        return self.sizes[candidates] * [self._dearness_of[key] for key in keys]
 
     def tests(self, candidate: int) -> Tests:
         item = self.candidates.items[candidate]

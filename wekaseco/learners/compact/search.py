@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wekaseco.data import Indexes, Table
+from wekaseco.data import Floats, Indexes, Table
 from wekaseco.heuristics.families import heuristic_named
 from wekaseco.learners.compact import pool
 from wekaseco.learners.compact.config import Settings
@@ -31,7 +31,8 @@ def warm_up(unordered: bool) -> None:
         module.KERNELS.load()
 
 
-def find_rules(table: Table, whole: Sample, settings: Settings) -> list[Body]:
+def find_rules(table: Table, whole: Sample, settings: Settings, dearness: Floats | None) -> list[Body]:
+    """`dearness` is by column, and multiplies the price of its conditions."""
     constants = settings.constants
     random = np.random.default_rng(settings.seed % 2**64)
     threads = thread_count(table.values.size)
@@ -40,13 +41,11 @@ def find_rules(table: Table, whole: Sample, settings: Settings) -> list[Body]:
 
     bagging = Bagging(columns, whole, settings, table)
     bags = bagging.learn(real, random, threads)
-    candidates = pool.Pool(transfer, sample.classes, sample.weights, settings.sets)
+    candidates = pool.Pool(transfer, sample.classes, sample.weights, settings.sets, dearness)
     voters = candidates.add(
         [(rule.tests, rule.label) for bag in bags for rule in bag.rules], with_prefixes=True
     )
-    vote = ensemble_vote.vote(
-        candidates, voters, bags, whole.priors, constants.vote_m, bagging.may_judge[real]
-    )
+    vote = ensemble_vote.vote(candidates, voters, bags, whole.priors, constants.vote_m, bagging.jury(real))
     targets = soft_targets(vote.shares, sample, settings)
     price = condition_price(vote, sample, columns, settings)
 

@@ -112,7 +112,7 @@ class Selection(ABC):
 
     def _costs(self, candidates: Indexes) -> Floats:
         negations = self.pool.negations[candidates]
-        return self.price * (self.pool.sizes[candidates] + _TIE_BREAK * (1 + negations))
+        return self.price * (self.pool.costs(candidates) + _TIE_BREAK * (1 + negations))
 
     def _net_gains(self, candidates: Indexes) -> tuple[Floats, Indexes]:
         """The work goes in parts, for the threads and so that Ctrl-C is answered."""

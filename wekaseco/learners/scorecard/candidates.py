@@ -64,8 +64,9 @@ def _best_extensions(
     problem: Problem, parents: Sequence[Tests], scanned: Scanned, price: float
 ) -> Iterator[tuple[int, int]]:
     """Views and columns, by gain for each condition of the new rule."""
-    sizes = np.array([problem.shape(parent).size + 1 for parent in parents])
-    merits = levelled((scanned.gains[: len(parents)] + price) / sizes[:, np.newaxis]).ravel()
+    sizes = np.array([problem.shape(parent).size + 1 for parent in parents]) + problem.surcharges(parents)
+    costs = sizes[:, np.newaxis] + problem.column_surcharges
+    merits = levelled((scanned.gains[: len(parents)] + price) / costs).ravel()
     best = np.sort(np.argsort(-merits, kind="stable")[: problem.constants.extensions])
     return (divmod(place, problem.bins.width) for place in best[merits[best] > 0].tolist())
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 from wekaseco import points
 from wekaseco.data import Table
-from wekaseco.data.weights import Weighing, as_evidence, witness_weights
+from wekaseco.data.weights import Weighing, as_evidence, for_search, witness_weights
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
@@ -83,12 +83,14 @@ class Scorecard(Sized):
             monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
             return points.fit_points([], [], table, target, class_factors)
+        rows, dearness = for_search(rows)
         evidence = as_evidence(rows)
         units = witness_weights(rows)
         regression = Softmax(evidence.class_target, subject, units)
         support = self.support(table)
         draft = Draft(
-            Problem(evidence, self.constants, self.room, support / units.max(), directions), regression
+            Problem(evidence, self.constants, self.room, support / units.max(), directions, dearness),
+            regression,
         )
         price = Search(draft, int(self.seed)).run()
         lines, starts, doubling = finished(draft, price, table, support)

@@ -18,9 +18,10 @@ class Prices:
         self._evidence = 0.0
         self._explained = 0.0
 
-    def observe(self, deviance: float, size: int) -> None:
+    def observe(self, deviance: float, size: int, surcharge: float) -> None:
         self._explained = self._null_deviance - deviance
-        self._evidence = max(self._evidence, self._explained - self._chance * size)
+        dearness = 1 + surcharge / max(size, 1)
+        self._evidence = max(self._evidence, self._explained / dearness - self._chance * size)
 
     @property
     def first(self) -> float:

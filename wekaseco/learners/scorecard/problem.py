@@ -1,6 +1,6 @@
 """What stays the same while a scorecard is learned."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,10 +29,17 @@ class Shape(NamedTuple):
 
 class Problem:
     """Every row of the table counts. `directions` has 1 or −1 for each constrained column, in the order of its cells,
-    and `support` is the least weight of the rows that must vouch for a rule."""
+    and `support` is the least weight of the rows that must vouch for a rule. `dearness` is by column, and multiplies
+    the price of its conditions."""
 
     def __init__(
-        self, table: Table, constants: Constants, room: Room, support: float, directions: Mapping[str, int]
+        self,
+        table: Table,
+        constants: Constants,
+        room: Room,
+        support: float,
+        directions: Mapping[str, int],
+        dearness: Floats | None = None,
     ) -> None:
         self.header = table.header
         self.target = table.target
@@ -48,6 +55,8 @@ class Problem:
             [directions.get(a.name, 0) for a in self.columns.attributes], dtype=np.int64
         )
         self.has_missing = (cells.by_column.max(axis=1) == cells.starts[1:] - 1).tolist()
+        self.column_surcharges = np.zeros(cells.width) if dearness is None else dearness - 1
+        self._has_surcharges = self.column_surcharges.any()
         self.has_bands = room.conditions > 1
         self._directions = self.directions.tolist()
         self._shapes: dict[Tests, Shape] = {}
@@ -66,6 +75,15 @@ class Problem:
             shape = Shape(size, sign, rule[0].column if is_step(rule) else self.bins.width)
             self._shapes[rule] = shape
         return shape
+
+    def surcharges(self, rules: Sequence[Tests]) -> Floats:
+        """What each rule costs beyond its conditions, in prices."""
+        if not self._has_surcharges:
+            return np.zeros(len(rules))
+        by_column = self.column_surcharges.tolist()
+        return np.array(
+            [sum(by_column[test.column] * self.shape((test,)).size for test in rule) for rule in rules], float
+        )
 
     def allows(self, rule: Tests) -> bool:
         shape = self.shape(rule)

@@ -44,7 +44,8 @@ class Search:
                 self._is_full = True
                 draft.drop_weakest()
             last_rounds += is_last_price
-            prices.observe(draft.regression.deviance(), draft.size)
+            surcharge = sum(self._problem.surcharges(rules).sum() for rules in draft.rules.values())
+            prices.observe(draft.regression.deviance(), draft.size, surcharge)
             if draft.rule_count:
                 coefficients = np.concatenate([own[1:] for own in draft.regression.coefficients.values()])
                 draft.regression.set_ridge(prices.ridge(np.abs(coefficients).max()))
@@ -105,7 +106,12 @@ class Search:
         return self._random.permutation(best[: 3 * count])[:count] if is_stuck else best[:count]
 
     def _cost(self, rules: Sequence[Tests]) -> float:
-        return self._problem.size(rules) - self._problem.constants.rule_discount * len(rules)
+        problem = self._problem
+        return (
+            problem.size(rules)
+            - problem.constants.rule_discount * len(rules)
+            + problem.surcharges(rules).sum()
+        )
 
     def _random_parents(self) -> list[Tests]:
         problem = self._problem

@@ -57,6 +57,7 @@ class Selection:
         self._moments = residuals + fit.coefficients @ fitted_rows
         self._ridges = ridges_for(len(pool), ridge)
         self._sizes, signs, self._step_columns = np.array(list(zip(*map(problem.shape, pool), strict=True)))
+        self._surcharges = problem.surcharges(pool)
         self._joint_rows: dict[int, Floats] = {}
         self._solutions: dict[tuple[int, ...], _Solved] = {}
         self._may_add = signs >= 0
@@ -92,7 +93,9 @@ class Selection:
 
     def worth_by_condition(self, choice: list[int]) -> Floats:
         """Of each rule but the intercept."""
-        return levelled(self._solved(choice).worth[1:] / self._costs(choice)[1][1:])
+        return levelled(
+            self._solved(choice).worth[1:] / (self._costs(choice)[1] + self._surcharges[choice])[1:]
+        )
 
     def inflations(self, choice: list[int]) -> Floats:
         """Of each rule but the intercept: by what factor the other rules inflate its variance."""
@@ -104,17 +107,15 @@ class Selection:
         """With one for each cut, band or not, and less for a test of presence, which has no threshold to believe."""
         tests = (test for at in choice for test in self._pool[at])
         presences = sum(test.cells[0] == self._problem.missing_cell(test.column) for test in tests)
-        return float(self._sizes[choice].sum() - _PRESENCE_DISCOUNT * presences)
+        return float((self._sizes + self._surcharges)[choice].sum() - _PRESENCE_DISCOUNT * presences)
 
     def profit(self, choice: list[int], price: float) -> float:
         saving = self.coefficients(choice) @ self._moments[choice]
         return float(levelled(saving - price * self.conditions(choice)))
 
     def without_weak(self, choice: list[int], price: float) -> list[int]:
-        while (
-            len(choice) > 1
-            and (worth := self._solved(choice).worth[1:] / self._sizes[choice[1:]]).min() < price
-        ):
+        costs = self._sizes + self._surcharges
+        while len(choice) > 1 and (worth := self._solved(choice).worth[1:] / costs[choice[1:]]).min() < price:
             weakest = 1 + levelled(worth).argmin()
             choice = [*choice[:weakest], *choice[weakest + 1 :]]
         return choice
@@ -182,7 +183,7 @@ class Selection:
         regressions = solved.inverse @ gram
         excesses = self._moments - solved.coefficients @ gram
         variances = np.maximum(gram[NOTHING] - (gram * regressions).sum(axis=0), 0) + self._ridge
-        self.merits = levelled(excesses**2 / variances / np.maximum(self._sizes, 1))
+        self.merits = levelled(excesses**2 / variances / np.maximum(self._sizes + self._surcharges, 1))
         self.merits[choice] = 0
 
         shifts = regressions / solved.inverse.diagonal()[:, np.newaxis]
@@ -211,11 +212,9 @@ class Selection:
         gains[
             (growth > max(room.size - size, 0)) | (more_rules > max(room.rules + 1 - len(choice), 0))
         ] = -np.inf
-        return (
-            gains
-            - losses[:, np.newaxis]
-            - price * (growth - self._problem.constants.rule_discount * more_rules)
-        )
+        costs = growth - self._problem.constants.rule_discount * more_rules
+        costs += self._surcharges - self._surcharges[choice, np.newaxis]
+        return gains - losses[:, np.newaxis] - price * costs
 
     def _clashing(self, choice: list[int], added: int) -> Mask:
         """The rules that would nearly cancel the new one, or nearly repeat it. Steps of one column may, since they

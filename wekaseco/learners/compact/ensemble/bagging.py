@@ -48,6 +48,13 @@ class Bag(NamedTuple):
     is_out_of_bag: Mask
 
 
+class Jury(NamedTuple):
+    """By judging row: whether any bag may be judged by it, and its group."""
+
+    may_judge: Mask
+    groups: Indexes | None
+
+
 class Bagging:
     """A bag holds a share of the weight. A row heavier than 1 stands for several, and is thinned as they are. Under
     relative weights it is one row, which must not judge a bag that has seen it. Nor may a row of the same group, and
@@ -76,9 +83,6 @@ class Bagging:
         self._groups = groups_of(table)
         self._times = _time_ranks(table)
         self._cuts = np.linspace(_EARLIEST_CUT, 1, self._count, endpoint=False)
-        self.may_judge = (
-            np.ones(len(weights), dtype=bool) if self._times is None else self._times >= _EARLIEST_CUT
-        )
 
         class_weights = self._share * weights.sum() * sample.priors
         self._supports = (class_weights / constants.rows_per_support).tolist()
@@ -94,6 +98,12 @@ class Bagging:
         self._test_of = cache(partial(_test_of, columns))
         self._of_thread = threading.local()
         self._has_ended = threading.Event()
+
+    def jury(self, rows: Indexes) -> Jury:
+        may_judge = (
+            np.ones(len(rows), dtype=bool) if self._times is None else self._times[rows] >= _EARLIEST_CUT
+        )
+        return Jury(may_judge, None if self._groups is None else self._groups[rows])
 
     def learn(self, judging_rows: Indexes, random: np.random.Generator, threads: int) -> list[Bag]:
         seeds = random.integers(2**63, size=self._count).tolist()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Mask
-from wekaseco.learners.compact.ensemble.bagging import Bag
+from wekaseco.data import Floats, Indexes
+from wekaseco.learners.compact.ensemble.bagging import Bag, Jury
 from wekaseco.learners.compact.pool import Candidates, Pool
 from wekaseco.support.native import BoolMatrix, Float64Matrix, Float64s, Int64s, Kernels, Struct
 
@@ -40,9 +40,9 @@ def confidences(pool: Pool, chosen: Indexes, priors: Floats, m: float, populatio
 
 
 def vote(
-    pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: float, may_judge: Mask
+    pool: Pool, voters: Indexes, bags: Sequence[Bag], priors: Floats, m: float, jury: Jury
 ) -> EnsembleVote:
-    """`voters` are the candidates of the bags' rules, in order. The real rows that `may_judge` stand for all."""
+    """`voters` are the candidates of the bags' rules, in order. The real rows that may judge stand for all."""
     candidates = pool.candidates
     rules = [rule for bag in bags for rule in bag.rules]
     ballot = _Ballot(
@@ -68,19 +68,25 @@ def vote(
     out_of_bag += _PRIOR_VOTES * priors[:, np.newaxis]
     out_of_bag /= out_of_bag.sum(axis=0)
     own_shares = out_of_bag[candidates.classes, np.arange(candidates.real_rows)]
-    weights = candidates.weights * may_judge
+    weights = candidates.weights * jury.may_judge
     errors = weights @ (own_shares < out_of_bag.max(axis=0)) * (candidates.weights.sum() / weights.sum())
-    return EnsembleVote(shares, float(errors), _z_score(out_of_bag, candidates, weights, priors))
+    return EnsembleVote(shares, float(errors), _z_score(out_of_bag, candidates, weights, priors, jury.groups))
 
 
-def _z_score(shares: Floats, candidates: Candidates, weights: Floats, priors: Floats) -> float:
+def _z_score(
+    shares: Floats, candidates: Candidates, weights: Floats, priors: Floats, groups: Indexes | None
+) -> float:
     """How far the shares of the rows' own classes lie above those of classes drawn from the priors. This overwrites
     them."""
     shares -= (shares @ weights / weights.sum())[:, np.newaxis]
     shares -= priors @ shares
     lead = shares[candidates.classes, np.arange(len(weights))]
     shares *= shares
-    return float(weights @ lead / np.sqrt(weights @ (priors @ shares) + _TINY_VARIANCE))
+    variance = weights @ (priors @ shares)
+    if groups is not None:  # whose rows are lucky together, which Liang and Zeger's sandwich shows
+        deviations = np.bincount(groups, weights * (lead - weights @ lead / weights.sum()))
+        variance = np.maximum(variance, deviations @ deviations)
+    return float(weights @ lead / np.sqrt(variance + _TINY_VARIANCE))
 
 
 class _Ballot(Struct):
