@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from common import DATA, best_seconds, show
+from planted import patients
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 
@@ -51,16 +52,6 @@ def scored(path: Path, nominal: list[int], use: list[str] | None = None) -> tupl
     table = read_table(path, nominal=nominal, use=use)
     result = compare(table, "scorecard", folds=3 if len(table) > 4000 else 10, new_rows=False).results[0]
     return result.accuracy / 100, result.weighted_auc
-
-
-def patients(seed: int, count: int, visits: int, signal: float) -> pd.DataFrame:
-    """Five columns are each patient's own, and one varies from visit to visit."""
-    random = np.random.default_rng(seed)
-    traits = random.normal(size=(count, 5)).round(2)
-    is_ill = random.random(count) < 1 / (1 + np.exp(-signal * traits[:, 0]))
-    patient = np.repeat(np.arange(count), visits)
-    frame = pd.DataFrame(traits[patient], columns=list("abcde"))
-    return frame.assign(pulse=random.integers(60, 100, len(frame)), patient=patient, ill=is_ill[patient])
 
 
 def groups(given: argparse.Namespace, _: Path) -> None:

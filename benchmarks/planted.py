@@ -1,6 +1,7 @@
 """Generated data whose rules are known."""
 
 import numpy as np
+import pandas as pd
 
 from wekaseco.data import Attribute, Header, Table
 
@@ -32,3 +33,13 @@ def many_classes(count: int, seed: int = 1) -> Table:
     attributes = [Attribute(f"x{index}") for index in range(4)]
     classes = Attribute("class", "nominal", tuple(map(str, range(count))))
     return Table.build(Header((*attributes, classes), 4, "many-classes"), values)
+
+
+def patients(seed: int = 0, count: int = 40, visits: int = 20, signal: float = 0) -> pd.DataFrame:
+    """Five columns and the class are each patient's own, and one varies from visit to visit."""
+    random = np.random.default_rng(seed)
+    traits = random.normal(size=(count, 5)).round(2)
+    is_ill = random.random(count) < 1 / (1 + np.exp(-signal * traits[:, 0]))
+    patient = np.repeat(np.arange(count), visits)
+    frame = pd.DataFrame(traits[patient], columns=list("abcde"))
+    return frame.assign(pulse=random.integers(60, 100, len(frame)), patient=patient, ill=is_ill[patient])

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.weights import as_evidence, for_rules, witness_weights
+from wekaseco.data.witnesses import as_evidence, for_rules, witness_weights
 from wekaseco.linear import firing, logistic
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.logistic import Logistic, Softmax

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import EXAMPLES
-from helpers.generated import independent, patients
+from helpers.generated import independent
+from planted import patients
 from sklearn.model_selection import StratifiedGroupKFold, TimeSeriesSplit
 
 from wekaseco import WekasecoError, WekasecoWarning, WekaStratifiedKFold, as_table, read_table

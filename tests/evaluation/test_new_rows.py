@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from helpers.generated import independent, patients
+from helpers.generated import independent
+from planted import patients
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import (
     GridSearchCV,

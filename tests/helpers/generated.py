@@ -1,17 +1,7 @@
-"""Tables whose rows belong together."""
+"""A table to put one oddity into."""
 
 import numpy as np
 import pandas as pd
-
-
-def patients(seed=0, count=40, visits=20, signal=0.0):
-    """Five columns and the class are each patient's own, and the pulse varies from visit to visit."""
-    random = np.random.default_rng(seed)
-    traits = random.normal(size=(count, 5)).round(2)
-    is_ill = random.random(count) < 1 / (1 + np.exp(-signal * traits[:, 0]))
-    patient = np.repeat(np.arange(count), visits)
-    frame = pd.DataFrame(traits[patient], columns=list("abcde"))
-    return frame.assign(pulse=random.integers(60, 100, len(frame)), patient=patient, ill=is_ill[patient])
 
 
 def independent(rows=600, seed=0, **more):

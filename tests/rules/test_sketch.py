@@ -6,7 +6,8 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from helpers.generated import independent, patients
+from helpers.generated import independent
+from planted import patients
 
 from wekaseco import WekasecoError, as_table, learn, load_model, write_table
 from wekaseco.data.row_hashes import row_hashes

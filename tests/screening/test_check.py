@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import EXAMPLES, FILES, public_set
-from helpers.generated import independent, patients
+from helpers.generated import independent
+from planted import patients
 
 from wekaseco import check
 
@@ -137,8 +138,9 @@ def test_a_leak_of_a_rare_class_and_one_by_blanks():
 @pytest.mark.parametrize("count", [40, 12_000])
 def test_groups_are_found_under_any_name_and_in_any_order(count):
     frame = patients(count=count, visits=5).sample(frac=1, random_state=0).rename(columns={"patient": "q"})
-    assert check(frame.astype({"q": str})).options == ["--group", "q"]
-    assert (kinds(check(frame)), check(frame).options) == ({"q": "group"}, [])  # it could be a measurement
+    assert check(frame).options == ["--group", "q"]
+    unnamed = check(frame.drop(columns="q").assign(a=frame["a"] + frame["q"] / 1e7))
+    assert ("group" in kinds(unnamed).values(), unnamed.options) == (True, [])  # a measurement stays an input
 
 
 def test_a_kind_of_row_or_a_trend_is_no_group():
@@ -186,3 +188,10 @@ def test_what_only_the_rarer_class_has_is_a_leak_and_no_time():
     frame.insert(0, "recovered", random.integers(1, 900, 2000) * is_bad * (random.random(2000) < 0.85))
     frame.insert(0, "written_off", pd.Series(pd.date_range("2020-01-01", periods=2000)).where(is_bad))
     assert check(frame).options == ["--ignore", "written_off", "--ignore", "recovered"]
+
+
+def test_an_ignored_leak_is_no_group(cli):
+    frame = independent()
+    frame.insert(0, "status", frame["y"] + (frame.index % 12).astype(str))
+    frame.to_csv("a.csv", index=False)
+    assert cli("ripper -t a.csv --ignore status").err == ""

@@ -1,6 +1,5 @@
 """Rows that belong together, and how far their classes go together."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -48,44 +47,3 @@ def agreement(groups: Indexes, classes: Indexes) -> Agreement:
     return Agreement(
         float(1 - disagreement / np.sum(priors * (1 - priors))), float(standard_error), len(sizes)
     )
-
-
-class Design:
-    """How much less a table's rows tell for coming in groups. That depends on what is asked of them: twenty visits are
-    one witness of a patient's sex, and nearly twenty of a reading that varies from visit to visit."""
-
-    def __init__(self, table: Table, groups: Indexes) -> None:
-        self._table = table
-        self._groups = groups
-        counted = table.is_counted
-        found = agreement(groups[counted], table.class_codes[counted])
-        # Where the classes of mates show nothing, as when all are of one class, they may as well be copies.
-        correlation = max(found.correlation, 0) if np.isfinite(found.standard_error) else 1.0
-        rows = table.weights * counted * (1 if table.worth is None else table.worth)
-        self._excess = np.maximum(np.bincount(groups, rows)[groups] - 1, 0) * correlation
-
-    @classmethod
-    def of(cls, table: Table) -> "Design | None":
-        groups = groups_of(table)
-        return None if groups is None else cls(table, groups)
-
-    def effects(self, clustering: float) -> Floats:
-        """Kish's design effect, by row, as Scott and Holt have it for a column with this intraclass correlation:
-        so many rows tell as much as one independent row."""
-        return 1 + self._excess * clustering
-
-    def effects_for(self, names: Iterable[str]) -> Floats:
-        """Of rules that test these columns."""
-        return self.effects(max(map(self.clustering, names), default=1.0))
-
-    def clustering(self, name: str) -> float:
-        """The column's intraclass correlation: of its labels, or of the ranks of its numbers."""
-        attribute, values = self._table.column(self._table.header.positions[name])
-        codes = np.unique(values, return_inverse=True)[1]
-        freedom = len(codes) - self._groups.max() - 1
-        if not (codes.any() and freedom):
-            return 1.0
-        if not attribute.is_ordered:
-            return min(max(agreement(self._groups, codes).correlation, 0), 1)
-        means = np.bincount(self._groups, codes) / np.bincount(self._groups)
-        return max(1 - float(np.sum((codes - means[self._groups]) ** 2) / freedom / codes.var()), 0)

@@ -7,8 +7,8 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.data.groups import Design
 from wekaseco.data.weights import weighed, weighing_of
+from wekaseco.data.witnesses import Design
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
 from wekaseco.rules.prediction import fixing_rules
 

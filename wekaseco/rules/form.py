@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
-from wekaseco.data.weights import for_rules, witness_weights
+from wekaseco.data.witnesses import for_rules, witness_weights
 from wekaseco.rules.conditions import Body, Condition
 from wekaseco.rules.decision import Decision, TieOrder, decide
 from wekaseco.rules.probability import Estimate, rule_distributions

@@ -121,11 +121,13 @@ def _mates(rows: Indexes, groups: Indexes, is_ordered: bool) -> _Mates:
 
 def _marks_members(table: Table, attribute: Attribute, mates: _Mates) -> bool:
     """A kind of row, such as an occupation, tells something of the class too. But its rows differ in much else."""
-    if mates.distance(table.column(table.header.class_index)) <= _CONSTANT:
-        return True
     others = [at for at in table.header.in_role("input") if table.attributes[at].name != attribute.name]
     others = others[:: 1 + len(others) // _MOST_COMPARED]
     alike = sum(mates.distance(table.column(at)) <= _ALIKE for at in others)
+    # An ignored column cannot flatter a model unless some input tells its groups apart.
+    can_be_told = alike or attribute.name in table.header.positions
+    if can_be_told and mates.distance(table.column(table.header.class_index)) <= _CONSTANT:
+        return True
     return alike >= max(2, _ALIKE_SHARE * len(others))
 
 

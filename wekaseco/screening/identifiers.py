@@ -20,9 +20,7 @@ _COUNTING_SHARE = 0.8  # of the steps from row to row, which allows for rows tha
 _LEAST_TIES_LACKED = 15  # that a measurement would have had among such close values
 _NEIGHBOURS = 8  # over which that closeness is taken
 _LEAST_RISING_ROWS = 50
-_UNEVENNESS = (
-    0.12  # the most by which rising numbers leave a straight line, of their span; sorted amounts bend
-)
+_UNEVENNESS = 0.12  # of their span, by which rising numbers may leave a straight line; sorted amounts bend
 
 _KEY_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|guid|identifier)\.?$|^id[\W_]|^(?:cust|customer|client|user|pat|patient|case|order)id$)"
@@ -127,9 +125,8 @@ def _is_serial(attribute: Attribute, known: Floats, ordered: Floats) -> bool:
     rises_evenly = len(known) >= _LEAST_RISING_ROWS and steps.min() > 0 and is_straight
     if counts_up or has_no_gaps or rises_evenly:
         return True
-    if _SERIAL_NAME.fullmatch(attribute.name) or (
-        _SERIAL_NAME.search(attribute.name) and not _thins_out(ordered)
-    ):
+    named = _SERIAL_NAME.search(attribute.name)
+    if named and (named[0] == attribute.name or not _thins_out(ordered)):
         return True
     # Numbers that are given out never meet, however close they lie. Any that are drawn do, as birthdays do.
     widths = ordered[_NEIGHBOURS:] - ordered[:-_NEIGHBOURS]

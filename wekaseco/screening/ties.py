@@ -12,6 +12,7 @@ from wekaseco.support.options import for_shell
 
 TieKind = Literal["new_groups", "later_rows"]
 
+_FILLED_SHARE = 0.8
 _COPIED_SHARE = 0.3  # of the rows that a measurement ties, from which copies are the cause
 
 
@@ -47,7 +48,7 @@ def group_tie(table: Table, names: Collection[str] | None = None) -> Tie | None:
         return None
     column = group_column(table, names)
     # Copies of a row share their measurements too, any of which would seem to mark a group.
-    is_measurement = column is not None and _is_measurement(column.attribute)
+    is_measurement = column is not None and _is_measurement(column)
     copies = copied_rows(table) if names is None or is_measurement else None
     rival = 0 if column is None else _mated(column.values) * (_COPIED_SHARE if is_measurement else 1)
     if copies is not None and _mated(copies) > rival:
@@ -60,8 +61,13 @@ def group_tie(table: Table, names: Collection[str] | None = None) -> Tie | None:
     )
 
 
-def _is_measurement(attribute: Attribute) -> bool:
-    return attribute.kind == "numeric" and not is_named_as_group(attribute)
+def _is_measurement(column: Column) -> bool:
+    """Or else a name for groups, as are whole numbers that leave few gaps."""
+    attribute, values = column
+    if attribute.kind != "numeric" or is_named_as_group(attribute):
+        return False
+    distinct = np.unique(values[np.isfinite(values)])
+    return bool((distinct % 1).any() or len(distinct) < _FILLED_SHARE * (distinct[-1] - distinct[0]))
 
 
 def _mated(values: Floats) -> int:

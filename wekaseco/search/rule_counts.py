@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
-from wekaseco.data.weights import for_rules, witness_weights
+from wekaseco.data.witnesses import for_rules, witness_weights
 from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, RatedRules, Rule, Vote, fires
 from wekaseco.rules.votes import rated_rules
 from wekaseco.support.native import (

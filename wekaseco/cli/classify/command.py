@@ -9,6 +9,7 @@ from time import perf_counter
 from wekaseco.cli.classify import weka_layout as layout
 from wekaseco.cli.classify.prediction_list import Listing
 from wekaseco.cli.classify.request import OPTIONS, Request, check_not_refused
+from wekaseco.cli.classify.scrutiny import Scrutiny
 from wekaseco.cli.classify.session import SavedModel, Session
 from wekaseco.cli.shared.data_options import READING, read_options
 from wekaseco.cli.shared.model_input import JUDGED_DATA
@@ -69,12 +70,15 @@ def run(words: list[str], pasted_as: str | None = None) -> int:
         (model if request.load_path else for_sharing(model, session.train)).save(request.save_path)
     if request.curve_path is not None:
         _write_curve(session, request.curve_path)
+    scrutiny = Scrutiny(session)
     listed = _listed(session, request.listing) if request.listing else None
     if request.json:
-        text = _as_json(session, pasted_as or join_words(learner_words))
+        text = _as_json(session, scrutiny, pasted_as or join_words(learner_words))
     else:
-        text = layout.margins(session.predictions) if request.margins else listed or _as_text(session)
-    session.warn_of_data()
+        text = (
+            layout.margins(session.predictions) if request.margins else listed or _as_text(session, scrutiny)
+        )
+    scrutiny.warn()
     print(text)
     return 0
 
@@ -181,7 +185,7 @@ def _listed(session: Session, listing: Listing) -> str:
     return f"\n{title}\n\n{'' if listing.suppress else text}"
 
 
-def _as_json(session: Session, learner: str) -> str:
+def _as_json(session: Session, scrutiny: Scrutiny, learner: str) -> str:
     fitted, _ = session.full_fit
     fields = Result.of(
         dataset_name(session.request.train_path or session.test.source),
@@ -191,14 +195,14 @@ def _as_json(session: Session, learner: str) -> str:
     ).as_dict()
     if session.costs is not None:
         fields["total_cost"] = Metrics(session.predictions).cost(session.costs)
-    fields |= as_fields(session.rechecks)
+    fields |= as_fields(scrutiny.rechecks)
     if session.request.test_path is not None:
-        fields |= seen_fields(session.seen)
+        fields |= seen_fields(scrutiny.seen)
     fields["model"] = None if session.request.hide_model else str(fitted)
     return json.dumps(fields, allow_nan=False)
 
 
-def _as_text(session: Session) -> str:
+def _as_text(session: Session, scrutiny: Scrutiny) -> str:
     request = session.request
     sections = []
 
@@ -234,8 +238,8 @@ def _as_text(session: Session) -> str:
         add_statistics(
             f"Error on {session.scope}{by}", f"test model on {session.scope}", *session.timed_predictions
         )
-    if session.rechecks:
+    if scrutiny.rechecks:
         rows = [["as above", *cells_of(figures_of(Metrics(session.predictions)))]]
-        rows += [[recheck.name, *cells_of(recheck.figures)] for recheck in session.rechecks]
+        rows += [[recheck.name, *cells_of(recheck.figures)] for recheck in scrutiny.rechecks]
         sections.append(as_plain(TextTable("On new rows", ["tested on", *HEADINGS], rows, 1, NOTE)))
     return "\n" + "\n\n".join(sections) + "\n"

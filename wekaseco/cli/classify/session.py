@@ -13,9 +13,6 @@ from wekaseco.data import Floats, Table
 from wekaseco.data.folds import Split
 from wekaseco.data.splits import cross_validation, held_out
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.data.weights import warn_if_cells_are_split
-from wekaseco.evaluation.new_rows import Recheck, date_tie, rechecked, warn_of_tie
-from wekaseco.evaluation.overlap import warn_of_overlap
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
@@ -23,14 +20,10 @@ from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Fitted, Learner
-from wekaseco.learners.delivery import tested_by, warn_of_columns
+from wekaseco.learners.delivery import tested_by
 from wekaseco.model import Model
 from wekaseco.rules.decision import costs_of
 from wekaseco.rules.profile import warn_of_broken_columns
-from wekaseco.rules.sketch import Seen, seen_exactly
-from wekaseco.screening.identifiers import warn_of_suspects
-from wekaseco.screening.leaks import warn_of_leaks
-from wekaseco.screening.ties import Tie, group_tie
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.options import Parsed
 
@@ -79,13 +72,12 @@ class Session:
             warn_of_unlabelled(self.train)
             _warn_if_one_class(self.train)
             needed = set(self.train.of_inputs(learner.sees_suspects()).header.positions)
-            reading = replace(
-                reading, group=None, time=None, weight=None, use=()
-            )  # the header has the roles now
+            # The test file's columns take their roles from the header, and need not have them all.
+            reading = replace(reading, group=None, time=None, weight=None, use=())
         self.test = self.train
         self.splits: Sequence[Split] = []
         self._fold_models: list[str] = []
-        self._tested: set[str] = set()  # by any model so far
+        self.tested_columns: set[str] = set()  # by any model so far
         if request.test_path is not None:
             self._read_test(request.test_path, reading, needed)
             self.scope = "test data"
@@ -94,7 +86,7 @@ class Session:
         elif request.no_cv:
             self.scope = "training data"
         else:
-            self.splits = self._split(self.train)
+            self.splits = self.split(self.train)
             self.scope = "cross-validation" if request.percent is None else "test split"
         self._given_costs = None if request.cost_path is None else self._read_costs(request.cost_path)
         self.curve_class = 0
@@ -112,59 +104,14 @@ class Session:
         learner = self.learner.for_all_rows() if self.request.is_incremental else self.learner
         fitted, seconds = timed_fit(learner, self.train)
         self.learner.warn_of(fitted, self.train)
-        self._tested |= tested_by(fitted, self.train)
+        self.tested_columns |= tested_by(fitted, self.train)
         return fitted, seconds
 
-    def _split(self, table: Table) -> Sequence[Split]:
+    def split(self, table: Table) -> Sequence[Split]:
         request = self.request
         if request.percent is None:
             return cross_validation(table, request.fold_count, request.split_seed)
         return [held_out(table, request.percent, request.split_seed, request.preserve_order)]
-
-    @cached_property
-    def _group_tie(self) -> Tie | None:
-        return group_tie(self.train)
-
-    @property
-    def _grouped(self) -> Table:
-        return self._group_tie.table if self._group_tie else self.train
-
-    @cached_property
-    def _ties(self) -> list[Tie]:
-        if not self.splits:
-            return []
-        return list(filter(None, (self._group_tie, date_tie(self._grouped, lambda: self.full_fit[0]))))
-
-    @cached_property
-    def rechecks(self) -> tuple[Recheck, ...]:
-        """None are made for a list of predictions, which has no place for them."""
-        request = self.request
-        has_figures = request.json or not (request.listing or request.margins)
-        return rechecked(self.learner, self.train, self._ties, self._split) if has_figures else ()
-
-    @cached_property
-    def seen(self) -> Seen | None:
-        """Of the test file."""
-        if isinstance(self.learner, SavedModel):
-            return self.learner.model.seen_in(self.tested_as_read)
-        return seen_exactly(self.train, self.test) if self.request.test_path else None
-
-    def warn_of_data(self) -> None:
-        """Call it last, when it is known which columns the models test."""
-        if self.seen and self.seen.share:
-            warn(f"{self.test.source}: {self.seen}")
-        if isinstance(self.learner, SavedModel):
-            return
-        warn_of_suspects(self.train, self.learner.sees_suspects())
-        if self.request.test_path is not None:
-            warn_of_overlap(self.train, self.test)
-        if not self.splits:
-            warn_of_columns(self.train, self._tested)
-            return
-        for tie in self._ties:
-            warn_of_tie(tie, self.rechecks, self.predictions)
-        warn_of_leaks(self._grouped, self._tested)
-        warn_if_cells_are_split(self.train)
 
     def trace(self) -> str:
         """Of the searches for the model of all rows. Ask before anything else has learned that."""
@@ -217,7 +164,7 @@ class Session:
         return self.request.shown_metrics - (set() if self._has_priors else {"rae", "rrse"})
 
     def _keep_fold_model(self, fitted: Fitted) -> None:
-        self._tested |= tested_by(fitted, self.train)
+        self.tested_columns |= tested_by(fitted, self.train)
         if self.request.fold_models:
             self._fold_models.append(str(fitted))
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.weights import as_evidence, for_search
+from wekaseco.data.witnesses import as_evidence, for_search
 from wekaseco.learners.compact import search
 from wekaseco.learners.compact.config import Constants, Settings
 from wekaseco.learners.compact.sample import RARE, sample_of

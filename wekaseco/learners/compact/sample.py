@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
-from wekaseco.data.weights import as_evidence, witness_weights
+from wekaseco.data.witnesses import as_evidence, witness_weights
 
 # The two classes that are learned when there is a target.
 OTHERS, TARGET = range(2)

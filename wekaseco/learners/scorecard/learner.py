@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Self
 
 from wekaseco import points
 from wekaseco.data import Table
-from wekaseco.data.weights import Weighing, as_evidence, for_search, witness_weights
+from wekaseco.data.weights import Weighing
+from wekaseco.data.witnesses import as_evidence, for_search, witness_weights
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter

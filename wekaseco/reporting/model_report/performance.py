@@ -6,7 +6,7 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.data.weights import as_evidence
+from wekaseco.data.witnesses import as_evidence
 from wekaseco.evaluation.curves import ThresholdCurve, reliability
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.run import predict_fold
