@@ -38,13 +38,14 @@ def information_value(column: Column, classes: Classes) -> float:
         bins = np.where(np.bincount(bins)[bins] < _LEAST_LABEL_ROWS, bins.max() + 1, bins)
     used = np.bincount(bins) > 0
     bins = (used.cumsum() - 1)[bins]
-    totals = np.bincount(bins, classes.weights)
+    count = int(used.sum())
     value = 0.0
     for code in np.flatnonzero(classes.sums):
         is_own = classes.codes == code
-        own = np.bincount(bins[is_own], classes.weights[is_own], len(totals))
+        own = np.bincount(bins[is_own], classes.weights[is_own], count)
+        rest = np.bincount(bins[~is_own], classes.weights[~is_own], count)
         rows = int(is_own.sum())
-        shares = _shares(own, rows), _shares(np.maximum(totals - own, 0), len(bins) - rows)
+        shares = _shares(own, rows), _shares(rest, len(bins) - rows)
         value += classes.sums[code] * np.sum((shares[0] - shares[1]) * np.log(shares[0] / shares[1]))
     return float(value / classes.sums.sum())
 

@@ -16,12 +16,16 @@ _SENTINEL = re.compile(r"-?(?:9+[6-9]|77+|88+|9+\.9+)|-?9|-10+")
 _CODE_NAME = re.compile(r"(?:^|[\W_])(?:zip|zipcode|postcode|code|cd|id)$", re.IGNORECASE)
 
 
+def are_whole(values: Floats) -> bool:
+    return bool(np.isfinite(values).all() and (values == np.floor(values)).all())
+
+
 def likely_codes(distinct: Floats, counts: np.ndarray) -> list[float]:
     """Of a column's sorted values, those at either end that stand for something else, such as -999 for "unknown"."""
     codes: list[float] = []
     negative = distinct[distinct < 0]
     are_few_negative = 0 < len(negative) <= _MOST_CODES and len(distinct) >= 4 * len(negative) + _LEAST_VALUES
-    if are_few_negative and not (negative % 1).any() and not _is_tail(len(negative), distinct, counts):
+    if are_few_negative and are_whole(negative) and not _is_tail(len(negative), distinct, counts):
         codes = negative.tolist()
     rest = slice(len(codes), None)
     codes += _standing_off(distinct[rest], counts[rest])
@@ -57,4 +61,4 @@ def _standing_off(distinct: Floats, counts: np.ndarray) -> list[float]:
 
 def may_be_labels(attribute: Attribute, distinct: Floats) -> bool:
     """Whole numbers under a name such as zip or branch_code."""
-    return bool(_CODE_NAME.search(attribute.name)) and len(distinct) > 2 and not (distinct % 1).any()
+    return bool(_CODE_NAME.search(attribute.name)) and len(distinct) > 2 and are_whole(distinct)

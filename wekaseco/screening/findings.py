@@ -83,6 +83,7 @@ def facts_of(table: Table) -> Facts:
     for position in header.in_role("input", "identifier", "suspect"):
         found[position] += _of_column(table, position, values)
     varied = [at for at in header.in_role("input") if not any(f.option == "--ignore" for f in found[at])]
+    varied = [at for at in varied if not tie or table.attributes[at].name != tie.column]
     for later, first in twins(table, varied).items():
         found[later].append(Finding("twin", f"says the same as {table.attributes[first].name!r}", "--ignore"))
     for leak in leaks(tie.table if tie else table) if has_classes else ():

@@ -9,6 +9,7 @@ import numpy as np
 from wekaseco.data import Attribute, Column, Floats, Indexes, Table
 from wekaseco.data.groups import agreement, group_numbers
 from wekaseco.data.row_hashes import Hashes, cell_hashes, mixed
+from wekaseco.screening.codes import are_whole
 from wekaseco.screening.identifiers import is_named_as_key
 
 _SAMPLED_ROWS = 20_000  # in whole groups
@@ -89,8 +90,7 @@ def _merit(table: Table, column: Column, classes: Indexes, counted: Indexes) -> 
         return 0.0
     if not (is_named or _marks_members(table, attribute, _mates(rows, groups, attribute.is_ordered))):
         return 0.0
-    is_whole = not (values[rows] != np.floor(values[rows])).any()
-    return correlation + is_named + 0.2 * (not attribute.is_ordered) + 0.1 * is_whole
+    return correlation + is_named + 0.2 * (not attribute.is_ordered) + 0.1 * are_whole(values[rows])
 
 
 def _sampled(values: Floats, rows: Indexes) -> Indexes:

@@ -7,6 +7,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Column, Floats, Table
 from wekaseco.data.roles import with_roles
+from wekaseco.screening.codes import are_whole
 from wekaseco.support.errors import warn
 from wekaseco.support.options import for_shell
 
@@ -99,7 +100,7 @@ def _is_identifier(column: Column, unnamed: str | None) -> bool:
         distinct = np.count_nonzero(np.bincount(known.astype(np.intp)))
         is_of_people = distinct >= _LEAST_NAMES and _PERSON_NAME.fullmatch(attribute.name)
         return bool(distinct >= len(known) * (_DISTINCT_SHARE_OF_INDEX if is_of_people else least_share))
-    if not _may_be_serial(known, may_repeat=True):
+    if not are_whole(known):
         return False
     ordered = np.unique(known)
     if len(ordered) < len(known) * (_DISTINCT_SHARE_OF_INDEX if is_index else least_share):
@@ -109,9 +110,7 @@ def _is_identifier(column: Column, unnamed: str | None) -> bool:
 
 def _may_be_serial(values: Floats, may_repeat: bool) -> bool:
     known = values[~np.isnan(values)]
-    if not np.isfinite(known).all() or (known != np.floor(known)).any():
-        return False
-    return may_repeat or 2 * len(np.unique(known)) >= len(known)
+    return are_whole(known) and (may_repeat or 2 * len(np.unique(known)) >= len(known))
 
 
 def _is_serial(attribute: Attribute, known: Floats, ordered: Floats) -> bool:

@@ -17,17 +17,14 @@ def twins(table: Table, positions: Sequence[int]) -> dict[int, int]:
     if len(table) < _LEAST_ROWS:
         return {}
     sample = table.values[:: 1 + len(table) // _SAMPLED_ROWS]
-    # Columns whose values seldom repeat would all part the rows alike.
-    coarse = [at for at in positions if 2 * len(np.unique(sample[:, at])) <= len(sample)]
+    counts = {at: len(np.unique(sample[:, at])) for at in positions}
+    # Numbers of many values go by their order, since any two that are a person's own would part the rows alike.
+    fine = [at for at in positions if table.attributes[at].is_ordered and counts[at] >= _LEAST_ROWS]
+    coarse = sorted(at for at in counts.keys() - fine if 2 * counts[at] <= len(sample))
     found: dict[int, int] = {}
     for likely in _parting_alike(sample, coarse):
         for first, *others in _parting_alike(table.values, likely):
             found |= dict.fromkeys(others, first)
-    fine = [
-        at
-        for at in positions
-        if table.attributes[at].is_ordered and len(np.unique(sample[:, at])) >= _LEAST_ROWS
-    ]
     return _correlated(sample, fine[:_MOST_CORRELATED]) | found
 
 
