@@ -81,7 +81,7 @@ def show_variants(title: str, variants: dict[str, Any], path: str, runs: int, fo
     from wekaseco import compare
     from wekaseco.evaluation.summary import Summary
 
-    summary = Summary(compare(path, variants, folds=folds, runs=runs, jobs=2))
+    summary = Summary(compare(path, variants, folds=folds, runs=runs, jobs=2, new_rows=False))
     digits = {"accuracy": 2, "weighted_auc": 4, "log_loss": 4, "conditions": 1}
     columns = [[f"{mean:.{count}f}" for mean in summary.mean(field)] for field, count in digits.items()]
     rows = [list(row) for row in zip(variants, *columns, strict=True)]

@@ -14,7 +14,7 @@ def main(learner: str = "jrip") -> int:
     differing = 0
     for row in recorded:
         table = read_arff(DATA / row["group"] / f"{row['set']}.arff")
-        (result,) = compare(table, [row["learner"].replace("jrip", learner)]).results
+        (result,) = compare(table, [row["learner"].replace("jrip", learner)], new_rows=False).results
         tolerances = {"correct": 0, "rules": 0, "conditions": 0, "kappa": 1e-6, "rmse": 1e-6}
         if (table.class_codes >= 0).all():  # Weka counts unlabelled rows as negatives in AUC
             tolerances["weighted_auc"] = 1e-6

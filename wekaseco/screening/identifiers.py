@@ -134,6 +134,7 @@ def _is_serial(attribute: Attribute, known: Floats, ordered: Floats) -> bool:
 
 
 def _thins_out(ordered: Floats) -> bool:
-    """Towards the top, as a number of platelets does."""
+    """Towards the top, as a number of platelets does. A leap to another series is no thinning."""
     widths = np.diff(np.quantile(ordered, np.linspace(0, 1, 11)))
-    return bool(widths[-1] > 3 * np.median(widths))
+    leap = np.diff(ordered[-len(ordered) // 10 - 1 :]).max()
+    return bool(widths[-1] - leap > max(1.5 * np.median(widths), leap / 10))
