@@ -95,4 +95,6 @@ class Scorecard(Sized):
         )
         price = Search(draft, int(self.seed)).run()
         lines, starts, doubling = finished(draft, price, table, support)
+        if not lines:  # a start alone is known only as well as the groups tell it, and is rounded to suit
+            return points.fit_points([], [], table, target, class_factors)
         return points.weighted_card(lines, starts, doubling, regression.reference, table, class_factors)
