@@ -119,7 +119,9 @@ def speed(given: argparse.Namespace, folder: Path) -> None:
     ratio = best_seconds(lambda: check(path), 10) / best_seconds(lambda: read_table(path), 5)
     rows = [[f"check of {given.rows:,} rows", "reading them", f"{ratio:.2f}"]]
     for name in (
-        ("validation/credit-g.arff", "field/magic.arff.gz", "field/adult.arff.gz") if given.against else ()
+        ("validation/credit-g.arff", "field/wilt.arff.gz", "field/online-shoppers.arff.gz")
+        if given.against
+        else ()
     ):
         for learner in ("scorecard", "ripper"):
             ratio = command_ratio([learner, "-t", os.fspath(DATA / name)], given.against)

@@ -1,5 +1,7 @@
 """Dealing whole groups into parts that each get their share of every class."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from wekaseco.data import Floats, Indexes

@@ -1,5 +1,7 @@
 """Splitting a table as its columns' roles ask: by time, by group, or else as Weka does."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np

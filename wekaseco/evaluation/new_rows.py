@@ -12,7 +12,6 @@ from wekaseco.data.folds import Split
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import evaluate
-from wekaseco.formats.text_tables import figure
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.screening.ties import Tie, TieKind, time_tie
@@ -52,10 +51,7 @@ def figures_of(scores: Any) -> dict[str, float | None]:
 def cells_of(figures: dict[str, float | None]) -> list[str]:
     """Under the `HEADINGS`."""
     digits = {"accuracy": 2, "weighted_auc": 3, "kappa": 3, "log_loss": 3}
-    return [
-        figure(math.nan if (value := figures[name]) is None else value, count)
-        for name, count in digits.items()
-    ]
+    return ["-" if figures[name] is None else f"{figures[name]:.{count}f}" for name, count in digits.items()]
 
 
 def as_fields(rechecks: Iterable[Recheck]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Attribute, Column, Floats, Indexes, Table
+from wekaseco.data.arrays import distinct_of
 from wekaseco.data.groups import agreement, group_numbers
 from wekaseco.data.row_hashes import Hashes, cell_hashes, mixed
 from wekaseco.screening.codes import are_whole
@@ -46,7 +47,7 @@ class _Mates(NamedTuple):
     def distance(self, column: Column) -> float:
         """Between mates, as a share of that between strangers; or 1 if the strangers are alike too."""
         own, mates, strangers = (column.values[rows] for rows in self)
-        anyone = np.random.default_rng(0).permutation(own)
+        anyone = own[_lots(len(own)).argsort()]
         is_ordered = column.attribute.is_ordered
         near, far, usual = (_mean_distance(own, other, is_ordered) for other in (mates, strangers, anyone))
         return near / far if far > _ALIKE * usual else 1.0
@@ -76,7 +77,8 @@ def _merit(table: Table, column: Column, classes: Indexes, counted: Indexes) -> 
     attribute, values = column
     is_named = is_named_as_group(attribute)
     least_groups = _LEAST_NAMED_GROUPS if is_named else _LEAST_GROUPS
-    if attribute.kind == "date" or len(np.unique(values[:: 1 + len(values) // _GLANCED_ROWS])) < least_groups:
+    glanced = values[:: 1 + len(values) // _GLANCED_ROWS]
+    if attribute.kind == "date" or len(distinct_of(glanced)) < least_groups:
         return 0.0
     rows = _sampled(values, counted)
     groups = group_numbers(values[rows])
@@ -100,22 +102,26 @@ def _sampled(values: Floats, rows: Indexes) -> Indexes:
         return rows
     lots = mixed((values[rows] + 0.0).view(np.uint64))
     drawn = rows[lots < np.uint64(2**64 // len(rows) * _SAMPLED_ROWS)]
-    are_few_groups = len(np.unique(values[drawn[:_GLANCED_ROWS]])) < 10 * _LEAST_GROUPS
+    are_few_groups = len(distinct_of(values[drawn[:_GLANCED_ROWS]])) < 10 * _LEAST_GROUPS
     return rows[:: len(rows) // _SAMPLED_ROWS] if are_few_groups else drawn
+
+
+def _lots(count: int) -> Indexes:
+    """Numbers as if drawn at random, and the same every time."""
+    return (mixed(np.arange(1, count + 1, dtype=np.uint64)) >> np.uint64(33)).astype(np.intp)
 
 
 def _mates(rows: Indexes, groups: Indexes, is_ordered: bool) -> _Mates:
     """Among numbers the strangers have the next value, so that a mere trend makes no groups."""
-    random = np.random.default_rng(0)
-    groups = groups if is_ordered else random.permutation(groups.max() + 1)[groups]
-    order = np.lexsort((random.random(len(rows)), groups))
+    groups = groups if is_ordered else _lots(groups.max() + 1).argsort()[groups]
+    order = np.lexsort((_lots(len(rows)), groups))
     sizes = np.bincount(groups)
     starts = sizes.cumsum() - sizes
     places = np.flatnonzero(np.diff(groups[order]) == 0)
     places = places[places - starts[groups[order[places]]] < _MOST_PAIRS]
     own = groups[order[places]]
     others = np.where(own + 1 < len(sizes), own + 1, own - 1)
-    strangers = starts[others] + random.integers(sizes[others])
+    strangers = starts[others] + _lots(len(others)) % sizes[others]
     return _Mates(rows[order[places]], rows[order[places + 1]], rows[order[strangers]])
 
 

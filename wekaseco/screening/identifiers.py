@@ -6,6 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from wekaseco.data import Attribute, Column, Floats, Table
+from wekaseco.data.arrays import distinct_of
 from wekaseco.data.roles import with_roles
 from wekaseco.screening.codes import are_whole
 from wekaseco.support.errors import warn
@@ -102,7 +103,7 @@ def _is_identifier(column: Column, unnamed: str | None) -> bool:
         return bool(distinct >= len(known) * (_DISTINCT_SHARE_OF_INDEX if is_of_people else least_share))
     if not are_whole(known):
         return False
-    ordered = np.unique(known)
+    ordered = distinct_of(known)
     if len(ordered) < len(known) * (_DISTINCT_SHARE_OF_INDEX if is_index else least_share):
         return False
     return is_index or is_key or _is_serial(attribute, known, ordered)
@@ -110,7 +111,7 @@ def _is_identifier(column: Column, unnamed: str | None) -> bool:
 
 def _may_be_serial(values: Floats, may_repeat: bool) -> bool:
     known = values[~np.isnan(values)]
-    return are_whole(known) and (may_repeat or 2 * len(np.unique(known)) >= len(known))
+    return are_whole(known) and (may_repeat or 2 * len(distinct_of(known)) >= len(known))
 
 
 def _is_serial(attribute: Attribute, known: Floats, ordered: Floats) -> bool:

@@ -70,19 +70,19 @@ def leaks(table: Table, names: Collection[str] | None = None) -> Iterator[Leak]:
         bins = binned(Column(attribute, values), min(_MOST_BINS, len(rows) // _ROWS_PER_BIN))
         correlation, _, mated = agreement(bins, classes)
         explained = correlation * mated / len(rows)
-        if explained >= (_DATE_LEAK if attribute.kind == "date" else _LEAK) or _gives_away(
-            bins, classes, explained
-        ):
+        least = _DATE_LEAK if attribute.kind == "date" else _LEAK
+        if explained >= least or _gives_away(bins, classes, explained):
             is_by_class = attribute.kind == "numeric" and len(np.unique(values)) <= len(np.unique(classes))
-            yield Leak(
-                table.column(position), explained, is_by_class and bool(_WEIGHT_NAME.search(attribute.name))
-            )
+            may_be_weight = is_by_class and bool(_WEIGHT_NAME.search(attribute.name))
+            yield Leak(table.column(position), explained, may_be_weight)
 
 
 def _gives_away(bins: Indexes, classes: Indexes, explained: float) -> bool:
     """Whether most rows of the rarer of two classes lack the one value that all others have, such as 0 recovered."""
+    if explained < _DATE_LEAK:
+        return False
     codes, sizes = np.unique(classes, return_counts=True)
-    if len(codes) > 2 or explained < _DATE_LEAK or sizes.min() < _LEAST_ROWS:
+    if len(codes) > 2 or sizes.min() < _LEAST_ROWS:
         return False
     is_rarer = classes == codes[sizes.argmin()]
     commonest = np.bincount(bins[~is_rarer]).argmax()

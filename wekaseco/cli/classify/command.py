@@ -24,7 +24,6 @@ from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, has_extension, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
-from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.learners.adapters.weka_line import DEBUG
 from wekaseco.learners.base import Learner
 from wekaseco.learners.delivery import for_sharing
@@ -239,6 +238,8 @@ def _as_text(session: Session, scrutiny: Scrutiny) -> str:
             f"Error on {session.scope}{by}", f"test model on {session.scope}", *session.timed_predictions
         )
     if scrutiny.rechecks:
+        from wekaseco.formats.text_tables import TextTable, as_plain
+
         rows = [["as above", *cells_of(figures_of(Metrics(session.predictions)))]]
         rows += [[recheck.name, *cells_of(recheck.figures)] for recheck in scrutiny.rechecks]
         sections.append(as_plain(TextTable("On new rows", ["tested on", *HEADINGS], rows, 1, NOTE)))
