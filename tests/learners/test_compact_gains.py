@@ -195,7 +195,7 @@ def test_an_unordered_sets_gains_equal_the_squared_error_worked_out_afresh(seed)
         predicted = np.where(votes, masks[chosen].T @ shares[chosen] / np.maximum(votes, 1), default)
         return weights @ (predicted**2).sum(axis=1) - 2 * (predicted * targets.T).sum()
 
-    selection = MeanSelection(pool, targets, 0.1, NO_LIMITS, 1, priors, 1)
+    selection = MeanSelection(pool, targets, 0.1, NO_LIMITS, 1, priors, 1, sample_priors=priors)
     selection.adopt(np.array([0, 3]))
     selection.adopt(np.array([0, 1, 2]))
     expected = [loss([0, 1, 2]) - loss([0, 1, 2, candidate]) for candidate in range(len(pool))]
