@@ -185,7 +185,7 @@ def test_an_unordered_sets_gains_equal_the_squared_error_worked_out_afresh(seed)
     pool, masks, targets = made.pool, made.masks, made.targets
     weights = targets.sum(axis=0)
     priors = targets.sum(axis=1) / targets.sum()
-    alphas = confidences(pool, np.arange(len(pool)), priors, 1)[:, np.newaxis]
+    alphas = confidences(pool, np.arange(len(pool)), priors, 1, population=priors)[:, np.newaxis]
     shares = alphas * np.eye(len(priors))[pool.labels] + (1 - alphas) * priors
     unvoted = ~masks[:3].any(axis=0)
     default = targets[:, unvoted].sum(axis=1) / max(weights[unvoted].sum(), 1e-9)
