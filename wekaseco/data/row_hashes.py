@@ -47,5 +47,10 @@ def row_hashes(table: Table, names: Iterable[str]) -> Hashes:
     return hashes
 
 
+def hashed_inputs(table: Table) -> list[str]:
+    """The columns by which two rows are the same."""
+    return [attribute.name for attribute in table.header.inputs if attribute.kind != "string"]
+
+
 def _text_key(text: str) -> int:
     return zlib.crc32(text.encode(errors="surrogatepass"))

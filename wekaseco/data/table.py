@@ -117,6 +117,10 @@ class Header:
     def inputs(self) -> list[Attribute]:
         return [self.attributes[at] for at in self.in_role("input")]
 
+    def learnable(self, with_suspects: bool) -> list[int]:
+        """The positions of the columns that a learner may test."""
+        return self.in_role("input", "suspect") if with_suspects else self.in_role("input")
+
     def __getitem__(self, name: str) -> Attribute:
         return self.attributes[self.positions[name]]
 
@@ -247,8 +251,7 @@ class Table:
         """All that a learner may test: the inputs and the class. Groups and times go aside."""
         if len(self.header.inputs) == len(self.attributes) - 1:
             return self
-        suspects = self.header.in_role("suspect") if with_suspects else []
-        seen = {*self.header.in_role("input"), *suspects, self.header.class_index}
+        seen = {*self.header.learnable(with_suspects), self.header.class_index}
         aside = (*map(self.column, self.header.in_role("group", "time")), *self.aside)
         unseen = [at for at in range(len(self.attributes)) if at not in seen]
         return replace(self.without(unseen), aside=aside)

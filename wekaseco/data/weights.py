@@ -25,8 +25,9 @@ _SAME = 1e-6  # the share by which weights may differ that were rounded
 
 def weighing_of(table: Table) -> Weighing:
     """What the weights plainly are. Where they could be counts, they are."""
-    counted = table.is_counted
-    weights = table.weights[counted]
+    if (table.weights == 1).all():  # as most are, which every fit asks
+        return "counts"
+    weights = table.weights[table.is_counted]
     if (weights == 1).all():
         return "counts"
     are_whole = not (weights % 1).any()

@@ -15,7 +15,7 @@ from wekaseco.data.labels import label_for, label_text
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.decisions.costs import cost_matrix, given_costs
 from wekaseco.estimators.parameters import ROLES, give_parameters
-from wekaseco.exchange.foreign import as_table, typed_table
+from wekaseco.exchange.foreign import as_table, is_typed, typed_table
 from wekaseco.exchange.frame_columns import is_scipys_missing
 from wekaseco.exchange.frames import as_pandas, is_frame
 from wekaseco.exchange.new_data import goes_by_position
@@ -66,7 +66,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, OwnClassifier):
         nominal = () if self.nominal is None else self.nominal
         reading = {"weights": sample_weight, "nominal": nominal, "groups": groups, **self._roles()}
         self.__dict__.pop("feature_names_in_", None)
-        if typed_table(X) is not None:
+        if is_typed(X):
             table = as_table(X, y, **reading)
             classes = np.array(sorted(table.header.classes), dtype=object)
             names = [a.name for a in table.attributes if a is not table.header.class_attribute]

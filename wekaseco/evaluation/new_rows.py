@@ -42,9 +42,9 @@ class Recheck(NamedTuple):
         )
 
 
-def figures_of(scores: Any) -> dict[str, float | None]:
-    """Of `Metrics` or a `Result`."""
-    values = {name: float(getattr(scores, name)) for name in FIGURES}
+def figures_of(predictions: Predictions) -> dict[str, float | None]:
+    metrics = Metrics(predictions)
+    values = {name: float(getattr(metrics, name)) for name in FIGURES}
     return {name: value if math.isfinite(value) else None for name, value in values.items()}
 
 
@@ -71,7 +71,7 @@ def rechecked(
         except WekasecoError as error:
             warn(f"there are no figures for {tie.kind.replace('_', ' ')}: {error}")
             continue
-        rechecks.append(Recheck(tie.kind, tie.column, figures_of(Metrics(predictions))))
+        rechecks.append(Recheck(tie.kind, tie.column, figures_of(predictions)))
     return tuple(rechecks)
 
 

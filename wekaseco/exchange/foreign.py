@@ -87,13 +87,26 @@ def _with_groups(table: Table, groups: Any) -> Table:
     return with_aside(table, column_of(name, cells, as_labels=True), "group")
 
 
+def is_typed(data: Any) -> bool:
+    """Whether it declares its attributes."""
+    return isinstance(data, Table) or _is_liac_arff(data) or _is_instances(data)
+
+
+def _is_liac_arff(data: Any) -> bool:
+    return isinstance(data, Mapping) and "attributes" in data and "data" in data
+
+
+def _is_instances(data: Any) -> bool:
+    return not is_frame(data) and (hasattr(data, "jobject") or hasattr(data, "numInstances"))
+
+
 def typed_table(data: Any) -> Table | None:
     """The table of anything that declares its attributes, or else None."""
     if isinstance(data, Table):
         return data
-    if isinstance(data, Mapping) and "attributes" in data and "data" in data:
+    if _is_liac_arff(data):
         return _from_liac_arff(data)
-    if not is_frame(data) and (hasattr(data, "jobject") or hasattr(data, "numInstances")):
+    if _is_instances(data):
         from wekaseco.weka.transfer import from_instances
 
         return from_instances(getattr(data, "jobject", data))

@@ -10,7 +10,6 @@ from typing import ClassVar, Self
 import numpy as np
 
 from wekaseco.data import Floats, Header, Indexes, Table
-from wekaseco.data.witnesses import for_rules, witness_weights
 from wekaseco.rules.conditions import Body, Condition
 from wekaseco.rules.decision import Decision, TieOrder, decide
 from wekaseco.rules.probability import Estimate, rule_distributions
@@ -74,9 +73,7 @@ class Form(ABC):
 
     def profiled(self, table: Table) -> Self:
         """The same rules, with the profile of these training rows."""
-        profile = profile_of(table, self.tested_attributes)
-        units = witness_weights(for_rules(table, self.tested_attributes))
-        return replace(self, profile=profile, witness_weights=tuple(units.tolist()))
+        return replace(self, profile=profile_of(table, self.tested_attributes))
 
     def for_sharing(self, table: Table) -> Self:
         """With a sketch of these training rows, and without the names of their people or groups."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from wekaseco.data import Mask, Table
 from wekaseco.data.groups import groups_of
-from wekaseco.data.row_hashes import Hashes, mixed, row_hashes
+from wekaseco.data.row_hashes import Hashes, hashed_inputs, mixed, row_hashes
 
 MOST_BYTES = 2**12
 LEAST_LEAD = 0.001
@@ -112,9 +112,7 @@ def seen_exactly(train: Table, test: Table) -> Seen | None:
 
 
 def _hashes(table: Table) -> Hashes:
-    return row_hashes(
-        table, (attribute.name for attribute in table.header.inputs if attribute.kind != "string")
-    )
+    return row_hashes(table, hashed_inputs(table))
 
 
 def _twin_share(counts: np.ndarray) -> float:

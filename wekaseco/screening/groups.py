@@ -9,7 +9,7 @@ import numpy as np
 from wekaseco.data import Attribute, Column, Floats, Indexes, Table
 from wekaseco.data.arrays import distinct_of
 from wekaseco.data.groups import agreement, group_numbers
-from wekaseco.data.row_hashes import Hashes, cell_hashes, mixed
+from wekaseco.data.row_hashes import Hashes, cell_hashes, hashed_inputs, mixed, row_hashes
 from wekaseco.screening.codes import are_whole
 from wekaseco.screening.identifiers import is_named_as_key
 
@@ -152,18 +152,17 @@ def copied_rows(table: Table) -> Floats | None:
     In a table of a few coarse columns, rows are equal by chance, and new rows will be too. Such a row has neighbours
     that differ from it in one column. A row that was entered twice has none.
     """
-    columns = [
-        table.column(at) for at in table.header.in_role("input") if table.attributes[at].kind != "string"
-    ]
-    hashes = sum(map(cell_hashes, columns), np.zeros(len(table), dtype=np.uint64))
+    names = hashed_inputs(table)
+    hashes = row_hashes(table, names)
     distinct, firsts, numbers, counts = np.unique(
         hashes, return_index=True, return_inverse=True, return_counts=True
     )
     is_copied = (counts > 1) & (counts <= _MOST_COPIES * len(table))
-    if len(columns) < 2 or not _are_many(is_copied[numbers], table):
+    if len(names) < 2 or not _are_many(is_copied[numbers], table):
         return None
     is_alone = np.ones(len(distinct), dtype=bool)
-    for attribute, values in columns:
+    for name in names:
+        attribute, values = table.column(table.header.positions[name])
         is_alone &= _occur_once(distinct - cell_hashes(Column(attribute, values[firsts])))
     if np.mean(is_alone[is_copied]) < 0.5 or not _are_many((is_copied & is_alone)[numbers], table):
         return None

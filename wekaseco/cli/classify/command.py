@@ -240,7 +240,7 @@ def _as_text(session: Session, scrutiny: Scrutiny) -> str:
     if scrutiny.rechecks:
         from wekaseco.formats.text_tables import TextTable, as_plain
 
-        rows = [["as above", *cells_of(figures_of(Metrics(session.predictions)))]]
+        rows = [["as above", *cells_of(figures_of(session.predictions))]]
         rows += [[recheck.name, *cells_of(recheck.figures)] for recheck in scrutiny.rechecks]
         sections.append(as_plain(TextTable("On new rows", ["tested on", *HEADINGS], rows, 1, NOTE)))
     return "\n" + "\n\n".join(sections) + "\n"

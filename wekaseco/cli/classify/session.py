@@ -71,7 +71,8 @@ class Session:
             self.train = self.tested_as_read.for_learning()
             warn_of_unlabelled(self.train)
             _warn_if_one_class(self.train)
-            needed = set(self.train.of_inputs(learner.sees_suspects()).header.positions)
+            header = self.train.header
+            needed = {header.attributes[at].name for at in header.learnable(learner.sees_suspects())}
             # The test file's columns take their roles from the header, and need not have them all.
             reading = replace(reading, group=None, time=None, weight=None, use=())
         self.test = self.train

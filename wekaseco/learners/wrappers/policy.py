@@ -100,6 +100,7 @@ class PolicyLearner(Wrapper):
                     rules=counted.rules,
                     source=source,
                     class_counts=counted.class_counts,
+                    witness_weights=counted.witness_weights,
                     fixed=fixed,
                 )
             case Card():
@@ -110,6 +111,7 @@ class PolicyLearner(Wrapper):
                     starts=card.starts,
                     doubling=card.doubling,
                     class_counts=card.class_counts,
+                    witness_weights=card.witness_weights,
                     fixed=fixed,
                 )
             case _:
