@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def _several_groups(table: Table) -> Indexes | None:
     return groups
 
 
-def _by_time(table: Table, time: Column, shares: Floats, seed: int) -> list[Split]:
+def _by_time(table: Table, time: Column, shares: Floats, seed: int) -> Sequence[Split]:
     """The rows are cut after each of these shares. Each stretch is tested on a model of all rows before it."""
     moments = moments_of(time, table.source)
     name = time.attribute.name
@@ -89,17 +90,37 @@ def _by_time(table: Table, time: Column, shares: Floats, seed: int) -> list[Spli
         )
     cuts = _cuts(known, shares)
     stretches = np.where(np.isnan(moments), len(cuts) + 1, np.searchsorted(cuts, moments, side="right"))
-    groups = groups_of(table)
-    random = np.random.default_rng(generator(seed).shuffled(16))
-    splits = []
-    for stretch in range(1, len(cuts) + 1):
-        split = Split(np.flatnonzero(stretches < stretch), np.flatnonzero(stretches == stretch))
-        split = split if groups is None else _parted(split, groups, random)
-        if len(split.train) and len(split.test):
-            splits.append(split)
+    splits = _TimeFolds(stretches, len(cuts), groups_of(table), generator(seed).shuffled(16))
     if not splits:
         raise DataError(f"{table.source}: there are too few groups for a split{split_by(table)}")
     return splits
+
+
+class _TimeFolds(Sequence[Split]):
+    """Each is made when its turn comes, as in `Folds`. `stretches` are by row, and 1 to `last` are tested."""
+
+    def __init__(self, stretches: Indexes, last: int, groups: Indexes | None, seed: Indexes) -> None:
+        self._stretches = stretches
+        self._last = last
+        self._groups = groups
+        self._seed = seed
+        self._count = last if groups is None else sum(1 for _ in self)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Split]:
+        random = np.random.default_rng(self._seed)
+        for stretch in range(1, self._last + 1):
+            split = Split(
+                np.flatnonzero(self._stretches < stretch), np.flatnonzero(self._stretches == stretch)
+            )
+            split = split if self._groups is None else _parted(split, self._groups, random)
+            if len(split.train) and len(split.test):
+                yield split
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
 
 
 def _cuts(moments: Floats, shares: Floats) -> Floats:
