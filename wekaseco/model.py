@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, assert_never
+from typing import TYPE_CHECKING, Any, assert_never
 
 import numpy as np
 
@@ -32,13 +32,15 @@ from wekaseco.rules.decision import without_top
 from wekaseco.rules.evidence import applying
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
+from wekaseco.rules.reasons import MOST_REASONS, deciding_rules, reason_rules, reasons
 from wekaseco.rules.sketch import Seen
 from wekaseco.rules.votes import checked_vote
 from wekaseco.support.errors import DataError, OptionError, collected_warnings, file_error
 from wekaseco.support.files import JAVA_OBJECT, FilePath, decoded, read_bytes, write_whole
 from wekaseco.support.options import check_range
 
-MOST_REASONS = 100
+if TYPE_CHECKING:
+    from wekaseco.rules.validation import Review
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,20 +140,38 @@ class Model:
 
     def apply(self, data: Any) -> Indexes:
         """The index of each row's deciding rule, or in a scorecard of its main reason."""
-        return prediction.deciding_rules(self.rule_set, match(data, self.rule_set))
+        return deciding_rules(self.rule_set, match(data, self.rule_set))
 
     def points(self, data: Any) -> Floats:
         """A scorecard's total for each row. If several classes get points, rows × `classes`."""
         card = self._card("has points")
-        totals = card.totals(match(data, card))
+        totals = card.sign * card.totals(match(data, card)) + 0
         return totals if card.subject is None else totals[:, card.subject]
 
     def reasons(self, data: Any, count: int = 3) -> Indexes:
-        """Rows × `count`: the indexes of a scorecard's rules that do most to make each row's total high, or low.
-        Where fewer fire, the index of the start fills the rest."""
+        """Rows × `count`: for each of a scorecard's reasons, the index of the row's band in that column, or else of an
+        adjustment that tests it. Where there are fewer reasons, the index of the start fills the rest."""
         check_range("the number of reasons", count, 1, MOST_REASONS, whole=True)
         card = self._card("gives reasons")
-        return prediction.reasons(card, match(data, card), count)
+        table = match(data, card)
+        return reason_rules(card, table, reasons(card, table, count))
+
+    def reason_frame(self, data: Any, count: int = 3) -> Any:
+        """A pandas frame with each row's `reason 1`, `reason 2` and so on in words, and their `code 1`, `code 2`."""
+        import pandas as pd
+
+        from wekaseco.formats.models.reason_text import reason_columns
+
+        check_range("the number of reasons", count, 1, MOST_REASONS, whole=True)
+        table = match(data, self.rule_set)
+        columns = reason_columns(self.rule_set, table, reasons(self.rule_set, table, count), with_codes=True)
+        return pd.DataFrame(columns, index=data.index if isinstance(data, pd.DataFrame) else None)
+
+    def with_reasons(self, wording: Any) -> Model:
+        """The same model, whose reasons have this `wording`: a mapping from columns' names to words or codes."""
+        from wekaseco.formats.models.reason_text import worded
+
+        return replace(self, rule_set=worded(self.rule_set, wording))
 
     def _card(self, purpose: str) -> Card:
         match self.rule_set:
@@ -178,13 +198,22 @@ class Model:
         return explain_row(self.rule_set, match(data, self.rule_set, with_class=True), row)
 
     def to_frame(self, data: Any = None) -> Any:
-        """A pandas frame with a row for each rule, and its figures on the training rows or on `data`."""
+        """A pandas frame with a row for each rule or line of a card, and its figures on the training rows or on `data`."""
         import pandas as pd
 
         from wekaseco.formats.models.rule_tables import rule_columns
 
         table = None if data is None else match_to_judge(data, self)
         return pd.DataFrame(rule_columns(self.rule_set, table))
+
+    def validate(self, data: Any, by: str | None = None) -> dict[str, Any]:
+        """A validator's figures on `data`, as a dict: AUC, Gini, KS, Brier's score, bands, cut-offs and stability; and
+        the same for each value of the column `by`."""
+        from wekaseco.exchange.new_data import read_new
+        from wekaseco.formats.models.validation_tables import review_fields
+
+        data = read_new(data, self.rule_set.header)
+        return review_fields(self.rule_set, reviewed(self.rule_set, data, match_to_judge(data, self), by))
 
     def seen_in(self, data: Any) -> Seen | None:
         """The `share` of the rows of `data` that the model learned from, with its `margin`; or None if that cannot be
@@ -273,9 +302,9 @@ class Model:
         """Write a model file to `path`, whole or not at all."""
         write_whole(path, self._as_json())
 
-    def export(self, to: str, path: FilePath | None = None, **options: Any) -> str:
-        """The model as pmml, sql or python, as `to` says; also written to `path` if one is given. Only SQL takes
-        `options`: probability_of, rule_number, points, dialect, table and dates."""
+    def export(self, to: str, path: FilePath | None = None, **options: Any) -> str | bytes:
+        """The model as the text of pmml, sql or python, or the bytes of xlsx, as `to` says; also written to `path` if
+        one is given. Only SQL takes `options`: probability_of, rule_number, reason, points, dialect, table and dates."""
         from wekaseco.formats.models.exports import export
 
         text = export(self.rule_set, to, **options)
@@ -299,10 +328,10 @@ class Model:
         return "<Model: {} rules, {} conditions>".format(*self.size)
 
     def _repr_html_(self) -> str:
-        from wekaseco.formats.models.rule_tables import training_table
+        from wekaseco.formats.models.rule_tables import training_tables
         from wekaseco.formats.text_tables import as_html
 
-        return as_html(training_table(self.rule_set))
+        return as_html(*training_tables(self.rule_set))
 
 
 def load_model(path: FilePath) -> Model:
@@ -353,3 +382,13 @@ def match_to_judge(data: Any, model: Model) -> Table:
 
     migrations.warn_of_weighted_counts(model.rule_set, model.learner)
     return match(data, model.rule_set, with_class=True)
+
+
+def reviewed(rule_set: RuleSet, data: Any, table: Table, by: str | None) -> Review:
+    """`data` has been read, and `table` is that as matched."""
+    from wekaseco.exchange.segments import segments
+    from wekaseco.rules.validation import review
+
+    if not table.weights.any():
+        raise DataError(f"{table.source}: there are no rows to judge the model on")
+    return review(rule_set, table, by, None if by is None else segments(data, rule_set.header, by))

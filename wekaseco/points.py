@@ -1,10 +1,10 @@
 """Cards of given rules, whoever found them: counting them, and fitting their points."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from wekaseco.linear import firing, logistic
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.logistic import Logistic, Softmax
 from wekaseco.linear.rounding import added_points, whole_points
-from wekaseco.rules import Body, Card, fires
+from wekaseco.rules import Body, Card, fires, origins
+from wekaseco.rules.bands import banded
+from wekaseco.rules.card import Scale
 from wekaseco.rules.constraints import Directions, breach
+from wekaseco.rules.rule import ClassCounts
 from wekaseco.rules.terms import Line, RuleTerm
 from wekaseco.search import rule_counts
 from wekaseco.support.errors import DataError, OptionError
@@ -31,23 +34,22 @@ def warm_up() -> None:
         kernels.load()
 
 
-def lines_of(card: Card) -> list[Line]:
-    return [Line(term.rule.conditions, term.code, term.points) for term in card.terms]
-
-
 def counted_card(
     lines: Sequence[Line],
-    starts: Iterable[int | None],
-    doubling: int,
+    starts: Iterable[float | None],
+    doubling: float,
     table: Table,
     class_factors: Iterable[float] = (),
+    policy: Mapping[int, int] = MappingProxyType({}),
 ) -> Card:
-    """The starts have the class weights in already."""
+    """Each column's lines become bands. The starts have the class weights in already, and `policy` has the fixed
+    outcomes by index."""
+    lines = banded(lines, table.header, policy)
     counted = rule_counts.count_rules([line.body for line in lines], table, "best")
     terms = (
         RuleTerm(rule, line.output, line.points) for rule, line in zip(counted.rules, lines, strict=False)
     )
-    return Card(
+    card = Card(
         header=table.header,
         class_counts=counted.class_counts,
         class_weights=tuple(map(float, class_factors)),
@@ -55,7 +57,17 @@ def counted_card(
         terms=tuple(terms),
         starts=tuple(starts),
         doubling=doubling,
+        fixed=(*(policy[at] for at in sorted(policy)), *[None] * (len(lines) + 1 - len(policy))),
     )
+    return card if card.subject is None else replace(card, by_total=_by_total(card, card.subject, table))
+
+
+def _by_total(card: Card, subject: int, table: Table) -> tuple[tuple[int, ClassCounts], ...]:
+    rows = table.is_counted
+    totals, places = np.unique(card.totals(table)[rows, subject], return_inverse=True)
+    counts = np.zeros((len(totals), len(card.starts)))
+    np.add.at(counts, (places, table.class_codes[rows]), table.weights[rows])
+    return tuple(zip(map(round, totals.tolist()), map(tuple, counts.tolist()), strict=True))
 
 
 def counted_rows(table: Table, class_factors: Floats) -> Table:
@@ -77,11 +89,46 @@ def subject_of(table: Table, target: int | None) -> int | None:
 
 
 class Kept(NamedTuple):
-    """What refitting a card leaves as it was. Policy rules, whose indexes are `exempt`, keep to no constraint."""
+    """What is given when points are fitted. `policy` has the fixed outcomes by index; those rules keep to no
+    constraint. The `origin` says which bands get 0: the commonest; the lowest, from a start of 0; or none, as the start
+    is spread over them."""
 
-    doubling: int | None = None
+    doubling: float | None = None
     directions: Directions = MappingProxyType({})
-    exempt: Collection[int] = ()
+    policy: Mapping[int, int] = MappingProxyType({})
+    scale: Scale | None = None
+    origin: Literal["commonest", "zero", "spread"] = "commonest"
+
+    @classmethod
+    def of(cls, card: Card) -> "Kept":
+        kept = cls(card.doubling, card.directions, card.policy, card.scale)
+        if (
+            card.subject is None
+            or len(card.possible) != 2
+            or card.starts[card.subject]
+            or not card.characteristics
+        ):
+            return kept
+        least = {min(card.lines[place].points for place in own.places) for own in card.characteristics}
+        if card.scale is None and least == {0} and any(card.starts):
+            return kept._replace(origin="zero")
+        has_zeros = all(
+            any(not card.lines[place].points for place in own.places) for own in card.characteristics
+        )
+        return kept if has_zeros else kept._replace(origin="spread")
+
+    @property
+    def offset(self) -> float:
+        """Of the total of even odds from a whole one."""
+        even = 0.0 if self.scale is None or self.doubling is None else self.scale.even_total(self.doubling)
+        return even - round(even)
+
+    def applied(self, card: Card, fraction: float = 0.0) -> Card:
+        if self.scale is not None:
+            card = origins.on_scale(card, self.scale)
+        if self.origin == "zero" and card.terms:
+            return origins.from_zero(card, fraction)
+        return origins.spread(card) if self.origin == "spread" else card
 
 
 def fit_points(
@@ -100,10 +147,11 @@ def fit_points(
     directions = {} if subject is None else dict(kept.directions)
     pools = [[index] for index in range(len(bodies))]
     while True:
-        lines, starts, doubling, reference = _fitted(bodies, heads, pools, rows, subject, kept.doubling)
-        if not (steps := breach(_bound(lines, kept.exempt), rows, directions)):
-            card = weighted_card(lines, starts, doubling, reference, table, class_factors)
-            return replace(card, directions=directions)
+        lines, starts, doubling, reference = _fitted(bodies, heads, pools, rows, subject, kept)
+        if not (steps := breach(_bound(lines, kept.policy), rows, directions)):
+            shifted = weighted_starts(starts, doubling, reference, class_factors)
+            card = counted_card(lines, shifted, doubling, table, class_factors, kept.policy)
+            return kept.applied(origins.at_commonest(replace(card, directions=directions)))
         pools = _mended(pools, steps, lines, rows)
 
 
@@ -113,8 +161,8 @@ def _fitted(
     pools: Sequence[list[int]],
     rows: Table,
     subject: int | None,
-    doubling: int | None,
-) -> tuple[list[Line], dict[int, int], int, int]:
+    kept: Kept,
+) -> tuple[list[Line], dict[int, int], float, int]:
     """The lines, starts, doubling and reference class. A pool's rules get equal points, and any others none."""
     regression = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
     regression.set_ridge(_RIDGE)
@@ -133,7 +181,7 @@ def _fitted(
         masks = (_firing_count(pool, rows) > 0 for pool in [always, *own])
         regression.refit(code, Firing.of(masks, len(start), len(rows)), start)
     regression.converge()
-    whole = whole_points(regression, kept_scale=doubling)
+    whole = whole_points(regression, kept_scale=kept.doubling, offset=kept.offset)
     by_class = {code: iter(own.tolist()) for code, own in whole.by_output.items()}
     starts = {code: next(own) for code, own in by_class.items()}
     amounts: dict[int, int] = {}
@@ -166,30 +214,30 @@ def _mended(
 
 def constrained(card: Card, directions: Directions, table: Table) -> Card:
     """With those of the constraints that its points keep."""
-    lines = _bound(lines_of(card), card.policy)
+    lines = _bound(card.lines, card.policy)
     holding = {name: sign for name, sign in directions.items() if not breach(lines, table, {name: sign})}
     return replace(card, directions={} if card.subject is None else holding)
 
 
-def weighted_card(
-    lines: Sequence[Line],
-    starts: dict[int, int],
-    doubling: int,
-    reference: int,
-    table: Table,
-    class_factors: Floats,
-) -> Card:
+def weighted_starts(
+    starts: dict[int, int], doubling: float, reference: int, class_factors: Floats
+) -> list[int | None]:
     """A class weight multiplies the class's odds, and leaves the evidence for each rule as it is. The reference
     class starts at 0."""
     shifted: list[int | None] = [None] * len(class_factors)
     for code, start in starts.items():
         doublings = math.log2(class_factors[code]) - math.log2(class_factors[reference])
         shifted[code] = start - starts[reference] + round(doubling * doublings)
-    return counted_card(lines, shifted, doubling, table, class_factors)
+    return shifted
 
 
 def with_rules_first(
-    bodies: Sequence[Body], signs: Sequence[Collection[int]], card: Card, table: Table, class_factors: Floats
+    bodies: Sequence[Body],
+    signs: Sequence[Collection[int]],
+    policy: Mapping[int, int],
+    card: Card,
+    table: Table,
+    class_factors: Floats,
 ) -> Card:
     """The card's own points stay as they are. Each new rule's are the likeliest given all others, of the `signs` that
     it may have."""
@@ -213,7 +261,7 @@ def with_rules_first(
         best = min(trials, key=lambda code: trials[code][0])
         lines[index] = Line(body, best, trials[best][1])
         totals[covered, best] += lines[index].points
-    return counted_card([*lines, *lines_of(card)], widened.starts, card.doubling, table)
+    return counted_card([*lines, *card.lines], widened.starts, card.doubling, table, (), policy)
 
 
 def _with_every_class(card: Card, table: Table) -> Card:

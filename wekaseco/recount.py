@@ -47,11 +47,13 @@ def recounted(old: RuleSet, chosen: Sequence[int], table: Table, keeps_given: bo
                 rated = replace(rated, source=old.source.once_counted)
             return _as_successor(old, replace(rated, subject=old.subject), table)
         case Card():
-            lines = points.lines_of(old)
             starts = old.starts + (None,) * (len(table.header.classes) - len(old.starts))
-            card = points.counted_card([lines[at] for at in chosen], starts, old.doubling, table)
+            policy = {place: code for place, code in enumerate(fixed) if code is not None}
+            card = points.counted_card(
+                [old.lines[at] for at in chosen], starts, old.doubling, table, (), policy
+            )
             return _as_successor(
-                old, points.constrained(replace(card, fixed=fixed), old.directions, table), table
+                old, points.constrained(replace(card, scale=old.scale), old.directions, table), table
             )
         case _:
             assert_never(old)
@@ -67,20 +69,23 @@ def with_points(old: RuleSet, subject: int | None, table: Table) -> RuleSet:
     card = points.fit_points(
         old.bodies, heads, table, subject, _class_factors(old, table), _kept(old, subject)
     )
-    return _as_successor(old, replace(card, fixed=old.fixed), table)
+    return _as_successor(old, card, table)
 
 
 def _kept(old: RuleSet, subject: int | None) -> points.Kept:
     match old:
         case DecisionList() | BestRule() | Average():
-            return points.Kept()
-        case Card(doubling=doubling, directions=directions):
-            if directions and subject != old.subject and len(old.possible) > 2:
+            return points.Kept(policy=old.policy)
+        case Card(directions=directions):
+            kept = points.Kept.of(old)
+            if subject == old.subject:
+                return kept
+            if directions and len(old.possible) > 2:
                 raise OptionError(
                     "this card's constraints are about another class; learn one with that target"
                 )
-            turn = 1 if subject == old.subject else -1
-            return points.Kept(doubling, {name: turn * sign for name, sign in directions.items()}, old.policy)
+            scale = old.scale._replace(code=subject) if old.scale and subject is not None else None
+            return kept._replace(directions={name: -sign for name, sign in directions.items()}, scale=scale)
         case _:
             assert_never(old)
 
@@ -101,5 +106,6 @@ def _as_successor(old: RuleSet, counted: RuleSet, table: Table) -> RuleSet:
         class_weights=tuple(_class_factors(old, table).tolist()),
         relative_weights=old.relative_weights,
         sketch=old.sketch,
+        wording=old.wording,
         decision=of_classes(without_top(old.decision), range(class_count)),
     )

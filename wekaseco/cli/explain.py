@@ -9,34 +9,36 @@ import numpy as np
 
 from wekaseco.cli.shared.data_options import read_options
 from wekaseco.cli.shared.experiment_options import FOLDS, SEED
-from wekaseco.cli.shared.model_input import JUDGED_DATA, model_and_path, redecided
+from wekaseco.cli.shared.model_input import BY, JUDGED_DATA, WORDING, model_and_path, redecided
 from wekaseco.cli.shared.usage import Command
 from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
 from wekaseco.data import Table
 from wekaseco.data.splits import cross_validation
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.new_data import matched
-from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_table
+from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_tables
+from wekaseco.formats.models.validation_tables import review_fields, review_tables
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.learners.entries import DECISION
 from wekaseco.learners.registry import make_learner, names_no_file
-from wekaseco.model import Model, load_model, match_to_judge
+from wekaseco.model import Model, load_model, match_to_judge, reviewed
 from wekaseco.rules.monitoring import Monitoring, monitoring
-from wekaseco.rules.sketch import Seen, seen_fields
+from wekaseco.rules.sketch import seen_fields
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, check_range, integer
 
 COMMAND = Command(
     "explain",
     "MODEL [FILE] [options]",
-    "Show each rule's evidence in training; or on a file, and whether it still holds there; or the rules behind "
-    "one row's prediction.",
+    "Show each rule's evidence in training; or on a file, with a validator's figures and whether it still holds;\n"
+    "or the reasons for one row's prediction.",
     (
         Option(
             "--row", "rows", "Explain this row, counted from 1. Give any number.", "N", integer, repeats=True
         ),
-        Option("--json", "json", "Print the rules' figures and verdicts as JSON."),
+        Option("--json", "json", "Print the figures and verdicts as JSON."),
+        BY,
         FAIL_ON,
         Option(
             "--stability",
@@ -51,6 +53,7 @@ COMMAND = Command(
         ),
         FOLDS,
         SEED,
+        WORDING,
         *DECISION,
         *JUDGED_DATA,
     ),
@@ -65,16 +68,20 @@ def run(words: list[str]) -> int:
     parsed = COMMAND.parse(words)
     given = parsed.values.keys()
     relearns = bool(given & {"stability", "learner", "folds", "seed"})
-    if "rows" in given and (relearns or given & {"json", FAIL_ON.key}):
+    if "rows" in given and (relearns or given & {"json", FAIL_ON.key, BY.key}):
         raise OptionError(
-            "--row explains rows, and --stability, --json and --fail-on the model; ask for one at a time"
+            "--row explains rows, and --stability, --by, --json and --fail-on the model; ask for one at a time"
         )
     if relearns and "json" in given:
         raise OptionError("--json has no figures of --stability; ask for one at a time")
     paths = parsed.operands
     if len(paths) == 1 and given <= {"json", "cutoff", "costs"}:
         model = redecided(load_model(paths[0]), parsed, None)
-        print(_as_json(model, None, None) if "json" in given else as_plain(training_table(model.rule_set)))
+        print(
+            _as_json(model, None, None, {})
+            if "json" in given
+            else "\n\n".join(map(as_plain, training_tables(model.rule_set)))
+        )
         return 0
     model, path = model_and_path(parsed, "explain")
     table = read_table(path, read_options(parsed), like=model.rule_set.header)
@@ -88,22 +95,27 @@ def run(words: list[str]) -> int:
     matching = match_to_judge(table, model)
     found = monitoring(model.rule_set, matching)
     seen = model.seen_in(table)
+    figures = reviewed(model.rule_set, table, matching, parsed.values.get(BY.key))
     if "json" in given:
-        print(_as_json(model, matching, found, seen))
+        fields = {
+            "file": matching.source,
+            "rows": float(matching.weights.sum()),
+            "has_classes": found.has_classes,
+        }
+        fields |= {"is_training_data": found.is_training_data, "verdict": found.verdict, **seen_fields(seen)}
+        fields["validation"] = review_fields(model.rule_set, figures)
+        print(_as_json(model, matching, found, fields))
     else:
         shown = file_table(model.rule_set, matching, found, seen)
         print(as_plain(_with_stability(shown, model, table, parsed) if relearns else shown))
+        for part in review_tables(model.rule_set, figures, not found.is_training_data):
+            print(f"\n{as_plain(part)}")
         if found.verdict is not None and not found.is_training_data:
             print(f"\n{as_plain(monitoring_table(model.rule_set, found))}")
     return status_for(found.verdict, parsed)
 
 
-def _as_json(model: Model, table: Table | None, found: Monitoring | None, seen: Seen | None = None) -> str:
-    fields: dict[str, Any] = {}
-    if table is not None and found is not None:
-        fields = {"file": table.source, "rows": float(table.weights.sum()), "has_classes": found.has_classes}
-        fields |= {"is_training_data": found.is_training_data, "verdict": found.verdict}
-        fields |= seen_fields(seen)
+def _as_json(model: Model, table: Table | None, found: Monitoring | None, fields: dict[str, Any]) -> str:
     columns = {"number": range(1, len(model.rules) + 1)} | rule_columns(model.rule_set, table, found)
     rows = zip(*columns.values(), strict=True)
     fields["rules"] = [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]

@@ -3,17 +3,19 @@
 from typing import Any, assert_never
 
 from wekaseco.cli.shared.data_options import read_options
-from wekaseco.cli.shared.model_input import NEW_DATA, model_and_path, redecided
+from wekaseco.cli.shared.model_input import NEW_DATA, WORDING, model_and_path, redecided
 from wekaseco.cli.shared.outputs import check_outputs, write_text
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data import Table
+from wekaseco.formats.models.reason_text import reason_columns
 from wekaseco.formats.tables.any_format import read_with_copies
 from wekaseco.formats.tables.by_name import ARFF_EXTENSIONS, BINARY_EXTENSIONS, has_extension, write_columns
 from wekaseco.formats.tables.csv.writer import csv_text, separator_for
 from wekaseco.formats.tables.typed_columns import typed_copy
 from wekaseco.learners.entries import DECISION
-from wekaseco.model import MOST_REASONS, match
+from wekaseco.model import match
 from wekaseco.rules import Average, BestRule, Card, DecisionList, prediction
+from wekaseco.rules.reasons import MOST_REASONS, Reasons, reason_rules, reasons
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, check_range, integer
 
@@ -36,7 +38,14 @@ COMMAND = Command(
             "COLUMNS",
             repeats=True,
         ),
-        Option("--reasons", "reasons", "Reasons that a scorecard gives for a row (default 3).", "N", integer),
+        Option(
+            "--reasons",
+            "reasons",
+            "Give so many reasons for a row (default: 3 of a scorecard, and else none).",
+            "N",
+            integer,
+        ),
+        WORDING,
         *DECISION,
         *NEW_DATA,
     ),
@@ -63,27 +72,33 @@ def run(words: list[str]) -> int:
     rule_set = model.rule_set
     table = match(as_read, rule_set)
     shares = prediction.distributions(rule_set, table)
-    deciding = prediction.deciding_rules(rule_set, table)
-    header = ["row", *(name for name, _ in copies), "predicted"]
-    header += [*(f"p({label})" for label in model.classes), "rule", "conditions"]
+    header = ["row", *(name for name, _ in copies), "predicted", *(f"p({label})" for label in model.classes)]
     columns = [range(1, len(table) + 1), *(typed_copy(cells) if is_binary else cells for _, cells in copies)]
     columns += [
         [model.classes[code] for code in prediction.predicted(rule_set, table, shares)],
         *shares.T.tolist(),
     ]
-    columns += [(deciding + 1).tolist(), [model.rules[at].text for at in deciding]]
+    found: Reasons | None
     match rule_set:
         case Card():
-            added = _points_and_reasons(rule_set, table, reason_count)
-            header += added.keys()
-            columns += added.values()
+            found = reasons(rule_set, table, reason_count)
+            deciding = reason_rules(rule_set, table, found)[:, 0]
+            added = _points(rule_set, table)
         case DecisionList() | BestRule() | Average():
-            if "reasons" in parsed.values:
-                raise OptionError(
-                    "--reasons needs a scorecard; this model's reason is the deciding rule, which is listed"
-                )
+            found = (
+                reasons(rule_set, table, reason_count)
+                if "reasons" in parsed.values or rule_set.wording
+                else None
+            )
+            deciding = prediction.deciding_rules(rule_set, table)
+            added = {}
         case _:
             assert_never(rule_set)
+    added = {"rule": (deciding + 1).tolist(), "conditions": [model.rules[at].text for at in deciding]} | added
+    if found is not None:
+        added |= reason_columns(rule_set, table, found, with_codes=bool(rule_set.wording))
+    header += added.keys()
+    columns += added.values()
     if out and is_binary:
         write_columns(list(zip(header, columns, strict=True)), out)
     else:
@@ -91,14 +106,10 @@ def run(words: list[str]) -> int:
     return 0
 
 
-def _points_and_reasons(card: Card, table: Table, count: int) -> dict[str, list[Any]]:
-    totals = card.totals(table)
+def _points(card: Card, table: Table) -> dict[str, list[Any]]:
+    totals = card.sign * card.totals(table)
     if card.subject is None:
         names = {f"points({card.header.classes[code]})": code for code in card.possible}
     else:
         names = {"points": card.subject}
-    columns = {name: totals[:, code].astype(int).tolist() for name, code in names.items()}
-    texts = [*(f"{term.text(card.header)} ({term.points:+})" for term in card.terms), ""]
-    for number, indexes in enumerate(prediction.reasons(card, table, count).T.tolist(), 1):
-        columns[f"reason {number}"] = [texts[index] for index in indexes]
-    return columns
+    return {name: totals[:, code].astype(int).tolist() for name, code in names.items()}

@@ -1,7 +1,7 @@
 """`wekaseco report`."""
 
 from wekaseco.cli.shared.data_options import read_options
-from wekaseco.cli.shared.model_input import JUDGED_DATA, model_and_path, redecided
+from wekaseco.cli.shared.model_input import BY, JUDGED_DATA, WORDING, model_and_path, redecided
 from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.usage import Command
 from wekaseco.cli.shared.verdicts import FAIL_ON, check_class_column, status_for
@@ -15,7 +15,7 @@ COMMAND = Command(
     "MODEL FILE -o PAGE.html [options]",
     "Write one page about a saved model, for a reader who is no statistician: what it predicts, how well it does "
     "on the file, its rules, and whether they still hold.",
-    (Option("-o", "out", "The page to write.", "PAGE.html"), FAIL_ON, *DECISION, *JUDGED_DATA),
+    (Option("-o", "out", "The page to write.", "PAGE.html"), BY, FAIL_ON, WORDING, *DECISION, *JUDGED_DATA),
     ("wekaseco report loans.json examples/loans-later.csv -o loans.html",),
 )
 
@@ -37,5 +37,7 @@ def run(words: list[str]) -> int:
 
     from wekaseco.reporting.model_report.page import write_model_page
 
-    verdict = write_model_page(model, table, out, for_shell("wekaseco", "report", *words), cautions)
+    verdict = write_model_page(
+        model, table, out, for_shell("wekaseco", "report", *words), cautions, parsed.values.get(BY.key)
+    )
     return status_for(verdict, parsed)

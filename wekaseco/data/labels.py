@@ -34,7 +34,7 @@ _MOST_ACCENTS = 1000
 
 
 def number_text(value: float) -> str:
-    return repr(value + 0.0).removesuffix(".0")
+    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def decimal_text(value: Decimal) -> str:

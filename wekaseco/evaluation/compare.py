@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Table
+from wekaseco.data import Floats, Table
 from wekaseco.data.folds import FoldCount, least_rows
 from wekaseco.data.splits import cross_validation, split_by
 from wekaseco.data.table import warn_of_unlabelled
@@ -19,7 +19,7 @@ from wekaseco.data.weights import warn_if_cells_are_split
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
-from wekaseco.evaluation.measures import measure_named
+from wekaseco.evaluation.measures import COST, measure_named
 from wekaseco.evaluation.new_rows import date_tie, rechecked, warn_of_tie
 from wekaseco.evaluation.result import Result
 from wekaseco.evaluation.run import evaluate
@@ -31,6 +31,8 @@ from wekaseco.formats.tables.by_name import dataset_name, table_files
 from wekaseco.formats.tables.read_options import DECLARING, NAMED_ROLES, ReadOptions
 from wekaseco.learners.base import Learner
 from wekaseco.learners.registry import as_learner
+from wekaseco.learners.wrappers.decision import decision_of
+from wekaseco.rules.decision import costs_of
 from wekaseco.screening.identifiers import warn_of_suspects
 from wekaseco.screening.leaks import warn_of_leaks
 from wekaseco.screening.ties import Tie, group_tie
@@ -89,7 +91,8 @@ def compare(
         runs: how often to cross-validate, each time with the next seed.
         baseline: the name or text of the learner that the others are tested against. By default jrip, or else the
             first.
-        metric: what ranks and tests go by: accuracy, auc, brier, log-loss, kappa, rmse, size, rules or fit-seconds.
+        metric: what ranks and tests go by: accuracy, auc, brier, log-loss, kappa, rmse, size, rules, fit-seconds
+            or cost.
         class_attribute: the class, as a name, `first` or a position from 1. `last` keeps each data set's own.
         read_options: the `options` of `read_table`, for every file.
         group, groups, time, weight, use: as for `as_table`, for every data set.
@@ -144,14 +147,17 @@ def compare(
     done = _run_all(tasks, keys, workers)
     trials = []
     for dataset in datasets:
+        costs = _shared_costs(dataset.label, {name: done[dataset.label, name, 0] for name in named})
         for name in named:
             outcomes = [done[dataset.label, name, run] for run in range(runs)]
             finished = [outcome for outcome in outcomes if isinstance(outcome, Run)]
             if len(finished) == runs:
-                trials.append(_trial(dataset, name, finished))
+                trials.append(_trial(dataset, name, finished, costs))
             else:
                 failures.append(Failure(dataset.label, name, next(o for o in outcomes if isinstance(o, str))))
     report_failures(failures, anything_left=bool(trials))
+    if metric == COST.field and all(trial.costs is None for trial in trials):
+        raise OptionError("the metric cost needs a learner with --costs, by which all are then judged")
     return Comparison(
         tuple(trials),
         tuple(failures),
@@ -312,7 +318,8 @@ def _cross_validated(
     rechecks = rechecked(learner, table, filter(None, (tie, dated)), split) if new_rows else ()
     if dated and not new_rows:
         warn_of_tie(dated)
-    return Run(predictions, str(model), model.size, rechecks)
+    costs = costs_of(decision_of(model), len(table.header.classes))
+    return Run(predictions, str(model), model.size, rechecks, None if costs is None else costs.tolist())
 
 
 def _run_all(
@@ -335,9 +342,20 @@ def _run_all(
     return done
 
 
-def _trial(dataset: Dataset, learner: str, runs: list[Run]) -> Trial:
+def _shared_costs(label: str, firsts: Mapping[str, Run | str]) -> Floats | None:
+    """All learners are judged by those of the first that decides by costs."""
+    stated = {name: run.costs for name, run in firsts.items() if isinstance(run, Run) and run.costs}
+    if not stated:
+        return None
+    name, costs = next(iter(stated.items()))
+    if any(other != costs for other in stated.values()):
+        warn(f"{label}: the learners decide by different costs; the column of costs goes by those of {name}")
+    return np.array(costs)
+
+
+def _trial(dataset: Dataset, learner: str, runs: list[Run], costs: Floats | None) -> Trial:
     predictions = tuple(run.predictions for run in runs)
-    result = Result.of(dataset.name, learner, predictions, runs[0].size)
+    result = Result.of(dataset.name, learner, predictions, runs[0].size, costs)
     model = runs[0].model or ""
     return Trial(
         dataset.label,
@@ -347,4 +365,5 @@ def _trial(dataset: Dataset, learner: str, runs: list[Run]) -> Trial:
         model,
         split_by(dataset.table),
         runs[0].rechecks,
+        costs,
     )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from wekaseco.evaluation.comparison_file import read_comparison, write_comparison
 from wekaseco.evaluation.measures import measure_named
-from wekaseco.evaluation.result import Result
+from wekaseco.evaluation.result import COST_FIELDS, Result
 from wekaseco.evaluation.result_arff import experimenter_table
 from wekaseco.evaluation.tables.choice import comparison_tables, table_names
 from wekaseco.evaluation.trials import Experiment, Failure, Trial, chosen_baseline, chosen_learner
@@ -63,15 +63,18 @@ class Comparison(Experiment):
         """One result a row, with NaN for an undefined figure."""
         import pandas as pd
 
-        frame = pd.DataFrame(self.results)
-        return frame.assign(
-            rules=pd.to_numeric(frame["rules"]), conditions=pd.to_numeric(frame["conditions"])
-        )
+        frame = pd.DataFrame(self.results)[self._fields]
+        return frame.assign(**{name: pd.to_numeric(frame[name]) for name in ("rules", "conditions")})
 
     def to_csv(self, path: FilePath) -> None:
         """Write one result a row."""
-        rows = (result.as_dict().values() for result in self.results)
-        write_whole(path, [csv_text((field.name for field in fields(Result)), rows)])
+        rows = (map(result.as_dict().get, self._fields) for result in self.results)
+        write_whole(path, [csv_text(self._fields, rows)])
+
+    @property
+    def _fields(self) -> list[str]:
+        has_costs = any(trial.costs is not None for trial in self.trials)
+        return [field.name for field in fields(Result) if has_costs or field.name not in COST_FIELDS]
 
     def to_markdown(self, path: FilePath | None = None) -> str:
         """The tables as Markdown, also written to `path` if there is one."""

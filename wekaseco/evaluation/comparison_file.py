@@ -82,6 +82,7 @@ def _described(trial: Trial) -> dict[str, Any]:
         "model": trial.model,
         "split_by": trial.split_by,
         "rechecks": [recheck._asdict() for recheck in trial.rechecks],
+        "costs": None if trial.costs is None else trial.costs.tolist(),
     }
 
 
@@ -152,10 +153,19 @@ def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int)
     dataset, name, collection, learner, model = _texts(
         [about[key] for key in ("dataset", "name", "collection", "learner", "model")]
     )
-    result = Result.of(name, learner, predictions, about["size"])
+    costs = None if about.get("costs") is None else np.array(about["costs"], dtype=np.float64)
+    _require(costs is None or costs.shape == (len(classes),) * 2, "its costs do not fit its classes")
+    result = Result.of(name, learner, predictions, about["size"], costs)
     rechecks = tuple(map(_recheck, about.get("rechecks", ())))
     return Trial(
-        dataset, collection, result, predictions, model, _typed(about.get("split_by", ""), str), rechecks
+        dataset,
+        collection,
+        result,
+        predictions,
+        model,
+        _typed(about.get("split_by", ""), str),
+        rechecks,
+        costs,
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.evaluation.measures import ACCURACY, CONDITIONS, KAPPA, SECONDS, Measure
+from wekaseco.evaluation.measures import ACCURACY, CONDITIONS, COST, KAPPA, SECONDS, Measure
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.significance import corrected_t_test
@@ -30,7 +30,7 @@ class FoldScores(NamedTuple):
     @classmethod
     def of(cls, trial: Trial, measure: Measure = ACCURACY) -> Self:
         folds = [run.of_fold(at) for run in trial.runs for at in range(run.fold_count)]
-        values = np.array([_score(fold, measure) for fold in folds])
+        values = np.array([_score(fold, measure, trial.costs) for fold in folds])
         tested = np.array([len(fold) for fold in folds])
         trained = np.concatenate([fold.train_sizes for fold in folds])
         return cls(values, tested, trained)
@@ -58,7 +58,10 @@ class FoldScores(NamedTuple):
         return TTest(float((ours - theirs).mean()), corrected_t_test(ours, theirs, test_to_train))
 
 
-def _score(fold: Predictions, measure: Measure) -> float:
+def _score(fold: Predictions, measure: Measure, costs: Floats | None) -> float:
+    if measure is COST:
+        metrics = Metrics(fold)
+        return metrics.cost(costs) / metrics.rows if costs is not None and metrics.rows else math.nan
     if measure.is_size:
         return (
             math.nan if fold.model_sizes is None else float(fold.model_sizes[0, int(measure is CONDITIONS)])

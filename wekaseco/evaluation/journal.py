@@ -27,12 +27,14 @@ _ARRAYS = [field.name for field in fields(Predictions) if field.name != "classes
 
 
 class Run(NamedTuple):
-    """One cross-validation. A comparison's first also has the model of all rows, with its size, and any rechecks."""
+    """One cross-validation. A comparison's first also has the model of all rows, with its size, any rechecks, and any
+    costs that it decides by."""
 
     predictions: Predictions
     model: str | None
     size: tuple[int, int] | None
     rechecks: tuple[Recheck, ...] = ()
+    costs: list[list[float]] | None = None
 
 
 def table_digest(table: Table) -> str:
@@ -74,14 +76,16 @@ class Journal:
     def load(self, key: str) -> Run | None:
         try:
             with open(self.folder / f"{key}.npz", "rb") as file, np.load(file, allow_pickle=False) as stored:
-                classes, model, size, rechecks = json.loads(stored["about"].item())
+                classes, model, size, rechecks, costs = json.loads(stored["about"].item())
                 predictions = Predictions(tuple(classes), **{name: stored[name] for name in _ARRAYS})
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None
-        return Run(predictions, model, size and tuple(size), tuple(Recheck(*each) for each in rechecks))
+        return Run(
+            predictions, model, size and tuple(size), tuple(Recheck(*each) for each in rechecks), costs
+        )
 
     def save(self, key: str, run: Run) -> None:
-        about = json.dumps([run.predictions.classes, run.model, run.size, run.rechecks])
+        about = json.dumps([run.predictions.classes, run.model, run.size, run.rechecks, run.costs])
         content = io.BytesIO()
         np.savez(content, about=about, **{name: getattr(run.predictions, name) for name in _ARRAYS})
         with suppress(WekasecoError):

@@ -38,12 +38,15 @@ KAPPA = Measure("kappa", "kappa", 3, 3, False)
 RMSE = Measure("rmse", "RMSE", 3, 3, True)
 BRIER = Measure("brier", "Brier", 3, 3, True)
 LOG_LOSS = Measure("log_loss", "log loss", 3, 3, True)
+COST = Measure("average_cost", "cost a row", 3, 3, True)
 RULES = Measure("rules", "rules", 0, 1, True)
 CONDITIONS = Measure("conditions", "conditions", 0, 1, True)
 SECONDS = Measure("fit_seconds", "seconds", 3, 3, True)
 
-_BY_FIELD = {m.field: m for m in (ACCURACY, AUC, KAPPA, RMSE, BRIER, LOG_LOSS, RULES, CONDITIONS, SECONDS)}
-_BY_NAME = _BY_FIELD | {"auc": AUC, "size": CONDITIONS}
+_BY_FIELD = {
+    m.field: m for m in (ACCURACY, AUC, KAPPA, RMSE, BRIER, LOG_LOSS, COST, RULES, CONDITIONS, SECONDS)
+}
+_BY_NAME = _BY_FIELD | {"auc": AUC, "size": CONDITIONS, "cost": COST}
 
 
 def measure_named(name: str) -> Measure:

@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from wekaseco.data import Floats
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
+
+COST_FIELDS = ("total_cost", "average_cost")
 
 
 @dataclass(frozen=True)
 class Result:
-    """`rules` and `conditions` describe the model learned from all rows, and are None if it has no rules."""
+    """`rules` and `conditions` describe the model learned from all rows, and are None if it has no rules. Costs
+    are None unless there is a matrix to go by."""
 
     dataset: str
     learner: str
@@ -28,10 +32,17 @@ class Result:
     fit_seconds: float
     brier: float
     log_loss: float
+    total_cost: float | None = None
+    average_cost: float | None = None
 
     @classmethod
     def of(
-        cls, dataset: str, learner: str, runs: Sequence[Predictions], size: tuple[int, int] | None
+        cls,
+        dataset: str,
+        learner: str,
+        runs: Sequence[Predictions],
+        size: tuple[int, int] | None,
+        costs: Floats | None = None,
     ) -> Result:
         """Pool each run's folds, then average the runs."""
         scored = [Metrics(run) for run in runs]
@@ -39,13 +50,20 @@ class Result:
             name: math.fsum(getattr(metrics, name) for metrics in scored) / len(runs)
             for name in ("rows", "correct", "accuracy", "weighted_auc", "kappa", "rmse", "brier", "log_loss")
         }
+        if costs is not None:
+            means["total_cost"] = math.fsum(metrics.cost(costs) for metrics in scored) / len(runs)
+            means["average_cost"] = means["total_cost"] / means["rows"]
         rules, conditions = (None, None) if size is None else map(int, size)
         seconds = math.fsum(run.fit_seconds.sum() for run in runs) / len(runs)
         return cls(dataset, learner, **means, rules=rules, conditions=conditions, fit_seconds=seconds)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values: None for an undefined figure, and integers for whole counts."""
-        fields = asdict(self)
+        fields = {
+            name: value
+            for name, value in asdict(self).items()
+            if value is not None or name not in COST_FIELDS
+        }
         for name, value in fields.items():
             if isinstance(value, float) and not math.isfinite(value):
                 fields[name] = None

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from wekaseco.data import Floats
 from wekaseco.data.folds import FoldCount
 from wekaseco.evaluation.new_rows import Recheck
 from wekaseco.evaluation.predictions import Predictions
@@ -17,7 +18,8 @@ class Trial:
 
     `dataset` is the result's, unless two files share that name; then it is the path. `collection` is the
     folder that the file was found in, or empty if the file itself was named. `split_by` says how the folds were
-    made, if they are not Weka's, and `rechecks` has the first run's figures for new groups or later rows.
+    made, if they are not Weka's, and `rechecks` has the first run's figures for new groups or later rows. The
+    `costs` are the same for all learners on a data set.
     """
 
     dataset: str
@@ -27,6 +29,7 @@ class Trial:
     model: str
     split_by: str = ""
     rechecks: tuple[Recheck, ...] = ()
+    costs: Floats | None = None
 
     @property
     def learner(self) -> str:

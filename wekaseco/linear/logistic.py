@@ -22,13 +22,13 @@ _MISCALIBRATION = 0.03  # the share by which the rows expected of a class may di
 _MOST_DOUBLINGS = 300  # of a row's odds against one class; beyond, the loss is a straight line
 
 
-def probabilities(totals: Floats, doubling: int) -> Floats:
+def probabilities(totals: Floats, doubling: float) -> Floats:
     """Rows × classes, from totals in points, of which so many double the odds."""
     odds = np.exp2((totals - totals.max(axis=1, keepdims=True)) / doubling)
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def even_totals(totals: Floats, code: int, doubling: int) -> Floats:
+def even_totals(totals: Floats, code: int, doubling: float) -> Floats:
     """For each row of totals in points, that at which one class would be as likely as all others together."""
     return doubling * np.logaddexp2.reduce(np.delete(totals, code, axis=1) / doubling, axis=1)
 
@@ -56,7 +56,7 @@ class Logistic(Loss):
         self.outcome = _Outcome(is_positive=is_positive, weights=weights, rival_odds=rival_odds)
 
     @classmethod
-    def beside(cls, totals: Floats, doubling: int, classes: Classes, code: int) -> "Logistic":
+    def beside(cls, totals: Floats, doubling: float, classes: Classes, code: int) -> "Logistic":
         """Of what is added to one class's totals, which are in points."""
         behind = (even_totals(totals, code, doubling) - totals[:, code]) / doubling
         return cls(

@@ -23,16 +23,22 @@ _ADDED_TOLERANCE = 1e-9
 
 
 class WholePoints(NamedTuple):
-    """`by_output` has the start and then each term's points. `scale` of them make one unit of the link."""
+    """`by_output` has the start and then each term's points. `scale` of them make one unit of the link. The
+    start of the one output that has terms lacks this `fraction`, which must be made up for elsewhere."""
 
-    scale: int
+    scale: float
     by_output: dict[int, Indexes]
+    fraction: float = 0.0
 
 
 def whole_points(
-    regression: Regression, signs: Mapping[int, Indexes] | None = None, kept_scale: int | None = None
+    regression: Regression,
+    signs: Mapping[int, Indexes] | None = None,
+    kept_scale: float | None = None,
+    offset: float = 0.0,
 ) -> WholePoints:
-    """On the coarsest scale that is good enough. `signs` has, like the coefficients, 1, −1, or 0 for either."""
+    """On the coarsest scale that is good enough. `signs` has, like the coefficients, 1, −1, or 0 for either. The
+    `offset` is in points, and is added to the scored outputs' starts before they are rounded."""
     optima = regression.identified()
     curvatures = {
         output: hessian(regression.firings[output], regression.current(output)) for output in optima
@@ -45,7 +51,9 @@ def whole_points(
         by_output = {}
         for output, optimum in optima.items():
             own_signs = (signs or {}).get(output, np.zeros(len(optimum), dtype=np.intp))
-            by_output[output] = _nearest(optimum / point, curvatures[output], own_signs)
+            wanted = optimum / point
+            wanted[0] += offset * (output in regression.scored)
+            by_output[output] = _nearest(wanted, curvatures[output], own_signs)
         rounded_deviance, is_calibrated = regression.judge(
             {output: point * own.astype(np.float64) for output, own in by_output.items()}
         )
@@ -54,7 +62,7 @@ def whole_points(
     return WholePoints(scale, by_output)
 
 
-def added_points(loss: Loss, rows: int, scale: int, signs: Collection[int]) -> tuple[float, int]:
+def added_points(loss: Loss, rows: int, scale: float, signs: Collection[int]) -> tuple[float, int]:
     """For one more term, which fires on all rows of the loss: how much its best points of these signs change the
     objective, and those points."""
     firing = Firing.always(rows)

@@ -18,7 +18,7 @@ The worker speaks first, then answers each request with one reply. It exits as s
               list of ints (the rules of which the first that fires gives the probabilities alone), list of doubles
               (the weights, of an average), for the vote "points" the points, the decision, the policy,
               int conditions, text the rules
-    points    int doubling, list of doubles (the starts), list of (int class, int amount)
+    points    list of one double (the doubling), list of doubles (the starts), list of (int class, int amount)
     decision  int LIKELIEST; or int CUTOFF, int class, list of one double; or int LEAST_COST, list of lists of doubles
     policy    list of ints (the rules of which the first that fires tells whether the outcome is fixed), list of
               ints (each rule's fixed class, or -1; empty without a policy)
@@ -31,7 +31,7 @@ import zlib
 from collections.abc import Sequence
 from typing import BinaryIO
 
-VERSION = 5
+VERSION = 6
 MARK = b"\x00wekaseco\x01"
 CHECK, LEARN, COUNT = range(3)
 DONE, FAILED = range(2)

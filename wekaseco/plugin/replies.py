@@ -157,7 +157,7 @@ def _encode_form(rule_set: RuleSet) -> bytes:
         case Card(doubling=doubling, terms=terms):
             (starts,) = rule_set.start_totals(1).tolist()
             by_rule = [integer(term.code) + integer(term.points) for term in terms]
-            return listed([]) + doubles([]) + integer(doubling) + doubles(starts) + listed(by_rule)
+            return listed([]) + doubles([]) + doubles([doubling]) + doubles(starts) + listed(by_rule)
         case _:
             assert_never(rule_set)
 

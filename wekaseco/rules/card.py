@@ -1,24 +1,33 @@
 """The form of a scorecard: a sum of terms, which the logistic loss turns into probabilities."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Final, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Final, Literal, NamedTuple, Self
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.linear import logistic
+from wekaseco.rules.bands import Characteristic, card_size, characteristics
 from wekaseco.rules.conditions import Body
 from wekaseco.rules.constraints import Directions
 from wekaseco.rules.decision import Decision, likeliest, with_firm_ties
 from wekaseco.rules.form import Form
+from wekaseco.rules.pieces import Piece, pieces_by_column
 from wekaseco.rules.probability import NAIVE
-from wekaseco.rules.rule import Rule, read_only
-from wekaseco.rules.terms import Term
+from wekaseco.rules.rule import ClassCounts, Rule, read_only
+from wekaseco.rules.terms import Line, Term
+from wekaseco.rules.totals import reachable
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import check_range, integer, number
 
 POINTS_VOTE: Final = "points"
 MOST_POINTS = 1_000_000  # of a term, a start or the doubling; any total is then exact in every export
+MOST_SCORE = 100_000
+MOST_ODDS = 1_000_000
+LEAST_DOUBLING = 0.01
 POINTS_ALONE = (
     "a scorecard's probabilities come from its points, so it takes no --vote, --probability or --shrinkage"
 )
@@ -31,6 +40,33 @@ class TotalRange(NamedTuple):
     code: int
 
 
+class Scale(NamedTuple):
+    """At this `score`, the `odds` are so many to 1 against the class with this `code`. A higher score is safer."""
+
+    score: int
+    odds: float
+    code: int
+
+    def even_total(self, doubling: float) -> float:
+        """Totals are scores with the sign turned."""
+        return doubling * math.log2(self.odds) - self.score
+
+
+def parse_scale(given: Any) -> tuple[int, float, int]:
+    """The score, its odds, and the points that double them."""
+    parts = given.split(":") if isinstance(given, str) else given
+    if not isinstance(parts, list | tuple) or len(parts) != 3:
+        raise OptionError(f"a scale is SCORE:ODDS:DOUBLING, such as 600:50:20, not {given!r}")
+    score, odds, doubling = (
+        read(part) if isinstance(part, str) else part
+        for read, part in zip((integer, number, integer), parts, strict=True)
+    )
+    check_range("the scale's score", score, -MOST_SCORE, MOST_SCORE, whole=True)
+    check_range("the scale's odds", odds, 1 / MOST_ODDS, MOST_ODDS)
+    check_range("the points that double the scale's odds", doubling, 1, MOST_SCORE // 10, whole=True)
+    return int(score), float(odds), int(doubling)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Card(Form):
     """Each class has a start, and each term adds to one class's total. A class's probability is in proportion to
@@ -38,11 +74,17 @@ class Card(Form):
 
     `starts` is by class, with None for one that never occurs, and has the class weights in it already. Unless the
     card `is_counted`, its counts are only placeholders. Its points keep to the `directions`, but for policy rules.
+
+    A class that gets points has a whole start. Its rival's is the total of even odds, which may be any number. On a
+    `scale`, users see every point with its sign turned. `by_total` has the training rows' counts at each total of the
+    subject, unless the card came without them.
     """
 
     terms: tuple[Term, ...]
-    starts: tuple[int | None, ...]
-    doubling: int
+    starts: tuple[float | None, ...]
+    doubling: float
+    scale: Scale | None = None
+    by_total: tuple[tuple[int, ClassCounts], ...] = field(default=(), compare=False)
     is_counted: bool = True
     directions: Directions = field(default_factory=dict, compare=False)
 
@@ -55,14 +97,37 @@ class Card(Form):
 
     @property
     def bodies(self) -> list[Body]:
-        return [rule.conditions for rule in self.rules[:-1]]
+        return [line.body for line in self.lines]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [Line(term.rule.conditions, term.code, term.points) for term in self.terms]
+
+    @cached_property
+    def characteristics(self) -> list[Characteristic]:
+        return characteristics(self.lines, self.header, self.policy)
+
+    @cached_property
+    def adjustments(self) -> list[int]:
+        """The places of the lines that are no bands. Policy rules are among them."""
+        bands = {place for own in self.characteristics for place in own.places}
+        return [place for place in range(len(self.lines)) if place not in bands]
+
+    @cached_property
+    def pieces(self) -> dict[str, list[Piece]]:
+        return pieces_by_column(self.bodies, self.header)
+
+    @property
+    def sign(self) -> int:
+        """Turns points and totals into those that users see."""
+        return 1 if self.scale is None else -1
 
     def with_rules(self, change: Callable[[Rule], Rule]) -> Self:
         return replace(self, terms=tuple(replace(term, rule=change(term.rule)) for term in self.terms))
 
     @property
     def condition_count(self) -> int:
-        return sum(term.size(self.header) for term in self.terms)
+        return card_size(self.lines, self.characteristics, self.header)
 
     @cached_property
     def distributions(self) -> Floats:
@@ -95,6 +160,8 @@ class Card(Form):
     @cached_property
     def subject(self) -> int | None:
         """The class that all points speak for, if there is one. Its total alone then gives the probabilities."""
+        if self.scale is not None:
+            return self.scale.code
         scored = {term.code for term in self.terms}
         if not scored and len(self.possible) <= 2:
             return max(self.possible, key=lambda code: self.starts[code] != 0)
@@ -125,10 +192,18 @@ class Card(Form):
         return float(logistic.even_totals(self.start_totals(1), code, self.doubling)[0])
 
     def reach(self, code: int) -> tuple[int, int]:
-        """The least and the greatest total that a class's points can add up to."""
-        start = self.starts[code] or 0
-        reaches = [term.reach for term in self.terms if term.code == code]
-        return start + sum(least for least, _ in reaches), start + sum(most for _, most in reaches)
+        """No total of this class lies outside these two."""
+        parts = [
+            [self.lines[at].points for at in own.places] for own in self.characteristics if own.output == code
+        ]
+        parts += [[0, self.lines[at].points] for at in self.adjustments if self.lines[at].output == code]
+        start = round(self.starts[code] or 0)
+        return start + sum(map(min, parts)), start + sum(map(max, parts))
+
+    def occurring_totals(self, subject: int) -> Indexes:
+        """Those that some row can have, ascending."""
+        sums = reachable(self.lines, self.pieces, self.header).totals + round(self.starts[subject] or 0)
+        return np.union1d(sums, [total for total, _ in self.by_total]).astype(np.intp)
 
     def total_ranges(self, subject: int) -> list[TotalRange]:
         """Under every decision, the totals that predict one class lie together, so bisection finds their ends."""

@@ -58,6 +58,13 @@ def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
             return replace(rule_set, source=source, subject=subject)
         case Card():
             terms = (replace(term, code=new_codes[term.code]) for term in rule_set.terms)
-            return replace(rule_set, terms=tuple(terms), starts=picked(rule_set.starts, None))
+            scale = rule_set.scale
+            return replace(
+                rule_set,
+                terms=tuple(terms),
+                starts=picked(rule_set.starts, None),
+                scale=scale and scale._replace(code=new_codes[scale.code]),
+                by_total=tuple((total, picked(counts, 0.0)) for total, counts in rule_set.by_total),
+            )
         case _:
             assert_never(rule_set)

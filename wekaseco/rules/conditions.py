@@ -1,5 +1,6 @@
 """Tests of one attribute, and the conjunctions of them that are rules' bodies."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, assert_never
 
@@ -10,6 +11,7 @@ from wekaseco.data import Attribute, Floats, Header, Mask, Table
 Operator = Literal["=", "!=", "<", "<=", ">=", "in", "is missing", "is not missing"]
 
 PRESENCE_OPERATORS = ("is missing", "is not missing")
+EXACT_DATES = 2**53  # milliseconds
 
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">=": np.greater_equal}
 
@@ -17,13 +19,13 @@ _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">=": np.greater_equal}
 @dataclass(frozen=True)
 class Condition:
     """A test of one attribute. A missing value passes only `is missing`, and any test with `or_missing`. An
-    unseen label passes only `!=` and `is not missing`. A special code passes no comparison, but only `=` itself and
-    `is not missing`.
+    unseen label passes only `!=` and `is not missing`. A special code passes no comparison, but only `=` itself, `!=`
+    another number and `is not missing`.
 
     Args:
         attribute: the column's name.
         operator: =, !=, <, <=, >=, in, is missing or is not missing.
-        value: a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison. `=` also takes a
+        value: a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison. `=` and `!=` also take a
             number, as in `flag = 1`.
         or_missing: whether a missing value passes too.
     """
@@ -63,9 +65,12 @@ Body = tuple[Condition, ...]
 
 def satisfies(table: Table, condition: Condition) -> Mask:
     position = table.header.positions[condition.attribute]
-    column = table.values[:, position]
-    passing = passing_values(column, table.attributes[position], condition)
-    return passing | np.isnan(column) if condition.passes_missing else passing
+    return passing(table.values[:, position], table.attributes[position], condition)
+
+
+def passing(column: Floats, attribute: Attribute, condition: Condition) -> Mask:
+    passes = passing_values(column, attribute, condition)
+    return passes | np.isnan(column) if condition.passes_missing else passes
 
 
 def passing_values(column: Floats, attribute: Attribute, condition: Condition) -> Mask:
@@ -80,7 +85,7 @@ def passing_values(column: Floats, attribute: Attribute, condition: Condition) -
         case "=":
             return column == (wanted[0] if wanted else condition.threshold)
         case "!=":
-            return (column != wanted[0]) & ~np.isnan(column)
+            return (column != (wanted[0] if wanted else condition.threshold)) & ~np.isnan(column)
         case "is missing":
             return np.zeros(len(column), dtype=bool)
         case "is not missing":
@@ -96,6 +101,13 @@ def fires(table: Table, body: Body) -> Mask:
     for condition in body[1:]:
         mask &= satisfies(table, condition)
     return mask
+
+
+def next_above(threshold: float, attribute: Attribute) -> float:
+    """The least value that is greater. Dates are whole milliseconds."""
+    if attribute.kind == "date" and abs(threshold) < EXACT_DATES:
+        return math.floor(threshold) + 1.0
+    return math.nextafter(threshold, math.inf)
 
 
 def body_size(body: Body, header: Header) -> int:

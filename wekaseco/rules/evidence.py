@@ -12,7 +12,7 @@ from wekaseco.data.witnesses import Design
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
 from wekaseco.rules.prediction import fixing_rules
 
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 
 
 class Evidence(NamedTuple):
@@ -137,7 +137,18 @@ def applying(rule_set: RuleSet, table: Table) -> Iterator[Mask]:
         yield rows
 
 
-def wilson_interval(rate: Floats, sample: Floats, z: Floats | float = _Z_95) -> tuple[Floats, Floats]:
+def weights_of_evidence(counts: Floats, code: int, class_counts: Floats) -> tuple[Floats, Floats]:
+    """By row of `counts`: the log of its share of one class over its share of the others, and its part of the
+    information value. Where one side has no rows, each gets half a row more; where neither has, they are undefined."""
+    sides = np.array([counts[:, code], counts.sum(axis=1) - counts[:, code]])
+    wholes = np.array([[class_counts[code]], [class_counts.sum() - class_counts[code]]])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        own, others = (sides + 0.5 * (sides <= 0).any(axis=0)) / wholes
+        weights = np.where((sides.sum(axis=0) > 0) & wholes.all(), np.log(own / others), np.nan)
+        return weights, (own - others) * weights
+
+
+def wilson_interval(rate: Floats, sample: Floats, z: Floats | float = Z_95) -> tuple[Floats, Floats]:
     """Wilson's score interval, which unlike the usual one holds for few rows and for rates near 0 and 1."""
     with np.errstate(invalid="ignore", divide="ignore"):
         centre = (sample * rate + z**2 / 2) / (sample + z**2)

@@ -1,7 +1,7 @@
 """What a model has whatever its form."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import mul
@@ -29,7 +29,8 @@ class Form(ABC):
     `witness_weights` has the weight of one independent row of each class, unless all are 1.
 
     The `decision` turns probabilities into a class. `fixed` overrules it: for each rule, it has the code of the
-    class that the rule always predicts, or None; and it is empty if no rule does.
+    class that the rule always predicts, or None; and it is empty if no rule does. `wording` has the user's
+    words or codes for reasons, by column.
     """
 
     header: Header
@@ -42,6 +43,7 @@ class Form(ABC):
     sketch: Sketch | None = field(default=None, compare=False)
     decision: Decision = None
     fixed: tuple[int | None, ...] = ()
+    wording: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     may_fix_default: ClassVar[bool] = False
 

@@ -1,5 +1,6 @@
 """How much each attribute matters to the rules."""
 
+from collections.abc import Iterator
 from typing import assert_never
 
 import numpy as np
@@ -12,24 +13,34 @@ def importances(rule_set: RuleSet) -> dict[str, float]:
     """Each attribute's share of what the rules do."""
     gains = {attribute.name: 0.0 for attribute in rule_set.header.attributes}
     del gains[rule_set.header.class_attribute.name]
-    for index, rule in enumerate(rule_set.rules[:-1]):
-        match rule_set:
-            case DecisionList() | BestRule() | Average():
-                by_condition = _impurity_removed(rule)
-            case Card():
-                by_condition = _points_moved(rule, rule_set.terms[index].points)
-            case _:
-                assert_never(rule_set)
-        for condition, gain in zip(rule.conditions, by_condition, strict=True):
-            gains[condition.attribute] += max(gain, 0.0)
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            parts = [
+                (condition.attribute, gain)
+                for rule in rule_set.rules[:-1]
+                for condition, gain in zip(rule.conditions, _impurity_removed(rule), strict=True)
+            ]
+        case Card():
+            parts = list(_points_moved(rule_set))
+        case _:
+            assert_never(rule_set)
+    for name, gain in parts:
+        gains[name] += max(gain, 0.0)
     total = sum(gains.values()) or 1.0
     return {name: gain / total for name, gain in gains.items()}
 
 
-def _points_moved(rule: Rule, amount: int) -> list[float]:
-    """The mean absolute deviation of the rule's points over the training rows, shared among its conditions."""
-    coverage = sum(rule.counts) / rule.prefix_counts[0].sum()
-    return [2 * abs(amount) * coverage * (1 - coverage) / len(rule.conditions) for _ in rule.conditions]
+def _points_moved(card: Card) -> Iterator[tuple[str, float]]:
+    """The mean absolute deviation of the training rows' points. An adjustment's is shared among its conditions."""
+    shares = np.array([sum(rule.counts) for rule in card.rules[:-1]]) / sum(card.class_counts)
+    points = np.array([line.points for line in card.lines])
+    for column, _, places in card.characteristics:
+        own = list(places)
+        yield column, float(shares[own] @ np.abs(points[own] - shares[own] @ points[own]))
+    for place in card.adjustments:
+        body = card.lines[place].body
+        deviation = 2 * abs(points[place]) * shares[place] * (1 - shares[place])
+        yield from ((condition.attribute, float(deviation) / len(body)) for condition in body)
 
 
 def _impurity_removed(rule: Rule) -> list[float]:

@@ -107,7 +107,9 @@ def _flattery(rule_set: RuleSet) -> Floats:
         case DecisionList() | BestRule() | Average():
             chosen[-1] = _DEFAULT_CHOICE * own.sum()
         case Card():
-            pass  # its start has all rows, whichever rules were chosen
+            # Its start has all rows, whichever rules were chosen. A band's many exclusions were not chosen for it.
+            bands = [place for characteristic in rule_set.characteristics for place in characteristic.places]
+            chosen[bands] = np.minimum(chosen[bands], 2 * _CHOICE)
         case _:
             assert_never(rule_set)
     description_length = math.log(_THRESHOLDS * len(rule_set.header.attributes))

@@ -5,7 +5,7 @@ from typing import assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RatedRules, RuleSet, fires
 
 
 def distributions(rule_set: RuleSet, table: Table) -> Floats:
@@ -41,58 +41,17 @@ def fixing_rules(rule_set: RuleSet, table: Table) -> Indexes:
     return fixing
 
 
-def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
+def deciding_rules(rule_set: RatedRules, table: Table) -> Indexes:
     """For each row, the index of the rule that decides, or in an average of the one that speaks most for the
-    predicted class, or in a scorecard of its main reason."""
+    predicted class."""
     match rule_set:
         case DecisionList() | BestRule():
             return _first_hits(rule_set, table)
         case Average():
             fixing = fixing_rules(rule_set, table)
             return np.where(fixing < 0, _strongest_for(rule_set, predicted(rule_set, table), table), fixing)
-        case Card():
-            return reasons(rule_set, table, 1)[:, 0]
         case _:
             assert_never(rule_set)
-
-
-def usual_total(card: Card, code: int) -> float:
-    """The mean of a class's total over the training rows."""
-    all_rows = sum(card.class_counts)
-    means = (sum(term.rule.counts) / all_rows * term.points for term in card.terms if term.code == code)
-    return (card.starts[code] or 0) + sum(means)
-
-
-def reasons(card: Card, table: Table, count: int) -> Indexes:
-    """Rows × `count`: the terms that give the subject most points if its total is above the usual one, and else those
-    that take most. With no subject, those that give the predicted class most. A rule that fixes the outcome comes
-    first, and the start fills the rest."""
-    totals = card.totals(table)
-    if card.subject is None:
-        explained = predicted(card, table, card.probabilities(totals))
-        is_high = np.ones(len(table), dtype=bool)
-    else:
-        explained = np.full(len(table), card.subject)
-        is_high = totals[:, card.subject] > usual_total(card, card.subject)
-    found = np.full((len(table), count), len(card.terms), dtype=np.intp)
-    fixing = fixing_rules(card, table)
-    np.putmask(found[:, 0], fixing >= 0, fixing)
-    filled = (fixing >= 0).astype(np.intp)
-    for index in largest_first(card):
-        term = card.terms[index]
-        speaks = (explained == term.code) & (is_high == (term.points > 0))
-        rows = np.flatnonzero(
-            fires(table, term.rule.conditions) & speaks & (filled < count) & (fixing != index)
-        )
-        found[rows, filled[rows]] = index
-        filled[rows] += 1
-    return found
-
-
-def largest_first(card: Card) -> list[int]:
-    """The terms that give or take any points."""
-    scoring = (index for index, term in enumerate(card.terms) if term.points)
-    return sorted(scoring, key=lambda index: -abs(card.terms[index].points))
 
 
 def _first_hits(rule_set: DecisionList | BestRule, table: Table) -> Indexes:

@@ -16,11 +16,11 @@ AnyForm = TypeVar("AnyForm", bound=Form)
 
 def on_real_columns(rules: AnyForm, stand_ins: StandIns) -> AnyForm:
     """Each condition passes the same rows, so all counts stay."""
-    real = rules.with_conditions(partial(_real, stand_ins)) if stand_ins.are_needed else rules
+    real = rules.with_conditions(partial(real_condition, stand_ins)) if stand_ins.are_needed else rules
     return replace(real, header=stand_ins.header)
 
 
-def _real(stand_ins: StandIns, condition: Condition) -> Condition:
+def real_condition(stand_ins: StandIns, condition: Condition) -> Condition:
     if marker := stand_ins.markers.get(condition.attribute):
         assert (condition.operator, condition.or_missing) == ("=", False)
         return Condition(marker.column, "is missing" if marker.code is None else "=", marker.code)

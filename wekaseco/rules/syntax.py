@@ -6,7 +6,15 @@ import sys
 from datetime import datetime, timedelta
 
 from wekaseco.data import Attribute, Header
-from wekaseco.rules.conditions import PRESENCE_OPERATORS, Body, Condition, ordered_run, tightest
+from wekaseco.rules.conditions import (
+    EXACT_DATES,
+    PRESENCE_OPERATORS,
+    Body,
+    Condition,
+    Operator,
+    ordered_run,
+    tightest,
+)
 
 KEYWORDS = frozenset({"if", "and", "then", "else", "in", "true"})
 EPOCH = datetime(1970, 1, 1)
@@ -15,7 +23,6 @@ BARE_WORD = r"""[^\s'"#\[\]{},=<>!\\]+"""
 
 # The same test of the neighbouring double, and the way to that.
 _OF_NEIGHBOUR = {"<": ("<=", -math.inf), ">=": (">", -math.inf), "<=": ("<", math.inf), ">": (">=", math.inf)}
-_EXACT_DATES = 2**53  # milliseconds
 
 
 def format_body(body: Body, header: Header) -> str:
@@ -51,10 +58,20 @@ def written_test(condition: Condition, attribute: Attribute) -> tuple[str, float
         # The others would read back as another condition, though an equal one, which only limits make worthwhile.
         is_shortened = condition.operator == ">=" or attribute.notation.limits
         return shortest(condition.operator, threshold) if is_shortened else (condition.operator, threshold)
-    is_strict = (threshold - 1) % 1000 == 0 and abs(threshold) < _EXACT_DATES
-    return (
-        (">", threshold - 1) if condition.operator == ">=" and is_strict else (condition.operator, threshold)
-    )
+    is_strict = condition.operator == ">=" and _follows_a_second(threshold)
+    return (">", threshold - 1) if is_strict else (condition.operator, threshold)
+
+
+def _follows_a_second(moment: float) -> bool:
+    return abs(moment) < EXACT_DATES and (moment - 1) % 1000 == 0
+
+
+def upper_bound(high: float, attribute: Attribute) -> tuple[Operator, float]:
+    """The test for the values below this one, as a person would write it."""
+    if attribute.kind == "date":
+        return ("<=", high - 1) if _follows_a_second(high) else ("<", high)
+    operator, threshold = shortest("<", high)
+    return "<" if operator == "<" else "<=", threshold
 
 
 def shortest(operator: str, threshold: float) -> tuple[str, float]:

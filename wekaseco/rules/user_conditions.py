@@ -39,9 +39,9 @@ def _checked(condition: Any, header: Header) -> Condition:
 
 
 def _number(condition: Condition, attribute: Attribute) -> float:
-    operators = ("<", "<=", ">=", *["="] * (attribute.kind == "numeric"))
+    operators = ("<", "<=", ">=", *["=", "!="] * (attribute.kind == "numeric"))
     value = float(condition.value) if isinstance(condition.value, Real) else math.nan
-    is_usable = math.isfinite(value) or (math.isinf(value) and condition.operator != "=")
+    is_usable = math.isfinite(value) or (math.isinf(value) and condition.operator not in ("=", "!="))
     if condition.operator not in operators or not is_usable:
         raise OptionError(
             f"{condition}: a {attribute.kind} attribute takes {', '.join(operators)} and a number"

@@ -11,13 +11,17 @@ final class Points implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final int doubling;
+  /** What the doubling has beyond a whole number. Models that were saved without it have 0. */
+  private final double doublingFraction;
   /** By class, with minus infinity for one that never occurs. */
   private final double[] starts;
   private final int[] classes;
   private final int[] amounts;
 
   Points(DataInputStream in) throws IOException {
-    doubling = in.readInt();
+    double exact = Wire.readDoubles(in)[0];
+    doubling = (int) exact;
+    doublingFraction = exact - doubling;
     starts = Wire.readDoubles(in);
     classes = new int[in.readInt()];
     amounts = new int[classes.length];
@@ -27,6 +31,10 @@ final class Points implements Serializable {
     }
   }
 
+  boolean hasWholeDoubling() {
+    return doublingFraction == 0;
+  }
+
   double[] probabilities(IntPredicate fires) {
     double[] totals = starts.clone();
     for (int rule = 0; rule < classes.length; rule++) {
@@ -34,8 +42,9 @@ final class Points implements Serializable {
         totals[classes[rule]] += amounts[rule];
       }
     }
+    double exact = doubling + doublingFraction;
     double highest = Arrays.stream(totals).max().getAsDouble();
-    double[] odds = Arrays.stream(totals).map(total -> Math.pow(2, (total - highest) / doubling)).toArray();
+    double[] odds = Arrays.stream(totals).map(total -> Math.pow(2, (total - highest) / exact)).toArray();
     double allOdds = Arrays.stream(odds).sum();
     return Arrays.stream(odds).map(own -> own / allOdds).toArray();
   }

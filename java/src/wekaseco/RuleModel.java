@@ -14,7 +14,7 @@ import weka.core.Instance;
  */
 final class RuleModel implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final int FORMAT = 3;
+  private static final int FORMAT = 4;
   private static final String UPGRADE = "upgrade wekaseco, and run 'wekaseco plugin install' again.";
   private static final String RAISED =
       "# Weka takes the largest probability for the prediction. So where the decision is another class, Weka is\n"
@@ -99,7 +99,8 @@ final class RuleModel implements Serializable {
     points = form == Form.POINTS ? new Points(in) : null;
     decision = Decision.read(in);
     policy = Policy.read(in);
-    format = policy != null ? FORMAT : decision != null ? 2 : 1; // the oldest that can hold it
+    boolean isFractional = points != null && !points.hasWholeDoubling();
+    format = isFractional ? FORMAT : policy != null ? 3 : decision != null ? 2 : 1; // the oldest that can hold it
     conditionCount = in.readInt();
     text = Wire.readText(in);
   }

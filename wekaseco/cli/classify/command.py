@@ -185,9 +185,8 @@ def _as_json(session: Session, scrutiny: Scrutiny, learner: str) -> str:
         learner,
         [session.predictions],
         fitted.size,
+        session.costs,
     ).as_dict()
-    if session.costs is not None:
-        fields["total_cost"] = Metrics(session.predictions).cost(session.costs)
     fields |= as_fields(scrutiny.rechecks)
     if session.request.test_path is not None:
         fields |= seen_fields(scrutiny.seen)

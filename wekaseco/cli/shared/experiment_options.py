@@ -33,7 +33,7 @@ EXPERIMENT = (FOLDS, SEED, RUNS, *WORKERS, NO_RESUME, *READING)
 METRIC = Option(
     "--metric",
     "metric",
-    "accuracy (default), auc, brier, log-loss, kappa, rmse, size, rules or fit-seconds.",
+    "accuracy (default), auc, brier, log-loss, kappa, rmse, size, rules, fit-seconds or cost.",
     "FIELD",
     lambda name: measure_named(name).field,
 )

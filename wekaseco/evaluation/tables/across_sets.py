@@ -24,7 +24,7 @@ _MOST_LEARNERS_FOR_ALL_PAIRS = 4
 def overall_table(experiment: Experiment) -> TextTable:
     summary = Summary(experiment)
     measure = measure_named(experiment.metric)
-    figures = columns_after_accuracy(measure)
+    figures = columns_after_accuracy(experiment)
     sets = len(summary.datasets)
     if not sets:
         return TextTable("Overall", (), (), note="There is no data set on which every learner succeeded.")

@@ -50,7 +50,7 @@ class _Folds:
 def per_set_table(experiment: Experiment) -> TextTable:
     """A row for each learner on each set."""
     folds = _Folds(experiment)
-    columns = columns_after_accuracy(folds.measure)
+    columns = columns_after_accuracy(experiment)
     rows = []
     for trial in experiment.trials:
         row = [trial.dataset, trial.learner, figure(trial.result.accuracy, 2)]

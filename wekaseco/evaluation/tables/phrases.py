@@ -2,15 +2,29 @@
 
 import math
 
-from wekaseco.evaluation.measures import ACCURACY, AUC, BRIER, CONDITIONS, LOG_LOSS, RULES, SECONDS, Measure
+from wekaseco.evaluation.measures import (
+    ACCURACY,
+    AUC,
+    BRIER,
+    CONDITIONS,
+    COST,
+    LOG_LOSS,
+    RULES,
+    SECONDS,
+    Measure,
+    measure_named,
+)
+from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import printable
 
 _USUAL = (AUC, BRIER, LOG_LOSS, RULES, CONDITIONS, SECONDS)
 
 
-def columns_after_accuracy(measure: Measure) -> tuple[Measure, ...]:
-    """The usual figures, and the one that is tested."""
-    return _USUAL if measure in (ACCURACY, *_USUAL) else (measure, *_USUAL)
+def columns_after_accuracy(experiment: Experiment) -> tuple[Measure, ...]:
+    """The usual figures, the one that is tested, and any costs."""
+    measure = measure_named(experiment.metric)
+    usual = (COST, *_USUAL) if any(trial.costs is not None for trial in experiment.trials) else _USUAL
+    return usual if measure in (ACCURACY, *usual) else (measure, *usual)
 
 
 def p_text(p: float) -> str:

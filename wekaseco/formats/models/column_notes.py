@@ -43,7 +43,7 @@ def column_notes(rule_set: RuleSet) -> Iterator[str]:
 def constraint_notes(card: Card) -> Iterator[str]:
     directions = card.directions
     for direction, heading in _CONSTRAINTS.items():
-        if names := [name for name in directions if directions[name] == direction]:
+        if names := [name for name in directions if card.sign * directions[name] == direction]:
             yield f"{heading} {_listed(names)}"
     policy = (body for body, fixed in zip(card.bodies, card.fixed, strict=False) if fixed is not None)
     if any(condition.attribute in directions for body in policy for condition in body):

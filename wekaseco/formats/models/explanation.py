@@ -7,8 +7,12 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.data.column_values import columns_in
+from wekaseco.data.labels import number_text
+from wekaseco.formats.models.card_layout import line_names, shortened
 from wekaseco.formats.models.decision_text import decision_sentence
 from wekaseco.formats.models.printer import HEADINGS, format_counts, heading
+from wekaseco.formats.models.reason_text import baseline_sentence, reason_texts
+from wekaseco.formats.models.score_sheet import signed
 from wekaseco.formats.models.words import format_class
 from wekaseco.formats.text_tables import TextTable, as_html, as_plain
 from wekaseco.rules import (
@@ -22,8 +26,11 @@ from wekaseco.rules import (
     prediction,
     tightest,
 )
+from wekaseco.rules.reasons import deciding_rules, reasons
 from wekaseco.rules.syntax import format_cell, format_condition, quote
 from wekaseco.support.errors import DataError
+
+_REASONS_SHOWN = 4  # as many as a notice of adverse action usually has
 
 
 class Explanation(str):
@@ -56,7 +63,7 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> Explanation:
     row = table.take(np.array([index]))
     outcome = f"Row {index + 1}: {_outcome(rule_set, row)}"
     firing = [at for at, body in enumerate(rule_set.bodies) if fires(row, body)[0]]
-    (deciding,) = prediction.deciding_rules(rule_set, row).tolist()
+    (deciding,) = deciding_rules(rule_set, row).tolist()
     match rule_set:
         case DecisionList():
             roles = {deciding: "decides"}
@@ -67,7 +74,7 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> Explanation:
         case Average():
             roles = dict.fromkeys([deciding, *firing], "votes" if firing else "decides")
         case Card():
-            return Explanation.of(outcome, *_sums(rule_set, row, firing))
+            return Explanation.of(outcome, *_reasons(rule_set, row), *_sums(rule_set, row, firing))
         case _:
             assert_never(rule_set)
     method = (
@@ -76,7 +83,7 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> Explanation:
         else "No rule fires, so the default rule decides."
     )
     rules = (_rule_beside_row(rule_set, at, role, row) for at, role in roles.items())
-    return Explanation.of(f"{outcome}\n{method}", *rules)
+    return Explanation.of(f"{outcome}\n{method}", *rules, *_reasons(rule_set, row))
 
 
 def _outcome(rule_set: RuleSet, row: Table) -> str:
@@ -104,24 +111,46 @@ def _blanks(rule_set: RuleSet, row: Table) -> Iterator[str]:
             yield f"{quote(attribute.name)} is missing in this row{', as in no training row' * is_new}."
 
 
+def _reasons(rule_set: RuleSet, row: Table) -> Iterator[TextTable]:
+    if not rule_set.bodies:
+        return
+    (code,) = prediction.predicted(rule_set, row).tolist()
+    (texts,) = reason_texts(rule_set, row, reasons(rule_set, row, _REASONS_SHOWN))
+    lines = [[str(rank), text] for rank, text in enumerate(texts, 1) if text]
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            note = "In brackets: by how much its probability would be lower with the other value."
+        case Card():
+            note = f"In brackets: this row's points, less those with the other value.\n{baseline_sentence(rule_set, code)}"
+        case _:
+            assert_never(rule_set)
+    if prediction.fixing_rules(rule_set, row)[0] >= 0:
+        note = ""
+    note = note if lines else "No other value of a column would make that less likely."
+    yield TextTable(f"Reasons for {format_class(rule_set.header, code)}", ["", "reason"], lines, 2, note)
+
+
 def _sums(card: Card, row: Table, firing: list[int]) -> Iterator[TextTable]:
-    """The row's points, largest first: for the subject, or for the predicted and the two likeliest classes."""
+    """The row's lines in the card's order: for the subject, or for the predicted and the two likeliest classes."""
     totals = card.totals(row)
     (shares,) = card.probabilities(totals)
     ranked = sorted(card.classes_by_precedence, key=lambda code: -totals[0, code])
     shown = dict.fromkeys([*prediction.predicted(card, row).tolist(), *ranked[:2]])
+    names = line_names(card)
     for code in (own for own in shown if own in card.possible) if card.subject is None else [card.subject]:
-        lines = []
-        for at in prediction.largest_first(card):
-            term = card.terms[at]
-            if at in firing and term.code == code:
-                names = dict.fromkeys(condition.attribute for condition in term.rule.conditions)
-                values = ", ".join(_value(row, name) for name in names)
-                lines.append([f"{at + 1}. {term.text(card.header)}", values, f"{term.points:+}"])
-        lines += [["start", "", str(card.starts[code])], ["total", "", str(int(totals[0, code]))]]
+        lines = [["start", "", number_text(card.sign * (card.starts[code] or 0))]]
+        for at in firing:
+            body, output, points = card.lines[at]
+            if output == code:
+                values = ", ".join(
+                    _value(row, name) for name in dict.fromkeys(test.attribute for test in body)
+                )
+                lines.append([f"{at + 1}. {shortened(names[at])}", values, signed(card.sign * points)])
+        lines.append(["total", "", number_text(card.sign * totals[0, code])])
         which = format_class(card.header, code)
         note = f"With this total, the probability of {which} is {shares[code]:.3f}."
-        yield TextTable(f"Points for {which}", ["rule", "this row", "points"], lines, 2, note)
+        title = f"Points {'against' if card.scale else 'for'} {which}"
+        yield TextTable(title, ["line", "this row", "points"], lines, 2, note)
 
 
 def _value(row: Table, name: str) -> str:

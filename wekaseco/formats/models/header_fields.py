@@ -119,6 +119,10 @@ def read_directions(node: Node, header: Header) -> dict[str, int]:
     return {name: fields["direction"].whole(-1, 1) for name, fields in entries.items()}
 
 
+def read_wording(node: Node, header: Header) -> dict[str, str]:
+    return {name: fields["text"].text() for name, fields in _by_attribute(node, header, "text").items()}
+
+
 def _read_pattern(node: Node) -> str:
     try:
         check_pattern(node.text())

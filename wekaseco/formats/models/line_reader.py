@@ -12,6 +12,7 @@ from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import label_for
 from wekaseco.rules import Body, Condition, Operator
 from wekaseco.rules.card import MOST_POINTS
+from wekaseco.rules.conditions import next_above
 from wekaseco.rules.rule import MOST_CLASS_WEIGHT, ClassWeights
 from wekaseco.rules.syntax import BARE_WORD, EPOCH, ESCAPES, KEYWORDS, format_value, quote
 from wekaseco.support.errors import suggestion
@@ -23,6 +24,9 @@ _TOKEN = re.compile(
 _UNESCAPED = {escape: letter for letter, escape in ESCAPES.items()} | {'\\"': '"'}
 _NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.ASCII | re.I)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
+_NUMBERING = re.compile(
+    r"^[0-9]+(?:[.):](?!\S)|[.):]?\s*(?=(?:if|else)\b))", re.I
+)  # a band may begin with a number
 _RANKINGS = {"<": lt, "<=": le, ">": gt, ">=": ge}
 RULE_FORM = "a rule takes one line: if CONDITION and CONDITION then CLASS = LABEL"
 
@@ -44,6 +48,12 @@ def _tokens(line: str) -> list[tuple[str, str]]:
     return tokens
 
 
+def is_continued(line: str) -> bool:
+    """Whether it ends in a comma or in `and`."""
+    last = [match[0] for match in _TOKEN.finditer(line)][-1:]
+    return last in ([","], ["and"])
+
+
 def _unescape(match: re.Match[str]) -> str:
     if match[1] and int(match[1], 16) <= 0x10FFFF:
         return chr(int(match[1], 16))
@@ -57,7 +67,7 @@ class LineReader:
 
     def __init__(self, line: str, header: Header) -> None:
         self.header = header
-        self.left = [("end", ""), *reversed(_tokens(re.sub(r"^[0-9]+[.):]?", "", line)))]
+        self.left = [("end", ""), *reversed(_tokens(_NUMBERING.sub("", line)))]
 
     def finish(self) -> None:
         """Passes over the counts, which come from the data."""
@@ -86,9 +96,12 @@ class LineReader:
                 f"points are whole numbers up to {MOST_POINTS:,}, not {text[:60]!r}; "
                 "scale all points alike, with those that double the odds"
             )
+        self.skip_unit()
+        return int(amount)
+
+    def skip_unit(self) -> None:
         if not self.skip("points"):
             self.skip("point")
-        return int(amount)
 
     def body(self) -> Body:
         conditions = []
@@ -123,10 +136,10 @@ class LineReader:
     def tier(self) -> str:
         """The class whose rate is stated. The rate and the lift come from the data."""
         self.left.pop()
-        self._require("have", "write: then 20% have CLASS = LABEL")
+        self.require("have", "write: then 20% have CLASS = LABEL")
         label = self.head()
         if self.skip(","):
-            self._require("lift", "write the lift as printed, or delete it")
+            self.require("lift", "write the lift as printed, or delete it")
             self.text("the lift")
         return label
 
@@ -145,17 +158,17 @@ class LineReader:
         weights = [1.0] * len(target.labels)
         while True:
             label = self.label(target)
-            self._require("=", form)
+            self.require("=", form)
             weights[target.codes[label]] = self.number("a class weight", 0, MOST_CLASS_WEIGHT)
             if self.left[-1][0] == "end":
                 return tuple(weights)
-            self._require(",", form)
+            self.require(",", form)
 
     def condition(self) -> Condition:
         attribute = self.attribute()
         if self.skip("is"):
             operator: Operator = "is not missing" if self.skip("not") else "is missing"
-            self._require("missing", "write 'is missing' or 'is not missing', and = for a label")
+            self.require("missing", "write 'is missing' or 'is not missing', and = for a label")
             return Condition(attribute.name, operator)
         condition = self.test_of_value(attribute)
         if not self.skip("(or"):
@@ -174,7 +187,7 @@ class LineReader:
             return Condition(
                 name, "in", tuple(t for at, t in enumerate(attribute.labels) if _RANKINGS[sign](at, rank))
             )
-        is_equal_number = attribute.kind == "numeric" and sign in ("=", "==")
+        is_equal_number = attribute.kind == "numeric" and sign in ("=", "==", "!=")
         if attribute.is_ordered != (sign in ("<", "<=", ">", ">=")) and not is_equal_number:
             fitting = "<, <=, > or >=" if attribute.is_ordered else "=, != or in, or give its --order"
             raise Mistake(f"{sign!r} does not fit the {attribute.kind} attribute {name!r}; use {fitting}")
@@ -182,13 +195,15 @@ class LineReader:
             return Condition(name, "in", self.label_set(attribute))
         if not attribute.is_ordered:
             return Condition(name, "!=" if sign == "!=" else "=", self.label(attribute))
-        threshold = _threshold(self.text("a value"), attribute)
+        threshold = threshold_of(self.text("a value"), attribute)
         if is_equal_number and math.isinf(threshold):
-            raise Mistake("'=' takes a finite number; write >= inf or <= -inf")
+            raise Mistake(f"{sign!r} takes a finite number; write >= inf or <= -inf")
         if is_equal_number:
-            return Condition(name, "=", threshold)
+            return Condition(name, "!=" if sign == "!=" else "=", threshold)
         if sign == ">":
-            return Condition(name, ">=", _next_above(threshold, attribute))
+            if threshold == math.inf:
+                raise Mistake("nothing is above inf; write >= inf, or delete the rule")
+            return Condition(name, ">=", next_above(threshold, attribute))
         return Condition(name, cast(Operator, sign), threshold)
 
     def attribute(self) -> Attribute:
@@ -210,7 +225,10 @@ class LineReader:
     def label(self, attribute: Attribute) -> str:
         if self.sees("?"):
             raise Mistake("write 'is missing' to test for no value; if ? is a label, put it in quotes")
-        if (label := label_for(self.text("a label"), attribute)) not in attribute.codes:
+        return self.known_label(label_for(self.text("a label"), attribute), attribute)
+
+    def known_label(self, label: str, attribute: Attribute) -> str:
+        if label not in attribute.codes:
             choices = attribute.listed_labels(quote)
             raise Mistake(
                 f"{attribute.name!r} has no label {label[:60]!r}{suggestion(label, attribute.labels)}; "
@@ -223,12 +241,12 @@ class LineReader:
 
     def set_before(self, word: str) -> tuple[str, ...]:
         texts = self._set(lambda: self.text("a value"))
-        self._require(word, "write the comment as it was printed, or delete it")
+        self.require(word, "write the comment as it was printed, or delete it")
         return texts
 
     def _set(self, member: Callable[[], str]) -> tuple[str, ...]:
         remedy = "write a set as {a, b}"
-        self._require("{", remedy)
+        self.require("{", remedy)
         members: list[str] = []
         while not self.skip("}"):
             if members and not self.skip(","):
@@ -240,7 +258,7 @@ class LineReader:
         """Up to the end of the line."""
         names = [self.text("a column")]
         while self.left[-1][0] != "end":
-            self._require(",", "put a name in quotes if it holds spaces")
+            self.require(",", "put a name in quotes if it holds spaces")
             names.append(self.text("a column"))
         return names
 
@@ -258,8 +276,8 @@ class LineReader:
             self.left.pop()
         return is_next
 
-    def _require(self, syntax: str, remedy: str) -> None:
-        if not self.skip(syntax):
+    def require(self, syntax: str, remedy: str, keeps: bool = False) -> None:
+        if not (self.sees(syntax) if keeps else self.skip(syntax)):
             raise self.expected(repr(syntax), remedy)
 
     def _sees_name(self) -> bool:
@@ -273,7 +291,7 @@ class LineReader:
         return Mistake(f"expected {what}, not {text[:60]!r}; {remedy}")
 
 
-def _threshold(text: str, attribute: Attribute) -> float:
+def threshold_of(text: str, attribute: Attribute) -> float:
     is_date = attribute.kind == "date"
     not_a_date = (
         f"{attribute.name!r} needs a date, not {text[:60]!r}; write 2023-04-01 or 2023-04-01T09:30:00"
@@ -294,11 +312,3 @@ def _threshold(text: str, attribute: Attribute) -> float:
     if is_date and _DATE.fullmatch(format_value(value, attribute)):
         raise Mistake(not_a_date)
     return value
-
-
-def _next_above(threshold: float, attribute: Attribute) -> float:
-    if threshold == math.inf:
-        raise Mistake("nothing is above inf; write >= inf, or delete the rule")
-    if attribute.kind == "date" and abs(threshold) < 2**53:
-        return math.floor(threshold) + 1.0
-    return math.nextafter(threshold, math.inf)

@@ -19,7 +19,7 @@ from wekaseco.support.errors import warn
 # The fields of a model file, by the version that brought them.
 _ADDED_FIELDS = {
     2: "notations tie_order profile points class_weights relative_weights subject decision fixed given counted",
-    3: "usages constraints witness_weights sketch",
+    3: "usages constraints witness_weights sketch scale totals wording",
 }
 
 

@@ -3,6 +3,7 @@
 import math
 from base64 import b64decode
 from dataclasses import replace
+from itertools import pairwise
 from typing import assert_never, get_args
 
 import numpy as np
@@ -13,6 +14,7 @@ from wekaseco.formats.models.header_fields import (
     read_directions,
     read_header,
     read_profile,
+    read_wording,
     with_notations,
     with_usages,
 )
@@ -31,7 +33,7 @@ from wekaseco.rules import (
     RuleSet,
     Vote,
 )
-from wekaseco.rules.card import MOST_POINTS, POINTS_VOTE
+from wekaseco.rules.card import LEAST_DOUBLING, MOST_ODDS, MOST_POINTS, MOST_SCORE, POINTS_VOTE, Scale
 from wekaseco.rules.decision import TieOrder
 from wekaseco.rules.rule import ClassCounts, read_only
 from wekaseco.rules.sketch import LEAST_LEAD, MOST_BYTES, Sketch
@@ -45,7 +47,7 @@ FIELDS = (
     "format version written_by learner header notations profile class_counts tie_order estimate vote rules"
 )
 OPTIONAL = (
-    "usages points constraints class_weights relative_weights witness_weights subject decision fixed given "
+    "usages points scale totals wording constraints class_weights relative_weights witness_weights subject decision fixed given "
     "counted sketch"
 )
 
@@ -71,8 +73,8 @@ def read_model(root: Node) -> tuple[RuleSet, str]:
     rule_set: RuleSet
     if is_card:
         rule_set = _read_card(fields, header, class_counts, rules[:-1], is_counted)
-    elif "constraints" in fields:
-        raise fields["constraints"].damage("have a place only in a scorecard")
+    elif misplaced := [key for key in ("scale", "totals", "constraints") if key in fields]:
+        raise fields[misplaced[0]].damage("can stand only in a scorecard")
     else:
         source = _read_source(fields, estimate, len(rules), len(class_counts), is_counted)
         subject = read_class(fields["subject"], header) if "subject" in fields else None
@@ -91,6 +93,7 @@ def read_model(root: Node) -> tuple[RuleSet, str]:
         sketch=_read_sketch(fields["sketch"]) if "sketch" in fields else None,
         decision=read_decision(fields["decision"], header) if "decision" in fields else None,
         fixed=read_fixed(fields["fixed"], rule_set) if "fixed" in fields else (),
+        wording=read_wording(fields["wording"], header) if "wording" in fields else {},
     )
     if not _gives_probabilities(rule_set):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
@@ -174,6 +177,9 @@ def _read_card(
     def amount(item: Node) -> int:
         return item.whole(-MOST_POINTS, MOST_POINTS)
 
+    def start(item: Node) -> float:
+        return amount(item) if item.number().is_integer() else item.within(-MOST_POINTS, MOST_POINTS)
+
     for key in ("subject", "given"):
         if key in fields:
             raise fields[key].damage("has no place in a scorecard")
@@ -183,14 +189,40 @@ def _read_card(
         header=header,
         class_counts=class_counts,
         terms=tuple(map(RuleTerm, rules, codes, map(amount, points["amounts"].items(len(rules))))),
-        starts=tuple(item.optional(amount) for item in points["starts"].items(len(class_counts))),
-        doubling=points["doubling"].whole(1, MOST_POINTS),
+        starts=tuple(item.optional(start) for item in points["starts"].items(len(class_counts))),
+        doubling=points["doubling"].within(LEAST_DOUBLING, MOST_POINTS),
+        scale=_read_scale(fields["scale"], header) if "scale" in fields else None,
+        by_total=_read_totals(fields["totals"], header) if "totals" in fields else (),
         is_counted=is_counted,
         directions=read_directions(fields["constraints"], header) if "constraints" in fields else {},
     )
     if not card.possible or not set(codes) <= set(card.possible):
         raise points["starts"].damage("must have a number for some class, and for each that gets points")
+    if any((card.starts[code] or 0) % 1 for code in codes):
+        raise points["starts"].damage("must be whole for each class that gets points")
+    if (scale := card.scale) and not (
+        set(codes) <= {scale.code} <= set(card.possible)
+        and len(card.possible) == 2
+        and math.isclose(card.even_total(scale.code), scale.even_total(card.doubling), abs_tol=1e-6)
+    ):
+        raise fields["scale"].damage("must agree with the points")
     return card
+
+
+def _read_scale(node: Node, header: Header) -> Scale:
+    fields = node.fields("score", "odds", "class")
+    score = fields["score"].whole(-MOST_SCORE, MOST_SCORE)
+    return Scale(score, fields["odds"].within(1 / MOST_ODDS, MOST_ODDS), read_class(fields["class"], header))
+
+
+def _read_totals(node: Node, header: Header) -> tuple[tuple[int, ClassCounts], ...]:
+    pairs = (item.items(2) for item in node.items())
+    by_total = tuple(
+        (total.whole(-(2**40), 2**40), counts.counts(len(header.classes))) for total, counts in pairs
+    )
+    if any(not any(counts) for _, counts in by_total) or any(a[0] >= b[0] for a, b in pairwise(by_total)):
+        raise node.damage("must ascend, and each have some rows")
+    return by_total
 
 
 def _read_rule(node: Node, header: Header) -> Rule:
@@ -208,7 +240,7 @@ def _read_condition(node: Node, header: Header) -> Condition:
         raise node.damage("tests the class")
     operator = test.one_of(get_args(Operator), "an operator")
     tests_presence = operator in PRESENCE_OPERATORS
-    is_equal_number = attribute.kind == "numeric" and operator == "="
+    is_equal_number = attribute.kind == "numeric" and operator in ("=", "!=")
     fits_kind = tests_presence or is_equal_number or attribute.is_ordered == (operator in ("<", "<=", ">="))
     if attribute.kind == "string" or not fits_kind:
         raise node.damage(f"applies {operator!r} to the {attribute.kind} attribute {attribute.name!r}")
@@ -223,7 +255,7 @@ def _read_condition(node: Node, header: Header) -> Condition:
 
 def _read_operand(node: Node, operator: Operator, attribute: Attribute) -> float | str | tuple[str, ...]:
     if attribute.is_ordered:
-        return node.number() if operator == "=" else node.bound()
+        return node.number() if operator in ("=", "!=") else node.bound()
     what = f"a label of {attribute.name!r}"
     if operator == "in":
         return tuple(item.one_of(attribute.codes, what) for item in node.items())

@@ -81,7 +81,15 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         fields["fixed"] = _json([None if code is None else header.classes[code] for code in rule_set.fixed])
     if not rule_set.is_counted:
         fields["counted"] = _json(False)
-    if migrations.fits_version_2(fields) and all(LATER_NOTATION.keys().isdisjoint(own) for own in notations):
+    if rule_set.wording:
+        fields["wording"] = _one_a_line(
+            {"attribute": name, "text": text} for name, text in rule_set.wording.items()
+        )
+    excludes_number = any(
+        test.operator == "!=" and not test.labels for body in rule_set.bodies for test in body
+    )
+    has_later_notation = any(LATER_NOTATION.keys() & own for own in notations)
+    if migrations.fits_version_2(fields) and not (excludes_number or has_later_notation):
         fields["version"] = _json(_PLAIN_VERSION)
     lines = (f'  "{key}": {fields[key]}' for key in (*FIELDS.split(), *OPTIONAL.split()) if key in fields)
     text = "{\n" + ",\n".join(lines) + "\n}\n"
@@ -101,7 +109,19 @@ def _form_fields(rule_set: RuleSet) -> dict[str, str]:
             return fields
         case Card(doubling=doubling, starts=starts, terms=terms, directions=directions):
             by_term = {"classes": [term.code for term in terms], "amounts": [term.points for term in terms]}
-            fields = {"points": _json({"doubling": doubling, "starts": starts, **by_term})}
+            fields = {
+                "points": _json(
+                    {"doubling": _short(doubling), "starts": [s and _short(s) for s in starts], **by_term}
+                )
+            }
+            if scale := rule_set.scale:
+                fields["scale"] = _json(
+                    {"score": scale.score, "odds": scale.odds, "class": rule_set.header.classes[scale.code]}
+                )
+            if rule_set.by_total:
+                fields["totals"] = _json(
+                    [[total, _short_counts(counts)] for total, counts in rule_set.by_total]
+                )
             constraints = [{"attribute": name, "direction": sign} for name, sign in directions.items()]
             return fields | ({"constraints": _one_a_line(constraints)} if constraints else {})
         case _:
@@ -159,7 +179,11 @@ def _one_a_line(items: Iterable[Any]) -> str:
 
 
 def _short_counts(counts: Iterable[float]) -> list[float]:
-    return [int(count) if count < 2**53 and count % 1 == 0 else float(count) for count in counts]
+    return list(map(_short, counts))
+
+
+def _short(number: float) -> float:
+    return int(number) if number < 2**53 and number % 1 == 0 else float(number)
 
 
 def _rule_fields(rule: Rule) -> dict[str, Any]:

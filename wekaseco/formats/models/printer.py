@@ -7,7 +7,8 @@ import numpy as np
 from wekaseco.data import Mask
 from wekaseco.formats.models.column_notes import column_notes
 from wekaseco.formats.models.decision_text import decision_lines
-from wekaseco.formats.models.score_sheet import HEADING, format_scorecard, scale_lines
+from wekaseco.formats.models.reason_text import wording_lines
+from wekaseco.formats.models.score_sheet import HEADING, card_heading, format_scorecard
 from wekaseco.formats.models.words import (
     GIVEN,
     UNCOUNTED,
@@ -43,6 +44,7 @@ def format_rules(rule_set: RuleSet) -> str:
             blocks = [
                 legend,
                 decision_lines(rule_set.decision, rule_set.header),
+                wording_lines(rule_set),
                 _lines_with_probabilities(rule_set),
             ]
             return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -83,13 +85,26 @@ def heading(rule_set: RuleSet) -> list[str]:
     first = f"{HEADINGS[rule_set.vote]}."
     match rule_set:
         case DecisionList():
-            return [f"{first} If none does, the 'else' rule decides."]
+            return [f"{first} If none does, the 'else' rule decides.", *tiers_notes(rule_set)]
         case BestRule():
             return [f"{first} {_NONE_FIRES}", _TIES]
         case Average():
             return [f"{first} {_NONE_FIRES}"]
         case Card():
-            return [first, *scale_lines(rule_set)]
+            return card_heading(rule_set)
+        case _:
+            assert_never(rule_set)
+
+
+def tiers_notes(rule_set: RuleSet) -> list[str]:
+    match rule_set:
+        case DecisionList(subject=int(subject)) if rule_set.bodies:
+            which = format_class(rule_set.header, subject)
+            return [
+                f"The rules are tiers of risk. Each has its own rate of {which}, even where they predict alike."
+            ]
+        case DecisionList() | BestRule() | Average() | Card():
+            return []
         case _:
             assert_never(rule_set)
 

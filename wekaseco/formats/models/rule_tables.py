@@ -5,8 +5,10 @@ from typing import Any, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Table
+from wekaseco.formats.models.card_layout import blocks
 from wekaseco.formats.models.decision_text import decision_lines
-from wekaseco.formats.models.printer import heading
+from wekaseco.formats.models.printer import heading, tiers_notes
+from wekaseco.formats.models.score_sheet import BLANKS, missing_notes, signed, start_statement, totals_table
 from wekaseco.formats.models.words import (
     UNCOUNTED,
     form_words,
@@ -20,7 +22,7 @@ from wekaseco.formats.models.words import (
 )
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.evidence import Evidence, evidence
+from wekaseco.rules.evidence import Evidence, counts_by_class, evidence
 from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
 from wekaseco.rules.sketch import Seen
 from wekaseco.support.messages import listed
@@ -44,7 +46,7 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
         case DecisionList() | BestRule() | Average():
             pass
         case Card():
-            columns["points"] = rule_points(rule_set)
+            columns |= _card_columns(rule_set, table)
         case _:
             assert_never(rule_set)
     columns["probability"] = rule_set.distributions[np.arange(len(outcomes)), outcomes]
@@ -65,36 +67,57 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
     return columns
 
 
+def _card_columns(card: Card, table: Table | None) -> dict[str, Any]:
+    """An adjustment and the start have no characteristic."""
+    names = ("characteristic", "band", "woe", "information_value", "least_points", "most_points")
+    by_line: list[tuple[Any, ...]] = [(None, None, *[np.nan] * 4)] * len(card.rules)
+    for block in blocks(card, counts_by_class(card, table)[:, :-1]):
+        for entry in block.entries:
+            band = None if block.column is None else entry.text
+            span = (np.nan, np.nan) if block.column is None else block.span
+            by_line[entry.place] = (block.column, band, entry.woe, block.information_value, *span)
+    columns = dict(zip(names, map(list, zip(*by_line, strict=True)), strict=True))
+    return {
+        "characteristic": columns["characteristic"],
+        "band": columns["band"],
+        "points": rule_points(card),
+    } | columns
+
+
 def _labels(rule_set: RuleSet, codes: Any) -> list[str]:
     return [rule_set.header.classes[code] for code in codes]
 
 
-def training_table(rule_set: RuleSet) -> TextTable:
+def training_tables(rule_set: RuleSet) -> list[TextTable]:
     """The whole model, with the legend of its printed text as the note."""
-    decision = (line.removeprefix("# ") for line in decision_lines(rule_set.decision, rule_set.header))
-    legend = [
-        *heading(rule_set),
-        *decision,
-        *policy_notes(rule_set),
-        missing_values_note(rule_set),
-        *weights_notes(rule_set),
-    ]
-    title = "Rules" + ", on the training rows" * rule_set.is_counted
-    return _evidence_table(rule_set, None, evidence(rule_set), title, legend)
+    decision = [line.removeprefix("# ") for line in decision_lines(rule_set.decision, rule_set.header)]
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            title, notes, more = "Rules", [missing_values_note(rule_set)], []
+        case Card(subject=subject):
+            title, notes = "Scorecard", list(missing_notes(rule_set, blocks(rule_set)))
+            notes += [start_statement(rule_set, code) for code in rule_set.possible if subject is None]
+            more = [] if subject is None else [totals_table(rule_set, subject)]
+        case _:
+            assert_never(rule_set)
+    legend = [*heading(rule_set), *decision, *policy_notes(rule_set), *notes, *weights_notes(rule_set)]
+    title += ", on the training rows" * rule_set.is_counted
+    return [_evidence_table(rule_set, None, evidence(rule_set), title, legend), *more]
 
 
 def file_table(rule_set: RuleSet, table: Table, found: Monitoring, seen: Seen | None) -> TextTable:
     legend = [] if seen is None else [seen.sentence]
     legend = [TRAINING_DATA] if found.is_training_data else legend
-    return _evidence_table(rule_set, table, found.current, f"Rules on {table.source}", legend)
+    return _evidence_table(
+        rule_set, table, found.current, f"Rules on {table.source}", [*legend, *tiers_notes(rule_set)]
+    )
 
 
 def _evidence_table(
     rule_set: RuleSet, table: Table | None, figures: Evidence, title: str, legend: list[str]
 ) -> TextTable:
     outcomes = rule_set.outcomes
-    texts = [f"{number}. {text}" for number, text in enumerate(rule_texts(rule_set), 1)]
-    columns = {"rule": texts, "class": _labels(rule_set, outcomes)}
+    columns = _naming_columns(rule_set, table)
     if rule_set.policy:
         columns["policy"] = [_always(rule_set, code) for code in rule_set.fixed]
     left = len(columns)
@@ -111,8 +134,17 @@ def _evidence_table(
                     f"rate: the share of them with {format_class(rule_set.header, rule_set.subject)}."
                 )
         case Card():
-            columns |= {"points": [f"{amount:+}" for amount in rule_points(rule_set)], **reach}
-            meanings.append("rate: the share of them that has the rule's class.")
+            own = _card_columns(rule_set, table)
+            columns |= {"points": list(map(signed, own["points"])), **reach}
+            columns["WoE"] = [figure(woe, 2) for woe in own["woe"]]
+            which = (
+                "the line's class"
+                if rule_set.subject is None
+                else format_class(rule_set.header, rule_set.subject)
+            )
+            meanings.append(
+                f"rate: the share of them with {which}; WoE: weight of evidence; IV: information value."
+            )
         case _:
             assert_never(rule_set)
     name = rate_name(rule_set)
@@ -124,6 +156,29 @@ def _evidence_table(
     columns["lift"] = [figure(lift, 2) for lift in figures.lift]
     note = "\n".join([*legend, *[UNCOUNTED] * (not rule_set.is_counted), *meanings])
     return TextTable(title, list(columns), list(zip(*columns.values(), strict=True)), left, note)
+
+
+def _naming_columns(rule_set: RuleSet, table: Table | None) -> dict[str, list[str]]:
+    classes = {"class": _labels(rule_set, rule_set.outcomes)}
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            return {
+                "rule": [f"{number}. {text}" for number, text in enumerate(rule_texts(rule_set), 1)]
+            } | classes
+        case Card():
+            titles = [""] * len(rule_set.rules)
+            texts = [f"{len(titles)}. start"] * len(titles)
+            for block in blocks(rule_set, counts_by_class(rule_set, table)[:, :-1]):
+                least, most = map(signed, block.span)
+                title = f"{block.column} (IV {figure(block.information_value, 3)}, {least} to {most})"
+                titles[block.entries[0].place] = "adjustments" if block.column is None else title
+                for entry in block.entries:
+                    texts[entry.place] = (
+                        f"{entry.place + 1}. {entry.text}" + f" ({BLANKS})" * entry.scores_blanks
+                    )
+            return {"characteristic": titles, "line": texts} | (classes if rule_set.subject is None else {})
+        case _:
+            assert_never(rule_set)
 
 
 def rate_name(rule_set: RuleSet) -> str:

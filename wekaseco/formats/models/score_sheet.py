@@ -1,157 +1,297 @@
 """A scorecard as text, with the table in which to look a total up."""
 
 import math
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from wekaseco.data.labels import number_text
+from wekaseco.formats.models.card_layout import Block, Entry, blocks, total_bands
 from wekaseco.formats.models.column_notes import column_notes, constraint_notes
 from wekaseco.formats.models.decision_text import decision_lines
+from wekaseco.formats.models.reason_text import baseline_sentence, wording_lines
 from wekaseco.formats.models.words import (
     UNCOUNTED,
     format_class,
+    format_percent,
     format_weight,
-    missing_values_note,
     policy_notes,
     weights_notes,
 )
+from wekaseco.formats.text_tables import TextTable, as_plain, figure
 from wekaseco.rules import Card
-from wekaseco.support.messages import counted
+from wekaseco.rules.syntax import quote
+from wekaseco.support.messages import listed
 
-HEADING = "A scorecard: to the start, add the points of every rule that fires"
+HEADING = "A scorecard: to the start, add the points"
+BLANKS = "points for a blank"
 
-_WIDEST_PADDED = 64  # characters; a longer rule runs on, rather than push all points to the right
-_TABLE_COLUMNS = 6
-_MOST_ENTRIES = 240
-_LAST_DOUBLING = 11  # beyond so many, a probability prints as 0.000 or 1.000
+_WIDEST_BAND = 44  # characters; a longer one wraps
+_WIDEST_RULE = 66
+_WIDEST_COMMENT = 108
+_BREAK = re.compile(r"'(?:[^'\\]|\\.)*+'|(,| and) ")
+_WEIGHTS_SHOWN = 12
 
 
 def format_scorecard(card: Card) -> str:
+    found = blocks(card)
     legend = [
-        f"{HEADING}. The table below gives the probability.",
+        *card_heading(card)[:2],
         *policy_notes(card),
-        missing_values_note(card),
+        *missing_notes(card, found),
         *column_notes(card),
         *constraint_notes(card),
-        "[rows, rate] counts, by weight, the training rows that fit a rule, and the share of them in its class.",
+        "In [ ] are the training rows of a line, by weight; their share of all; the rate of its class among them;",
+        "and its weight of evidence (WoE), which sums up that rate. Points also allow for the other columns.",
         *[UNCOUNTED] * (not card.is_counted),
         *weights_notes(card),
     ]
-    table = _weights(card) if card.subject is None else _probabilities(card, card.subject)
-    decision = decision_lines(card.decision, card.header)
-    blocks = [[f"# {line}" for line in legend], decision, [_scale(card)], *_sections(card)]
-    blocks.append([f"# {line}".rstrip() for line in table])
-    return "\n\n".join("\n".join(block) for block in blocks if block)
+    paragraphs = [
+        _comments(legend),
+        decision_lines(card.decision, card.header),
+        wording_lines(card),
+        _scale_statements(card),
+        *_sections(card, found),
+        _comments(_weights(card) if card.subject is None else _totals(card, card.subject)),
+        _comments(_baselines(card)),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def _scale(card: Card) -> str:
-    return f"odds double every {counted(card.doubling, 'point')}"
+def _comments(lines: Sequence[str]) -> list[str]:
+    return [f"# {line}".rstrip() for line in lines]
 
 
-def scale_lines(card: Card) -> list[str]:
-    """What a table of the rules alone leaves out of the sheet."""
+def _points(amount: float) -> str:
+    return f"{number_text(amount)} point{'s' * (amount != 1)}"
+
+
+def card_heading(card: Card) -> list[str]:
+    """How to add it up, what a high total means, and on what scale."""
+    parts = ["the one line of each characteristic"] * bool(card.characteristics)
+    parts += ["every adjustment" if parts else "every rule"] * bool(card.adjustments or not parts)
+    method = f"{HEADING} of {' and of '.join(parts)} that fits."
+    doubling = _points(card.doubling)
     if (subject := card.subject) is None:
-        return [f"The {_scale(card)}.", *(_start(card, code) for code in card.possible)]
+        lead = f"A lead of {doubling} makes one class twice as likely as another."
+        return [method, "Each class has a total. The higher it is, the likelier that class.", lead]
     which = format_class(card.header, subject)
-    even = f" They are even at a total of {card.even_total(subject):.0f}." if len(card.possible) > 1 else ""
+    if card.scale is not None:
+        odds = f"At {card.scale.score} the odds against it are {number_text(card.scale.odds)} to 1"
+        return [
+            method,
+            f"The higher the score, the less likely is {which}.",
+            f"{odds}, and they double every {doubling}.",
+        ]
+    even = f", and are even at {card.even_total(subject):.4g}" if len(card.possible) > 1 else ""
     return [
-        f"The points are for {which}, whose {_scale(card)}.{even}",
-        *_winning_totals(card, subject),
+        method,
+        f"The higher the total, the likelier is {which}.",
+        f"Its odds double every {doubling}{even}.",
     ]
 
 
-def format_rate(card: Card, index: int, code: int) -> str:
-    if not card.is_counted:
-        return "not counted"
-    counts = card.rules[index].counts
-    rows = sum(counts)
-    return f"{format_weight(rows)} row{'s' * (rows != 1)}, {counts[code] / rows:.1%}" if rows else "0 rows"
+def missing_notes(card: Card, found: Sequence[Block]) -> Iterator[str]:
+    if card.adjustments:
+        yield "In a rule, a missing value fails every condition that does not name it."
+    if numbers := [str(entry.place + 1) for block in found for entry in block.entries if entry.scores_blanks]:
+        subject = f"Lines {listed(numbers, 12)} give" if len(numbers) > 1 else f"Line {numbers[0]} gives"
+        yield f"{subject} {BLANKS}. That holds only if values go missing for the same reasons as in training."
 
 
-def _sections(card: Card) -> list[list[str]]:
-    """Rules keep their order, so a rule that is not for the class of the last start names its own."""
-    header = card.header
-    lines = _rule_lines(card)
-    sections: dict[int, list[str]] = {}
-    for index, term in enumerate(card.terms):
-        code = term.code
-        section = sections.setdefault(code, [_start(card, code)])
-        last = next(reversed(sections.values()))
-        own_class = "" if section is last else f" for {format_class(header, code)}"
-        always = f", always {format_class(header, card.policy[index])}" if index in card.policy else ""
-        last.append(f"{lines[index]}{own_class}{always}  [{format_rate(card, index, code)}]")
-    others = [code for code in range(len(header.classes)) if code not in sections]
-    if len(header.classes) == 2 and card.subject is not None:
-        others = [code for code in others if code == card.subject or card.starts[code] != 0]
-    return [*sections.values(), [_start(card, code) for code in others]]
+def _rival(card: Card) -> int | None:
+    """Of two classes, the one that gets no points. It is not printed."""
+    others = [code for code in card.possible if code != card.subject]
+    return others[0] if card.subject is not None and len(others) == 1 else None
 
 
-def _rule_lines(card: Card) -> list[str]:
-    digits = len(str(len(card.terms)))
-    tests = [f"{number:>{digits}}. if {term.text(card.header)}" for number, term in enumerate(card.terms, 1)]
-    width = max((len(test) for test in tests if len(test) <= _WIDEST_PADDED), default=0)
-    amount_width = max((len(f"{term.points:+}") for term in card.terms), default=0)
+def _scale_statements(card: Card) -> list[str]:
+    if card.scale is not None:
+        statement = f"scale {card.scale.score}:{number_text(card.scale.odds)}:{number_text(card.doubling)}"
+        return [f"{statement}  # {card_heading(card)[2]}"]
+    even = None if (rival := _rival(card)) is None else card.starts[rival]
     return [
-        f"{test:<{width}} then {term.points:>+{amount_width}}"
-        for test, term in zip(tests, card.terms, strict=True)
+        f"odds double every {_points(card.doubling)}",
+        *([f"odds are even at {_points(even)}"] if even else []),
     ]
 
 
-def _start(card: Card, code: int) -> str:
+def _sections(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
+    """Lines keep their order, so one that is not for the class of the last start names its own."""
+    started: list[int] = []
+    bands = _Grid(
+        card, [entry for block in found if block.column is not None for entry in block.entries], True
+    )
+    rules = _Grid(card, [entry for block in found if block.column is None for entry in block.entries], False)
+    for block in found:
+        if block.output not in started:
+            started.append(block.output)
+            yield [start_statement(card, block.output)]
+        own_class = "" if block.output == started[-1] else f" for {format_class(card.header, block.output)}"
+        if block.column is not None:
+            yield [_title(block, own_class), *bands.lines(block.entries, "")]
+            continue
+        kind = (
+            "Policy" if block.entries[0].place in card.policy else "Adjustments" if bands.entries else "Rules"
+        )
+        yield [f"# {kind}", *rules.lines(block.entries, own_class)]
+    yield [
+        start_statement(card, code)
+        for code in range(len(card.starts))
+        if code not in (*started, _rival(card))
+    ]
+
+
+def _title(block: Block, own_class: str) -> str:
+    least, most = map(signed, block.span)
+    value = (
+        "" if math.isnan(block.information_value) else f"information value {block.information_value:.3f}, "
+    )
+    return f"characteristic {quote(block.column or '')}{own_class}  [{value}points {least} to {most}]"
+
+
+def signed(points: float) -> str:
+    return f"{points:+.0f}" if points else "0"
+
+
+def start_statement(card: Card, code: int) -> str:
     which = format_class(card.header, code)
-    if card.starts[code] is None:
+    if (start := card.starts[code]) is None:
         return f"never {which}"
-    return f"start with {card.starts[code]} for {which}  [{format_rate(card, -1, code)}]"
+    rows = sum(card.class_counts)
+    counts = f"  [{format_weight(rows)} rows, rate {card.class_counts[code] / rows:.1%}]" * card.is_counted
+    return f"start with {number_text(card.sign * start)} {'against' if card.scale else 'for'} {which}{counts}"
 
 
-def _probabilities(card: Card, subject: int) -> list[str]:
-    """For the totals that the rules could reach, as far as three decimals tell them apart."""
-    lowest, highest = card.reach(subject)
-    even = card.even_total(subject) if len(card.possible) > 1 else card.starts[subject] or 0
-    reach = _LAST_DOUBLING * card.doubling
-    first = min(max(lowest, math.floor(even) - reach), highest)
-    last = max(min(highest, math.ceil(even) + reach), first)
-    shown = _spaced(first, last)
-    names = list(map(str, shown))
-    names[0] = f"<= {first}" if lowest < first else names[0]
-    names[-1] = f">= {last}" if last < highest else names[-1]
-    title = f"The probability of {format_class(card.header, subject)} for each total:"
-    table = _in_columns("total", names, "p", card.probabilities_at(subject, shown)[:, subject].tolist())
-    return [title, *table, *_winning_totals(card, subject)]
+class _Grid:
+    """Lines whose points and figures stand under each other."""
+
+    def __init__(self, card: Card, entries: Sequence[Entry], are_bands: bool) -> None:
+        self.entries = entries
+        self._card = card
+        self._then = "" if are_bands else "then "
+        self._digits = len(str(len(card.terms)))
+        self._texts = {
+            entry.place: _wrapped(entry.text, _WIDEST_BAND)
+            if are_bands
+            else _wrapped(f"if {entry.text}", _WIDEST_RULE)
+            for entry in entries
+        }
+        ends = (len(parts[-1]) for parts in self._texts.values())
+        self._width = max((end for end in ends if end <= _WIDEST_RULE), default=0)
+        self._widths = [max(map(len, column)) for column in zip(*map(_cells, entries), strict=True)]
+
+    def lines(self, entries: Sequence[Entry], own_class: str) -> Iterator[str]:
+        card = self._card
+        for entry in entries:
+            points, rows, share, rate, woe = map(str.rjust, _cells(entry), self._widths)
+            fixed = card.policy.get(entry.place)
+            always = "" if fixed is None else f", always {format_class(card.header, fixed)}"
+            figures = f"  [{rows} rows {share}, rate {rate}, WoE {woe}]" * card.is_counted
+            mark = f"  # {BLANKS}" * entry.scores_blanks
+            *parts, last = self._texts[entry.place]
+            parts.append(f"{last:<{self._width}}  {self._then}{points}{own_class}{always}{figures}{mark}")
+            yield f"{entry.place + 1:>{self._digits}}. {parts[0]}"
+            yield from (" " * (self._digits + 2) + part for part in parts[1:])
 
 
-def _winning_totals(card: Card, subject: int) -> list[str]:
+def _cells(entry: Entry) -> list[str]:
+    share, rate = ("-" if math.isnan(value) else f"{value:.1%}" for value in (entry.share, entry.rate))
+    woe = "-" if math.isnan(entry.woe) else f"{entry.woe:+.2f}"
+    return [signed(entry.points), format_weight(entry.rows), share, rate, woe]
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """A line that ends in a comma or in `and` is continued by the next."""
+    ends = [found.end() for found in _BREAK.finditer(text) if found[1]]
+    lines = [""]
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+        if lines[-1] and len(lines[-1]) + end - start > width + 1:
+            lines.append("")
+        lines[-1] += text[start:end]
+    return [line.rstrip() for line in lines]
+
+
+def _totals(card: Card, subject: int) -> list[str]:
+    return as_plain(totals_table(card, subject)).splitlines()[2:]
+
+
+def totals_table(card: Card, subject: int) -> TextTable:
+    bands = total_bands(card, subject)
+    label = card.header.classes[subject]
+    total = "score" if card.scale else "total"
+    columns = {
+        total: [band.text for band in bands],
+        f"probability of {quote(label)}": [
+            " to ".join(dict.fromkeys(map(_probability, band.probabilities))) for band in bands
+        ],
+        "predicted": [quote(card.header.classes[band.predicted]) for band in bands],
+    }
+    if card.by_total:
+        columns["training rows"] = [format_weight(band.rows) for band in bands]
+        columns["their rate"] = [
+            "-" if math.isnan(band.rate) else format_percent(band.rate) for band in bands
+        ]
+    notes = []
+    if len(card.possible) > 1:
+        even = float(f"{card.sign * card.even_total(subject) + 0:.6g}")
+        lead = (
+            f"{total} - {number_text(even)}".replace("- -", "+ ")
+            if card.scale
+            else f"{number_text(even)} - {total}"
+        )
+        notes = [f"Exactly, the probability is 1 / (1 + 2^(({lead}) / {number_text(card.doubling)}))."]
+        notes += turning_sentences(card, subject)
+    return TextTable(
+        f"From the {total} to the probability",
+        list(columns),
+        list(zip(*columns.values(), strict=True)),
+        3,
+        "\n".join(notes),
+    )
+
+
+def _probability(share: float) -> str:
+    return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def turning_sentences(card: Card, subject: int) -> list[str]:
     """Totals are whole, so ties are common."""
-    if len(card.possible) == 1:
-        return []
-    first, *later = card.total_ranges(subject)
-    if not later:
-        return [f"Every total that the rules can reach predicts {format_class(card.header, first.code)}."]
-    return [
-        f"{'It' if code == subject else format_class(card.header, code)} is the predicted class "
-        f"from a total of {least}."
-        for least, code in later
+    lowest, highest = card.occurring_totals(subject)[[0, -1]].tolist()
+    (always,) = card.decide(card.probabilities_at(subject, [lowest]))
+    sentences = [
+        f"{format_class(card.header, code)} is the predicted class "
+        + (f"at a score of {-least} or less." if card.scale else f"from a total of {least}.")
+        for least, code in card.total_ranges(subject)
+        if least is not None and lowest < least <= highest
     ]
+    return sentences or [f"Every total that can occur predicts {format_class(card.header, always)}."]
 
 
 def _weights(card: Card) -> list[str]:
-    gaps = _spaced(0, _LAST_DOUBLING * card.doubling)
-    names = [*map(str, gaps[:-1]), f">= {gaps[-1]}"]
+    gaps = np.arange(_WEIGHTS_SHOWN) * math.ceil(card.doubling * 2 / 3)
+    rows = [[str(gap), figure(2 ** (-gap / card.doubling), 3)] for gap in gaps.tolist()]
     return [
-        "The class with the highest total is the likeliest. Look up each class's weight by how far its total is",
-        "behind that one. Its probability is its weight divided by the sum of all weights.",
-        *_in_columns("behind", names, "weight", np.exp2(-np.array(gaps) / card.doubling).tolist()),
+        f"A class whose total is so far behind the highest has the weight 2^(-behind / {number_text(card.doubling)}).",
+        "Its probability is its weight divided by the sum of all weights.",
+        *(
+            "  ".join(cell.rjust(6) for cell in line)
+            for line in zip(["behind", "weight"], *rows, strict=True)
+        ),
     ]
 
 
-def _spaced(first: int, last: int) -> list[int]:
-    """Every total, unless rules were written on so fine a scale that they are too many."""
-    return [*range(first, last, 1 + (last - first) // _MOST_ENTRIES), last]
-
-
-def _in_columns(key: str, names: list[str], value: str, values: list[float]) -> list[str]:
-    width = max(map(len, [key, *names]))
-    entries = [f"{name:>{width}}  {number:6.3f}" for name, number in zip(names, values, strict=True)]
-    height = math.ceil(len(entries) / _TABLE_COLUMNS)
-    rows = [entries[row::height] for row in range(height)]
-    heading = [f"{key:>{width}}  {value:>6}"] * len(rows[0])
-    return [" | ".join(row) for row in [heading, *rows]]
+def _baselines(card: Card) -> list[str]:
+    if card.subject is None or not card.terms:
+        return []
+    sides = {code == card.subject: code for _, code in card.total_ranges(card.subject)}
+    sentences = (baseline_sentence(card, sides[side]) for side in (True, False) if side in sides)
+    return [
+        line
+        for sentence in sentences
+        for line in textwrap.wrap(
+            sentence, _WIDEST_COMMENT, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        )
+    ]

@@ -29,7 +29,7 @@ def form_words(rule_set: RuleSet) -> FormWords:
         case BestRule() | Average():
             return FormWords("set", "else", "fit the rule")
         case Card():
-            return FormWords("scorecard", "start", "fit the rule")
+            return FormWords("scorecard", "start", "fit the line")
         case _:
             assert_never(rule_set)
 
@@ -105,7 +105,7 @@ def rule_points(rule_set: RuleSet) -> list[int | None]:
     match rule_set:
         case DecisionList() | BestRule() | Average():
             return [None] * len(rule_set.rules)
-        case Card(terms=terms, starts=starts):
-            return [*(term.points for term in terms), starts[rule_set.outcomes[-1]]]
+        case Card(terms=terms, starts=starts, sign=sign):
+            return [*(sign * term.points for term in terms), sign * round(starts[rule_set.outcomes[-1]] or 0)]
         case _:
             assert_never(rule_set)

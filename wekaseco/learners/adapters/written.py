@@ -8,14 +8,16 @@ from wekaseco import points
 from wekaseco.data import Floats, Header, Table
 from wekaseco.data.weights import weighed
 from wekaseco.decisions.costs import cost_matrix
+from wekaseco.formats.models.card_reader import written_points
 from wekaseco.formats.models.column_notes import stated_codes, stated_declarations, stated_directions
-from wekaseco.formats.models.parser import Written, parse_notes, parse_rules, written_points
+from wekaseco.formats.models.parser import parse_notes, parse_rules
+from wekaseco.formats.models.written_text import Written
 from wekaseco.formats.tables.declaring import declared
 from wekaseco.formats.tables.meanings import Declarations
 from wekaseco.learners.base import Fitted, FormOptions, Learner, WeightOptions
 from wekaseco.model import Model
-from wekaseco.rules import LIST_VOTE, NAIVE, Card, Estimate, RuleSet, Vote
-from wekaseco.rules.card import POINTS_ALONE, POINTS_VOTE
+from wekaseco.rules import LIST_VOTE, NAIVE, Body, Card, Estimate, RuleSet, Vote, fires
+from wekaseco.rules.card import POINTS_ALONE, POINTS_VOTE, Scale
 from wekaseco.rules.constraints import Directions
 from wekaseco.rules.decision import Decision, LeastCost
 from wekaseco.rules.probability import parse_estimate
@@ -68,6 +70,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         table, directions = self._declared(table)
         learnable = table.for_learning()
         written = parse_rules(self.rules_text, table.header, self.source)
+        directions = {name: -sign if written.scale else sign for name, sign in directions.items()}
         weighing = (
             "relative" if written.relative_weights and not self.count_weights else self.weighing(learnable)
         )
@@ -80,18 +83,15 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         rule_set: RuleSet
         if self._is_card(written):
             fixed = self._fixed(written, table.header, is_list=False)
-            kept = points.Kept(
-                written.doubling, directions, [at for at, code in enumerate(fixed) if code is not None]
-            )
-            card = replace(
-                self._card(written, learnable, factors, subject, kept), fixed=fixed, decision=decision
-            )
+            policy = {index: code for index, code in enumerate(fixed) if code is not None}
+            kept = points.Kept(written.doubling, directions, policy)
+            card = replace(self._card(written, learnable, factors, subject, kept), decision=decision)
             rule_set = points.constrained(card, directions, learnable)
             for name in directions.keys() - rule_set.directions.keys():
                 warn(
                     f"{self.source}: these points break the constraint on {name!r}; to have it hold, give --points"
                 )
-            self._warn_of_idle_rules(written, rule_set)
+            self._warn_of_idle_rules(written, learnable)
         else:
             vote = self._vote(written)
             fixed = self._fixed(written, table.header, vote == LIST_VOTE)
@@ -101,7 +101,11 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
             )
             if not self.is_decided_later:
                 self._warn_of_surprises(written, rule_set)
-        return Model(replace(rule_set, relative_weights=weighing == "relative").profiled(learnable))
+        return Model(
+            replace(rule_set, relative_weights=weighing == "relative", wording=written.wording).profiled(
+                learnable
+            )
+        )
 
     def _fixed(self, written: Written, header: Header, is_list: bool) -> tuple[int | None, ...]:
         fixed = [None if label is None else header.class_attribute.codes[label] for label in written.fixed]
@@ -113,9 +117,14 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
             )
         return tuple(fixed)
 
-    def _warn_of_idle_rules(self, written: Written, scorecard: RuleSet) -> None:
-        lines = zip(scorecard.rules[:-1], written.lines, strict=False)
-        if idle := [line for rule, line in lines if not any(rule.counts)]:
+    def _warn_of_idle_rules(self, written: Written, table: Table) -> None:
+        """A characteristic needs its lines for blanks, codes and other values, whether or not a row has them."""
+        lines = zip(written.bodies, written.lines, strict=False)
+        if idle := [
+            line
+            for body, line in lines
+            if not (fires(table, body).any() or _is_catch_all(body, table.header))
+        ]:
             more = f", nor do {len(idle) - 1} more" * (len(idle) > 1)
             warn(f"{self.source}: the rule of line {idle[0]} covers no row{more}")
 
@@ -135,8 +144,10 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         if self.vote or self.probability or self.shrinkage:
             raise OptionError(POINTS_ALONE)
         if not self.points:
-            lines, starts, doubling = written_points(written, table.header, self.source)
-            return points.counted_card(lines, starts, doubling, table, factors)
+            lines, starts, doubling, scale = written_points(written, table.header, self.source)
+            return replace(
+                points.counted_card(lines, starts, doubling, table, factors, kept.policy), scale=scale
+            )
         codes = table.header.class_attribute.codes
         likeliest = rule_counts.count_rules(written.bodies, table, "best").heads[:-1].tolist()
         heads = [
@@ -144,8 +155,25 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
             for code, label in zip(likeliest, written.classes, strict=False)
         ]
         is_about_one_class = written.is_scorecard and len(set(heads)) == 1 and None not in written.classes
+        target = heads[0] if is_about_one_class else subject
         return points.fit_points(
-            written.bodies, heads, table, heads[0] if is_about_one_class else subject, factors, kept
+            written.bodies, heads, table, target, factors, self._kept(written, table, target, kept)
+        )
+
+    def _kept(self, written: Written, table: Table, target: int | None, kept: points.Kept) -> points.Kept:
+        """The scale stays, and a start of 0."""
+        is_from_zero = 0 in written.starts.values()
+        if written.scale is None and not written.even_total:
+            return kept
+        subject = points.subject_of(table, target)
+        if subject is None or np.count_nonzero(table.class_weights()) != 2:
+            raise file_error(
+                self.source, None, "a scale or a total of even odds needs rows of just two classes"
+            )
+        if written.scale is None:
+            return kept._replace(origin="zero") if is_from_zero else kept
+        return kept._replace(
+            scale=Scale(*written.scale, subject), origin="spread" if is_from_zero else "commonest"
         )
 
     def _vote(self, written: Written) -> Vote:
@@ -157,6 +185,11 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         stated = written.estimate or NAIVE
         estimate = stated if self.probability is None else parse_estimate(self.probability)
         return replace(estimate, shrinkage=bool(self.shrinkage) or stated.shrinkage)
+
+
+def _is_catch_all(body: Body, header: Header) -> bool:
+    is_code = len(body) == 1 and body[0].value in header[body[0].attribute].usage.special
+    return is_code or all(test.operator in ("is missing", "!=") for test in body)
 
 
 def _decision(written: Written, header: Header) -> Decision:

@@ -1,5 +1,7 @@
 """Columns cut into a few bins, and the sums of residuals and curvatures in each."""
 
+from collections.abc import Set
+
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
@@ -49,8 +51,9 @@ class _Summing(Struct):
     histograms: Float64Matrix  # rules × bins, each as a residual and a curvature
 
 
-def binned(columns: Columns, weights: Floats, quantiles: int) -> Bins:
-    """Numbers are cut at quantiles under these row weights. Two labels count as ordered, since a cut parts them."""
+def binned(columns: Columns, weights: Floats, quantiles: int, barred: Set[int] = frozenset()) -> Bins:
+    """Numbers are cut at quantiles under these row weights. Two labels count as ordered, since a cut parts them. The
+    labels whose cells are `barred` are not tested."""
     cells = columns.cells
     is_ordered = cells.is_ordered | np.array([len(a.labels) == 2 for a in columns.attributes], dtype=bool)
     bin_of = np.empty(cells.starts[-1], dtype=np.int32)
@@ -68,6 +71,7 @@ def binned(columns: Columns, weights: Floats, quantiles: int) -> Bins:
             own_bins = np.searchsorted(firsts, np.arange(end - start), side="right") - 1
         else:
             firsts = np.sort(np.argsort(-cell_weights, kind="stable")[:_MOST_LABELS])
+            firsts = firsts[~np.isin(start + firsts, list(barred))] if barred else firsts
             own_bins = np.full(end - start, len(firsts))
             own_bins[firsts] = np.arange(len(firsts))
         own_bins[-1] = len(firsts) + 1

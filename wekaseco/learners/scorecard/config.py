@@ -11,6 +11,7 @@ class Constants(NamedTuple):
     most_bins: int = 60_000  # of all numeric columns, which bounds a histogram on a very wide table
     longest_rule: int = 4  # in tests
     largest_set: int = 1_000  # in labels
+    most_share: float = 0.9  # of the rows, that a condition of an adjustment may pass
     extensions: int = 160  # new rules that are proposed in a round
     replacements: int = 3  # proposed for each condition of each rule
     runners_up: int = 6  # rules that were not taken, and are extended all the same
@@ -35,6 +36,7 @@ class Constants(NamedTuple):
     noise_price_midpoint: float = 1000  # the deviance of an output at which half of it is added
     explained_share: float = 0.0011  # of the deviance that an output's rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
+    adjustment_surcharge: float = 1.5  # in conditions, for a rule on several columns
     required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
 
     # The ridge.
@@ -46,3 +48,6 @@ class Constants(NamedTuple):
     # Finishing, in prices.
     threshold_temperature: float = 0.25
     least_worth: float = 0.6  # of a condition, once thresholds are round
+    turn_evidence: float = (
+        10  # in deviance and beyond the price, of each rise and fall of a column that turns once
+    )

@@ -1,12 +1,15 @@
 """The scorecard learner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from wekaseco import points
-from wekaseco.data import Table
-from wekaseco.data.stand_ins import Marker, StandIns
+from wekaseco.data import Floats, Table
+from wekaseco.data.stand_ins import StandIns
 from wekaseco.data.weights import Weighing
 from wekaseco.data.witnesses import as_evidence, for_search, witness_weights
 from wekaseco.learners.controls import Sized
@@ -14,17 +17,21 @@ from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
 from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
-from wekaseco.learners.scorecard.postprocess.sheet import finished
+from wekaseco.learners.scorecard.postprocess.bedside import bedside_points
+from wekaseco.learners.scorecard.postprocess.sheet import finished, rounded
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.learners.scorecard.search import Search
-from wekaseco.learners.settings import option
+from wekaseco.learners.scorecard.twins import without_twins
+from wekaseco.learners.settings import Span, option
 from wekaseco.linear.logistic import Softmax
 from wekaseco.rules import Body, Card
+from wekaseco.rules.card import Scale, parse_scale
 from wekaseco.rules.constraints import Directions, order_of
-from wekaseco.rules.real_conditions import on_real_columns
 from wekaseco.search import cell_codes
+from wekaseco.support.errors import OptionError
 
 _COLUMNS = "list of names, or of positions from 0"
+_BEDSIDE_SIZE = 7  # unless a size is given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,10 +44,31 @@ class Scorecard(Sized):
     decreasing: Any = option(
         None, "--decreasing COLUMNS", "The probability may only fall with these columns.", kind=_COLUMNS
     )
+    scale: Any = option(
+        None,
+        "--scale SCORE:ODDS:DOUBLING",
+        "A higher score is safer: 600:50:20 is 600 points at odds of 50 to 1, which double every 20.",
+        check=parse_scale,
+        kind="str, or three numbers",
+    )
+    spread: bool = option(False, "--spread", "Share the starting points among the characteristics.")
+    max_points: int | None = option(
+        None,
+        "--max-points N",
+        "A bedside score: from 0, with 1 to N points for an item.",
+        Span(1, 100, whole=True),
+    )
     constants: Constants = field(default_factory=Constants)
 
     balances_target: ClassVar[bool] = True
     searches_evidence: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_points is not None and (self.scale is not None or self.spread):
+            raise OptionError(
+                "--max-points starts at 0 on a scale of its own, so leave out --scale and --spread"
+            )
 
     def footprint(self, table: Table) -> Footprint:
         return Footprint(per_value=10, per_distinct=24, per_row=230)
@@ -74,33 +102,66 @@ class Scorecard(Sized):
         table = table.of_inputs()
         directions = {name: sign for name, sign in given.items() if name in table.header.positions}
         by_codes = {name: sign * order_of(table.header[name]) for name, sign in directions.items()}
-        stand_ins = StandIns.of(table, marks_blanks=True)
-        card = self._card(stand_ins.applied(table), by_codes, stand_ins.markers)
-        return replace(on_real_columns(card, stand_ins), directions=directions)
-
-    def _card(self, table: Table, directions: Directions, markers: Mapping[str, Marker]) -> Card:
         target = self.target_code(table)
         class_factors = self.class_factors(table)
+        kept = self._kept(table, target, class_factors)
+        card = self._card(without_twins(table, directions), by_codes, target, class_factors, kept)
+        return replace(card, header=table.header, directions=directions)
+
+    def _kept(self, table: Table, target: int | None, class_factors: Floats) -> points.Kept:
+        kept = points.Kept(origin="zero" if self.max_points else "spread" if self.spread else "commonest")
         rows = points.counted_rows(table, class_factors)
+        subject = points.subject_of(rows, target)
+        if (self.scale is not None or self.max_points or self.spread) and np.count_nonzero(
+            rows.class_weights()
+        ) != 2:
+            raise OptionError(
+                f"{table.source}: --scale, --spread and --max-points need rows of just two classes"
+            )
+        if self.scale is None or subject is None:
+            return kept
+        score, odds, doubling = parse_scale(self.scale)
+        return kept._replace(doubling=doubling, scale=Scale(score, odds, subject))
+
+    def _card(
+        self,
+        table: Table,
+        directions: Directions,
+        target: int | None,
+        class_factors: Floats,
+        kept: points.Kept,
+    ) -> Card:
+        stand_ins = StandIns.of(table, marks_blanks=True)
+        rows = points.counted_rows(stand_ins.applied(table), class_factors)
         subject = points.subject_of(rows, target)
         if directions:
             subject = monotonicity.checked_subject(rows, subject, target is not None)
             monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
-            return points.fit_points([], [], table, target, class_factors)
+            return points.fit_points([], [], table, target, class_factors, kept)
         rows, dearness = for_search(rows)
         evidence = as_evidence(rows)
         units = witness_weights(rows)
         regression = Softmax(evidence.class_target, subject, units)
         support = self.support(table)
+        constants = self.constants._replace(longest_rule=1) if self.max_points else self.constants
+        room = self.room
+        if self.max_points and self.max_size is None:
+            room = room._replace(size=_BEDSIDE_SIZE)
         draft = Draft(
             Problem(
-                evidence, self.constants, self.room, support / units.max(), directions, dearness, markers
+                evidence, constants, room, support / units.max(), directions, dearness, stand_ins.markers
             ),
             regression,
         )
         price = Search(draft, int(self.seed)).run()
-        lines, starts, doubling = finished(draft, price, table, support)
+        rounding = (
+            partial(bedside_points, most=int(self.max_points))
+            if self.max_points
+            else partial(rounded, scale=kept.doubling, offset=kept.offset)
+        )
+        lines, starts, doubling, fraction = finished(draft, price, table, stand_ins, support, rounding)
         if not lines:  # a start alone is known only as well as the groups tell it, and is rounded to suit
-            return points.fit_points([], [], table, target, class_factors)
-        return points.weighted_card(lines, starts, doubling, regression.reference, table, class_factors)
+            return points.fit_points([], [], table, target, class_factors, kept)
+        shifted = points.weighted_starts(starts, doubling, regression.reference, class_factors)
+        return kept.applied(points.counted_card(lines, shifted, doubling, table, class_factors), fraction)

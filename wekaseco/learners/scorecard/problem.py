@@ -10,8 +10,9 @@ from wekaseco.data.stand_ins import Marker
 from wekaseco.learners.scorecard.bins import binned
 from wekaseco.learners.scorecard.cell_rules import Tester, is_step
 from wekaseco.learners.scorecard.config import Constants
+from wekaseco.learners.scorecard.twins import obscure_labels
 from wekaseco.rules.conditions import set_size
-from wekaseco.search.cell_tests import AT_LEAST, IN, Test, Tests
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, IN, NOT_EQUAL, Test, Tests
 from wekaseco.search.columns import Columns
 from wekaseco.search.room import Room
 
@@ -52,7 +53,12 @@ class Problem:
         self.tester = Tester(self.columns)
         cells = self.columns.cells
         quantiles = min(constants.quantiles, constants.most_bins // max(cells.is_ordered.sum(), 1))
-        self.bins = binned(self.columns, self.target.balanced_weights, max(quantiles, _FEWEST_QUANTILES))
+        self.bins = binned(
+            self.columns,
+            self.target.balanced_weights,
+            max(quantiles, _FEWEST_QUANTILES),
+            obscure_labels(self.columns),
+        )
         self.directions = np.array(
             [directions.get(a.name, 0) for a in self.columns.attributes], dtype=np.int64
         )
@@ -61,8 +67,12 @@ class Problem:
         indexes = {attribute.name: index for index, attribute in enumerate(self.columns.attributes)}
         self.marked = {indexes[name]: indexes[marker.column] for name, marker in (markers or {}).items()}
         self.column_surcharges = np.zeros(cells.width) if dearness is None else dearness - 1
-        self._has_surcharges = self.column_surcharges.any()
-        self.has_bands = room.conditions > 1
+        self._has_dear_columns = self.column_surcharges.any()
+        self._shares = (
+            np.concatenate([self.cell_weights(column) for column in range(cells.width)])
+            / self.target.weights.sum()
+        )
+        self._shares_below = np.append(0, self._shares.cumsum())
         self._directions = self.directions.tolist()
         self._shapes: dict[Tests, Shape] = {}
 
@@ -83,7 +93,11 @@ class Problem:
 
     def surcharges(self, rules: Sequence[Tests]) -> Floats:
         """What each rule costs beyond its conditions, in prices."""
-        if not self._has_surcharges:
+        is_joint = np.array([_is_joint(rule) for rule in rules])
+        return self.group_surcharges(rules) + self.constants.adjustment_surcharge * is_joint
+
+    def group_surcharges(self, rules: Sequence[Tests]) -> Floats:
+        if not self._has_dear_columns:
             return np.zeros(len(rules))
         by_column = self.column_surcharges.tolist()
         return np.array(
@@ -91,8 +105,24 @@ class Problem:
         )
 
     def allows(self, rule: Tests) -> bool:
+        """In an adjustment, a condition that nearly every row meets would hide an exception behind a double negative."""
         shape = self.shape(rule)
-        return shape.size <= self.room.conditions and shape.sign != CONFLICT
+        if shape.size > self.room.conditions or shape.sign == CONFLICT:
+            return False
+        return not _is_joint(rule) or max(map(self.share, rule)) <= self.constants.most_share
+
+    def share(self, test: Test) -> float:
+        """Of the rows, that which passes."""
+        known = self.columns.known_cells(test.column)
+        below = self._shares_below
+        all_known = below[known.stop] - below[known.start]
+        if test.is_cut:
+            share = below[test.cells[0]] - below[known.start]
+            share = share if test.kind == BELOW else all_known - share
+        else:
+            share = sum(self._shares[cell] for cell in test.cells)
+            share = all_known - share * (test.cells[0] != known.stop) if test.kind == NOT_EQUAL else share
+        return round(share + test.or_missing * self._shares[known.stop], 9)
 
     def signs(self, rules: Iterable[Tests]) -> Indexes:
         return np.array([self.shape(rule).sign for rule in rules])
@@ -103,12 +133,7 @@ class Problem:
         return self._directions[test.column] * (1 if test.kind == AT_LEAST else -1)
 
     def size(self, rules: Iterable[Tests]) -> int:
-        """Of one output's rules. A column's third cut, and each later one, makes a band with two conditions."""
-        cuts: dict[int, int] = {}
-        for size, _, step_column in map(self.shape, rules):
-            cuts[step_column] = cuts.get(step_column, 0) + size
-        others = cuts.pop(self.bins.width, 0)
-        return others + sum(count + max(count - 2, 0) * self.has_bands for count in cuts.values())
+        return sum(self.shape(rule).size for rule in rules)
 
     def missing_cell(self, column: int) -> int:
         return self.columns.known_cells(column).stop
@@ -118,3 +143,7 @@ class Problem:
         known = self.columns.known_cells(column)
         codes = self.columns.cells.by_column[column] - known.start
         return np.bincount(codes, self.target.weights, len(known) + 1).astype(np.float64)
+
+
+def _is_joint(rule: Tests) -> bool:
+    return bool(rule) and rule[0].column != rule[-1].column

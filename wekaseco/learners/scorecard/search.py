@@ -44,7 +44,7 @@ class Search:
                 self._is_full = True
                 draft.drop_weakest()
             last_rounds += is_last_price
-            surcharge = sum(self._problem.surcharges(rules).sum() for rules in draft.rules.values())
+            surcharge = sum(self._problem.group_surcharges(rules).sum() for rules in draft.rules.values())
             prices.observe(draft.regression.deviance(), draft.size, surcharge)
             if draft.rule_count:
                 coefficients = np.concatenate([own[1:] for own in draft.regression.coefficients.values()])

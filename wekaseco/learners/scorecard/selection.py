@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Mask
+from wekaseco.data import Floats, Mask
 from wekaseco.learners.scorecard.cell_rules import is_step
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.newton import Fit, ridges_for
@@ -57,7 +57,7 @@ class Selection:
         self._moments = residuals + fit.coefficients @ fitted_rows
         self._ridges = ridges_for(len(pool), ridge)
         self._sizes, signs, self._step_columns = np.array(list(zip(*map(problem.shape, pool), strict=True)))
-        self._surcharges = problem.surcharges(pool)
+        self._costs = self._sizes + problem.surcharges(pool)
         self._joint_rows: dict[int, Floats] = {}
         self._solutions: dict[tuple[int, ...], _Solved] = {}
         self._may_add = signs >= 0
@@ -93,9 +93,12 @@ class Selection:
 
     def worth_by_condition(self, choice: list[int]) -> Floats:
         """Of each rule but the intercept."""
-        return levelled(
-            self._solved(choice).worth[1:] / (self._costs(choice)[1] + self._surcharges[choice])[1:]
-        )
+        return levelled(self._solved(choice).worth[1:] / self._costs[choice[1:]])
+
+    def contrast_worth(self, factors: Floats) -> float:
+        """Wald's statistic of this weighted sum of the fitted coefficients."""
+        solved = self._solved(self.fitted)
+        return float((factors @ solved.coefficients) ** 2 / (factors @ solved.inverse @ factors))
 
     def inflations(self, choice: list[int]) -> Floats:
         """Of each rule but the intercept: by what factor the other rules inflate its variance."""
@@ -104,18 +107,20 @@ class Selection:
         return (solved.inverse.diagonal() * curvatures * (1 - curvatures / curvatures[NOTHING]))[1:]
 
     def conditions(self, choice: list[int]) -> float:
-        """With one for each cut, band or not, and less for a test of presence, which has no threshold to believe."""
+        """With their surcharges, and less for a test of presence, which has no threshold to believe."""
         tests = (test for at in choice for test in self._pool[at])
         presences = sum(test.cells[0] == self._problem.missing_cell(test.column) for test in tests)
-        return float((self._sizes + self._surcharges)[choice].sum() - _PRESENCE_DISCOUNT * presences)
+        return float(self._costs[choice].sum() - _PRESENCE_DISCOUNT * presences)
 
     def profit(self, choice: list[int], price: float) -> float:
         saving = self.coefficients(choice) @ self._moments[choice]
         return float(levelled(saving - price * self.conditions(choice)))
 
     def without_weak(self, choice: list[int], price: float) -> list[int]:
-        costs = self._sizes + self._surcharges
-        while len(choice) > 1 and (worth := self._solved(choice).worth[1:] / costs[choice[1:]]).min() < price:
+        while (
+            len(choice) > 1
+            and (worth := self._solved(choice).worth[1:] / self._costs[choice[1:]]).min() < price
+        ):
             weakest = 1 + levelled(worth).argmin()
             choice = [*choice[:weakest], *choice[weakest + 1 :]]
         return choice
@@ -151,15 +156,6 @@ class Selection:
             self._solutions[key] = _Solved(gram, inverse, inverse @ self._moments[choice])
         return self._solutions[key]
 
-    def _costs(self, choice: list[int]) -> tuple[Indexes, Indexes]:
-        """The conditions that adding each rule of the pool costs, and that dropping each of the choice saves."""
-        cuts = np.bincount(self._step_columns[choice], self._sizes[choice], self._problem.bins.width + 1)
-        cuts[-1] = 0
-        cuts = cuts.astype(np.intp)[self._step_columns] * self._problem.has_bands
-        sizes = self._sizes
-        added = sizes + np.clip(cuts + sizes - 2, 0, sizes) * (cuts > 0)
-        return added, (sizes + np.clip(cuts - 2, 0, sizes))[choice]
-
     def _best_move(self, choice: list[int], price: float, room: Room) -> list[int] | None:
         savings = levelled(self._savings(choice, price, room))
         while True:
@@ -183,7 +179,7 @@ class Selection:
         regressions = solved.inverse @ gram
         excesses = self._moments - solved.coefficients @ gram
         variances = np.maximum(gram[NOTHING] - (gram * regressions).sum(axis=0), 0) + self._ridge
-        self.merits = levelled(excesses**2 / variances / np.maximum(self._sizes + self._surcharges, 1))
+        self.merits = levelled(excesses**2 / variances / np.maximum(self._costs, 1))
         self.merits[choice] = 0
 
         shifts = regressions / solved.inverse.diagonal()[:, np.newaxis]
@@ -202,18 +198,15 @@ class Selection:
         losses[solved.coefficients * self._leanings[choice] < 0] *= self._problem.constants.contrary_worth
         losses[NOTHING] = 0
 
-        added_sizes, dropped_sizes = self._costs(choice)
-        growth = added_sizes - dropped_sizes[:, np.newaxis]
-        columns = self._step_columns
-        is_moved_step = (columns[choice, np.newaxis] == columns) & (columns < self._problem.bins.width)
-        growth[is_moved_step & (self._sizes[choice, np.newaxis] == self._sizes)] = 0
-        more_rules = np.sign(added_sizes) - np.sign(dropped_sizes)[:, np.newaxis]
+        growth = self._sizes - self._sizes[choice, np.newaxis]
+        more_rules = np.sign(self._sizes) - np.sign(self._sizes)[choice, np.newaxis]
         size = self._problem.size(self._pool[at] for at in choice)
         gains[
             (growth > max(room.size - size, 0)) | (more_rules > max(room.rules + 1 - len(choice), 0))
         ] = -np.inf
-        costs = growth - self._problem.constants.rule_discount * more_rules
-        costs += self._surcharges - self._surcharges[choice, np.newaxis]
+        costs = (
+            self._costs - self._costs[choice, np.newaxis] - self._problem.constants.rule_discount * more_rules
+        )
         return gains - losses[:, np.newaxis] - price * costs
 
     def _clashing(self, choice: list[int], added: int) -> Mask:
@@ -230,7 +223,7 @@ class Selection:
             variances[choice] * variances[added]
         )
         clashing = np.abs(correlations) > constants.opposed_correlation
-        if is_step(self._pool[added]) and self._problem.has_bands:
+        if is_step(self._pool[added]):
             clashing &= self._step_columns[choice] != self._step_columns[added]
         if clashing.any():
             coefficients = self.coefficients([*choice, added])

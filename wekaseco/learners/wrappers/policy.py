@@ -9,7 +9,8 @@ import numpy as np
 
 from wekaseco import points
 from wekaseco.data import Floats, Table
-from wekaseco.formats.models.parser import Written, parse_rules
+from wekaseco.formats.models.parser import parse_rules
+from wekaseco.formats.models.written_text import Written
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.learners.wrappers.wrapper import Wrapper
 from wekaseco.model import Model, ModelRule
@@ -43,10 +44,12 @@ class PolicyLearner(Wrapper):
     def warn_of(self, fitted: Fitted, table: Table) -> None:
         assert isinstance(fitted, Model)
         super().warn_of(fitted, table)
-        for rule, line in zip(fitted.rules, self._written(table).lines, strict=False):
-            if not any(rule.counts):
+        written = self._written(table)
+        for body, line in zip(written.bodies, written.lines, strict=True):
+            rule = next((own for own in fitted.rules if own.conditions == body), None)
+            if not (any(rule.counts) if rule else fires(table, body).any()):
                 warn(f"{self.source}, line {line}: this rule covers no training row")
-            elif name := _broken_constraint(rule, fitted.rule_set, table):
+            elif rule and (name := _broken_constraint(rule, fitted.rule_set, table)):
                 warn(
                     f"{self.source}, line {line}: this rule runs against the constraint on {name!r}, "
                     "which therefore holds only among the other rows"
@@ -119,7 +122,8 @@ class PolicyLearner(Wrapper):
                     doubling=card.doubling,
                     class_counts=card.class_counts,
                     witness_weights=card.witness_weights,
-                    fixed=fixed,
+                    by_total=card.by_total,
+                    fixed=card.fixed,
                 )
             case _:
                 assert_never(learned)
@@ -128,13 +132,14 @@ class PolicyLearner(Wrapper):
         """Policy rules get points too, so that every total still gives a true probability. No constraint keeps
         a rule from the side of its own outcome."""
         factors = np.array(learned.class_weights or [1.0] * len(learned.class_counts))
+        policy = {index: code for index, code in enumerate(fixed) if code is not None}
         leaves_one_class = np.count_nonzero(factors * learned.class_counts) == 1
         if leaves_one_class:
             heads = count_rules(kept, table, "best").heads[:-1].tolist()
-            return points.fit_points(kept, heads, table, None, factors)
+            return points.fit_points(kept, heads, table, None, factors, points.Kept(policy=policy))
         own_signs = ({-1, 1} if code is None else {1 if code == learned.subject else -1} for code in fixed)
         signs = [allowed_signs(body, table, learned.directions) | next(own_signs) for body in kept]
-        return points.with_rules_first(kept, signs, learned, table, factors)
+        return points.with_rules_first(kept, signs, policy, learned, table, factors)
 
 
 def _broken_constraint(rule: ModelRule, rule_set: RuleSet, table: Table) -> str | None:
@@ -142,7 +147,7 @@ def _broken_constraint(rule: ModelRule, rule_set: RuleSet, table: Table) -> str 
         case DecisionList() | BestRule() | Average():
             return None
         case Card(directions=directions):
-            line = Line(rule.conditions, 0, rule.points or 0)
+            line = Line(rule.conditions, 0, rule_set.sign * (rule.points or 0))
             return next(
                 (name for name, sign in directions.items() if breach([line], table, {name: sign})), None
             )

@@ -8,25 +8,26 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.exchange.new_data import read_new
+from wekaseco.formats.models.card_layout import line_names, shortened
+from wekaseco.formats.models.printer import tiers_notes
 from wekaseco.formats.models.rule_tables import changes, summary
-from wekaseco.formats.models.words import form_words, rule_points
-from wekaseco.model import Model, match_to_judge
-from wekaseco.reporting.model_report import sentences
-from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance, focus_of
+from wekaseco.formats.models.validation_tables import detail_tables, figures_table
+from wekaseco.formats.models.words import form_words
+from wekaseco.model import Model, match_to_judge, reviewed
+from wekaseco.reporting.model_report import provenance, sentences
+from wekaseco.reporting.model_report.card import card_part
+from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance
 from wekaseco.reporting.model_report.sentences import Clause, amount, percent, shown
 from wekaseco.reporting.pages import own_versions, write_page
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RatedRules, RuleSet
-from wekaseco.rules.card import TotalRange
 from wekaseco.rules.evidence import Evidence
 from wekaseco.rules.importances import importances
 from wekaseco.rules.monitoring import Monitoring, Verdict, monitoring
+from wekaseco.rules.validation import focus_of
 from wekaseco.support.errors import DataError, OptionError, noted_warnings
 from wekaseco.support.files import FilePath
 
 _MOST_RULES = 200  # and any later one that does not hold
-
-_TOTALS_SHOWN = 12
-_TELLING_DOUBLINGS = 7  # from even odds; beyond, a probability is within 1% of certain
 
 
 class _Figures(NamedTuple):
@@ -43,7 +44,8 @@ class _Line(NamedTuple):
     number: int
     clauses: list[Clause]
     outcome: str
-    points: int | None
+    name: str
+    probability: str
     always: str | None
     about: str
     then: _Figures
@@ -53,32 +55,29 @@ class _Line(NamedTuple):
     change: str
 
 
-class _Scale(NamedTuple):
-    """How a card's totals are read: by their probabilities if one class gets points, and else from each one's start."""
-
-    doubling: int
-    totals: Sequence[tuple[int, str]] = ()
-    turning_totals: Sequence[TotalRange] = ()
-    starts: Sequence[tuple[str, int | None]] = ()
-
-
-def write_model_report(model: Model, data: Any, path: FilePath) -> None:
+def write_model_report(model: Model, data: Any, path: FilePath, by: str | None = None) -> None:
     """Write a page about a model and how it fares.
 
     Args:
         model: a Model, such as a fitted estimator's `model_`.
         data: the rows to judge it on, which should have the class column.
         path: the HTML file to write.
+        by: a column, for each of whose values the figures are given too.
     """
     if not isinstance(model, Model):
         raise OptionError(
             f"a report needs a Model, such as a fitted estimator's model_, not {type(model).__name__}"
         )
-    write_model_page(model, data, path)
+    write_model_page(model, data, path, by=by)
 
 
 def write_model_page(
-    model: Model, data: Any, path: FilePath, command: str | None = None, cautions: Sequence[str] = ()
+    model: Model,
+    data: Any,
+    path: FilePath,
+    command: str | None = None,
+    cautions: Sequence[str] = (),
+    by: str | None = None,
 ) -> Verdict | None:
     """The page shows the `command` that made it, and the warnings so far, since its reader sees no terminal."""
     with noted_warnings() as more_cautions:
@@ -89,10 +88,10 @@ def write_model_page(
         case DecisionList() | BestRule() | Average():
             rule_set = _with_one_subject(rule_set, table)
             found = monitoring(rule_set, table)
-            scale = None
+            card = None
         case Card():
             found = monitoring(rule_set, table)
-            scale = _scale(rule_set, table)
+            card = card_part(rule_set, found)
         case _:
             assert_never(rule_set)
     if found.has_classes and not table.class_weights()[: len(model.classes)].any():
@@ -101,6 +100,9 @@ def write_model_page(
             f"{table.source}: no row has a class that the model knows; spell them as in training: {known}"
         )
     lines = _lines(rule_set, found)
+    figures = reviewed(rule_set, data, table, by)
+    seen = model.seen_in(data)
+    is_new = not found.is_training_data
     weighty = sorted(importances(rule_set).items(), key=lambda pair: -pair[1])
     abouts = {line.about for line in lines}
     *rules, default = lines
@@ -119,16 +121,30 @@ def write_model_page(
         training_rows=amount(sum(rule_set.class_counts)),
         classes=_class_shares(rule_set, table),
         columns=[shown(name) for name, _ in weighty if name in rule_set.tested_attributes],
-        combining=sentences.how_rules_combine(rule_set),
-        deciding=sentences.how_it_decides(rule_set, scale.turning_totals if scale else ()),
+        combining=sentences.how_rules_combine(model.rule_set),
+        deciding=sentences.how_it_decides(rule_set),
         performance=Performance.of(model, table) if found.has_classes else None,
         found=found,
-        seen=model.seen_in(data),
+        seen=seen,
+        figures=figures_table(rule_set, {"all rows": figures.whole}, "A validator's figures", is_new),
+        details=list(detail_tables(rule_set, figures.whole, "", is_new)),
+        by=figures.by,
+        groups=figures_table(rule_set, figures.groups, "Side by side", True) if figures.groups else None,
+        group_details=[
+            part
+            for name, own in figures.groups.items()
+            for part in detail_tables(rule_set, own, f", where {by} is {name}", True)
+        ],
+        reading=list(provenance.reading(rule_set, table)),
+        validating=list(provenance.validating(rule_set, table, figures, seen, found.is_training_data)),
+        is_tiers=bool(tiers_notes(model.rule_set)),
+        all_lines=lines,
+        most_lines=_MOST_RULES,
         verdicts=summary(found),
-        lines=[default, *rules] if scale else [*rules, default],
+        lines=[default, *rules] if card else [*rules, default],
         about=abouts.pop() if len(abouts) == 1 else None,
         words=form_words(rule_set),
-        scale=scale,
+        card=card,
         command=command,
         versions=own_versions(),
         cautions=list(dict.fromkeys([*cautions, *more_cautions])),
@@ -145,7 +161,7 @@ def _with_one_subject(rule_set: RatedRules, table: Table) -> RatedRules:
 def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
     classes = list(map(shown, rule_set.header.classes))
     outcomes = rule_set.outcomes
-    points = rule_points(rule_set)
+    names = _names(rule_set)
     then = _figures(found.training)
     now = _figures(found.current)
     return [
@@ -153,7 +169,8 @@ def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
             index + 1,
             sentences.clauses(rule.conditions, rule_set.header),
             classes[outcomes[index]],
-            points[index],
+            shortened(names[index]),
+            percent(rule_set.distributions[index, found.current.classes[index]]),
             classes[rule_set.policy[index]] if index in rule_set.policy else None,
             classes[found.current.classes[index]],
             then[index],
@@ -164,6 +181,17 @@ def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
         )
         for index, (rule, change) in enumerate(zip(rule_set.rules, changes(found), strict=True))
     ]
+
+
+def _names(rule_set: RuleSet) -> list[str]:
+    """A card's lines are too many to know by their numbers."""
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            return [""] * len(rule_set.rules)
+        case Card():
+            return [*line_names(rule_set), ""]
+        case _:
+            assert_never(rule_set)
 
 
 def _figures(evidence: Evidence) -> list[_Figures]:
@@ -195,19 +223,3 @@ def _class_shares(rule_set: RuleSet, table: Table) -> list[tuple[str, str, str]]
             (name, percent(then[codes].sum() / then.sum()), percent(now[codes].sum() / now.sum()))
             for name, codes in groups
         ]
-
-
-def _scale(card: Card, table: Table) -> _Scale:
-    """The totals that are shown span those of the table."""
-    if (subject := card.subject) is None:
-        starts = [(shown(card.header.classes[code]), card.starts[code]) for code in card.possible]
-        return _Scale(card.doubling, starts=starts)
-    reached = card.totals(table)[:, subject]
-    lowest, highest = reached.min(), reached.max()
-    if len(card.possible) > 1:
-        telling = card.even_total(subject) + _TELLING_DOUBLINGS * card.doubling * np.array([-1, 1])
-        lowest, highest = np.clip(telling, lowest, highest)
-    step = 1 + int(highest - lowest) // _TOTALS_SHOWN
-    totals = list(range(int(lowest) // step * step, int(highest) + step, step))
-    shares = map(percent, card.probabilities_at(subject, totals)[:, subject])
-    return _Scale(card.doubling, list(zip(totals, shares, strict=True)), card.total_ranges(subject)[1:])

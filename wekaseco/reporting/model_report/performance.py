@@ -16,7 +16,8 @@ from wekaseco.reporting.model_report.sentences import amount, label, percent, sh
 from wekaseco.reporting.pages import inline
 from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, gains_chart
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.decision import Cutoff, LeastCost, costs_of
+from wekaseco.rules.decision import costs_of
+from wekaseco.rules.validation import focus_of
 
 MOST_CLASSES = 12  # in a table; of more, the rarer are pooled
 
@@ -41,21 +42,6 @@ class Confusion(NamedTuple):
     is_cut: bool
 
 
-def focus_of(rule_set: RuleSet, table: Table) -> int | None:
-    """The class that the model is there to find, if there is one."""
-    if isinstance(rule_set.decision, Cutoff):
-        return rule_set.decision.code
-    subject = rule_set.subject
-    counts = rule_set.class_counts if rule_set.is_counted else table.class_weights().tolist()
-    present = [code for code, count in enumerate(rule_set.class_counts) if count]
-    if subject is None and len(present) == 2:
-        return min(reversed(present), key=counts.__getitem__)
-    if subject is None and isinstance(rule_set.decision, LeastCost):
-        worst = np.max(rule_set.decision.matrix, axis=1)
-        return int(worst.argmax()) if np.count_nonzero(worst == worst.max()) == 1 else None
-    return subject
-
-
 @dataclass(frozen=True)
 class Performance:
     """`table` has only rows with a class and some weight. `focus` is a class that some of them have, but not all."""
@@ -78,16 +64,18 @@ class Performance:
 
     @property
     def guess(self) -> str:
-        return self._label(self._commonest)
+        return self._label(self._guessed)
 
     @property
-    def _commonest(self) -> int:
-        return int(self.table.class_weights().argmax())
+    def _guessed(self) -> int:
+        """The best that can be done without a model: the cheapest class, or else the commonest."""
+        weights = self.table.class_weights()
+        return int(weights.argmax() if self._costs is None else (weights @ self._costs).argmin())
 
     @property
     def _guessing(self) -> Metrics:
         run = self.metrics.predictions
-        return Metrics(replace(run, decided=np.full(len(run), self._commonest)))
+        return Metrics(replace(run, decided=np.full(len(run), self._guessed)))
 
     @property
     def _costs(self) -> Floats | None:
@@ -97,23 +85,26 @@ class Performance:
         return label(self.table.header, code)
 
     def summary(self) -> list[str]:
-        right, guessed = (percent(metrics.accuracy / 100) for metrics in (self.metrics, self._guessing))
-        sentences = [
-            f"It is right for {right} of the rows. Always guessing {self.guess} is right for {guessed}."
-        ]
-        if self.rule_set.decision is not None and self.metrics.correct < self._guessing.correct:
-            sentences[0] += (
-                " Its decision does not aim at the fewest mistakes, so judge it by what follows too."
+        """What the model is for comes first: its cost, or else what it finds."""
+        sentences = []
+        if (costs := self._costs) is not None:
+            own, guessing = (amount(metrics.cost(costs)) for metrics in (self.metrics, self._guessing))
+            sentences.append(
+                f"It is made to keep costs low. Its predictions cost {own} in all. The cheapest way without a model, "
+                f"which is always to say {self.guess}, costs {guessing}."
             )
         if (focus := self.focus) is not None:
             sentences.append(self._finding(focus))
-        if (costs := self._costs) is not None:
-            by_guess = self.table.class_weights() @ costs
-            cheapest = int(by_guess.argmin())
             sentences.append(
-                f"Its predictions cost {amount(self.metrics.cost(costs))} in all. The cheapest way without a model, "
-                f"which is always to say {self._label(cheapest)}, costs {amount(by_guess[cheapest])}."
+                f"It ranks a row that is {self._label(focus)} above one that is not "
+                f"{percent(self.metrics.roc_area[focus])} of the time (the AUC), where chance has 50%."
             )
+        right, guessed = (percent(metrics.accuracy / 100) for metrics in (self.metrics, self._guessing))
+        sentences.append(
+            f"It is right for {right} of the rows. Always guessing {self.guess} is right for {guessed}."
+        )
+        if self.rule_set.decision is not None:
+            sentences[-1] += " Its decision does not aim at the fewest mistakes."
         return sentences
 
     def training_accuracy(self) -> str | None:
@@ -143,7 +134,7 @@ class Performance:
 
     def measures(self) -> list[Measure]:
         both = (self.metrics, self._guessing)
-        measures = [Measure("Rows predicted rightly", *(percent(metrics.accuracy / 100) for metrics in both))]
+        measures = []
         if (costs := self._costs) is not None:
             measures.append(Measure("Total cost", *(amount(metrics.cost(costs)) for metrics in both)))
         if (focus := self.focus) is not None:
@@ -158,7 +149,10 @@ class Performance:
             measures.append(
                 Measure(f"How often {one} is ranked above one that is not (AUC)", percent(auc), percent(0.5))
             )
-        return measures
+        return [
+            *measures,
+            Measure("Rows predicted rightly", *(percent(metrics.accuracy / 100) for metrics in both)),
+        ]
 
     def confusion(self) -> Confusion:
         matrix = self.metrics.confusion

@@ -1,15 +1,14 @@
 """Conditions, forms and decisions in plain words."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import number_text
+from wekaseco.formats.models.score_sheet import card_heading
 from wekaseco.formats.models.words import format_percent
 from wekaseco.formats.text_tables import printable
 from wekaseco.rules import Average, BestRule, Body, Card, Condition, DecisionList, RuleSet, tightest
-from wekaseco.rules.card import TotalRange
 from wekaseco.rules.decision import Cutoff, LeastCost
 from wekaseco.rules.syntax import format_value, written_test
 
@@ -66,27 +65,24 @@ def amount(value: float) -> str:
 
 def how_rules_combine(rule_set: RuleSet) -> str:
     match rule_set:
+        case DecisionList(subject=int(subject)):
+            return (
+                f"The rules are tiers of risk: each has its own probability of {label(rule_set.header, subject)}, even "
+                "where several lead to the same prediction. Read them from the top, and take the first that fits."
+            )
         case DecisionList():
             return "Read the rules from the top. The first one that fits a row gives its probabilities."
         case BestRule():
             return "Several rules may fit a row. The surest of them gives its probabilities."
         case Average():
             return "Several rules may fit a row. Its probabilities are the average of theirs."
-        case Card(subject=None):
-            return (
-                "Each class has starting points, and every rule that fits a row adds to one class or takes from it. "
-                "The higher a class's total is beside the others', the likelier that class is."
-            )
         case Card():
-            return (
-                "Every row begins with the starting points. Add those of each rule that fits it. The higher the "
-                f"total, the likelier {label(rule_set.header, rule_set.heads[-1])} is."
-            )
+            return " ".join(card_heading(rule_set))
         case _:
             assert_never(rule_set)
 
 
-def how_it_decides(rule_set: RuleSet, turning_totals: Sequence[TotalRange]) -> list[str]:
+def how_it_decides(rule_set: RuleSet) -> list[str]:
     header = rule_set.header
     match rule_set.decision:
         case None:
@@ -107,8 +103,6 @@ def how_it_decides(rule_set: RuleSet, turning_totals: Sequence[TotalRange]) -> l
             ]
         case unhandled:
             assert_never(unhandled)
-    for least, code in turning_totals:
-        sentences.append(f"So it predicts {label(header, code)} from a total of {least} points.")
     if rule_set.policy:
         sentences.append(
             "Policy rules come first: where one applies, its outcome holds whatever the probabilities are."

@@ -13,7 +13,7 @@ from wekaseco.heuristics.in_python import score_rules
 from wekaseco.model import Model
 from wekaseco.reporting.plots.style import BLUE, GREY, LITERAL, VERMILION, new_chart, wrapped
 from wekaseco.rules import Average, BestRule, Card, DecisionList
-from wekaseco.rules.prediction import deciding_rules
+from wekaseco.rules.reasons import deciding_rules
 from wekaseco.support.errors import DataError, OptionError
 
 _STEPS = 121

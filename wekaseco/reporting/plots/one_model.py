@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from wekaseco.data import Floats
+from wekaseco.data import Floats, Indexes
 from wekaseco.evaluation.curves import ThresholdCurve
 from wekaseco.reporting.plots.style import BLUE, COLOURS, GREY, VERMILION
 from wekaseco.rules.evidence import wilson_interval
@@ -45,6 +45,35 @@ def calibration_chart(predicted: Floats, observed: Floats, sample: Floats) -> Fi
         lw=1,
         clip_on=False,
     )
+    return figure
+
+
+def characteristic_chart(
+    numbers: Indexes, points: Indexes, shares: Sequence[Floats], rates: Sequence[Floats]
+) -> Figure:
+    """By line. `shares` and `rates` have those of training, and then any of the file."""
+    figure = Figure(figsize=(3.9, 1.45))
+    figure.subplots_adjust(wspace=0.55)
+    of_points, of_shares, of_rates = figure.subplots(1, 3)
+    places = np.arange(len(numbers))
+    of_points.bar(places, points, color=VERMILION)
+    of_points.axhline(0, color="black", lw=0.6)
+    of_points.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    width = 0.8 / len(shares)
+    for side, (share, rate, colour) in enumerate(zip(shares, rates, ("#a0a0a0", BLUE), strict=False)):
+        of_shares.bar(places - 0.4 + width * (side + 0.5), np.nan_to_num(share), width, color=colour)
+        of_rates.plot(places, rate, "o-", color=colour, ms=3, lw=1, clip_on=False)
+    for axes, title in ((of_points, "points"), (of_shares, "share"), (of_rates, "rate")):
+        step = 1 + (len(numbers) - 1) // 5
+        axes.set_xticks(places[::step], list(map(str, numbers[::step])))
+        axes.set_xlim(-0.6, len(numbers) - 0.4)
+        axes.set_title(title, fontsize=8, pad=3)
+        axes.tick_params(labelsize=7, length=2, pad=1.5)
+        axes.spines[["top", "right"]].set_visible(False)
+    for axes in (of_shares, of_rates):
+        axes.set_ylim(bottom=0)
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     return figure
 
 

@@ -1,4 +1,4 @@
-"""A rule set as a PMML 4.4 RuleSetModel, or a scorecard as a RegressionModel."""
+"""A rule set as a PMML 4.4 RuleSetModel, or a card as a Scorecard or a RegressionModel."""
 
 import re
 from typing import assert_never
@@ -7,9 +7,10 @@ from xml.sax.saxutils import unescape
 
 from wekaseco.formats.models.exports.pmml_decisions import deciding_parts
 from wekaseco.formats.models.exports.pmml_inputs import Input, checked
-from wekaseco.formats.models.exports.pmml_outputs import Fields, applied, constant, rule_outputs
+from wekaseco.formats.models.exports.pmml_outputs import Derived, Fields, applied, constant, rule_outputs
 from wekaseco.formats.models.exports.pmml_points import regression_parts
 from wekaseco.formats.models.exports.pmml_predicates import Inputs, amount_if, predicate
+from wekaseco.formats.models.exports.pmml_scorecard import ScorecardWriter
 from wekaseco.formats.models.exports.shared import tested_attributes
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.card import POINTS_VOTE
@@ -33,6 +34,10 @@ def render(rule_set: RuleSet) -> str:
         case DecisionList(order=order) | BestRule(order=order):
             output = rule_outputs(rule_set, fields, order, _first_place(rule_set, order, inputs))
             parts = [output, *[derived] * bool(len(derived)), _rules(rule_set, order, inputs)]
+        case Card(subject=int(subject)):
+            writer = ScorecardWriter(rule_set, subject, inputs, Derived(fields, derived))
+            model = writer.model()
+            parts = writer.parts()
         case Card() if rule_set.decision is not None or rule_set.policy:
             parts = deciding_parts(rule_set, inputs, fields, derived)
         case Card():
@@ -57,7 +62,10 @@ def _document(rule_set: RuleSet, inputs: Inputs, model: Element, parts: list[Ele
     classes = SubElement(
         dictionary, "DataField", name=checked(target.name), optype="categorical", dataType="string"
     )
-    classes.extend(Element("Value", value=checked(label)) for label in target.labels)
+    if model.get("functionName") == "regression":  # a Scorecard's target is its score
+        classes.attrib |= {"optype": "continuous", "dataType": "double"}
+    else:
+        classes.extend(Element("Value", value=checked(label)) for label in target.labels)
     root.append(model)
     schema = SubElement(model, "MiningSchema")
     for name in inputs:

@@ -1,4 +1,4 @@
-"""A scorecard with a decision or policy rules, as the parts of a PMML RuleSetModel.
+"""A card of many classes with a decision or policy rules, as the parts of a PMML RuleSetModel.
 
 A RegressionModel always predicts the likeliest class. So here the probabilities are derived, and rules decide on them.
 """
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import assert_never
 from xml.etree.ElementTree import Element, SubElement
 
-from wekaseco.formats.models.exports.pmml_outputs import Fields, applied, constant
+from wekaseco.formats.models.exports.pmml_outputs import Derived, Fields, applied, number, reference
 from wekaseco.formats.models.exports.pmml_points import add_total, show
 from wekaseco.formats.models.exports.pmml_predicates import Inputs, predicate
 from wekaseco.rules import Card
@@ -16,22 +16,9 @@ from wekaseco.rules.decision import Cutoff, LeastCost
 Branch = tuple[Element, int]  # a predicate, and the class that it predicts
 
 
-class _Derived:
-    """The local transformations."""
-
-    def __init__(self, fields: Fields, element: Element) -> None:
-        self.fields = fields
-        self.element = element
-
-    def add(self, name: str, expression: Element) -> str:
-        field = self.fields.add(self.element, "DerivedField", name, "double")
-        field.append(expression)
-        return field.attrib["name"]
-
-
 def deciding_parts(card: Card, inputs: Inputs, fields: Fields, transformations: Element) -> list[Element]:
     classes = card.header.classes
-    derived = _Derived(fields, transformations)
+    derived = Derived(fields, transformations)
     output = Element("Output")
     target = card.header.class_attribute.name
     fields.add(output, "OutputField", f"predicted_{target}", "string", feature="predictedValue")
@@ -44,13 +31,7 @@ def deciding_parts(card: Card, inputs: Inputs, fields: Fields, transformations: 
     branches = [
         (predicate(card.rules[index].conditions, inputs), code) for index, code in card.policy.items()
     ]
-    if card.subject is None:
-        branches += _by_probabilities(card, shares, derived)
-    else:
-        for least, code in reversed(card.total_ranges(card.subject)):
-            branches.append(
-                (Element("True") if least is None else _at_least(totals[card.subject], least), code)
-            )
+    branches += _by_probabilities(card, shares, derived)
     rules = Element("RuleSet")
     SubElement(rules, "RuleSelectionMethod", criterion="firstHit")
     for test, code in branches:
@@ -58,23 +39,23 @@ def deciding_parts(card: Card, inputs: Inputs, fields: Fields, transformations: 
     return [output, derived.element, rules]
 
 
-def _probabilities(card: Card, totals: Mapping[int, str], derived: _Derived) -> list[str]:
-    highest = derived.add("highest total", applied("max", *map(_field, totals.values())))
+def _probabilities(card: Card, totals: Mapping[int, str], derived: Derived) -> list[str]:
+    highest = derived.add("highest total", applied("max", *map(reference, totals.values())))
     odds = {}
     for code, total in totals.items():
-        doublings = applied("/", applied("-", _field(total), _field(highest)), _number(card.doubling))
-        odds[code] = derived.add(f"odds {code + 1}", applied("pow", _number(2), doublings))
-    all_odds = derived.add("all odds", applied("sum", *map(_field, odds.values())))
+        doublings = applied("/", applied("-", reference(total), reference(highest)), number(card.doubling))
+        odds[code] = derived.add(f"odds {code + 1}", applied("pow", number(2), doublings))
+    all_odds = derived.add("all odds", applied("sum", *map(reference, odds.values())))
     return [
         derived.add(
             f"share {code + 1}",
-            applied("/", _field(odds[code]), _field(all_odds)) if code in odds else _number(0),
+            applied("/", reference(odds[code]), reference(all_odds)) if code in odds else number(0),
         )
         for code in range(len(card.header.classes))
     ]
 
 
-def _by_probabilities(card: Card, shares: list[str], derived: _Derived) -> Iterator[Branch]:
+def _by_probabilities(card: Card, shares: list[str], derived: Derived) -> Iterator[Branch]:
     order = card.classes_by_precedence
     match card.applied_decision:
         case None:
@@ -86,23 +67,18 @@ def _by_probabilities(card: Card, shares: list[str], derived: _Derived) -> Itera
             scores = {}
             for code in order:
                 terms = (
-                    applied("*", _field(shares[actual]), _number(-matrix[actual][code])) for actual in order
+                    applied("*", reference(shares[actual]), number(-matrix[actual][code])) for actual in order
                 )
                 scores[code] = derived.add(f"gain {code + 1}", applied("sum", *terms))
         case unhandled:
             assert_never(unhandled)
-    best = derived.add("best score", applied("max", *map(_field, scores.values())))
+    best = derived.add("best score", applied("max", *map(reference, scores.values())))
     for code, score in scores.items():
-        yield _at_least(derived.add(f"lead {code + 1}", applied("-", _field(score), _field(best))), 0), code
+        yield (
+            _at_least(derived.add(f"lead {code + 1}", applied("-", reference(score), reference(best))), 0),
+            code,
+        )
 
 
 def _at_least(name: str, least: float) -> Element:
     return Element("SimplePredicate", field=name, operator="greaterOrEqual", value=repr(least))
-
-
-def _field(name: str) -> Element:
-    return Element("FieldRef", field=name)
-
-
-def _number(value: float) -> Element:
-    return constant(repr(value), "double")

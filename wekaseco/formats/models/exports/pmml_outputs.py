@@ -19,6 +19,19 @@ class Fields:
         return SubElement(parent, tag, {"name": name, "optype": kind, "dataType": data_type, **more})
 
 
+class Derived:
+    """The local transformations."""
+
+    def __init__(self, fields: Fields, element: Element) -> None:
+        self.fields = fields
+        self.element = element
+
+    def add(self, name: str, expression: Element) -> str:
+        field = self.fields.add(self.element, "DerivedField", name, "double")
+        field.append(expression)
+        return field.attrib["name"]
+
+
 def rule_outputs(rule_set: RuleSet, fields: Fields, order: tuple[int, ...], first_place: Element) -> Element:
     """pypmml does not tell the deciding rule. With two classes the confidence is enough, and with more, the rules are
     tested again for the `first_place` in their order at which one fires."""
@@ -70,3 +83,11 @@ def constant(text: str, data_type: str) -> Element:
     element = Element("Constant", dataType=data_type)
     element.text = text
     return element
+
+
+def reference(name: str) -> Element:
+    return Element("FieldRef", field=name)
+
+
+def number(value: float) -> Element:
+    return constant(repr(float(value)), "double")

@@ -1,4 +1,4 @@
-"""A scorecard as the parts of a PMML RegressionModel. PMML's own Scorecard gives a number, and no class."""
+"""A card of many classes as the parts of a PMML RegressionModel. PMML's own Scorecard has just one total."""
 
 import math
 from xml.etree.ElementTree import Element, SubElement

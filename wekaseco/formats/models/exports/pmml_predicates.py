@@ -11,7 +11,14 @@ from wekaseco.rules import Body, Condition, tightest
 
 Inputs = Mapping[str, Input]
 
-_OPERATORS = {"=": "equal", "<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual"}
+_OPERATORS = {
+    "=": "equal",
+    "!=": "notEqual",
+    "<": "lessThan",
+    "<=": "lessOrEqual",
+    ">": "greaterThan",
+    ">=": "greaterOrEqual",
+}
 
 
 def predicate(body: Body, inputs: Inputs) -> Element:
@@ -38,12 +45,12 @@ def _of_condition(condition: Condition, field: Input) -> Element:
             test = _joined(
                 "and", [Element("SimplePredicate", field=name, operator="isNotMissing"), *no_codes]
             )
-        case "!=":
+        case "!=" if not field.attribute.is_ordered:
             test = _joined("and", [*_tests(name, "notEqual", field.spellings(condition.labels)), *no_codes])
         case "=" | "in" if not field.attribute.is_ordered:
             # A set becomes alternatives, because scorers differ on the quoting inside an Array.
             test = _joined("or", _tests(name, "equal", field.spellings(condition.labels)))
-        case "=":
+        case "=" | "!=":
             test = _joined("and", [_comparison(condition, field), *no_codes])
         case "<" | "<=" | ">=" | "in":
             no_special = _tests(name, "notEqual", tuple(map(repr, field.attribute.usage.special)))

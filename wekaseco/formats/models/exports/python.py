@@ -24,7 +24,10 @@ from wekaseco.rules import (
     RuleSet,
     tightest,
 )
+from wekaseco.rules.baselines import side_of
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
+from wekaseco.rules.pieces import Piece
+from wekaseco.rules.reasons import Ground, card_grounds, rule_ground
 from wekaseco.rules.syntax import shortest
 
 
@@ -92,6 +95,7 @@ def _with_probabilities(rule_set: RuleSet, weights: dict[int, float], averages: 
         "",
         "# Only a scorecard has these.",
         "STARTS = {}",
+        "SIGN = 1",
         "DOUBLING = 0",
     ]
 
@@ -99,18 +103,52 @@ def _with_probabilities(rule_set: RuleSet, weights: dict[int, float], averages: 
 def _with_points(card: Card) -> list[str]:
     labels = list(map(str, card.header.classes))
     effects = (f"{labels[term.code]!r}, {term.points:+}" for term in card.terms)
+    grounds = {labels[code]: _grounds(card, code) for code in range(len(labels))}
     return [
         "# Each class's start, and the points that double the odds.",
         f"STARTS = { {labels[code]: card.starts[code] for code in card.possible} }",
         f"DOUBLING = {card.doubling}",
+        "# On a scale where a higher score is safer, this is -1, and the printed points are the negatives of these.",
+        f"SIGN = {card.sign}",
         "",
         "# Conditions, a class, and its points. Dates are milliseconds since 1970.",
         *_rules("RULES", card, dict(enumerate(effects))),
+        "",
+        "# By predicted class: whose total tells, which way, and each reason's baseline; and then the last resort's.",
+        *_by_column("REASONS", grounds),
+        f"POLICY_REASONS = {_texts(rule_ground(card, index).code for index in card.policy)}",
         "",
         "# A scorecard needs none of these.",
         "AVERAGES = False",
         "DEFAULT = ()",
     ]
+
+
+def _grounds(card: Card, code: int) -> str:
+    def values(ground: Ground) -> str:
+        return ", ".join(
+            f"{str(name)!r}: {_value(piece, card.header[name])}" for name, piece in ground.better.items()
+        )
+
+    output, sign = side_of(card, code)
+    tiers = (
+        "".join(f"        {str(one.code)!r}: {{{values(one)}}},\n" for one in own)
+        for own in card_grounds(card, code)
+    )
+    return (
+        f"({str(card.header.classes[output])!r}, {sign}, "
+        + ", ".join(f"{{\n{tier}    }}" for tier in tiers)
+        + ")"
+    )
+
+
+def _value(piece: Piece, attribute: Attribute) -> str:
+    """An empty tuple equals no label."""
+    if piece.kind == "missing":
+        return "None"
+    if attribute.is_ordered:
+        return _number(float(piece.value))
+    return repr(str(piece.labels[0])) if piece.labels else "()"
 
 
 def _policy(rule_set: RuleSet, shares: Sequence[tuple[float, ...] | None]) -> list[str]:

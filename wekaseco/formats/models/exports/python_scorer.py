@@ -1,4 +1,5 @@
-"""If-then rules exported by wekaseco. Call predict(row) or predict_proba(row), and for a scorecard points(row).
+"""If-then rules exported by wekaseco. Call predict(row) or predict_proba(row), and for a scorecard points(row)
+and reasons(row).
 
 A row maps column names to values. Text is read as the training file's was. None and NaN are missing, and so are
 the training file's codes for that, and the words in _MISSING unless they are labels. A date without a time zone is
@@ -32,8 +33,11 @@ DATE_FORMS: dict[str, Any] = {}
 AVERAGES = False
 RULES: list[Any] = []
 DEFAULT: tuple[float, ...] = ()
-DOUBLING = 0
-STARTS: dict[str, int] = {}
+DOUBLING = 0.0
+SIGN = 1
+STARTS: dict[str, float] = {}
+REASONS: dict[str, Any] = {}
+POLICY_REASONS: tuple[str, ...] = ()
 POLICY: list[Any] = []
 CUTOFF: Any = None
 COSTS: dict[str, dict[str, float]] = {}
@@ -83,7 +87,7 @@ def _expected_cost(probabilities: dict[str, float], predicted: str) -> float:
 def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
     """Each class's probability, by label."""
     if STARTS:
-        totals = points(row)
+        totals = _totals(_values(row))
         highest = max(totals.values())
         odds = {label: 2 ** ((total - highest) / DOUBLING) for label, total in totals.items()}
         all_odds = sum(odds.values())
@@ -101,21 +105,58 @@ def predict_proba(row: Mapping[str, Any]) -> dict[str, float]:
     return {label: sums[code] / total if total else DEFAULT[code] for code, label in enumerate(CLASSES)}
 
 
-def points(row: Mapping[str, Any]) -> dict[str, int]:
+def points(row: Mapping[str, Any]) -> dict[str, float]:
     """Each class's total, by label."""
+    return {label: SIGN * total for label, total in _totals(_values(row)).items()}
+
+
+def reasons(row: Mapping[str, Any], count: int = 3) -> list[str]:
+    """The codes of the reasons for the predicted class, the strongest first."""
+    values = _values(row)
+    totals = _totals(values)
+    for (conditions, *_), code in zip(POLICY, POLICY_REASONS):  # noqa: B905
+        if _fires(values, conditions):
+            return [code]
+    label, sign, *tiers = REASONS[predict(row)]
+    for tier in tiers:
+        gains = {
+            code: sign * round(_lead(totals, label) - _lead(_totals({**values, **better}), label))
+            for code, better in tier.items()
+        }
+        if found := [code for code in sorted(gains, key=lambda code: -gains[code]) if gains[code] > 0]:
+            return found[:count]
+    return []
+
+
+def _lead(totals: dict[str, float], label: str) -> float:
+    """In points, of one class over all others together."""
+    others = [total for other, total in totals.items() if other != label] or [0]
+    highest = max(others)
+    return (
+        totals[label] - highest - DOUBLING * math.log2(sum(2 ** ((t - highest) / DOUBLING) for t in others))
+    )
+
+
+def _totals(values: dict[str, Any]) -> dict[str, float]:
     if not STARTS:
         raise ValueError("these rules are no scorecard, so they have no points")
     totals = dict(STARTS)
-    for label, amount in _firing(row, RULES):
-        totals[label] += amount
+    for conditions, label, amount in RULES:
+        totals[label] += amount * _fires(values, conditions)
     return totals
 
 
+def _values(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _read(_cell(row, name), name) for name in COLUMNS}
+
+
 def _firing(row: Mapping[str, Any], rules: list[Any]) -> Iterator[Any]:
-    values = {name: _read(_cell(row, name), name) for name in COLUMNS} if rules else {}
-    for conditions, *effect in rules:
-        if all(_passes(name, values[name], *test) for name, *test in conditions):
-            yield effect
+    values = _values(row) if rules else {}
+    return (effect for conditions, *effect in rules if _fires(values, conditions))
+
+
+def _fires(values: dict[str, Any], conditions: list[Any]) -> bool:
+    return all(_passes(name, values[name], *test) for name, *test in conditions)
 
 
 def _passes(name: str, value: Any, operator: str, operand: Any = None, or_missing: str = "") -> bool:

@@ -6,10 +6,13 @@ from wekaseco.data.labels import label_for
 from wekaseco.formats.models.exports.shared import tested_attributes
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
 from wekaseco.formats.models.exports.sql_literals import SQLITE_DIALECTS, decimal, double, literal
+from wekaseco.formats.models.exports.sql_reasons import ReasonWriter
 from wekaseco.formats.models.exports.sql_scope import selected
 from wekaseco.formats.models.exports.sql_sums import PointsWriter, averaging_branches
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules.reasons import MOST_REASONS
 from wekaseco.support.errors import OptionError
+from wekaseco.support.options import check_range
 
 DIALECTS = ("standard", "sqlite", "postgresql", "duckdb", "mysql")
 # Each way to store dates, and the dialects that have it.
@@ -20,7 +23,7 @@ DATE_STORAGES = {
 }
 _MOST_SELECTED_RULES = 300  # SQLite counts the depth of a sum twice, unless it is in a FROM clause
 _NO_ONE_TOTAL = (
-    "SQL gives points, or the main reason's number, only for a scorecard whose points are all for one class; "
+    "SQL gives points or reasons only for a scorecard whose points are all for one class; "
     "export the label or a probability"
 )
 
@@ -30,16 +33,17 @@ def render(
     *,
     probability_of: str | None = None,
     rule_number: bool = False,
+    reason: int | None = None,
     points: bool = False,
     dialect: str = "standard",
     table: str | None = None,
     dates: str | None = None,
 ) -> str:
-    """The predicted label, or else one class's probability, the deciding rule's number or a scorecard's total."""
+    """The predicted label, or else one class's probability, the deciding rule's number, or a scorecard's total or reason."""
     _check_options(dialect, table, dates)
-    if (probability_of is not None) + bool(rule_number) + bool(points) > 1:
+    if (probability_of is not None) + bool(rule_number) + bool(points) + (reason is not None) > 1:
         raise OptionError(
-            "an expression gives a probability or a rule number or points; export once for each"
+            "an expression gives a probability or a rule number or points or a reason; export once for each"
         )
     wanted = None
     if probability_of is not None:
@@ -50,7 +54,7 @@ def render(
     # A double here makes the whole a double.
     default = results[-1] if wanted is None else double(results[-1], dialect)
     match rule_set:
-        case DecisionList() | BestRule() | Average() if points:
+        case DecisionList() | BestRule() | Average() if points or reason is not None:
             raise OptionError(_NO_ONE_TOTAL)
         case DecisionList(order=order) | BestRule(order=order):
             branches = [(writer.body(rule_set.rules[index].conditions), results[index]) for index in order]
@@ -63,12 +67,16 @@ def render(
             branches = [(writer.body(rule_set.rules[index].conditions), results[index]) for index in policy]
             branches += averaging_branches(rule_set, writer, wanted)
         case Card() if rule_number:
-            branches = PointsWriter(rule_set, writer).main_reason(_subject(rule_set))
+            branches = ReasonWriter(rule_set, _subject(rule_set), writer).main_rule()
+        case Card() if reason is not None:
+            check_range("--reason", reason, 1, MOST_REASONS, whole=True)
+            branches = ReasonWriter(rule_set, _subject(rule_set), writer).code(reason)
+            default = "NULL"
         case Card():
             sums = PointsWriter(rule_set, writer)
             branches = []
             if points:
-                default = sums.total(_subject(rule_set))
+                default = sums.total(_subject(rule_set), rule_set.sign)
             else:
                 default = sums.label() if wanted is None else sums.probability(wanted)
         case _:

@@ -1,7 +1,7 @@
 """Conditions as SQL. No test is negated, so a NULL fails each unless it is asked for."""
 
 import math
-from operator import eq, ge, gt, le, lt
+from operator import eq, ge, gt, le, lt, ne
 
 from wekaseco.data import Attribute
 from wekaseco.formats.models.exports.shared import finite_comparison, named_labels, tested_attributes
@@ -10,7 +10,7 @@ from wekaseco.formats.models.exports.sql_literals import among, double, literal,
 from wekaseco.formats.models.exports.sql_scope import Scope
 from wekaseco.rules import Body, Condition, RuleSet, tightest
 
-_COMPARISONS = {"=": eq, "<": lt, "<=": le, ">": gt, ">=": ge}
+_COMPARISONS = {"=": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _NEVER = "1 = 0"
 
 
@@ -55,9 +55,9 @@ class ConditionWriter:
         else:
             if attribute.kind == "date" and self._has_microseconds:
                 operator, threshold = _of_whole_milliseconds(operator, threshold)
-            test = f"{value} {operator} {self._cells.literal(threshold, attribute)}"
+            test = f"{value} {operator.replace('!=', '<>')} {self._cells.literal(threshold, attribute)}"
             codes = [code for code in attribute.usage.special if _COMPARISONS[operator](code, threshold)]
-        if operator == "=" or not codes:
+        if operator in ("=", "!=") or not codes:
             return test
         return f"{test} AND {among(value, '<>', [self._cells.literal(code, attribute) for code in codes])}"
 

@@ -1,14 +1,15 @@
 """SQL for the forms that add something up over the rules that fire."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import assert_never
 
+from wekaseco.data.labels import number_text
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
 from wekaseco.formats.models.exports.sql_scope import selected
 from wekaseco.rules import Average, Card, RuleSet
+from wekaseco.rules.bands import is_other
 from wekaseco.rules.decision import Cutoff, LeastCost
-from wekaseco.rules.prediction import largest_first, usual_total
+from wekaseco.rules.terms import Line
 from wekaseco.support.errors import OptionError
 
 _MOST_TERMS = 900  # SQLite and DuckDB nest an expression 1,000 deep at most
@@ -28,7 +29,7 @@ def averaging_branches(
     tests = [writer.body(body) for body in rule_set.bodies]
     if not any(weights):
         return []
-    _check_size(len(tests), _most_terms(writer), "rules", _FEWER_VOTES)
+    check_size(len(tests), _most_terms(writer), "rules", _FEWER_VOTES)
 
     def added(amounts: Sequence[float]) -> str:
         terms = [
@@ -49,7 +50,7 @@ def averaging_branches(
     any_votes = f"CASE{voters}\n    END = 1"
     if wanted is not None:
         return [(any_votes, average(wanted))]
-    _check_size(len(rule_set.header.classes), _MOST_VOTED_CLASSES, "classes", _FEWER_VOTES)
+    check_size(len(rule_set.header.classes), _MOST_VOTED_CLASSES, "classes", _FEWER_VOTES)
     shares = {code: average(code) for code in rule_set.classes_by_precedence}
     return [(any_votes, _decided(rule_set, shares, writer))]
 
@@ -62,15 +63,27 @@ class PointsWriter:
         self._writer = writer
         self._possible = [code for code in card.classes_by_precedence if card.starts[code] is not None]
 
-    def total(self, code: int) -> str:
+    def total(self, code: int, sign: int = 1) -> str:
         card = self._card
-        terms = [
-            f"CASE WHEN {self._writer.body(term.rule.conditions)} THEN {term.points} ELSE 0 END"
-            for term in card.terms
-            if term.code == code and term.points
-        ]
-        _check_size(len(terms), _most_terms(self._writer), "rules", _FEWER_POINTS)
-        return "(" + "\n      + ".join([str(card.starts[code]), *terms]) + ")"
+        parts = [own.places for own in card.characteristics if own.output == code]
+        parts += [(place,) for place in card.adjustments if card.lines[place].output == code]
+        signed = [line._replace(points=sign * line.points) for line in card.lines]
+        return self.added(
+            number_text(sign * (card.starts[code] or 0)), [[signed[at] for at in own] for own in parts]
+        )
+
+    def added(self, start: str, parts: Sequence[Sequence[Line]]) -> str:
+        """Each part is one rule, or a characteristic's bands."""
+        terms = [self._case(lines) for lines in parts if any(line.points for line in lines)]
+        check_size(len(terms), _most_terms(self._writer), "rules", _FEWER_POINTS)
+        return "(" + "\n      + ".join([start, *terms]) + ")"
+
+    def _case(self, lines: Sequence[Line]) -> str:
+        """The band of all other values needs no test."""
+        rest = next((line.points for line in lines if len(lines) > 1 and is_other(line.body)), 0)
+        tested = [line for line in lines if line.points != rest]
+        whens = "".join(f"WHEN {self._writer.body(line.body)} THEN {line.points} " for line in tested)
+        return f"CASE {whens}ELSE {rest} END" if tested else f"({rest})"
 
     def label(self) -> str:
         classes = self._card.header.classes
@@ -93,7 +106,7 @@ class PointsWriter:
                 for least, code in reversed(later)
             )
             return f"CASE {whens}ELSE {labels[first.code]} END" if later else labels[first.code]
-        _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
+        check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
         if card.decision is None:
             return _highest(card, {code: self.total(code) for code in self._possible}, self._writer)
         names, totals = self._named_totals()
@@ -106,19 +119,6 @@ class PointsWriter:
         }
         return _decided(card, shares, self._writer, totals)
 
-    def main_reason(self, subject: int) -> list[tuple[str, str]]:
-        """The branches of a CASE that gives its number."""
-        card = self._card
-
-        def first_that_fires(gives_points: bool) -> str:
-            indexes = [at for at in largest_first(card) if (card.terms[at].points > 0) == gives_points]
-            whens = "".join(f"\n    WHEN {self._body(at)} THEN {at + 1}" for at in indexes)
-            return f"CASE{whens}\n    ELSE {len(card.rules)} END" if indexes else str(len(card.rules))
-
-        is_high = f"{self.total(subject)} > {math.floor(usual_total(card, subject))}"
-        policy = [(self._body(index), str(index + 1)) for index in card.policy]
-        return [*policy, (is_high, first_that_fires(True)), ("1 = 1", first_that_fires(False))]
-
     def probability(self, wanted: int) -> str:
         if wanted not in self._possible or len(self._possible) == 1:
             return self._writer.double(int(wanted in self._possible))
@@ -126,7 +126,7 @@ class PointsWriter:
         rivals = [code for code in self._possible if code != wanted]
         if len(rivals) == 1:
             return f"1 / (1 + {self._odds(self.total(rivals[0]), self.total(wanted))})"
-        _check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
+        check_size(len(self._possible), _MOST_VOTED_CLASSES, "classes", _FEWER_POINTS)
         names, totals = self._named_totals()
         odds = "\n    + ".join(self._odds(names[code], names[wanted]) for code in rivals)
         return selected(f"1 / (1 + {odds})", totals)
@@ -155,7 +155,7 @@ def _decided(rule_set: RuleSet, shares: Mapping[int, str], writer: ConditionWrit
     decision = rule_set.applied_decision
     if decision is None:
         return _highest(rule_set, shares, writer)
-    _check_size(len(shares), _MOST_DECIDED_CLASSES, "classes with a decision", "export the probabilities")
+    check_size(len(shares), _MOST_DECIDED_CLASSES, "classes with a decision", "export the probabilities")
     aliases, source = writer.scope.named({f"p_{code + 1}": shares[code] for code in shares}, "shares", source)
     names = dict(zip(shares, aliases, strict=True))
     labels = list(map(writer.text, rule_set.header.classes))
@@ -206,7 +206,7 @@ def _most_terms(writer: ConditionWriter) -> int:
     return _MOST_MYSQL_TERMS if writer.scope.dialect == "mysql" else _MOST_TERMS
 
 
-def _check_size(count: int, most: int, things: str, remedy: str) -> None:
+def check_size(count: int, most: int, things: str, remedy: str) -> None:
     if count > most:
         raise OptionError(
             f"a vote of {count} {things} is too long a sum for SQL, which takes {most}; {remedy}, or export to python"

@@ -10,12 +10,12 @@ from wekaseco.formats.models.imports.given import placeholder, uncounted
 from wekaseco.formats.models.imports.java_objects import JavaObject
 from wekaseco.formats.models.plugin_conditions import decode_condition
 from wekaseco.rules import Body, Card, RuleSet
-from wekaseco.rules.card import POINTS_VOTE
+from wekaseco.rules.card import POINTS_VOTE, Scale, parse_scale
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.rules.terms import RuleTerm
 from wekaseco.support.errors import DataError
 
-_FORMAT = 3
+_FORMAT = 4
 _DIGITS = 10  # of a scorecard's decision, which is stored with the margin that settles its ties
 
 
@@ -35,7 +35,7 @@ def of_plugin(classifier: JavaObject, header: Header) -> RuleSet:
     order = model["precedence"] if vote == "best" else range(len(bodies))
     rules: RuleSet
     if vote == POINTS_VOTE:
-        rules = _card(model["points"], bodies, header)
+        rules = _card(model["points"], bodies, header, classifier.fields.get("scale"))
     else:
         distributions = [model["distributions"][index] for index in (*order, -1)]
         weights = model["voteWeights"] * (vote == "sum")
@@ -49,16 +49,22 @@ def of_plugin(classifier: JavaObject, header: Header) -> RuleSet:
     )
 
 
-def _card(stored: JavaObject, bodies: list[Body], header: Header) -> Card:
+def _card(stored: JavaObject, bodies: list[Body], header: Header, scale: str | None) -> Card:
     by_rule = zip(bodies, stored["classes"], stored["amounts"], strict=True)
-    return Card(
+    card = Card(
         header=header,
         class_counts=(1.0,) * len(header.classes),
         terms=tuple(RuleTerm(placeholder(body, header), code, points) for body, code, points in by_rule),
-        starts=tuple(None if math.isinf(start) else int(start) for start in stored["starts"]),
-        doubling=stored["doubling"],
+        starts=tuple(
+            None if math.isinf(start) else start if start % 1 else int(start) for start in stored["starts"]
+        ),
+        doubling=stored["doubling"] + stored.fields.get("doublingFraction", 0),
         is_counted=False,
     )
+    if not scale or not card.terms:
+        return card
+    score, odds, _ = parse_scale(scale)
+    return replace(card, scale=Scale(score, odds, card.terms[0].code))
 
 
 def _decision(stored: JavaObject | None, has_margin: bool) -> Decision:

@@ -34,11 +34,11 @@ def write_workbook(columns: TypedColumns, path: FilePath) -> None:
         sheet.column_dimensions[get_column_letter(number)].width = min(
             max(longest + 2, _WIDTHS[0]), _WIDTHS[1]
         )
-    sheet.append([_cell(name, sheet) for name, _ in columns])
+    sheet.append([sheet_cell(name, sheet) for name, _ in columns])
     for row in zip(*(cells for _, cells in columns), strict=True):
         # An empty row at the end of a sheet would be lost.
         sheet.append(
-            [_cell(value, sheet) for value in row] if any(value is not None for value in row) else ["?"]
+            [sheet_cell(value, sheet) for value in row] if any(value is not None for value in row) else ["?"]
         )
     content = io.BytesIO()
     workbook.save(content)
@@ -55,7 +55,7 @@ def _check_size(columns: TypedColumns, path: FilePath) -> None:
             raise file_error(path, None, f"{cause}; write .parquet or .csv")
 
 
-def _cell(value: Any, sheet: Any) -> Any:
+def sheet_cell(value: Any, sheet: Any) -> Any:
     if isinstance(value, datetime):
         if value >= _FIRST_SOUND_DAY:
             return value.date() if value.time() == time() else value

@@ -1,194 +1,150 @@
-"""From rules on cells, with whole points, to the lines of a score sheet."""
+"""From rules on cells, with whole points, to a card's bands and adjustments on the real columns."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes
-from wekaseco.learners.scorecard.postprocess.steps import band_starts, only_column, sums_at
+from wekaseco.data import Floats, Indexes, Table
+from wekaseco.data.column_values import amounts_of
+from wekaseco.data.stand_ins import StandIns
 from wekaseco.learners.scorecard.problem import Problem
-from wekaseco.rules import Body, tightest
+from wekaseco.rules import Body, Condition, fires, tightest
+from wekaseco.rules.bands import bands_of, by_column
+from wekaseco.rules.pieces import Piece, passes, pieces_of
+from wekaseco.rules.real_conditions import real_condition
 from wekaseco.rules.terms import Line
-from wekaseco.search.cell_conditions import condition_of, is_flag
-from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL, Test, Tests
+from wekaseco.search.cell_conditions import condition_of
+from wekaseco.search.cell_tests import EQUAL, Tests
 from wekaseco.search.room import SUPPORT_ROUNDING
 
-_MOST_ROWS = 0.75  # a share beyond which rows are the norm, and should get no points
 
+class Part(NamedTuple):
+    """A characteristic or an adjustment, with the indexes of the rules that it stands for. Its `offset` goes to the
+    start. Its `deviation` is the mean absolute one of the rows' points."""
 
-# Each line, with the indexes of the rules that it stands for.
-Sourced = list[tuple[Line, list[int]]]
-
-
-class _Layout(NamedTuple):
-    """One way to say a column's rules: rows at the `reference` get no points, and the start takes those over."""
-
-    reference: int
-    parts: list[tuple[Tests, int]]
-    cost: int
-    share: float  # of the rows that are at the reference
-    for_markers: int = 0  # the points of the rows that have a special code or a blank in place of a number
+    lines: list[Line]
+    sources: list[int]
+    offset: int
+    deviation: float
+    is_supported: bool
 
 
 class LineWriter:
-    """A frugal one takes the fewest conditions, even if a column's usual values then get points."""
+    """`table` has the real rows, of which so many must vouch for a line's points as `support` says."""
 
-    def __init__(self, problem: Problem, thresholds: Mapping[int, float], is_frugal: bool) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        thresholds: Mapping[int, float],
+        stand_ins: StandIns,
+        table: Table,
+        support: float,
+    ) -> None:
         self._problem = problem
         self._thresholds = thresholds
-        self._is_frugal = is_frugal
+        self._stand_ins = stand_ins
+        self._table = table
+        self._weights = table.target.weights * table.target.is_known
+        self._support = support
 
-    def lines(
-        self, output: int, rules: Sequence[Tests], points: Indexes, shares: Floats
-    ) -> tuple[int, Sourced]:
-        """An output's start and lines. Columns come by the points that they move, each with its bands in order, and
-        then the rules on several columns. `shares` are those of the rows that each rule covers."""
-        scoring = [index for index in range(1, len(rules)) if points[index]]
-        spreads: dict[int, float] = {}
-        for index in scoring:
-            spread = abs(points[index]) * shares[index] * (1 - shares[index]) / len(rules[index])
-            for test in rules[index]:
-                for column in {test.column, self._problem.marked.get(test.column, test.column)}:
-                    spreads[column] = spreads.get(column, 0) + spread
-        ranks = {column: rank for rank, column in enumerate(sorted(spreads, key=lambda c: (-spreads[c], c)))}
-        start = int(points[0])
-        parts = []
-        by_column: dict[int | None, list[int]] = {}
-        for index in scoring:
-            by_column.setdefault(only_column(rules[index]), []).append(index)
-        for column in (column for column in ranks if column not in self._problem.marked):
-            own = by_column.get(column, [])
-            layout = self._best_layout(output, column, [rules[index] for index in own], points[own])
-            start += layout.reference
-            parts += [(rule, amount, own) for rule, amount in layout.parts]
-            for marker in (marker for marker, marked in self._problem.marked.items() if marked == column):
-                test = Test(marker, EQUAL, (self._problem.columns.known_cells(marker).start,))
-                sources = by_column.get(marker, [])
-                if amount := layout.for_markers + int(points[sources].sum()):
-                    parts.append(((test,), amount, sources or own))
-        joint = []
-        for index in by_column.get(None, []):
-            rule = tuple(sorted(rules[index], key=lambda test: (ranks[test.column], -test.kind)))
-            joint.append((rule, int(points[index]), [index]))
-        parts += sorted(joint, key=lambda part: [(ranks[test.column], *test) for test in part[0]])
-        return start, [(Line(self._body(rule), output, amount), sources) for rule, amount, sources in parts]
-
-    def _best_layout(self, output: int, column: int, rules: list[Tests], amounts: Indexes) -> _Layout:
-        problem = self._problem
-        is_ordered = problem.bins.is_ordered[column]
-        if not rules:
-            return _Layout(0, [], 0, 0)
-        if is_ordered and not problem.has_bands and len(band_starts(problem, rules)) > 4:
-            parts = dict(zip(rules, amounts.tolist(), strict=True))
-            blank = (Test(column, EQUAL, (problem.missing_cell(column),)),)
-            for_markers = 0 if problem.tests_missing[column] else parts.pop(blank, 0)
-            return _Layout(0, list(parts.items()), 0, 0, for_markers)
-        known = problem.columns.known_cells(column)
-        starts = band_starts(problem, rules) if is_ordered else np.arange(known.start, known.stop + 1)
-        levels = sums_at(problem, starts, rules, amounts).astype(np.intp)
-        weights = np.add.reduceat(problem.cell_weights(column), starts - known.start)
-        layouts = [
-            self._layout(column, starts, levels, weights, level) for level in np.unique(levels[:-1]).tolist()
+    def parts(self, output: int, rules: Sequence[Tests], points: Indexes) -> list[Part]:
+        """The characteristics that move most points lead, and the adjustments follow likewise."""
+        written = [
+            (at, body) for at in range(1, len(rules)) if points[at] for body in self._bodies(rules[at])
         ]
-        allowed = [
-            one for one in layouts if all(len(rule) <= problem.room.conditions for rule, _ in one.parts)
+        lines = [Line(body, output, int(points[at])) for at, body in written]
+        columns = by_column(lines)
+        characteristics = [
+            self._characteristic([lines[at] for at in own.places], [written[at][0] for at in own.places])
+            for own in columns
         ]
-        if problem.support:
-            supported = [
-                one for one in allowed if all(self._is_supported(output, *part) for part in one.parts)
-            ]
-            if is_ordered and not supported:
-                return self._steps(output, column, starts, levels)
-            allowed = supported or allowed
-        commonest = max(allowed, key=lambda layout: layout.share)
-        if commonest.share > _MOST_ROWS and is_ordered and not self._is_frugal:
-            return commonest
-        if self._is_flag(column):
-            return min(allowed, key=lambda layout: layout.reference != levels[0])
-        return min(allowed, key=lambda layout: (layout.cost, -layout.share))
+        banded = {place for own in columns for place in own.places}
+        adjustments = [
+            self._adjustment(line, written[at][0]) for at, line in enumerate(lines) if at not in banded
+        ]
+        return [*_by_deviation(characteristics), *_by_deviation(adjustments)]
 
-    def _is_supported(self, output: int, rule: Tests, amount: int) -> bool:
+    def _bodies(self, rule: Tests) -> Iterator[Body]:
+        """A stand-in's blanks are the rows of all its markers."""
         problem = self._problem
-        weights = problem.target.weights * problem.tester.firing([rule]).mask(0)
-        for_more, for_less = problem.target.support(weights.sum(), weights @ problem.target.observed(output))
-        return bool((for_more if amount > 0 else for_less) >= problem.support * (1 - SUPPORT_ROUNDING))
-
-    def _steps(self, output: int, column: int, starts: Indexes, levels: Indexes) -> _Layout:
-        """Steps that overlap have more rows than the bands between them. Each faces the side that has its support,
-        and blanks pass those that bring them nearest to their own points."""
-        reference = int(levels[0])
-        parts: list[tuple[Tests, int]] = []
-        for cell, rise in zip(starts[1:-1].tolist(), np.diff(levels[:-1]).tolist(), strict=True):
-            if rise and self._is_supported(output, (Test(column, AT_LEAST, (cell,)),), rise):
-                parts.append(((Test(column, AT_LEAST, (cell,)),), rise))
-            elif rise:
-                parts.append(((Test(column, BELOW, (cell,)),), -rise))
-                reference += rise
-        left = int(levels[-1] - reference) if self._problem.has_missing[column] else 0
-        if not self._problem.tests_missing[column]:
-            return _Layout(reference, parts, 0, 0, left)
-        blank = (Test(column, EQUAL, (starts.item(-1),)),)
-        if left and self._is_supported(output, blank, left):
-            return _Layout(reference, [*parts, (blank, left)], 0, 0)
-        for place, ((test,), amount) in enumerate(parts):
-            if abs(left - amount) < abs(left):
-                parts[place] = ((test._replace(or_missing=True),), amount)
-                left -= amount
-        return _Layout(reference, parts, 0, 0)
-
-    def _layout(
-        self, column: int, starts: Indexes, levels: Indexes, weights: Floats, reference: int
-    ) -> _Layout:
-        """`starts`, `levels` and `weights` are by band or label, and last for missing values."""
-        amounts = levels[:-1] - reference
-        if self._problem.bins.is_ordered[column]:
-            parts = list(_bands(column, starts, amounts))
-        else:
-            parts = list(_sets(column, starts[:-1], amounts, self._problem.room.conditions))
-        missing_amount = int(levels[-1] - reference) if self._problem.has_missing[column] else 0
-        share = weights[levels == reference].sum() / weights.sum()
-        if markers := list(self._problem.marked.values()).count(column):
-            cost = sum(len(rule) for rule, _ in parts) + markers * bool(missing_amount)
-            return _Layout(reference, parts, cost, share, missing_amount)
-        like = [place for place, (_, amount) in enumerate(parts) if amount == missing_amount]
-        if like:
-            rule = tuple(test._replace(or_missing=True) for test in parts[like[0]][0])
-            parts[like[0]] = (rule, missing_amount)
-        elif missing_amount:
-            parts.append(((Test(column, EQUAL, (starts.item(-1),)),), missing_amount))
-        cost = sum(len(test.cells) for rule, _ in parts for test in rule)
-        return _Layout(reference, parts, cost, share)
-
-    def _is_flag(self, column: int) -> bool:
-        """A constrained column keeps its comparisons, which also hold for values that training never saw."""
-        return is_flag(self._problem.columns, column) and not self._problem.directions[column]
-
-    def _body(self, rule: Tests) -> Body:
-        columns = self._problem.columns
-        directions = self._problem.directions
-        return tightest(
-            tuple(
-                condition_of(test, columns, self._thresholds, bool(directions[test.column])) for test in rule
-            )
+        column, kind, cells, _ = rule[0]
+        markers = [marker for marker, marked in problem.marked.items() if marked == column]
+        if markers and (kind, cells) == (EQUAL, (problem.missing_cell(column),)):
+            names = (problem.columns.attributes[marker].name for marker in markers)
+            yield from ((real_condition(self._stand_ins, Condition(name, "=")),) for name in names)
+            return
+        conditions = (
+            condition_of(test, problem.columns, self._thresholds, bool(problem.directions[test.column]))
+            for test in sorted(rule, key=lambda test: (test.column, -test.kind))
         )
+        yield tightest(tuple(real_condition(self._stand_ins, condition) for condition in conditions))
+
+    def _adjustment(self, line: Line, source: int) -> Part:
+        share = self._weights @ fires(self._table, line.body) / self._weights.sum()
+        deviation = 2 * abs(line.points) * share * (1 - share)
+        return Part([line], [source], 0, deviation, share > 0 and self._is_supported(line))
+
+    def _characteristic(self, steps: Sequence[Line], sources: list[int]) -> Part:
+        """The commonest band gets 0, if the others then have their support. So do values that no training row has."""
+        name = steps[0].body[0].attribute
+        attribute = self._table.header[name]
+        bodies = [step.body for step in steps]
+        pieces = pieces_of(attribute, bodies)
+        levels = np.array([step.points for step in steps]) @ passes(bodies, attribute, pieces)
+        weights = self._piece_weights(name, pieces)
+        ranked = sorted(
+            set(levels[weights > 0].tolist()), key=lambda level: (-weights @ (levels == level), level)
+        )
+        for place, piece in enumerate(pieces):
+            if piece.kind == "other" and not (attribute.is_ordered or attribute.usage.ordered):
+                levels[place] = _of_most_labels(pieces, levels, ranked)
+            elif piece.kind not in ("range", "labels") and not weights[place]:
+                levels[place] = ranked[0]
+        deviation = float(weights @ np.abs(levels - np.average(levels, weights=weights)) / weights.sum())
+        for reference in ranked:
+            amounts = levels - reference
+            lines = bands_of(attribute, pieces, amounts.tolist(), (-amounts).tolist(), steps[0].output)
+            if all(map(self._is_supported, lines)):
+                return Part(lines * (len(ranked) > 1), sources, reference, deviation, True)
+        return Part(lines, sources, reference, deviation, False)
+
+    def _piece_weights(self, name: str, pieces: Sequence[Piece]) -> Floats:
+        attribute, values = self._table.column(self._table.header.positions[name])
+        amounts = amounts_of(values, attribute)
+        weights = np.zeros(len(pieces))
+        for place, piece in enumerate(pieces):
+            match piece.kind:
+                case "range":
+                    rows = (amounts >= piece.value) & (piece.high is None or amounts < piece.high)
+                case "labels":
+                    rows = np.isin(values, [attribute.codes[label] for label in piece.labels])
+                case "missing":
+                    rows = np.isnan(values)
+                case "number" | "special":
+                    rows = values == piece.value
+                case "other":
+                    named = [own.value for own in pieces if own.kind == "number"]
+                    rows = ~np.isnan(amounts) & ~np.isin(amounts, named) & attribute.is_ordered
+            weights[place] = self._weights @ rows
+        return weights
+
+    def _is_supported(self, line: Line) -> bool:
+        if not (self._support and line.points):
+            return True
+        target = self._table.target
+        covered = self._weights * fires(self._table, line.body)
+        for_more, for_less = target.support(
+            covered.sum(), covered @ np.nan_to_num(target.observed(line.output))
+        )
+        return bool((for_more if line.points > 0 else for_less) >= self._support * (1 - SUPPORT_ROUNDING))
 
 
-def _bands(column: int, starts: Indexes, amounts: Indexes) -> Iterator[tuple[Tests, int]]:
-    for band, amount in enumerate(amounts.tolist()):
-        lower = (Test(column, AT_LEAST, (starts.item(band),)),) if band > 0 else ()
-        upper = (Test(column, BELOW, (starts.item(band + 1),)),) if band < len(amounts) - 1 else ()
-        if amount:
-            yield lower + upper, amount
+def _of_most_labels(pieces: Sequence[Piece], levels: Indexes, ranked: Sequence[int]) -> int:
+    """Unseen labels go with the largest set, which then need not be spelled out."""
+    sizes = np.array([len(piece.labels) for piece in pieces])
+    return max(ranked, key=lambda level: sizes @ (levels == level))
 
 
-def _sets(column: int, cells: Indexes, amounts: Indexes, largest: int) -> Iterator[tuple[Tests, int]]:
-    """The labels of equal points together, the most points first."""
-    for amount in np.unique(amounts[amounts != 0])[::-1].tolist():
-        members = cells[amounts == amount].tolist()
-        if len(members) == len(cells) - 1 > 1:
-            yield (Test(column, NOT_EQUAL, (cells[amounts != amount].item(),)),), amount
-            continue
-        for first in range(0, len(members), largest):
-            part = tuple(members[first : first + largest])
-            yield (Test(column, IN if len(part) > 1 else EQUAL, part),), amount
+def _by_deviation(parts: Sequence[Part]) -> list[Part]:
+    return sorted(parts, key=lambda part: (-round(part.deviation, 6), repr(part.lines)))

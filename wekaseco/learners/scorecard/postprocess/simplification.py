@@ -16,8 +16,7 @@ _MOST_INFLATION = 10  # the usual mark of collinearity
 
 def simplify(draft: Draft, output: int, price: float) -> None:
     """A rule may lose a condition, have one turned around so that another rule can go, or ask merely whether a value
-    is missing. Here a band costs no more than any other cut, or an idle condition would stay merely because the rule
-    is a band without it."""
+    is missing."""
     problem = draft.problem
     rules = draft.rules[output]
     variants = {

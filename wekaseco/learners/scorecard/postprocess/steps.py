@@ -1,4 +1,7 @@
-"""Putting a column's steps into the form that bands can say exactly."""
+"""Putting a column's steps into the form that bands can say exactly, and a reader believe."""
+
+from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -15,11 +18,10 @@ def only_column(rule: Tests) -> int | None:
     return columns.pop() if len(columns) == 1 else None
 
 
-def sums_at(problem: Problem, cells: Indexes, rules: list[Tests], amounts: Floats | Indexes) -> Floats:
-    """What rules on one column add up to, at these of its cells."""
+def passing_cells(problem: Problem, cells: Indexes, rules: list[Tests]) -> Floats:
+    """Rules on one column × these of its cells."""
     missing = problem.missing_cell(rules[0][0].column)
-    firing = [np.all([test.passes(cells, missing) for test in rule], axis=0) for rule in rules]
-    return amounts.astype(np.float64) @ np.array(firing, dtype=np.float64)
+    return np.array([np.all([test.passes(cells, missing) for test in rule], axis=0) for rule in rules], float)
 
 
 def band_starts(problem: Problem, rules: list[Tests]) -> Indexes:
@@ -38,8 +40,8 @@ def straighten(draft: Draft, output: int) -> None:
     for column in sorted({rule[0].column for rule in coefficients if is_step(rule)}):
         own = [rule for rule in coefficients if only_column(rule) == column]
         starts = band_starts(problem, own)
-        *levels, missing_level = sums_at(
-            problem, starts, own, np.array([coefficients.pop(rule) for rule in own])
+        *levels, missing_level = [coefficients.pop(rule) for rule in own] @ passing_cells(
+            problem, starts, own
         )
         anchor = int(levelled(np.abs(np.array(levels) - missing_level)).argmin())
         coefficients[()] += levels[anchor]
@@ -50,3 +52,31 @@ def straighten(draft: Draft, output: int) -> None:
         if problem.has_missing[column] and not np.isclose(missing_level, levels[anchor]):
             coefficients[(Test(column, EQUAL, (starts.item(-1),)),)] = missing_level - levels[anchor]
     draft.put(output, list(coefficients), np.array(list(coefficients.values())))
+
+
+def drop_zigzags(draft: Draft, output: int, price: float) -> None:
+    """Where a column's points rise and fall, each rise and each fall must be sure; the more so if they turn twice."""
+    constants = draft.problem.constants
+    while runs := list(_runs(draft, output)):
+        selection = draft.selection(output, draft.rules[output])
+        demands = [constants.turn_evidence * min(turns, 2) + price for _, turns in runs]
+        margins = levelled(np.array([selection.contrast_worth(rises) for rises, _ in runs]) / demands)
+        if margins.min() >= 1:
+            return
+        rises, _ = runs[margins.argmin()]
+        draft.drop(output, int(np.where(rises != 0, draft.worth_by_condition(output), np.inf).argmin()))
+
+
+def _runs(draft: Draft, output: int) -> Iterator[tuple[Floats, int]]:
+    """Of the columns that turn: each run of steps in one direction, as the factors that sum its coefficients to its
+    rise; and the column's turns."""
+    rules = draft.rules[output]
+    facing = np.array(
+        [(1.0 if rule[0].kind == AT_LEAST else -1.0) if is_step(rule) else 0.0 for rule in rules]
+    )
+    is_rise = facing * draft.regression.coefficients[output] > 0
+    steps = sorted(np.flatnonzero(facing).tolist(), key=lambda at: rules[at][0].cells)
+    for _, own in groupby(steps, lambda at: rules[at][0].column):
+        runs = [list(run) for _, run in groupby(own, is_rise.item)]
+        if len(runs) > 1:
+            yield from ((facing * np.isin(np.arange(len(rules)), run), len(runs) - 1) for run in runs)

@@ -16,6 +16,9 @@ public class Scorecard extends LimitedClassifier {
   private int maxSize;
   private String increasing = "";
   private String decreasing = "";
+  private String scale = "";
+  private boolean spread;
+  private int maxPoints;
 
   @Override
   protected String learnerName() {
@@ -33,7 +36,10 @@ public class Scorecard extends LimitedClassifier {
     settings.addAll(0, Arrays.asList(
         Setting.integer("max-size", maxSizeTipText(), 0, maxSize, this::setMaxSize),
         Setting.text("increasing", increasingTipText(), "", increasing, this::setIncreasing),
-        Setting.text("decreasing", decreasingTipText(), "", decreasing, this::setDecreasing)));
+        Setting.text("decreasing", decreasingTipText(), "", decreasing, this::setDecreasing),
+        Setting.text("scale", scaleTipText(), "", scale, this::setScale),
+        Setting.flag("spread", spreadTipText(), spread, this::setSpread),
+        Setting.integer("max-points", maxPointsTipText(), 0, maxPoints, this::setMaxPoints)));
     settings.forEach(Setting::hiddenAtDefault);
     return settings;
   }
@@ -43,6 +49,9 @@ public class Scorecard extends LimitedClassifier {
     maxSize = stored.get("maxSize", 0);
     increasing = (String) stored.get("increasing", "");
     decreasing = (String) stored.get("decreasing", "");
+    scale = (String) stored.get("scale", "");
+    spread = stored.get("spread", false);
+    maxPoints = stored.get("maxPoints", 0);
     takeLimitsFrom(stored);
   }
 
@@ -96,6 +105,42 @@ public class Scorecard extends LimitedClassifier {
 
   public String decreasingTipText() {
     return "Columns with which the probability may only fall.";
+  }
+
+  public String getScale() {
+    return scale;
+  }
+
+  public void setScale(String scale) {
+    this.scale = scale;
+  }
+
+  public String scaleTipText() {
+    return "A higher score is safer: 600:50:20 is 600 points at odds of 50 to 1, which double every 20.";
+  }
+
+  public boolean getSpread() {
+    return spread;
+  }
+
+  public void setSpread(boolean spread) {
+    this.spread = spread;
+  }
+
+  public String spreadTipText() {
+    return "Share the starting points among the characteristics.";
+  }
+
+  public int getMaxPoints() {
+    return maxPoints;
+  }
+
+  public void setMaxPoints(int maxPoints) {
+    this.maxPoints = maxPoints;
+  }
+
+  public String maxPointsTipText() {
+    return "A bedside score: from 0, with 1 to so many points for an item; 0 sets no limit.";
   }
 
   @Override

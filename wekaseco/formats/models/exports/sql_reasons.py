@@ -1,0 +1,70 @@
+"""A scorecard's reasons as SQL."""
+
+from collections.abc import Callable
+
+from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
+from wekaseco.formats.models.exports.sql_sums import PointsWriter, check_size
+from wekaseco.rules import Card
+from wekaseco.rules.baselines import side_of
+from wekaseco.rules.reasons import Ground, candidate_rules, card_grounds, gain_lines, rule_ground
+
+_MOST_GROUNDS = 400  # SQLite joins 500 SELECTs at most
+
+
+class ReasonWriter:
+    """Each method gives the branches of a CASE."""
+
+    def __init__(self, card: Card, subject: int, writer: ConditionWriter) -> None:
+        self._card = card
+        self._subject = subject
+        self._writer = writer
+        self._sums = PointsWriter(card, writer)
+
+    def code(self, rank: int) -> list[tuple[str, str]]:
+        return self._branches(rank, lambda ground: self._writer.text(ground.code), "NULL")
+
+    def main_rule(self) -> list[tuple[str, str]]:
+        return self._branches(1, self._rule_number, str(len(self._card.rules)))
+
+    def _rule_number(self, ground: Ground) -> str:
+        candidates = candidate_rules(self._card, ground)
+        whens = "".join(
+            f" WHEN {self._writer.body(self._card.bodies[at])} THEN {at + 1}" for at in candidates
+        )
+        return f"CASE{whens} ELSE {candidates[0] + 1} END"
+
+    def _branches(self, rank: int, result: Callable[[Ground], str], nothing: str) -> list[tuple[str, str]]:
+        card = self._card
+        branches = [
+            (self._writer.body(card.bodies[at]), result(rule_ground(card, at)) if rank == 1 else nothing)
+            for at in card.policy
+        ]
+        for least, code in reversed(card.total_ranges(self._subject)):
+            test = "1 = 1" if least is None else f"{self._sums.total(self._subject)} >= {least}"
+            branches.append((test, self._ranked(code, rank, result, nothing)))
+        return branches
+
+    def _ranked(self, code: int, rank: int, result: Callable[[Ground], str], nothing: str) -> str:
+        """MariaDB can sort only a subquery of one column. So each key has its gain in the high bits, and a slot for its
+        ground in the low ones. Slot 0 is no reason and slot 1 the last resort; both count as a gain of 1."""
+        singles, joint = card_grounds(self._card, code)
+        if rank > len(singles):
+            return nothing
+        check_size(len(singles) + rank, _MOST_GROUNDS, "reasons", "learn with --max-size")
+        slots = 1 << (len(singles) + 1).bit_length()
+        by_slot = {len(singles) + 1 - place: ground for place, ground in enumerate(singles)}
+        keys = [f"{self._gain(code, ground)} * {slots} + {slot}" for slot, ground in by_slot.items()]
+        for ground in joint * (rank == 1):
+            by_slot[1] = ground
+            keys.append(f"CASE WHEN {self._gain(code, ground)} > 0 THEN {slots + 1} ELSE 0 END")
+        first, *others = [*[str(slots)] * rank, *keys]
+        name = self._writer.scope.alias("reason_key")
+        union = "".join(f"\n    UNION ALL SELECT {key}" for key in others)
+        key = f"(SELECT {first} AS {name}{union}\n    ORDER BY {name} DESC LIMIT 1 OFFSET {rank - 1})"
+        whens = "".join(f"\n    WHEN {slot} THEN {result(ground)}" for slot, ground in by_slot.items())
+        return f"CASE {key} & {slots - 1}{whens}\n    ELSE {nothing} END"
+
+    def _gain(self, code: int, ground: Ground) -> str:
+        _, sign = side_of(self._card, code)
+        lines = gain_lines(self._card, ground)
+        return self._sums.added("0", [[line._replace(points=sign * line.points)] for line in lines])

@@ -1,0 +1,132 @@
+"""Spreadsheet formulas that read a row's cells as the model does, and test them.
+
+They hold none of the user's text, which stands on the sheet of lookups. Empty text is a missing value.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from openpyxl.utils import get_column_letter
+
+from wekaseco.data import Attribute
+from wekaseco.data.labels import NO_VALUES, number_text
+from wekaseco.formats.models.exports.shared import finite_comparison, known_cells
+from wekaseco.formats.tables.text.missing import missing_values
+from wekaseco.formats.tables.text.values import to_measurement
+from wekaseco.rules import Body, Condition
+from wekaseco.rules.syntax import shortest
+from wekaseco.support.errors import DataError
+
+_ROW = 2
+_EPOCH_DAY = 25569
+_DAY = 86_400_000
+_BEYOND = 1e-12  # of a limit such as <15; spreadsheets take numbers that are closer for equal
+
+
+class Formulas:
+    """The sheet begins with the inputs. `columns` has the name and the formula of each that was added, and `lookups` the
+    rows of the other sheet."""
+
+    def __init__(self, attributes: Sequence[Attribute]) -> None:
+        self.names = [attribute.name for attribute in attributes]
+        self.columns: list[tuple[str, str]] = []
+        self.lookups: list[tuple[str | float | None, ...]] = []
+        self._attributes = {attribute.name: attribute for attribute in attributes}
+        self._width = len(attributes)
+        self._values: dict[str, str] = {}
+
+    def reserve(self) -> str:
+        self._width += 1
+        return f"{get_column_letter(self._width)}{_ROW}"
+
+    def add(self, name: str, formula: str) -> str:
+        self.columns.append((name, formula))
+        return self.reserve()
+
+    def text(self, text: str) -> str:
+        return self._listed([(text,)]).partition(":")[0]
+
+    def _listed(self, rows: Iterable[tuple[str | float | None, ...]]) -> str:
+        first = len(self.lookups) + 1
+        self.lookups += rows
+        return f"labels!$A${first}:$A${len(self.lookups)}"
+
+    def read_inputs(self) -> None:
+        for place, attribute in enumerate(self._attributes.values(), 1):
+            cell = f"{get_column_letter(place)}{_ROW}"
+            formula = self._number(attribute, cell) if attribute.is_ordered else self._label(attribute, cell)
+            self._values[attribute.name] = self.add(f"{attribute.name} as read", formula)
+
+    def _number(self, attribute: Attribute, cell: str) -> str:
+        """Other text is an error, since its decimal mark cannot be known."""
+        words = {word.lower(): None for word in (*sorted(NO_VALUES), *attribute.notation.missing) if word}
+        limits = {limit: _beyond(limit, attribute) for limit in attribute.notation.limits}
+        known = self._listed((words | limits).items())
+        row = _row_of(f"LOWER({_trimmed(cell)})", known)
+        meaning = f"INDEX(labels!$B:$B,{row})"
+        of_text = f'IF({_trimmed(cell)}="","",IF({row}=0,NA(),IF(ISNUMBER({meaning}),{meaning},"")))'
+        value = f"ROUND(({cell}-{_EPOCH_DAY})*{_DAY},0)" if attribute.kind == "date" else cell
+        codes = [f"{value}={_literal(code)}" for code in missing_values(attribute) if math.isfinite(code)]
+        of_number = f'IF(OR({",".join(codes)}),"",{value})' if codes else value
+        return f"IF(ISNUMBER({cell}),{of_number},{of_text})"
+
+    def _label(self, attribute: Attribute, cell: str) -> str:
+        if "" in attribute.labels:
+            raise DataError(
+                f"a spreadsheet cannot tell the empty label of {attribute.name!r} from a blank; export to sql"
+            )
+        known = self._listed((text, label) for text, label in known_cells(attribute).items() if text)
+        text = f'IF(ISLOGICAL({cell}),IF({cell},"true","false"),{cell}&"")'
+        cleaned = f"LOWER({_trimmed(text)})" if attribute.notation.ignores_case else _trimmed(text)
+        exact = _row_of(text, known)
+        row = self.add(f"{attribute.name} found at", f"IF({exact}>0,{exact},{_row_of(cleaned, known)})")
+        return f'IF({row}>0,INDEX(labels!$B:$B,{row})&"",IF({_trimmed(text)}="","",{text}))'
+
+    def body(self, body: Body) -> str:
+        tests = list(map(self._condition, body))
+        return tests[0] if len(tests) == 1 else f"AND({','.join(tests) or 'TRUE'})"
+
+    def _condition(self, condition: Condition) -> str:
+        attribute = self._attributes[condition.attribute]
+        value = self._values[attribute.name]
+        if condition.operator in ("is missing", "is not missing"):
+            return f'{value}{"=" if condition.passes_missing else "<>"}""'
+        if attribute.is_ordered:
+            test = _comparison(condition, attribute, value)
+        elif condition.labels:
+            row = _row_of(value, self._listed((label,) for label in condition.labels))
+            test = f"{row}{'=' if condition.operator == '!=' else '>'}0"
+        else:
+            test = "FALSE"
+        return f'IF({value}="",{str(condition.or_missing).upper()},{test})'
+
+
+def _comparison(condition: Condition, attribute: Attribute, value: str) -> str:
+    operator, threshold = finite_comparison(condition, attribute)
+    if operator == "never":
+        return "FALSE"
+    test = "TRUE" if operator == "present" else f"{value}{operator.replace('!=', '<>')}{_literal(threshold)}"
+    codes = [f"{value}<>{_literal(code)}" for code in attribute.usage.special if operator not in ("=", "!=")]
+    return f"AND({test},{','.join(codes)})" if codes else test
+
+
+def _literal(value: float) -> str:
+    return number_text(max(-9.9e307, min(value, 9.9e307))).upper()
+
+
+def _beyond(limit: str, attribute: Attribute) -> float:
+    value = to_measurement(limit, attribute.notation.decimal or ".") or 0.0
+    for operator, side in (("<=", -1), (">=", 1)):
+        sign, end = shortest(operator, value)
+        if sign != operator:
+            return end + side * _BEYOND * max(abs(end), 1)
+    return value
+
+
+def _trimmed(text: str) -> str:
+    return f'TRIM(CLEAN(SUBSTITUTE({text},"\xa0"," ")))'
+
+
+def _row_of(text: str, cells: str) -> str:
+    """Or 0. The usual lookups ignore case, and take * and ? for any letters."""
+    return f"SUMPRODUCT(EXACT({cells},{text})*ROW({cells}))"

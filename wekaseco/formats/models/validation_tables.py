@@ -1,0 +1,175 @@
+"""A validator's figures as tables, and as plain fields for JSON."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from wekaseco.formats.models.words import format_class, format_percent, format_weight
+from wekaseco.formats.text_tables import TextTable, figure
+from wekaseco.rules import RuleSet
+from wekaseco.rules.validation import Flagging, Review, Validation, score_sign
+
+_SOME_DRIFT = 0.1
+_MUCH_DRIFT = 0.25
+
+
+def review_fields(rule_set: RuleSet, found: Review) -> dict[str, Any]:
+    def fields(validations: Sequence[Validation]) -> dict[str, Any]:
+        own = [_fields(rule_set, validation) for validation in validations]
+        return own[0] if len(own) == 1 else {"classes": own}
+
+    groups = [{"group": name, **fields(own)} for name, own in found.groups.items()]
+    return _defined(fields(found.whole) | ({} if found.by is None else {"by": found.by, "groups": groups}))
+
+
+def _fields(rule_set: RuleSet, own: Validation) -> dict[str, Any]:
+    return {
+        "class": rule_set.header.classes[own.code],
+        "rows": own.rows,
+        "predicted_rate": own.predicted_rate,
+        "actual_rate": own.actual_rate,
+        **own.discrimination._asdict(),
+        "brier": own.brier,
+        "decision": own.decision._asdict(),
+        "bands": [band._asdict() for band in own.bands],
+        "cutoffs": [
+            {"score": score, "probability": p, **flagging._asdict()} for score, p, flagging in own.cutoffs
+        ],
+        "score_stability": own.score_stability,
+        "characteristics": [drift._asdict() for drift in own.drifts],
+    }
+
+
+def _defined(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _defined(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_defined, value))
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def review_tables(rule_set: RuleSet, found: Review, is_new: bool) -> Iterator[TextTable]:
+    """On the training rows nothing has moved, but a group may still differ from the whole."""
+    yield figures_table(rule_set, {"all rows": found.whole}, "Ranking and probabilities", is_new)
+    yield from detail_tables(rule_set, found.whole, "", is_new)
+    if found.groups:
+        yield figures_table(rule_set, found.groups, f"By {found.by}", True)
+    for name, own in found.groups.items():
+        yield from detail_tables(rule_set, own, f", where {found.by} is {name}", True)
+
+
+def detail_tables(
+    rule_set: RuleSet, own: Sequence[Validation], where: str, is_new: bool
+) -> Iterator[TextTable]:
+    if len(own) == 1 and own[0].bands:
+        yield bands_table(rule_set, own[0], where)
+        yield cutoffs_table(rule_set, own[0], where)
+    if len(own) == 1 and is_new and (own[0].drifts or not math.isnan(own[0].score_stability)):
+        yield drift_table(own[0], where)
+
+
+def _percent(share: float) -> str:
+    return "-" if math.isnan(share) else format_percent(share)
+
+
+def _table(title: str, columns: Mapping[str, Sequence[str]], left: int, notes: Sequence[str]) -> TextTable:
+    """Without the columns that hold no figure."""
+    kept = {name: cells for name, cells in columns.items() if set(cells) != {"-"}}
+    return TextTable(title, list(kept), list(zip(*kept.values(), strict=True)), left, "\n".join(notes))
+
+
+def figures_table(
+    rule_set: RuleSet, groups: Mapping[str, Sequence[Validation]], title: str, is_new: bool
+) -> TextTable:
+    rows = [one for own in groups.values() for one in own]
+    has_one_class = len(rows) == len(groups)
+    columns = {"": [name for name, own in groups.items() for _ in own]}
+    if not has_one_class:
+        columns["class"] = [rule_set.header.classes[one.code] for one in rows]
+    left = len(columns)
+    ranks = [one.discrimination for one in rows]
+    columns |= {
+        "rows": [format_weight(one.rows) for one in rows],
+        "predicted": [_percent(one.predicted_rate) for one in rows],
+        "actual": [_percent(one.actual_rate) for one in rows],
+        "AUC": [figure(own.auc, 3) for own in ranks],
+        "95% interval": [
+            "-" if math.isnan(own.auc) else f"{own.auc_low:.3f} to {own.auc_high:.3f}" for own in ranks
+        ],
+        "Gini": [figure(own.gini, 3) for own in ranks],
+        "KS": [figure(own.ks, 3) for own in ranks],
+        "Brier": [figure(one.brier, 4) for one in rows],
+        "flagged": [_percent(one.decision.flagged) for one in rows],
+        "found": [_percent(one.decision.found) for one in rows],
+        "false alarms": [_percent(one.decision.false_alarms) for one in rows],
+        "stability": [figure(one.score_stability, 3) if is_new else "-" for one in rows],
+    }
+    which = format_class(rule_set.header, rows[0].code) if has_one_class else "the class"
+    notes = [
+        f"predicted, actual: the mean probability of {which}, and its rate; flagged: the rows for which it is predicted."
+    ]
+    if any(one.bands for one in rows):
+        notes += [
+            "AUC: how often a row of it ranks above another row; Gini: 2 AUC - 1; KS: the most that a cut-off parts them.",
+            "Brier: the mean squared error of its probability; found, false alarms: the flagged share of it, and of the rest.",
+        ]
+    return _table(title, columns, left, notes)
+
+
+def _score(rule_set: RuleSet, code: int, score: float) -> str:
+    return f"{score:.0f}" if score_sign(rule_set, code) else figure(score, 3)
+
+
+def _score_name(rule_set: RuleSet, code: int) -> str:
+    return "points" if score_sign(rule_set, code) else "probability"
+
+
+def bands_table(rule_set: RuleSet, own: Validation, where: str) -> TextTable:
+    ends = ([_score(rule_set, own.code, end) for end in (band.low, band.high)] for band in own.bands)
+    columns = {
+        _score_name(rule_set, own.code): [" to ".join(dict.fromkeys(pair)) for pair in ends],
+        "rows": [format_weight(band.rows) for band in own.bands],
+        "predicted": [_percent(band.predicted_rate) for band in own.bands],
+        "actual": [_percent(band.actual_rate) for band in own.bands],
+        "cumulative of the class": [_percent(band.cumulative_class) for band in own.bands],
+        "of the others": [_percent(band.cumulative_others) for band in own.bands],
+    }
+    note = f"The class is {format_class(rule_set.header, own.code)}. Its likeliest rows come first."
+    return _table(f"Score bands{where}", columns, 1, [note] * (not where))
+
+
+def cutoffs_table(rule_set: RuleSet, own: Validation, where: str) -> TextTable:
+    side = "less" if score_sign(rule_set, own.code) < 0 else "more"
+    names = [f"{_score(rule_set, own.code, cutoff.score)} or {side}" for cutoff in own.cutoffs]
+    rows: list[Flagging] = [*(cutoff.flagging for cutoff in own.cutoffs), own.decision]
+    columns = {f"flag at {_score_name(rule_set, own.code)}": [*names, "the model's decision"]}
+    if score_sign(rule_set, own.code):
+        columns["from probability"] = [*(figure(cutoff.probability, 3) for cutoff in own.cutoffs), ""]
+    columns |= {
+        "flagged": [_percent(row.flagged) for row in rows],
+        "found": [_percent(row.found) for row in rows],
+        "false alarms": [_percent(row.false_alarms) for row in rows],
+        "rate if flagged": [_percent(row.precision) for row in rows],
+        "rate if not": [_percent(row.rate_of_rest) for row in rows],
+        "cost": [format_weight(row.cost) for row in rows],
+    }
+    note = "The cut-offs go by the score alone, while the decision includes the policy rules."
+    return _table(f"Cut-offs{where}", columns, 1, [note] * bool(rule_set.policy))
+
+
+def drift_table(own: Validation, where: str) -> TextTable:
+    names = [drift.characteristic or f"adjustment {drift.line}" for drift in own.drifts]
+    indexes = [own.score_stability, *(drift.stability for drift in own.drifts)]
+    moves = [drift.points_moved for drift in own.drifts]
+    columns = {
+        "": ["the score", *names],
+        "shift": [
+            "large" if index >= _MUCH_DRIFT else "some" if index >= _SOME_DRIFT else "" for index in indexes
+        ],
+        "stability index": [figure(index, 3) for index in indexes],
+        "mean points moved": [f"{round(move, 2) + 0:+.2f}" for move in [sum(moves), *moves]]
+        if moves
+        else ["-"],
+    }
+    note = f"The index is 0 for the same shares as in training. By custom, {_SOME_DRIFT} is some shift and {_MUCH_DRIFT} a large one."
+    return _table(f"Stability against training{where}", columns, 2, [note] * (not where))

@@ -1,0 +1,43 @@
+"""What a text of rules says, before any row is counted."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from wekaseco.formats.models.decision_text import LabelledCosts
+from wekaseco.rules import Body, Estimate, Vote
+from wekaseco.rules.card import POINTS_VOTE
+from wekaseco.rules.decision import Cutoff
+from wekaseco.rules.rule import ClassWeights
+
+
+@dataclass
+class Written:
+    """What a text of rules says. `classes`, `amounts`, `fixed` and `lines` have an entry for each body, then one
+    for any `else`. None stands for whatever the text leaves out; among `starts`, for a class that never occurs."""
+
+    bodies: list[Body] = field(default_factory=list)
+    classes: list[str | None] = field(default_factory=list)
+    amounts: list[int | None] = field(default_factory=list)
+    fixed: list[str | None] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    vote: Vote | Literal["points"] | None = None
+    estimate: Estimate | None = None
+    class_weights: ClassWeights | None = None
+    relative_weights: bool | None = None
+    subject: str | None = None
+    doubling: float | None = None
+    even_total: float | None = None
+    scale: tuple[int, float] | None = None
+    wording: dict[str, str] = field(default_factory=dict)
+    starts: dict[str, int | None] = field(default_factory=dict)
+    cutoff: Cutoff | None = None
+    costs: LabelledCosts = field(default_factory=dict)
+
+    @property
+    def last_started(self) -> str | None:
+        return next(reversed(self.starts), None)
+
+    @property
+    def is_scorecard(self) -> bool:
+        has_amounts = any(amount is not None for amount in self.amounts)
+        return has_amounts or bool(self.starts or self.doubling) or self.vote == POINTS_VOTE

@@ -1,0 +1,224 @@
+"""Why rows get their class. A reason is a column in which another value, with all else the same, would make that class
+less likely. docs/reasons.md has the method."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, assert_never
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.linear.logistic import even_totals
+from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, RatedRules, RuleSet, fires, prediction
+from wekaseco.rules.baselines import baseline, fitting, ordinary, side_of
+from wekaseco.rules.pieces import Piece, passes, pieces_by_column
+from wekaseco.rules.syntax import format_body
+from wekaseco.rules.terms import Line
+from wekaseco.rules.totals import Row
+
+NONE = -1
+MOST_REASONS = 100
+
+_LEAST_GAIN = 0.0005  # in probability, so that it shows in three decimals
+
+
+class Ground(NamedTuple):
+    """What can be a reason: columns, with the values that would do `better`; or else a `rule` that decides. The `code`
+    is what exports give."""
+
+    code: str
+    better: Row
+    rule: int | None = None
+
+
+class Reasons(NamedTuple):
+    """`chosen` is rows × ranks, and has places among the `grounds`, or NONE. `gains` are what the row has over the
+    better values: a card's printed points, or else the probability of its class."""
+
+    grounds: list[Ground]
+    chosen: Indexes
+    gains: Floats
+
+    def add(self, rows: Indexes, places: Indexes, gains: Floats, sign: int = 1) -> None:
+        """`places` and `gains` are candidates × these rows. The largest gain comes first, and of equals the earlier."""
+        ranked = np.argsort(-gains, axis=0, kind="stable")[: self.chosen.shape[1]]
+        best = np.take_along_axis(gains, ranked, axis=0)
+        self.chosen[rows, : len(best)] = np.where(
+            best > 0, np.take_along_axis(places, ranked, axis=0), NONE
+        ).T
+        self.gains[rows, : len(best)] = sign * np.maximum(best, 0).T
+
+    def add_rule(self, rows: Mask, ground: Ground) -> None:
+        self.chosen[rows, 0] = len(self.grounds)
+        self.grounds.append(ground)
+
+
+def reasons(rule_set: RuleSet, table: Table, count: int) -> Reasons:
+    found = Reasons([], np.full((len(table), count), NONE, dtype=np.intp), np.zeros((len(table), count)))
+    predicted = prediction.predicted(rule_set, table)
+    fixing = prediction.fixing_rules(rule_set, table)
+    for index in rule_set.policy:
+        found.add_rule(fixing == index, rule_ground(rule_set, index))
+    match rule_set:
+        case Card():
+            for code in np.unique(predicted[fixing < 0]).tolist():
+                _of_card(rule_set, table, np.flatnonzero((predicted == code) & (fixing < 0)), code, found)
+        case DecisionList() | BestRule() | Average():
+            _of_rules(rule_set, table, np.flatnonzero(fixing < 0), predicted, found)
+        case _:
+            assert_never(rule_set)
+    return found
+
+
+def rule_ground(rule_set: RuleSet, index: int) -> Ground:
+    return Ground(format_body(rule_set.rules[index].conditions, rule_set.header), {}, index)
+
+
+def _ground(rule_set: RuleSet, better: Row) -> Ground:
+    return Ground(", ".join(dict.fromkeys(rule_set.wording.get(name, name) for name in better)), better)
+
+
+def card_grounds(card: Card, code: int) -> tuple[list[Ground], list[Ground]]:
+    """For rows of this class. Columns that share their wording are one reason. The second list is the last resort, for
+    a row that no column alone would help: the columns of the adjustments, together."""
+    row = baseline(card, code)
+    shared: dict[str, Row] = {}
+    for name, piece in row.items():
+        shared.setdefault(card.wording.get(name, name), {})[name] = piece
+    columns = ({test.attribute for test in body} for body in card.bodies)
+    entangled = {name for own in columns if len(own) > 1 for name in own}
+    joint = {name: own[name] for own in shared.values() if entangled & own.keys() for name in own}
+    return [_ground(card, own) for own in shared.values()], [_ground(card, joint)] * bool(joint)
+
+
+def gain_lines(card: Card, ground: Ground) -> list[Line]:
+    """They add up to a row's totals, less those that it would have with the better values."""
+    fits = fitting(card, ground.better)
+    amounts: dict[tuple[Body, int], int] = {}
+    for (body, output, points), would_fit in zip(card.lines, fits.tolist(), strict=True):
+        rest = tuple(test for test in body if test.attribute not in ground.better)
+        if rest != body:
+            amounts[body, output] = amounts.get((body, output), 0) + points
+            amounts[rest, output] = amounts.get((rest, output), 0) - points * would_fit
+    return [Line(body, output, points) for (body, output), points in amounts.items() if points]
+
+
+def _of_card(card: Card, table: Table, rows: Indexes, code: int, found: Reasons) -> None:
+    output, sign = side_of(card, code)
+    for grounds in filter(None, card_grounds(card, code)):
+        own = table.take(rows)
+        totals = card.totals(own) if card.subject is None else None
+        gains = []
+        for ground in grounds:
+            gained = np.zeros((len(card.starts), len(rows)))
+            for line in gain_lines(card, ground):
+                gained[line.output] += line.points * fires(own, line.body)
+            if totals is None:
+                gains.append(sign * gained[output])
+            else:
+                gains.append(np.rint(_lead(card, totals, code) - _lead(card, totals - gained.T, code)))
+        places = len(found.grounds) + np.indices(np.shape(gains))[0]
+        found.add(rows, places, np.array(gains), sign * card.sign)
+        found.grounds.extend(grounds)
+        rows = rows[found.chosen[rows, 0] == NONE]
+
+
+def _lead(card: Card, totals: Floats, code: int) -> Floats:
+    """In points, of one class over all others together."""
+    return totals[:, code] - even_totals(totals, code, card.doubling)
+
+
+def _of_rules(rule_set: RatedRules, table: Table, rows: Indexes, predicted: Indexes, found: Reasons) -> None:
+    """Each column's best other value. Failing that, the rule that helps most if it is met, or the one that decides."""
+    header = rule_set.header
+    usual = {
+        name: ordinary(header[name], own, rule_set.profile.get(name))
+        for name, own in pieces_by_column(rule_set.bodies, header).items()
+    }
+    by_column = [[_ground(rule_set, {name: piece}) for piece in own] for name, own in usual.items()]
+    by_rule = [[_ground(rule_set, better) for better in _meeting(rule_set, usual)]]
+    for rivals in (by_column, by_rule):
+        if len(rows) and any(rivals):
+            _add_best(rule_set, table.take(rows), rows, predicted[rows], rivals, found)
+        rows = rows[found.chosen[rows, 0] == NONE]
+    deciding = np.full(len(table), NONE)
+    deciding[rows] = prediction.deciding_rules(rule_set, table.take(rows))
+    for index in np.unique(deciding[rows]).tolist():
+        if rule_set.rules[index].conditions and rule_set.heads[index] == rule_set.outcomes[index]:
+            found.add_rule(deciding == index, rule_ground(rule_set, index))
+
+
+def _meeting(rule_set: RatedRules, pieces: dict[str, list[Piece]]) -> Iterator[Row]:
+    """For each rule, values that meet it."""
+    for body in rule_set.bodies:
+        row = {}
+        for name in dict.fromkeys(test.attribute for test in body):
+            (fits,) = passes([body], rule_set.header[name], pieces[name])
+            row[name] = pieces[name][int(fits.argmax())]
+        yield row
+
+
+def _add_best(
+    rule_set: RatedRules,
+    own: Table,
+    rows: Indexes,
+    codes: Indexes,
+    rivals: Sequence[Sequence[Ground]],
+    found: Reasons,
+) -> None:
+    """Of each set of `rivals`, a row can get only the best."""
+    places = np.arange(len(own))
+    before = prediction.distributions(rule_set, own)[places, codes]
+    gains = np.zeros((len(rivals), len(own)))
+    winners = np.zeros((len(rivals), len(own)), dtype=np.intp)
+    for best, winner, grounds in zip(gains, winners, rivals, strict=True):
+        for ground in grounds:
+            gain = before - _distributions_with(rule_set, own, ground.better)[places, codes]
+            is_better = gain > best + _LEAST_GAIN
+            best[is_better] = gain[is_better]
+            winner[is_better] = len(found.grounds)
+            found.grounds.append(ground)
+    found.add(rows, winners, gains)
+
+
+def _distributions_with(rule_set: RatedRules, table: Table, better: Row) -> Floats:
+    """The table is lent, and is as it was afterwards."""
+    positions = [table.header.positions[name] for name in better]
+    kept = table.values[:, positions]
+    table.values[:, positions] = [piece.value for piece in better.values()]
+    shares = prediction.distributions(rule_set, table)
+    table.values[:, positions] = kept
+    return shares
+
+
+def candidate_rules(card: Card, ground: Ground) -> list[int]:
+    """A reason goes by the number of the first of these that fires, which is the row's band if the column has bands;
+    or else by the first."""
+    if ground.rule is not None:
+        return [ground.rule]
+    testing = [
+        at for at, body in enumerate(card.bodies) if any(test.attribute in ground.better for test in body)
+    ]
+    return sorted(testing, key=lambda at: at in card.policy)
+
+
+def reason_rules(card: Card, table: Table, found: Reasons) -> Indexes:
+    """Rows × ranks: each reason's rule, or the start where there is none."""
+    indexes = np.full(found.chosen.shape, len(card.terms), dtype=np.intp)
+    for place, ground in enumerate(found.grounds):
+        rows, ranks = np.nonzero(found.chosen == place)
+        own = table.take(rows)
+        candidates = candidate_rules(card, ground)
+        firing = np.array([fires(own, card.bodies[at]) for at in candidates])
+        indexes[rows, ranks] = np.array(candidates)[firing.argmax(axis=0)]
+    return indexes
+
+
+def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
+    """For each row, the index of the rule that decides, or in a scorecard of its main reason."""
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            return prediction.deciding_rules(rule_set, table)
+        case Card():
+            return reason_rules(rule_set, table, reasons(rule_set, table, 1))[:, 0]
+        case _:
+            assert_never(rule_set)
