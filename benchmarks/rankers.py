@@ -1,6 +1,7 @@
 """The models that people rank rows with, behind the interface of `peers`.
 
-pip install lightgbm imodels six
+pip install lightgbm imodels six optbinning
+pip install --no-deps fasterrisk requests "numpy<2.3"
 """
 
 from collections.abc import Callable
@@ -132,4 +133,93 @@ class Figs(_OnNumbers):
         return model.complexity_
 
 
-RANKERS = {"LightGBM": LightGBM, "logistic regression": Logistic, "tree, 16 leaves": SmallTree, "FIGS": Figs}
+class OptBinning(Peer):
+    """Its Scorecard, with default bins on the columns whose information value is 0.02 or more. Its size is in cuts
+    between the bins of values; those of special codes and blanks are not counted."""
+
+    needs = "optbinning"
+    takes = Figs.takes
+
+    def prepare(self, table: Table) -> Callable[[], Any]:
+        from optbinning import BinningProcess, Scorecard
+        from sklearn.linear_model import LogisticRegression
+
+        X = self._frame(table)
+        labelled = [
+            name for name, attribute in zip(X, predictors(table), strict=True) if not attribute.is_ordered
+        ]
+        process = BinningProcess(
+            list(X), categorical_variables=labelled, selection_criteria={"iv": {"min": 0.02}}
+        )
+        card = Scorecard(process, LogisticRegression(max_iter=300))
+        return lambda: card.fit(X, table.class_codes, metric_missing="empirical")
+
+    def describe(self, model: Any, table: Table) -> Trained:
+        summary = model.binning_process_.summary()
+        cuts = int((summary.n_bins[summary.selected] - 1).sum())
+        return Trained(lambda test: model.predict_proba(self._frame(test)), cuts)
+
+    @staticmethod
+    def _frame(table: Table) -> Any:
+        import pandas as pd
+
+        return pd.DataFrame(cells(table)).add_prefix("x")
+
+
+class FasterRisk(Peer):
+    """Liu and others' score of 7 items of -5 to 5 points. It chooses among 19 thresholds of each number, the commonest
+    labels, and blanks."""
+
+    needs = "fasterrisk"
+    takes = Figs.takes
+
+    def prepare(self, table: Table) -> Callable[[], Any]:
+        from fasterrisk.fasterrisk import RiskScoreOptimizer
+
+        items = self._items(table, table)
+        is_used = items.std(axis=0) > 0
+
+        def train() -> Any:
+            optimizer = RiskScoreOptimizer(items[:, is_used], 2.0 * table.class_codes - 1, k=7)
+            optimizer.optimize()
+            multiplier, intercept, own = optimizer.get_models(0)
+            points = np.zeros(len(is_used))
+            points[is_used] = own
+            return intercept / multiplier, points / multiplier
+
+        return train
+
+    def describe(self, model: Any, table: Table) -> Trained:
+        intercept, weights = model
+
+        def predict_proba(test: Table) -> Floats:
+            shares = 1 / (1 + np.exp(-intercept - self._items(test, table) @ weights))
+            return np.c_[1 - shares, shares]
+
+        return Trained(predict_proba, np.count_nonzero(weights))
+
+    @staticmethod
+    def _items(table: Table, train: Table) -> Floats:
+        columns = []
+        for attribute, trained, values in zip(predictors(train), cells(train).T, cells(table).T, strict=True):
+            known = trained[~np.isnan(trained)]
+            columns += [np.isnan(values)] * (len(known) < len(trained))
+            if not attribute.is_ordered:
+                commonest = np.argsort(-np.bincount(known.astype(int)), kind="stable")[:_COMMONEST_LABELS]
+                columns += [values == code for code in commonest]
+            elif len(known):
+                columns += [
+                    values <= cut
+                    for cut in np.unique(np.quantile(known, np.arange(1, 20) / 20, method="lower"))
+                ]
+        return np.column_stack(columns).astype(np.float64)
+
+
+RANKERS = {
+    "LightGBM": LightGBM,
+    "logistic regression": Logistic,
+    "tree, 16 leaves": SmallTree,
+    "FIGS": Figs,
+    "OptBinning": OptBinning,
+    "FasterRisk": FasterRisk,
+}

@@ -26,7 +26,12 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import table_files
 
 SCORECARDS = ["scorecard", *(f"scorecard --max-size {size}" for size in (15, 8, 4))]
-LEARNERS = [*SCORECARDS, "compact", "ripper", *RANKERS]
+LEARNERS = [
+    *SCORECARDS,
+    "compact",
+    "ripper",
+    *(name for name in RANKERS if name != "FasterRisk"),
+]  # which takes an hour
 
 
 class Measure(NamedTuple):

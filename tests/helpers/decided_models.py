@@ -8,7 +8,7 @@ import numpy as np
 from helpers import random_table
 from helpers.small_models import random_bodies
 from wekaseco.model import Model
-from wekaseco.points import fit_points
+from wekaseco.points import Kept, fit_points
 from wekaseco.rules import Estimate
 from wekaseco.rules.decision import Cutoff, LeastCost
 from wekaseco.search.rule_counts import count_rules
@@ -30,9 +30,8 @@ def decided_model(form, seed):
     if form.startswith("points"):
         heads = [draw.choice(classes) for _ in bodies]
         target = None if form == "points" else int(table.class_weights().argmax())
-        rule_set = replace(
-            fit_points(bodies, heads, table, target, np.ones(len(classes))), fixed=tuple(fixed)
-        )
+        policy = {index: code for index, code in enumerate(fixed) if code is not None}
+        rule_set = fit_points(bodies, heads, table, target, np.ones(len(classes)), Kept(policy=policy))
     else:
         rule_set = count_rules(bodies, table, form, Estimate("m", 3.3), fixed)
     costs = [

@@ -138,11 +138,12 @@ def test_refitting_keeps_the_scale_and_the_constraints():
     frame = applicants(0, 3000).query("burden >= 0")
     frame.loc[frame["burden"].between(40, 69) & (frame.index % 3 > 0), "outcome"] = "good"
     free = parse_rules(EDITED.partition("\n")[2], frame, points=True)
-    assert free.rules[0].points > free.rules[1].points
-    assert free.rules[3].points > 0
+    assert free.rules[1].points > free.rules[2].points
+    assert free.rules[4].points > 0
     for card in (parse_rules(EDITED, frame, points=True), parse_rules(EDITED, frame).with_points(frame)):
-        low, middle, high, joint, _ = (rule.points for rule in pickle.loads(pickle.dumps(card)).rules)
-        assert 0 <= low == middle < high
+        *bands, joint, _ = (rule.points for rule in pickle.loads(pickle.dumps(card)).rules)
+        assert bands == sorted(bands)
+        assert len(set(card.points(frame[frame["burden"].between(10, 69)]))) == 1 < len(bands)
         assert joint == 0
         assert "odds double every 20 points" in str(card)
         assert "only rise with: burden" in str(card)
@@ -184,7 +185,7 @@ def test_a_tighter_support_gives_no_much_better_card():
         return np.log(shares[np.arange(len(table)), table.class_codes] / priors[table.class_codes]).mean()
 
     free, *tight = map(gain, (None, 0.02, 0.1, 0.2))
-    assert min(tight) > 0.9 * free
+    assert min(tight) > 0.8 * free  # every band needs the support, so few remain
 
 
 @pytest.mark.parametrize(

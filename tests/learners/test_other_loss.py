@@ -5,6 +5,7 @@ import pytest
 from helpers.planted_scorecards import columns
 
 from wekaseco.data import Attribute, Header, Table
+from wekaseco.data.stand_ins import StandIns
 from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.postprocess.sheet import finished
@@ -43,7 +44,7 @@ def amounts(rows, seed):
 def sheet_for(table, room, support=0, directions=()):
     problem = Problem(table, Constants(), room, support, dict(directions))
     draft = Draft(problem, OneTotal(Squared(table.target), table.weights))
-    return finished(draft, Search(draft, seed=1).run(), table, draft.problem.support)
+    return finished(draft, Search(draft, seed=1).run(), table, StandIns.of(table), support)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -54,14 +55,14 @@ def test_a_squared_loss_finds_the_planted_amounts(seed):
     assert np.mean((totals / sheet.scale - truth) ** 2) < 0.02 * truth.var()
     worth = {format_body(line.body, fresh.header): line.points / sheet.scale for line in sheet.lines}
     assert (worth["age < 30"], worth["flag = 1"]) == pytest.approx((3, -1.5), abs=0.1)
-    assert sum(len(line.body) for line in sheet.lines) == 4
+    assert sum(len(line.body) for line in sheet.lines if line.points) == 4
 
 
 def test_the_limits_and_constraints_hold_under_it_too():
     table, _ = amounts(3000, 0)
-    assert len(sheet_for(table, Room(size=2)).lines) in (1, 2)
+    assert sum(line.points != 0 for line in sheet_for(table, Room(size=2)).lines) in (1, 2)
     supported = sheet_for(table, Room(), support=700).lines
-    assert min(fires(table, line.body).sum() for line in supported) >= 700
+    assert min(fires(table, line.body).sum() for line in supported if line.points) >= 700
     rising = sheet_for(table, Room(), directions={"age": 1}).lines
     tested = {condition.attribute for line in rising for condition in line.body}
     assert "age" not in tested  # since the amounts fall with it

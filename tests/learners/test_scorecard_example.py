@@ -50,5 +50,5 @@ def test_the_figures_of_each_step():
     assert (
         "log odds of {:.2f} for the start and {:.2f} for the rule".format(*regression.coefficients[0]) in PAGE
     )
-    card = "\n\n".join(str(learn(table, "scorecard")).split("\n\n")[1:3])
+    card = "\n\n".join(str(learn(table, "scorecard")).split("\n\n")[1:4])
     assert f"```text\n{card}\n```" in PAGE

@@ -45,13 +45,41 @@ def test_the_figures_are_those_of_the_predictions(reported):
     (sound, alarms), (missed, found) = pd.crosstab(is_bad, model.predict(HELD_OUT) == "defaulted").to_numpy()
     auc = roc_auc_score(is_bad, model.predict_proba(HELD_OUT)[:, model.classes.index("defaulted")])
     assert f"It is right for {(sound + found) / 400:.1%} of the rows" in text
-    assert f"Always guessing “repaid” is right for {1 - is_bad.mean():.1%}" in text
+    assert f"Always guessing “defaulted” is right for {is_bad.mean():.1%}" in text
     assert f"cost {alarms + 9 * missed} in all" in text
     assert f"always to say “defaulted”, costs {sound + alarms}" in text
     assert f"repaid {sound} {alarms} " in text
     assert f"defaulted {missed} {found} {found / is_bad.sum():.1%}" in text
     assert f"(AUC) {auc:.1%}" in text
     assert "There is no sign of rows that the model learned from" in text
+
+
+def test_it_leads_with_what_the_model_is_for_and_has_one_baseline(reported):
+    costed = text_of(reported(learn(LOANS, "scorecard --costs defaulted=9"), HELD_OUT))
+    assert "In short It is made to keep costs low" in costed
+    assert set(re.findall("[Aa]lways (?:guessing|to say) “(\\w+)”", costed)) == {"defaulted"}
+    assert "In short It flags" in text_of(reported(learn(LOANS, "scorecard"), HELD_OUT))
+
+
+def test_a_card_is_drawn_and_validated_by_group(tmp_path):
+    model = learn(LOANS, "scorecard --scale 600:50:20")
+    write_model_report(model, HELD_OUT, tmp_path / "page.html", by="housing")
+    html = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert Page(html).tags.count("img") == 2 + model.to_frame()["characteristic"].nunique()
+    text = text_of(html)
+    for group in model.validate(HELD_OUT, by="housing")["groups"]:
+        assert f"{group['auc']:.3f} {group['auc_low']:.3f} to {group['auc_high']:.3f}" in text
+    trained = pd.read_csv(LOANS)
+    auc = roc_auc_score(trained["outcome"] == "repaid", model.points(trained))
+    assert f"The AUC was {auc:.3f} on the training rows" in text
+    assert "The file has 400 rows" in text
+
+
+def test_tiers_are_called_tiers(reported):
+    model = learn(LOANS, "compact --target defaulted")
+    assert "tiers of risk" in str(model)
+    assert f"A list of {model.size[0]} tiers of risk" in text_of(reported(model, HELD_OUT))
+    assert "tiers of risk" not in reported(learn(LOANS, "ripper"), HELD_OUT)
 
 
 def test_the_training_data_is_named_as_such_in_any_format(reported):
@@ -102,7 +130,7 @@ def test_a_browser_makes_no_request_and_awkward_names_stay_text(reported, tmp_pa
     )
     assert (requests, console) == (["/"], [])
     assert not {"script", "i"} & set(page.tags)
-    assert page.tags.count("img") == 2
+    assert page.tags.count("img") == 3
     assert all(address.startswith(("data:", "#")) for address in page.addresses)
     assert [name for name in (NAMES[0], *NAMES[2:], "'<i>'") if name not in page.text] == []
 

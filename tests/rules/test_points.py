@@ -36,9 +36,11 @@ def test_joint_sums_equal_a_product_of_matrices(seed):
 def test_fitted_points_are_the_rounded_coefficients_of_a_ridge_regression():
     frame = planted(6000)
     model = parse_rules(RULES, frame, points=True)
-    peer = LogisticRegression(C=1, tol=1e-8).fit(model.covers(frame)[:, :-1], frame.y == "bad")
-    expected = np.append(peer.coef_, peer.intercept_) * model.rule_set.doubling / np.log(2)
-    assert [rule.points for rule in model.rules] == pytest.approx(expected, abs=1)
+    peer = LogisticRegression(C=1, tol=1e-8).fit(
+        fitted := parse_rules(RULES, frame).covers(frame)[:, :-1], frame.y == "bad"
+    )
+    expected = peer.decision_function(fitted) * model.rule_set.doubling / np.log(2)
+    assert np.abs(model.points(frame) - expected).max() < 1.5
     assert model.rules == parse_rules(RULES, frame).with_points(frame).rules
 
 
@@ -47,7 +49,9 @@ def test_fitted_points_are_the_rounded_coefficients_of_a_ridge_regression():
 def test_any_learners_rules_take_points(learner, name):
     table = read_arff(EXAMPLES / f"{name}.arff")
     model = learn(table, f"{learner} --points")
-    assert model.rule_set.bodies == learn(table, learner).rule_set.bodies
+    rules = learn(table, learner).rule_set
+    assert model.rule_set.tested_attributes == rules.tested_attributes
+    assert {model.rules[at].conditions for at in model.rule_set.adjustments} <= set(rules.bodies)
     priors = np.tile(table.class_weights() / len(table), (len(table), 1))
     assert log_loss(table.class_codes, model.predict_proba(table)) < 0.7 * log_loss(table.class_codes, priors)
 
@@ -57,17 +61,17 @@ def test_totals_probabilities_and_reasons():
     rows = planted(3).assign(age=[20, 20, 50], flag=[1, 0, 0], town=["b", "a", "a"])
     assert model.points(rows).tolist() == [-5, -1, -4]
     assert model.predict_proba(rows)[2, model.classes.index("bad")] == pytest.approx(1 / 5)
-    # The usual total is near -4, so the first row is low because of its town alone.
-    assert model.reasons(rows, 2).tolist() == [[2, 3], [0, 3], [3, 3]]
-    assert model.reasons(rows.assign(town="a"), 2).tolist()[0] == [0, 1]
-    assert model.apply(rows).tolist() == [2, 0, 3]
-    lines = [line.split()[-1] for line in model.explain(rows, 0).splitlines() if line[:1].isdigit()]
-    assert lines == ["-5", "+3", "+1"]
+    assert [rule.text for rule in model.rules[:2]] == ["age < 30", "age >= 30 (or missing)"]
+    assert model.reasons(rows, 3).tolist() == [[5, 6, 6], [3, 6, 6], [1, 3, 6]]
+    assert model.apply(rows).tolist() == [5, 3, 1]
+    added = model.explain(rows, 0).split("=== Points")[1]
+    assert [line.split()[-1] for line in added.splitlines() if line[:1].isdigit()] == ["+3", "+1", "-5"]
 
 
 def test_recounting_keeps_the_points():
-    model = parse_rules(SHEET, planted(200)).recount(planted(500, seed=2), rules=[2, 0])
-    assert [rule.points for rule in model.rules] == [-5, 3, -4]
+    frame = planted(500, seed=2)
+    model = parse_rules(SHEET, planted(200)).recount(frame, rules=[5, 0])
+    assert model.points(frame).tolist() == (-4 - 5 * (frame.town == "b") + 3 * (frame.age < 30)).tolist()
     assert sum(model.rules[-1].counts) == 500
 
 

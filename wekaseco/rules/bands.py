@@ -53,7 +53,7 @@ def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) 
         for line in _banded_column([lines[at] for at in own.places], header[own.column])
     ]
     rest += [line for place, line in enumerate(lines) if place not in taken]
-    outputs = list(dict.fromkeys(line.output for line in lines))
+    outputs = list(dict.fromkeys(line.output for place, line in enumerate(lines) if place not in exempt))
     return [
         *(lines[place] for place in sorted(exempt)),
         *sorted(rest, key=lambda line: outputs.index(line.output)),

@@ -8,6 +8,8 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Mask
 from wekaseco.rules.evidence import Z_95, wilson_interval
 
+_CERTAIN = 1e-12
+
 
 class Discrimination(NamedTuple):
     """All are NaN without rows on both sides."""
@@ -38,25 +40,29 @@ def discrimination(
     influences = np.where(positive, (beaten[levels] - auc) / sizes[0], (beating[levels] - auc) / sizes[1])
     if units is None:
         draws = sizes
-        variance = sum(
-            weights[side] @ influences[side] ** 2 * _bessel(n) for side, n in zip(sides, draws, strict=True)
-        )
+        parts = [(influences[side], weights[side]) for side in sides]
     else:
         draws = [len(np.unique(units[side])) for side in sides]
-        variance = np.square(np.bincount(units, weights * influences)).sum() * _bessel(min(draws))
+        sums = np.bincount(np.unique(units, return_inverse=True)[1], weights * influences)
+        parts = [(sums.astype(np.float64), np.ones(len(sums)))]
     ks = float(np.abs(positives.cumsum() - negatives.cumsum()).max())
-    return Discrimination(auc, *_interval(auc, variance, min(draws)), 2 * auc - 1, ks)
+    return Discrimination(auc, *_interval(auc, parts, min(draws)), 2 * auc - 1, ks)
 
 
-def _bessel(count: float) -> float:
-    return count / max(count - 1, 1)
+def _interval(auc: float, parts: list[tuple[Floats, Floats]], fewer: float) -> tuple[float, float]:
+    """`parts` are samples of influences, with their counts. Where a few rows make up the variance it is unsure itself,
+    which Satterthwaite's degrees of freedom allow for. Where the classes are wholly apart, or one has a single row, it
+    is no guide; then the AUC is taken for a share of the rarer class's rows, which varies most."""
+    from scipy.special import stdtrit
 
-
-def _interval(auc: float, variance: float, fewer: float) -> tuple[float, float]:
-    """Where the classes are wholly apart, or one has next to no rows, the variance is no guide. Then the AUC is taken
-    for a share of the rarer class's rows, which has the most that it can."""
-    if fewer < 2 or not 1e-12 < auc < 1 - 1e-12:
+    if fewer < 2 or not _CERTAIN < auc < 1 - _CERTAIN:
         low, high = wilson_interval(np.array(auc), np.array(fewer))
         return float(low), float(high)
-    factor = math.exp(min(Z_95 * math.sqrt(variance) / (auc * (1 - auc)), 100))
+    variance = doubt = 0.0
+    for influences, counts in parts:
+        squares = float(counts @ influences**2)
+        variance += squares * counts.sum() / (counts.sum() - 1)
+        doubt += float(counts @ (influences**2 - squares / counts.sum()) ** 2)
+    quantile = stdtrit(max(2 * variance**2 / doubt, 1), 0.975) if doubt else Z_95
+    factor = math.exp(min(quantile * math.sqrt(variance) / (auc * (1 - auc)), 100))
     return auc / (auc + (1 - auc) * factor), auc / (auc + (1 - auc) / factor)

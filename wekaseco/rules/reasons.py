@@ -6,7 +6,7 @@ from typing import NamedTuple, assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Mask, Table
+from wekaseco.data import Floats, Indexes, Table
 from wekaseco.linear.logistic import even_totals
 from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, RatedRules, RuleSet, fires, prediction
 from wekaseco.rules.baselines import baseline, fitting, ordinary, side_of
@@ -18,6 +18,7 @@ from wekaseco.rules.totals import Row
 NONE = -1
 MOST_REASONS = 100
 
+_MOST_OTHER_RULES = 10
 _LEAST_GAIN = 0.0005  # in probability, so that it shows in three decimals
 
 
@@ -47,7 +48,7 @@ class Reasons(NamedTuple):
         ).T
         self.gains[rows, : len(best)] = sign * np.maximum(best, 0).T
 
-    def add_rule(self, rows: Mask, ground: Ground) -> None:
+    def add_rule(self, rows: Indexes, ground: Ground) -> None:
         self.chosen[rows, 0] = len(self.grounds)
         self.grounds.append(ground)
 
@@ -57,7 +58,7 @@ def reasons(rule_set: RuleSet, table: Table, count: int) -> Reasons:
     predicted = prediction.predicted(rule_set, table)
     fixing = prediction.fixing_rules(rule_set, table)
     for index in rule_set.policy:
-        found.add_rule(fixing == index, rule_ground(rule_set, index))
+        found.add_rule(np.flatnonzero(fixing == index), rule_ground(rule_set, index))
     match rule_set:
         case Card():
             for code in np.unique(predicted[fixing < 0]).tolist():
@@ -128,44 +129,53 @@ def _lead(card: Card, totals: Floats, code: int) -> Floats:
 
 
 def _of_rules(rule_set: RatedRules, table: Table, rows: Indexes, predicted: Indexes, found: Reasons) -> None:
-    """Each column's best other value. Failing that, the rule that helps most if it is met, or the one that decides."""
+    """Each column's best other value. Failing that, the best way to another rule; or else the rule that decides, if it
+    speaks for the class."""
     header = rule_set.header
     usual = {
         name: ordinary(header[name], own, rule_set.profile.get(name))
         for name, own in pieces_by_column(rule_set.bodies, header).items()
     }
+    if not usual:
+        return
     by_column = [[_ground(rule_set, {name: piece}) for piece in own] for name, own in usual.items()]
-    by_rule = [[_ground(rule_set, better) for better in _meeting(rule_set, usual)]]
-    for rivals in (by_column, by_rule):
-        if len(rows) and any(rivals):
-            _add_best(rule_set, table.take(rows), rows, predicted[rows], rivals, found)
-        rows = rows[found.chosen[rows, 0] == NONE]
-    deciding = np.full(len(table), NONE)
-    deciding[rows] = prediction.deciding_rules(rule_set, table.take(rows))
-    for index in np.unique(deciding[rows]).tolist():
+    _add_best(rule_set, table, rows, predicted, by_column, found)
+    rows = rows[found.chosen[rows, 0] == NONE]
+    deciding = prediction.deciding_rules(rule_set, table.take(rows))
+    for index in np.unique(deciding).tolist():
+        own = rows[deciding == index]
+        ways = [_ground(rule_set, better) for better in _ways_out(rule_set, index, usual)]
+        _add_best(rule_set, table, own, predicted, [ways], found)
         if rule_set.rules[index].conditions and rule_set.heads[index] == rule_set.outcomes[index]:
-            found.add_rule(deciding == index, rule_ground(rule_set, index))
+            found.add_rule(own[found.chosen[own, 0] == NONE], rule_ground(rule_set, index))
 
 
-def _meeting(rule_set: RatedRules, pieces: dict[str, list[Piece]]) -> Iterator[Row]:
-    """For each rule, values that meet it."""
-    for body in rule_set.bodies:
-        row = {}
-        for name in dict.fromkeys(test.attribute for test in body):
-            (fits,) = passes([body], rule_set.header[name], pieces[name])
-            row[name] = pieces[name][int(fits.argmax())]
-        yield row
+def _ways_out(rule_set: RatedRules, index: int, pieces: dict[str, list[Piece]]) -> Iterator[Row]:
+    """Values that meet one of the rules that are least like this one, alone or with a value that fails this one."""
+
+    def values(body: Body, meeting: bool) -> Row:
+        names = dict.fromkeys(test.attribute for test in body)
+        fits = {name: passes([body], rule_set.header[name], pieces[name])[0] for name in names}
+        return {name: pieces[name][int((own == meeting).argmax())] for name, own in fits.items()}
+
+    escapes = [{name: piece} for name, piece in values(rule_set.rules[index].conditions, False).items()]
+    shares = rule_set.distributions[:-1, rule_set.outcomes[index]]
+    for escape in ({}, *escapes):
+        for other in np.argsort(shares, kind="stable")[:_MOST_OTHER_RULES].tolist():
+            yield from filter(None, [values(rule_set.bodies[other], True) | escape])
 
 
 def _add_best(
     rule_set: RatedRules,
-    own: Table,
+    table: Table,
     rows: Indexes,
-    codes: Indexes,
+    predicted: Indexes,
     rivals: Sequence[Sequence[Ground]],
     found: Reasons,
 ) -> None:
     """Of each set of `rivals`, a row can get only the best."""
+    own = table.take(rows)
+    codes = predicted[rows]
     places = np.arange(len(own))
     before = prediction.distributions(rule_set, own)[places, codes]
     gains = np.zeros((len(rivals), len(own)))

@@ -1,11 +1,8 @@
 """A scorecard as text, as a file and in every export."""
 
-import csv
-import io
 import json
 import pickle
 import random
-import re
 
 import numpy as np
 import pandas as pd
@@ -16,9 +13,9 @@ from helpers.planted_scorecards import planted
 from helpers.pmml_scorers import check_against_schema
 from helpers.small_models import cells, random_bodies
 
-from wekaseco import learn, load_model, parse_rules, read_arff
+from wekaseco import load_model, parse_rules, read_arff
 from wekaseco.model import Model
-from wekaseco.points import counted_card, lines_of
+from wekaseco.points import counted_card
 from wekaseco.rules.terms import Line
 from wekaseco.support.errors import WekasecoError
 
@@ -41,7 +38,7 @@ def with_random_points(bodies, table, seed):
 
 def points_of(model):
     card = model.rule_set
-    return card.doubling, card.starts, [line[1:] for line in lines_of(card)]
+    return card.doubling, card.starts, [line[1:] for line in card.lines]
 
 
 def random_scorecard(seed):
@@ -51,46 +48,6 @@ def random_scorecard(seed):
 
 def records(table):
     return [dict(zip(table.header.positions, row, strict=True)) for row in cells(table)]
-
-
-def by_hand(text, firing):
-    """What a reader would work out from the printed sheet, given the rules that fire on a row."""
-    totals = {}
-    for line in text.splitlines():
-        if start := re.match(r"start with (-?\d+) for \w+ = (\w+)", line):
-            label = start[2]
-            totals[label] = int(start[1])
-        elif rule := re.match(r" *(\d+)\. if .* then +([+-]\d+)", line):
-            totals[label] += int(rule[2]) * firing[int(rule[1]) - 1]
-    table = {
-        int(key): float(value) for key, value in re.findall(r"(-?\d+) +([01]\.\d{3})\b(?= \||$)", text, re.M)
-    }
-
-    def look_up(key):
-        return table[np.clip(key, min(table), max(table))]
-
-    if "behind" not in text:
-        return {label: look_up(total) for label, total in list(totals.items())[:1]}
-    weights = {label: look_up(max(totals.values()) - total) for label, total in totals.items()}
-    return {label: weight / sum(weights.values()) for label, weight in weights.items()}
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_printed_points_and_table_give_the_models_probabilities(seed):
-    table = random_table(seed, rows=400)
-    model = learn(table, "scorecard")
-    text = str(model)
-    for firing, shares in list(zip(model.covers(table), model.predict_proba(table), strict=True))[:60]:
-        worked_out = by_hand(text, firing)
-        assert worked_out
-        assert worked_out == pytest.approx({c: shares[model.classes.index(c)] for c in worked_out}, abs=0.002)
-
-
-def test_each_rule_shows_its_own_rows_and_rate():
-    frame = planted(3000)
-    line = re.search(r"if flag = 1 +then +\+\d+  \[(\d+) rows, (.*)%]", str(learn(frame, "scorecard")))
-    flagged = frame[frame.flag == 1]
-    assert (int(line[1]), line[2]) == (len(flagged), f"{100 * (flagged.y == 'bad').mean():.1f}")
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -204,29 +161,12 @@ def test_pmml_in_jpmml(jpmml, seed):
     np.testing.assert_allclose(shares, model.predict_proba(table), atol=1e-14)
 
 
-def test_from_the_command_line_to_scores_with_reasons(cli):
-    loans = EXAMPLES.parent / "loans.csv"
-    assert cli("scorecard -no-cv -d m.json --increasing debt_ratio -t", loans).status == 0
-    model = load_model("m.json")
-    rows = list(csv.DictReader(io.StringIO(cli("predict m.json --reasons 20", loans).out)))
-    totals = model.points(loans)
-    assert sum(bool(row["reason 2"]) for row in rows) > 20
-    for row, total in zip(rows, totals, strict=True):
-        given = [
-            int(found[1])
-            for at in range(1, 21)
-            if (found := re.search(r"\(([+-]\d+)\)$", row[f"reason {at}"]))
-        ]
-        assert int(row["points"]) == total
-        assert all((points > 0) == (total > totals.mean()) for points in given)
-        assert given == sorted(given, key=lambda points: -abs(points))
-    assert re.search(rf"total +{rows[1]['points']}\n", cli("explain m.json --row 2", loans).out)
-    assert "points" in cli("explain m.json --stability -x 3", loans).out
-
-
 def test_a_scorecard_that_was_saved_as_version_2_opens():
     """Never write the file again."""
     model = load_model(FILES / "models" / "scorecard-v2.json")
     loans = read_arff(EXAMPLES / "loans.arff")
-    assert points_of(model) == points_of(parse_rules((EXAMPLES.parent / "loans.points").read_text(), loans))
+    written = parse_rules((EXAMPLES.parent / "loans.points").read_text(), loans)
+    for same in (written, model.recount(loans), parse_rules(str(model), loans)):
+        assert same.points(loans).tolist() == model.points(loans).tolist()
+        assert len(same.rule_set.characteristics) == 2
     assert model.points(loans.take([0, 1])).tolist() == [-6, 3]

@@ -32,11 +32,11 @@ class Constants(NamedTuple):
     cooling: float = 0.6
     slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
-    noise_price: float = 8  # what a large table adds to that
+    noise_price: float = 6  # what a large table adds to that
     noise_price_midpoint: float = 1000  # the deviance of an output at which half of it is added
-    explained_share: float = 0.0011  # of the deviance that an output's rules explain, which is added too
+    explained_share: float = 0.0007  # of the deviance that an output's rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
-    adjustment_surcharge: float = 1.5  # in conditions, for a rule on several columns
+    adjustment_surcharge: float = 1.2  # in conditions, for a rule on several columns
     required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
 
     # The ridge.
@@ -49,5 +49,5 @@ class Constants(NamedTuple):
     threshold_temperature: float = 0.25
     least_worth: float = 0.6  # of a condition, once thresholds are round
     turn_evidence: float = (
-        10  # in deviance and beyond the price, of each rise and fall of a column that turns once
+        7  # in deviance beyond the price, of each rise and fall of a column that turns once
     )

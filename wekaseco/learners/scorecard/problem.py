@@ -53,11 +53,12 @@ class Problem:
         self.tester = Tester(self.columns)
         cells = self.columns.cells
         quantiles = min(constants.quantiles, constants.most_bins // max(cells.is_ordered.sum(), 1))
+        self._obscure = obscure_labels(self.columns)
         self.bins = binned(
             self.columns,
             self.target.balanced_weights,
             max(quantiles, _FEWEST_QUANTILES),
-            obscure_labels(self.columns),
+            self._obscure,
         )
         self.directions = np.array(
             [directions.get(a.name, 0) for a in self.columns.attributes], dtype=np.int64
@@ -107,9 +108,16 @@ class Problem:
     def allows(self, rule: Tests) -> bool:
         """In an adjustment, a condition that nearly every row meets would hide an exception behind a double negative."""
         shape = self.shape(rule)
-        if shape.size > self.room.conditions or shape.sign == CONFLICT:
+        if shape.size > self.room.conditions or shape.sign == CONFLICT or any(map(self._is_obscure, rule)):
             return False
         return not _is_joint(rule) or max(map(self.share, rule)) <= self.constants.most_share
+
+    def _is_obscure(self, test: Test) -> bool:
+        """A set of all labels but those that another column says more plainly."""
+        if test.kind != IN or not self._obscure:
+            return False
+        left_out = set(self.columns.known_cells(test.column)) - set(test.cells)
+        return bool(left_out) and left_out <= self._obscure
 
     def share(self, test: Test) -> float:
         """Of the rows, that which passes."""

@@ -59,20 +59,20 @@ def _document(rule_set: RuleSet, inputs: Inputs, model: Element, parts: list[Ele
     SubElement(SubElement(root, "Header"), "Application", name="wekaseco", version=__version__)
     dictionary = SubElement(root, "DataDictionary", numberOfFields=str(len(inputs) + 1))
     dictionary.extend(each.data_field() for each in inputs.values())
-    classes = SubElement(
-        dictionary, "DataField", name=checked(target.name), optype="categorical", dataType="string"
-    )
-    if model.get("functionName") == "regression":  # a Scorecard's target is its score
-        classes.attrib |= {"optype": "continuous", "dataType": "double"}
+    if model.tag == "Scorecard":
+        predicted = Fields(rule_set).add(dictionary, "DataField", "score", "double")
     else:
-        classes.extend(Element("Value", value=checked(label)) for label in target.labels)
+        predicted = SubElement(
+            dictionary, "DataField", name=checked(target.name), optype="categorical", dataType="string"
+        )
+        predicted.extend(Element("Value", value=checked(label)) for label in target.labels)
     root.append(model)
     schema = SubElement(model, "MiningSchema")
     for name in inputs:
         # By default, an unseen label would void the prediction instead of satisfying `!=`.
         SubElement(schema, "MiningField", name=name, invalidValueTreatment="asIs")
     # Weka does not know the newer word, "target".
-    SubElement(schema, "MiningField", name=target.name, usageType="predicted")
+    SubElement(schema, "MiningField", name=predicted.attrib["name"], usageType="predicted")
     model.extend(parts)
     indent(root)
     text = tostring(root, encoding="unicode")

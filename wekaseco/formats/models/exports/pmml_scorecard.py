@@ -18,7 +18,9 @@ from wekaseco.rules.reasons import Ground, card_grounds, gain_lines, rule_ground
 from wekaseco.rules.terms import Line
 
 _REASONS = 5
-_UNREACHED = 2.0**40  # a baseline that keeps a code from ever being a reason
+_UNREACHED = (
+    2**30 + 0.5
+)  # a baseline that keeps a code from being a reason; JPMML would cut a whole one to 32 bits
 _TIE = 2.0**-16  # from each code to the next, so that of equals the earlier wins
 _MOST_DOUBLINGS = 1000
 
@@ -64,7 +66,7 @@ class ScorecardWriter:
 
     def _output(self) -> Element:
         card = self._card
-        classes = card.header.classes
+        classes = list(map(checked, card.header.classes))
         output = Element("Output")
 
         def add(name: str, data_type: str, feature: str = "transformedValue", **more: str) -> Element:
@@ -75,7 +77,11 @@ class ScorecardWriter:
         predicted = self._by_total(total, [constant(classes[code], "string") for _, code in self._ranges])
         for index, code in card.policy.items():
             predicted = applied("if", self._is_policy(index), constant(classes[code], "string"), predicted)
-        add(f"predicted_{card.header.class_attribute.name}", "string").append(predicted)
+        target = checked(card.header.class_attribute.name)
+        add(f"predicted_{target}", "string").append(predicted)
+        # Under the class's own name too, where other models have their target.
+        add("class", "string").append(predicted)
+        output[-1].set("name", target)
         for code in card.classes_by_precedence:
             add(f"probability({classes[code]})", "double").append(self._probability(code, total))
             if code in card.possible and code != self._subject:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Table
+from wekaseco.data import Attribute, Floats, Indexes, Table
 from wekaseco.data.column_values import amounts_of
 from wekaseco.data.stand_ins import StandIns
 from wekaseco.learners.scorecard.problem import Problem
@@ -90,7 +90,7 @@ class LineWriter:
         name = steps[0].body[0].attribute
         attribute = self._table.header[name]
         bodies = [step.body for step in steps]
-        pieces = pieces_of(attribute, bodies)
+        pieces = pieces_of(attribute, [_naming_one(body, attribute) for body in bodies])
         levels = np.array([step.points for step in steps]) @ passes(bodies, attribute, pieces)
         weights = self._piece_weights(name, pieces)
         ranked = sorted(
@@ -138,6 +138,12 @@ class LineWriter:
             covered.sum(), covered @ np.nan_to_num(target.observed(line.output))
         )
         return bool((for_more if line.points > 0 else for_less) >= self._support * (1 - SUPPORT_ROUNDING))
+
+
+def _naming_one(body: Body, attribute: Attribute) -> Body:
+    """Of a flag's bands, that of 1 is named, and 0 is the other."""
+    is_zero = body[0].operator == "=" and body[0].value == 0 and 0 not in attribute.usage.special
+    return (Condition(attribute.name, "=", 1.0),) if is_zero else body
 
 
 def _of_most_labels(pieces: Sequence[Piece], levels: Indexes, ranked: Sequence[int]) -> int:
