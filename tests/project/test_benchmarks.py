@@ -32,6 +32,7 @@ RUNS = {
     "scorecard_parts": ([WINE, "1", "2"], r"no sets +\d\d\.\d\d +0\.\d{4} "),
     "smoothing": ([WINE], r"wine +\d+\.\d\d "),
     "speed": ([WINE, "-W", "JRip", "-W", "ripper"], r"wine +(\d+\.\d \(\d+\)) +\1"),
+    "validation": (["20", EXAMPLES / "loans.arff"], r"loans\.arff +\d+ +0 +0 "),
     "start_up": ([WINE, "100"], r"read 100 × 30( +\d+\.\d+){3}"),
 }
 

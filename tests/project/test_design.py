@@ -28,11 +28,8 @@ class NewForm(Form):
 NEW_TERM = """
 class NewTerm:
     code: int
-    reach: tuple[int, int]
 
     def worth(self, table: Table) -> Indexes: ...
-    def size(self, header: Header) -> int: ...
-    def text(self, header: Header) -> str: ...
 
 
 """
