@@ -151,7 +151,9 @@ def test_a_row_is_explained_by_its_rule_and_values():
     assert ["===", "Rule", "2", "decides", "==="] in lines
     assert ["housing", "!=", "own", "rent"] in lines
     assert ["debt_ratio", ">=", "0.45", "0.46"] in lines
-    assert f"defaulted: {(covered == 'defaulted').sum()} (" in " ".join(lines[-1])
+    assert f"defaulted: {(covered == 'defaulted').sum()} (" in " ".join(
+        next(line for line in lines if line[:1] == ["Training"])
+    )
     assert "No rule fires" in model.explain(LOANS, 0)
 
 

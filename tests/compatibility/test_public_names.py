@@ -33,13 +33,14 @@ FUNCTIONS = {
     "trace": "data learner * leading **",
     "write_arff": "data path",
     "write_csv": "data path",
-    "write_model_report": "model data path",
+    "write_model_report": "model data path by",
     "write_report": "comparison path command",
     "write_table": "data path",
 }
 MODEL = """
-    apply classes covers explain export from_conditions learner points predict predict_proba reasons recount rule_set
-    rules save seen_in size to_frame with_decision with_points with_probability with_vote
+    apply classes covers explain export from_conditions learner points predict predict_proba reason_frame reasons
+    recount rule_set rules save seen_in size to_frame validate with_decision with_points with_probability with_reasons
+    with_vote
 """
 
 

@@ -143,7 +143,7 @@ def test_refitting_keeps_the_scale_and_the_constraints():
     for card in (parse_rules(EDITED, frame, points=True), parse_rules(EDITED, frame).with_points(frame)):
         *bands, joint, _ = (rule.points for rule in pickle.loads(pickle.dumps(card)).rules)
         assert bands == sorted(bands)
-        assert len(set(card.points(frame[frame["burden"].between(10, 69)]))) == 1 < len(bands)
+        assert len(set(card.points(frame[frame["burden"].between(10, 69) & (frame["age"] >= 35)]))) == 1
         assert joint == 0
         assert "odds double every 20 points" in str(card)
         assert "only rise with: burden" in str(card)

@@ -37,6 +37,12 @@ def test_of_twins_the_plainer_is_used():
     assert not {"movies", "months"} & model.rule_set.tested_attributes
 
 
+def test_numbers_that_mark_the_same_rows_in_another_order_are_no_twins():
+    region = np.random.default_rng(0).integers(0, 12, 4000)
+    X = columns(4000, 1).assign(rain=region * 5 % 12, jobless=region)
+    assert len(bands_of(learn(drawn(X, 2.0 * (region >= 6) - 3, 1), "scorecard"), "jobless")) == 2
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_trend_does_not_zigzag_in_a_small_table(seed):
     X = columns(500, seed)

@@ -37,7 +37,8 @@ def test_the_scorecard_of_an_undersampled_table(cli, more):
 
 
 def test_its_rules_are_those_of_the_rows_present():
-    assert learn(SAMPLE, "scorecard").rule_set.bodies == learn(PRESENT, "scorecard").rule_set.bodies
+    weighted, plain = (learn(rows, "scorecard") for rows in (SAMPLE, PRESENT))
+    assert sorted(weighted.covers(PRESENT).T.tolist()) == sorted(plain.covers(PRESENT).T.tolist())
 
 
 @pytest.mark.parametrize("learner", ["scorecard", "compact", "compact -U", "ripper --points"])

@@ -100,7 +100,7 @@ def test_one_warning_names_the_lines_that_the_data_does_not_bear_out():
         ("if true then outcome = paid", "no label 'paid'"),
         ("if true then housing = own", "the class is 'outcome', not 'housing'"),
         ("if outcome = repaid", "'outcome' is the class"),
-        ("if age != 3", "'!=' does not fit the numeric attribute 'age'"),
+        ("if age in {3}", "'in' does not fit the numeric attribute 'age'"),
         ("if housing < own", "use =, != or in"),
         ("if age => 3", "an operator after 'age', not '=>'"),
         ("if age < nan", "needs a number"),

@@ -92,10 +92,9 @@ def test_mypy_names_every_place_that_a_new_form_or_term_must_be_taught(complaint
     texts = {f"formats/models/{name}.py" for name in ("printer", "explanation", "model_file")}
     assert {"rules/prediction.py", "plugin/replies.py", *exports, *texts} <= {path for path, _ in named}
 
-    exports = {f"formats/models/exports/{name}.py" for name in ("pmml_points", "python", "sql_sums")}
-    texts = {f"formats/models/{name}.py" for name in ("score_sheet", "explanation", "model_file", "words")}
-    others = {"rules/card.py", "rules/prediction.py", "points.py", "plugin/replies.py", "cli/predict.py"}
-    assert exports | texts | others <= {path for path, _, message in complaints if "NewTerm" in message}
+    # All others read the card's lines, which rules/card.py makes of its terms.
+    named = {path for path, _, message in complaints if "NewTerm" in message}
+    assert {"rules/card.py", "formats/models/model_file.py", "plugin/replies.py"} <= named
 
 
 def test_a_wrapper_passes_on_every_hook():

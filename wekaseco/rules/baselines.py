@@ -1,6 +1,7 @@
 """The row against which a card's reasons are measured: an ordinary one that it decides otherwise."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -64,18 +65,25 @@ def _candidates(card: Card, output: int, sign: int) -> Iterator[Row]:
     }
     effects = {name: _effects(card, name, own, points) for name, own in usual.items()}
     for stride in _STRIDES:
-        yield {name: own[_better_than_mean(*effects[name], stride)] for name, own in usual.items()}
+        yield {name: own[_better_than_mean(effects[name], stride)] for name, own in usual.items()}
     yield reachable(lines, usual, card.header).lowest
     yield reachable(lines, card.pieces, card.header).lowest
 
 
-def _effects(card: Card, name: str, pieces: Sequence[Piece], points: Floats) -> tuple[Floats, Floats]:
-    """By piece, about how many points a training row would get with it, and its share of those rows. A card knows
-    only the rows under its lines, and these are taken to be spread evenly."""
+class _Effects(NamedTuple):
+    """By piece: its `own` points; what it brings through adjustments, each counted by its rows; and its share of the
+    training rows."""
+
+    own: Floats
+    joint: Floats
+    shares: Floats
+
+
+def _effects(card: Card, name: str, pieces: Sequence[Piece], points: Floats) -> _Effects:
+    """A card knows only the rows under its lines, and these are taken to be spread evenly."""
     fits = passes(card.bodies, card.header[name], pieces)
     columns = [{test.attribute for test in body} for body in card.bodies]
     is_own = np.array([own == {name} for own in columns])
-    is_joint = np.array([name in own for own in columns]) & ~is_own
     coverages = np.array([sum(rule.counts) for rule in card.rules[:-1]]) / sum(card.class_counts)
     if not card.is_counted:
         coverages = fits.mean(axis=1)
@@ -83,16 +91,17 @@ def _effects(card: Card, name: str, pieces: Sequence[Piece], points: Floats) -> 
     shares = np.where(fits[is_own], even[is_own, np.newaxis], np.inf).min(axis=0, initial=np.inf)
     is_free = np.isinf(shares)
     shares[is_free] = max(1 - shares[~is_free].sum(), 0) / max(is_free.sum(), 1)
-    shares = (shares + _ROUNDING) / (shares + _ROUNDING).sum()
-    others_fit = np.minimum(coverages / (fits @ shares + _ROUNDING), 1)
-    return (points * (is_own + is_joint * others_fit)) @ fits, shares
+    shares += _ROUNDING
+    return _Effects(
+        (points * is_own) @ fits, ((points * ~is_own * coverages) @ fits).round(9), shares / shares.sum()
+    )
 
 
-def _better_than_mean(levels: Floats, shares: Floats, stride: float) -> int:
-    """The commonest piece of the highest level that is low enough, as far as those are not rare."""
-    levels = levels.round(6)
+def _better_than_mean(effects: _Effects, stride: float) -> int:
+    """Of the highest points that are low enough and not rare, the piece that does best in the adjustments."""
+    levels, joint, shares = effects
     order = np.argsort(levels, kind="stable")
     best = levels[order[np.searchsorted(shares[order].cumsum(), _RARE)]]
     mean = levels @ shares
     level = levels[levels <= max(mean + stride * (best - mean), best) + _ROUNDING].max()
-    return int(np.where(levels == level, shares, -1).argmax())
+    return int(np.lexsort((-shares, joint, levels != level))[0])

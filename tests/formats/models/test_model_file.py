@@ -125,7 +125,7 @@ def test_what_json_would_alter_is_not_saved():
         ('["size",', '["sizes",', "not an attribute (did you mean 'size'?)"),
         ('["size",', '["late",', "tests the class"),
         ('["size",', '["note",', "to the string attribute"),
-        ('"<"', '"!="', "applies '!=' to the numeric"),
+        ('"<"', '"in"', "applies 'in' to the numeric"),
         ('"<"', '">"', "not an operator"),
         ("2.5]", "Infinity]", "must be a finite number"),
         ('"Oslo"]]', '"Rome"]]', "not a label of 'city'"),

@@ -33,7 +33,7 @@ class Constants(NamedTuple):
     slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
     noise_price: float = 6  # what a large table adds to that
-    noise_price_midpoint: float = 1000  # the deviance of an output at which half of it is added
+    noise_price_midpoint: float = 650  # the deviance of an output at which half of it is added
     explained_share: float = 0.0007  # of the deviance that an output's rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     adjustment_surcharge: float = 1.2  # in conditions, for a rule on several columns

@@ -4,26 +4,37 @@ from collections.abc import Collection
 
 import numpy as np
 
-from wekaseco.data import Table
+from wekaseco.data import Column, Table
 from wekaseco.screening.twins import twins
 from wekaseco.search.columns import Columns
 
+_SAME_ORDER = 0.995  # a correlation of ranks
 _LEAST_ROWS = 10  # fewer may be the same rows by chance
 
 
 def without_twins(table: Table, constrained: Collection[str]) -> Table:
-    """A constrained column stays, and else that with the fewest blanks, a number before labels, and the earlier."""
+    """A constrained column stays, and else that with the fewest blanks, labels before numbers, and the earlier."""
 
     def obscurity(position: int) -> tuple[bool, int, bool, int]:
         attribute, values = table.column(position)
-        has_many_labels = len(attribute.labels) > 2 and not attribute.usage.ordered
-        return attribute.name not in constrained, int(np.isnan(values).sum()), has_many_labels, position
+        return attribute.name not in constrained, int(np.isnan(values).sum()), attribute.is_ordered, position
 
     families: dict[int, list[int]] = {}
     for later, first in twins(table, table.header.in_role("input")).items():
         families.setdefault(first, [first]).append(later)
-    spare = [position for own in families.values() for position in sorted(own, key=obscurity)[1:]]
+    spare = []
+    for kept, *others in (sorted(own, key=obscurity) for own in families.values()):
+        free = (other for other in others if table.attributes[other].name not in constrained)
+        spare += [other for other in free if _can_stand_for(table.column(kept), table.column(other))]
     return table.without(spare) if spare else table
+
+
+def _can_stand_for(kept: Column, twin: Column) -> bool:
+    """Numbers that part the rows alike may yet put them in another order, and so have other cuts."""
+    if not (kept.attribute.is_ordered and twin.attribute.is_ordered):
+        return True
+    ranks = [np.unique(values[~np.isnan(kept.values)], return_inverse=True)[1] for _, values in (kept, twin)]
+    return not all(map(np.any, ranks)) or abs(np.corrcoef(ranks)[0, 1]) > _SAME_ORDER
 
 
 def obscure_labels(columns: Columns) -> set[int]:
