@@ -51,6 +51,11 @@ class LightGBM(Peer):
         return Trained(predict_proba, sum(leaves) - len(leaves))
 
 
+def _label_flags(values: Floats, trained: Floats) -> list[Any]:
+    commonest = np.argsort(-np.bincount(trained.astype(int)), kind="stable")[:_COMMONEST_LABELS]
+    return [values == code for code in commonest]
+
+
 class _OnNumbers(Peer):
     """It gets a 0/1 column for each of the commonest labels, and for a missing number the median and a flag."""
 
@@ -80,8 +85,7 @@ class _OnNumbers(Peer):
         for attribute, trained, values in zip(predictors(train), cells(train).T, cells(table).T, strict=True):
             known = trained[~np.isnan(trained)]
             if not attribute.is_ordered:
-                commonest = np.argsort(-np.bincount(known.astype(int)), kind="stable")[:_COMMONEST_LABELS]
-                columns += [values == code for code in commonest]
+                columns += _label_flags(values, known)
             elif len(known):
                 columns.append(np.nan_to_num(values, nan=np.median(known)))
                 columns += [np.isnan(values)] * (len(known) < len(trained))
@@ -205,8 +209,7 @@ class FasterRisk(Peer):
             known = trained[~np.isnan(trained)]
             columns += [np.isnan(values)] * (len(known) < len(trained))
             if not attribute.is_ordered:
-                commonest = np.argsort(-np.bincount(known.astype(int)), kind="stable")[:_COMMONEST_LABELS]
-                columns += [values == code for code in commonest]
+                columns += _label_flags(values, known)
             elif len(known):
                 columns += [
                     values <= cut

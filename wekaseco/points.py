@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,8 +15,8 @@ from wekaseco.linear.logistic import Logistic, Softmax
 from wekaseco.linear.rounding import added_points, whole_points
 from wekaseco.rules import Body, Card, fires, origins
 from wekaseco.rules.bands import banded
-from wekaseco.rules.card import Scale
 from wekaseco.rules.constraints import Directions, breach
+from wekaseco.rules.kept import Kept
 from wekaseco.rules.rule import ClassCounts
 from wekaseco.rules.terms import Line, RuleTerm
 from wekaseco.search import rule_counts
@@ -86,49 +85,6 @@ def subject_of(table: Table, target: int | None) -> int | None:
         raise DataError(f"{table.source}: no row has the class {label!r}, so points cannot speak for it")
     present = np.flatnonzero(weights)[::-1]
     return int(present[weights[present].argmin()]) if target is None and len(present) <= 2 else target
-
-
-class Kept(NamedTuple):
-    """What is given when points are fitted. `policy` has the fixed outcomes by index; those rules keep to no
-    constraint. The `origin` says which bands get 0: the commonest; the lowest, from a start of 0; or none, as the start
-    is spread over them."""
-
-    doubling: float | None = None
-    directions: Directions = MappingProxyType({})
-    policy: Mapping[int, int] = MappingProxyType({})
-    scale: Scale | None = None
-    origin: Literal["commonest", "zero", "spread"] = "commonest"
-
-    @classmethod
-    def of(cls, card: Card) -> "Kept":
-        kept = cls(card.doubling, card.directions, card.policy, card.scale)
-        if (
-            card.subject is None
-            or len(card.possible) != 2
-            or card.starts[card.subject]
-            or not card.characteristics
-        ):
-            return kept
-        least = {min(card.lines[place].points for place in own.places) for own in card.characteristics}
-        if card.scale is None and least == {0} and any(card.starts):
-            return kept._replace(origin="zero")
-        has_zeros = all(
-            any(not card.lines[place].points for place in own.places) for own in card.characteristics
-        )
-        return kept if has_zeros else kept._replace(origin="spread")
-
-    @property
-    def offset(self) -> float:
-        """Of the total of even odds from a whole one."""
-        even = 0.0 if self.scale is None or self.doubling is None else self.scale.even_total(self.doubling)
-        return even - round(even)
-
-    def applied(self, card: Card, fraction: float = 0.0) -> Card:
-        if self.scale is not None:
-            card = origins.on_scale(card, self.scale)
-        if self.origin == "zero" and card.terms:
-            return origins.from_zero(card, fraction)
-        return origins.spread(card) if self.origin == "spread" else card
 
 
 def fit_points(

@@ -13,6 +13,7 @@ from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.exchange.new_data import matched
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.decision import of_classes, without_top
+from wekaseco.rules.kept import Kept
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError
 
@@ -72,12 +73,12 @@ def with_points(old: RuleSet, subject: int | None, table: Table) -> RuleSet:
     return _as_successor(old, card, table)
 
 
-def _kept(old: RuleSet, subject: int | None) -> points.Kept:
+def _kept(old: RuleSet, subject: int | None) -> Kept:
     match old:
         case DecisionList() | BestRule() | Average():
-            return points.Kept(policy=old.policy)
+            return Kept(policy=old.policy)
         case Card(directions=directions):
-            kept = points.Kept.of(old)
+            kept = Kept.of(old)
             if subject == old.subject:
                 return kept
             if directions and len(old.possible) > 2:

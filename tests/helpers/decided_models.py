@@ -8,9 +8,10 @@ import numpy as np
 from helpers import random_table
 from helpers.small_models import random_bodies
 from wekaseco.model import Model
-from wekaseco.points import Kept, fit_points
+from wekaseco.points import fit_points
 from wekaseco.rules import Estimate
 from wekaseco.rules.decision import Cutoff, LeastCost
+from wekaseco.rules.kept import Kept
 from wekaseco.search.rule_counts import count_rules
 
 FORMS = ["first", "best", "mean", "sum", "points", "points for one class"]

@@ -51,6 +51,16 @@ def test_a_trend_does_not_zigzag_in_a_small_table(seed):
         assert name in ("town", "flag") or len(set(np.sign(np.diff(points)))) == 1
 
 
+def test_a_handful_of_blanks_go_with_the_commonest_band():
+    frame = FRAME.copy()
+    frame.loc[frame.index[frame.y == "bad"][:4], "age"] = np.nan
+    model = learn(frame, "scorecard")
+    assert model.to_frame().query("characteristic == 'age' and band.str.contains('missing')")[
+        "points"
+    ].tolist() == [0]
+    assert "for a blank" not in str(model)
+
+
 def test_a_sure_turn_stays():
     X = columns(4000, 1)
     points = bands_of(learn(drawn(X, -2 + 2.0 * ((X.age < 30) | (X.age >= 70)), 1), "scorecard"), "age")

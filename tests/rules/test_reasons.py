@@ -27,7 +27,7 @@ def records(rows):
 
 def with_better(rows, ground):
     def cell(name, piece):
-        if isinstance(VALUES.get(name, [0])[0], str) or piece.labels:
+        if isinstance(VALUES.get(name, [0])[0], str) or piece.kind == "labels":
             return piece.labels[0] if piece.labels else None if piece.kind == "missing" else "never seen"
         return piece.value
 
@@ -82,6 +82,16 @@ def test_a_band_that_an_adjustment_outweighs_is_no_reason():
     rows = pd.DataFrame({"x": [9, 9], "z": ["a", "b"], "w": [1, 1]})
     assert model.predict(rows).tolist() == ["bad", "bad"]
     assert "x" not in model.reason_frame(rows).iloc[0].tolist()
+
+
+@pytest.mark.parametrize("learner", ["scorecard", "scorecard --scale 600:50:20", "compact"])
+def test_no_reason_leads_to_a_policy_rule_with_the_same_outcome(learner):
+    rows = pd.read_csv(EXAMPLES.parent / "loans.csv").drop(columns="applied")
+    rows.loc[rows["age"] < 23, "outcome"] = "repaid"
+    model = learn(rows, learner, policy="if age < 23 then outcome = defaulted")
+    told = model.reason_frame(rows, 5)[model.predict(rows) == "defaulted"]
+    assert (told["reason 1"] != "").all()
+    assert "not < 23" not in told.to_csv()
 
 
 def codes_of(model, rows, count):
@@ -181,6 +191,7 @@ def test_own_wording(cli):
     rows = list(csv.DictReader(io.StringIO(cli("predict m.json --wording savings=R7", NEW).out)))
     assert (rows[0]["code 1"], rows[0]["code 2"]) == ("R7", "years_in_job")
     assert rows[0]["reason 1"].startswith("R7: savings is 300")
+    assert (rows[2]["predicted"], rows[2]["code 1"]) == ("approved", "savings")
     assert "'R7'" in cli("export m.json --to sql --reason 1 --wording savings=R7").out
     model = load_model("m.json").with_reasons({"savings": "Too little saved"})
     assert model.with_points(PROTECTIVE).with_decision().reason_frame(NEW)["code 1"][0] == "Too little saved"

@@ -119,7 +119,7 @@ def test_from_the_command_line(cli):
     assert figures == model.validate(HELD_OUT, by="purpose")
     rows = pd.read_csv(HELD_OUT)
     assert [group["rows"] for group in figures["groups"]] == rows.groupby(
-        "purpose", sort=False, dropna=False
+        "purpose", dropna=False
     ).size().tolist()
     wrong = rows["outcome"][model.predict(rows) != rows["outcome"]]
     assert figures["decision"]["cost"] == len(wrong) + 4 * (wrong == "defaulted").sum()
@@ -129,6 +129,20 @@ def test_from_the_command_line(cli):
     for column, message in [("purpos", "did you mean 'purpose'"), ("outcome", "is the class")]:
         with pytest.raises(WekasecoError, match=message):
             model.validate(rows, by=column)
+
+
+def test_a_column_that_the_model_does_not_know_groups_alike_from_a_file(tmp_path):
+    model = learn(TRAINING, "scorecard")
+    rows = LATER.assign(
+        balance=LATER.income * 1.5,
+        arrears=LATER.income.where(LATER.debt > 0.9, 0),
+        day=pd.Timestamp("2024-01-01") + pd.to_timedelta(LATER.index % 300, "D"),
+    )
+    rows.to_csv(tmp_path / "later.csv", index=False)
+    for name, count in [("balance", 4), ("arrears", 2), ("day", 4), ("region", 3)]:
+        groups = model.validate(rows, by=name)["groups"]
+        assert groups == model.validate(tmp_path / "later.csv", by=name)["groups"]
+        assert (len(groups), sum(group["rows"] for group in groups)) == (count, len(rows))
 
 
 def test_many_classes_get_figures_each():

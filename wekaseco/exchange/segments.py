@@ -10,11 +10,15 @@ from wekaseco.data.labels import paired_names
 from wekaseco.exchange.foreign import named_cells, typed_table
 from wekaseco.exchange.frame_columns import column_of
 from wekaseco.exchange.new_data import matched
+from wekaseco.formats.tables.text.column import Origin, TextColumn
+from wekaseco.formats.tables.text.kinds import read_as_detected
+from wekaseco.rules.drift import quantile_edges
 from wekaseco.rules.syntax import format_cell, format_value
 from wekaseco.support.errors import OptionError, collected_warnings, suggestion
 
 _MOST_GROUPS = 50
-_MOST_NUMBERS = 12  # that are each a group; more are cut at their quartiles
+_MOST_NUMBERS = 12  # that are each a group; more are cut into ranges
+_RANGES = 4
 
 
 def segments(data: Any, header: Header, name: str) -> dict[str, Indexes]:
@@ -24,23 +28,19 @@ def segments(data: Any, header: Header, name: str) -> dict[str, Indexes]:
     known = amounts[~np.isnan(amounts)]
     groups = {}
     if len(np.unique(known)) > _MOST_NUMBERS:
-        cuts = np.setdiff1d(np.quantile(known, [0.25, 0.5, 0.75], method="higher"), known.min())
+        cuts = quantile_edges(known, np.ones(len(known)), _RANGES)
         ends = [format_value(cut, attribute) for cut in cuts.tolist()]
         for place, (low, high) in enumerate(zip([None, *ends], [*ends, None], strict=True)):
-            text = (
-                f"{low} to < {high}"
-                if low and high
-                else f">= {low}"
-                if low
-                else f"< {high}"
-                if high
-                else "any"
-            )
+            text = f"{low} to < {high}" if low and high else f">= {low}" if low else f"< {high}"
             groups[text] = np.flatnonzero(
                 (np.searchsorted(cuts, amounts, side="right") == place) & ~np.isnan(amounts)
             )
     is_left = np.isnan(amounts) if groups else np.ones(len(values), dtype=bool)
     distinct = np.unique(values[is_left])
+    if not (attribute.is_ordered or attribute.usage.ordered):
+        distinct = np.array(
+            sorted(distinct, key=lambda code: (code != code, code == code and attribute.labels[int(code)]))
+        )
     if len(distinct) > _MOST_GROUPS:
         raise OptionError(
             f"--by: {name!r} has {len(distinct):,} values; pool them into at most {_MOST_GROUPS} groups"
@@ -67,4 +67,12 @@ def _column(data: Any, header: Header, name: str) -> Column:
         with collected_warnings():  # a label that training never saw is just another group
             table = matched(data, header, {name})
         return table.column(table.header.positions[name])
-    return column_of(own, cells[own]) if typed is None else typed.column(typed.header.positions[own])
+    attribute, values = (
+        column_of(own, cells[own]) if typed is None else typed.column(typed.header.positions[own])
+    )
+    if attribute.kind != "string":
+        return Column(attribute, values)
+    # A reader keeps the columns that the model does not know as text.
+    text = TextColumn(own, attribute.labels, np.nan_to_num(values, nan=-1).astype(np.intp), Origin("--by"))
+    mark = next(filter(None, (known.notation.decimal for known in header.attributes)), None)
+    return read_as_detected(text, mark, is_class=False, keeps_digits=True)

@@ -61,12 +61,13 @@ def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) 
 
 
 def _banded_column(lines: Sequence[Line], attribute: Attribute) -> list[Line]:
-    """Lines that are disjoint and complete already stay apart, even at equal points."""
+    """Values share a band if they fit the same lines, so that no cut is lost to a later refit. Labels keep the order of
+    their first lines."""
     bodies = [line.body for line in lines]
     pieces = pieces_of(attribute, bodies)
     fits = passes(bodies, attribute, pieces)
     levels = np.array([line.points for line in lines]) @ fits
-    keys = fits.argmax(axis=0) if (fits.sum(axis=0) == 1).all() else -levels
+    keys = np.unique(~fits.T, axis=0, return_inverse=True)[1].ravel()
     return bands_of(attribute, pieces, levels.tolist(), keys.tolist(), lines[0].output)
 
 

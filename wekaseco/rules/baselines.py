@@ -7,6 +7,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Mask
 from wekaseco.rules.card import Card
+from wekaseco.rules.conditions import Body
 from wekaseco.rules.pieces import Piece, passes
 from wekaseco.rules.profile import ColumnProfile
 from wekaseco.rules.totals import Row, reachable
@@ -60,14 +61,25 @@ def _candidates(card: Card, output: int, sign: int) -> Iterator[Row]:
     """From the mildest to the most extreme."""
     lines = [line._replace(points=sign * line.points * (line.output == output)) for line in card.lines]
     points = np.array([line.points for line in lines], dtype=np.float64)
+    barring = [card.bodies[at] for at, fixed in card.policy.items() if (fixed == output) == (sign > 0)]
+    alone = [body for body in barring if len({test.attribute for test in body}) == 1]
+    allowed = {name: _clear_of(alone, card.header[name], own) for name, own in card.pieces.items()}
     usual = {
-        name: ordinary(card.header[name], own, card.profile.get(name)) for name, own in card.pieces.items()
+        name: _clear_of(barring, card.header[name], ordinary(card.header[name], own, card.profile.get(name)))
+        for name, own in allowed.items()
     }
     effects = {name: _effects(card, name, own, points) for name, own in usual.items()}
     for stride in _STRIDES:
         yield {name: own[_better_than_mean(effects[name], stride)] for name, own in usual.items()}
     yield reachable(lines, usual, card.header).lowest
-    yield reachable(lines, card.pieces, card.header).lowest
+    yield reachable(lines, allowed, card.header).lowest
+
+
+def _clear_of(policy: Sequence[Body], attribute: Attribute, pieces: list[Piece]) -> list[Piece]:
+    """A value is no better if it leads to a policy rule with the same outcome."""
+    testing = [body for body in policy if any(test.attribute == attribute.name for test in body)]
+    leads_there = passes(testing, attribute, pieces)
+    return [piece for place, piece in enumerate(pieces) if not leads_there[:, place].any()] or pieces
 
 
 class _Effects(NamedTuple):

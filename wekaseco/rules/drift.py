@@ -53,13 +53,13 @@ def training_risks(rule_set: RuleSet, code: int) -> tuple[Floats, Floats] | None
             assert_never(rule_set)
 
 
-def quantile_edges(scores: Floats, weights: Floats) -> Floats:
-    """The least score of each bin but the first. There are about ten, equally full as far as ties allow."""
+def quantile_edges(scores: Floats, weights: Floats, count: int = _BINS) -> Floats:
+    """The least score of each bin but the first. There are about so many, equally full as far as ties allow."""
     distinct, levels = np.unique(scores[weights > 0], return_inverse=True)
     if len(distinct) <= _MOST_SINGLE:
         return distinct[1:]
     sizes = np.bincount(levels, weights[weights > 0])
-    bins = np.floor((sizes.cumsum() - sizes / 2) * _BINS / sizes.sum())
+    bins = np.floor((sizes.cumsum() - sizes / 2) * count / sizes.sum())
     return distinct[1:][np.diff(bins) > 0]
 
 

@@ -13,7 +13,8 @@ from wekaseco.rules.conditions import Body, Condition, next_above, passing
 
 class Piece(NamedTuple):
     """`value` is one that it holds, as a table stores that. A range runs from `low` to below `high`, and has None at
-    an open end. A `number` is one that is tested for, and `other` is whatever no condition names."""
+    an open end. A `number` is one that is tested for, and `other` is whatever no condition names; beside a lone 1, it goes
+    by the label 0."""
 
     kind: Literal["range", "number", "labels", "other", "special", "missing"]
     value: float
@@ -68,7 +69,11 @@ def _amounts(attribute: Attribute, conditions: Sequence[Condition]) -> Iterator[
     ends = {test.threshold for test in conditions if test.operator == "<="}
     if not (cuts or ends):
         yield from (Piece("number", value) for value in named)
-        yield Piece("other", _first_outside({*named, *special}, 0.0))
+        yield Piece(
+            "other",
+            _first_outside({*named, *special}, 0.0),
+            labels=("0",) if named == [1] and 0 not in special else (),
+        )
         return
     cuts |= {*named, *(next_above(end, attribute) for end in {*named, *ends} - {math.inf})}
     for low, high in pairwise([None, *sorted(cuts - {-math.inf}), None]):

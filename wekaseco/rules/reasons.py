@@ -1,7 +1,7 @@
 """Why rows get their class. A reason is a column in which another value, with all else the same, would make that class
 less likely. docs/reasons.md has the method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, assert_never
 
 import numpy as np
@@ -29,6 +29,7 @@ class Ground(NamedTuple):
     code: str
     better: Row
     rule: int | None = None
+    is_worded: bool = False
 
 
 class Reasons(NamedTuple):
@@ -59,14 +60,15 @@ def reasons(rule_set: RuleSet, table: Table, count: int) -> Reasons:
     fixing = prediction.fixing_rules(rule_set, table)
     for index in rule_set.policy:
         found.add_rule(np.flatnonzero(fixing == index), rule_ground(rule_set, index))
-    match rule_set:
-        case Card():
-            for code in np.unique(predicted[fixing < 0]).tolist():
-                _of_card(rule_set, table, np.flatnonzero((predicted == code) & (fixing < 0)), code, found)
-        case DecisionList() | BestRule() | Average():
-            _of_rules(rule_set, table, np.flatnonzero(fixing < 0), predicted, found)
-        case _:
-            assert_never(rule_set)
+    for code in np.unique(predicted[fixing < 0]).tolist():
+        rows = np.flatnonzero((predicted == code) & (fixing < 0))
+        match rule_set:
+            case Card():
+                _of_card(rule_set, table, rows, code, found)
+            case DecisionList() | BestRule() | Average():
+                _of_rules(rule_set, table, rows, code, found)
+            case _:
+                assert_never(rule_set)
     return found
 
 
@@ -74,21 +76,32 @@ def rule_ground(rule_set: RuleSet, index: int) -> Ground:
     return Ground(format_body(rule_set.rules[index].conditions, rule_set.header), {}, index)
 
 
-def _ground(rule_set: RuleSet, better: Row) -> Ground:
-    return Ground(", ".join(dict.fromkeys(rule_set.wording.get(name, name) for name in better)), better)
+def wording_for(rule_set: RuleSet, code: int) -> Mapping[str, str]:
+    """Words such as "income too low" fit one side only: the class of the points or tiers, or the rarer of two."""
+    present = [own for own, count in enumerate(rule_set.class_counts) if count]
+    worded = rule_set.subject
+    if worded is None and len(present) == 2:
+        worded = min(reversed(present), key=rule_set.class_counts.__getitem__)
+    return rule_set.wording if worded in (None, code) else {}
+
+
+def _ground(wording: Mapping[str, str], better: Row) -> Ground:
+    code = ", ".join(dict.fromkeys(wording.get(name, name) for name in better))
+    return Ground(code, better, is_worded=not wording.keys().isdisjoint(better))
 
 
 def card_grounds(card: Card, code: int) -> tuple[list[Ground], list[Ground]]:
     """For rows of this class. Columns that share their wording are one reason. The second list is the last resort, for
     a row that no column alone would help: the columns of the adjustments, together."""
     row = baseline(card, code)
+    wording = wording_for(card, code)
     shared: dict[str, Row] = {}
     for name, piece in row.items():
-        shared.setdefault(card.wording.get(name, name), {})[name] = piece
+        shared.setdefault(wording.get(name, name), {})[name] = piece
     columns = ({test.attribute for test in body} for body in card.bodies)
     entangled = {name for own in columns if len(own) > 1 for name in own}
     joint = {name: own[name] for own in shared.values() if entangled & own.keys() for name in own}
-    return [_ground(card, own) for own in shared.values()], [_ground(card, joint)] * bool(joint)
+    return [_ground(wording, own) for own in shared.values()], [_ground(wording, joint)] * bool(joint)
 
 
 def gain_lines(card: Card, ground: Ground) -> list[Line]:
@@ -128,24 +141,25 @@ def _lead(card: Card, totals: Floats, code: int) -> Floats:
     return totals[:, code] - even_totals(totals, code, card.doubling)
 
 
-def _of_rules(rule_set: RatedRules, table: Table, rows: Indexes, predicted: Indexes, found: Reasons) -> None:
+def _of_rules(rule_set: RatedRules, table: Table, rows: Indexes, code: int, found: Reasons) -> None:
     """Each column's best other value. Failing that, the best way to another rule; or else the rule that decides, if it
     speaks for the class."""
     header = rule_set.header
+    wording = wording_for(rule_set, code)
     usual = {
         name: ordinary(header[name], own, rule_set.profile.get(name))
         for name, own in pieces_by_column(rule_set.bodies, header).items()
     }
     if not usual:
         return
-    by_column = [[_ground(rule_set, {name: piece}) for piece in own] for name, own in usual.items()]
-    _add_best(rule_set, table, rows, predicted, by_column, found)
+    by_column = [[_ground(wording, {name: piece}) for piece in own] for name, own in usual.items()]
+    _add_best(rule_set, table, rows, code, by_column, found)
     rows = rows[found.chosen[rows, 0] == NONE]
     deciding = prediction.deciding_rules(rule_set, table.take(rows))
     for index in np.unique(deciding).tolist():
         own = rows[deciding == index]
-        ways = [_ground(rule_set, better) for better in _ways_out(rule_set, index, usual)]
-        _add_best(rule_set, table, own, predicted, [ways], found)
+        ways = [_ground(wording, better) for better in _ways_out(rule_set, index, usual)]
+        _add_best(rule_set, table, own, code, [ways], found)
         if rule_set.rules[index].conditions and rule_set.heads[index] == rule_set.outcomes[index]:
             found.add_rule(own[found.chosen[own, 0] == NONE], rule_ground(rule_set, index))
 
@@ -169,20 +183,18 @@ def _add_best(
     rule_set: RatedRules,
     table: Table,
     rows: Indexes,
-    predicted: Indexes,
+    code: int,
     rivals: Sequence[Sequence[Ground]],
     found: Reasons,
 ) -> None:
     """Of each set of `rivals`, a row can get only the best."""
     own = table.take(rows)
-    codes = predicted[rows]
-    places = np.arange(len(own))
-    before = prediction.distributions(rule_set, own)[places, codes]
+    before = _shares_with(rule_set, own, code, {})
     gains = np.zeros((len(rivals), len(own)))
     winners = np.zeros((len(rivals), len(own)), dtype=np.intp)
     for best, winner, grounds in zip(gains, winners, rivals, strict=True):
         for ground in grounds:
-            gain = before - _distributions_with(rule_set, own, ground.better)[places, codes]
+            gain = before - _shares_with(rule_set, own, code, ground.better)
             is_better = gain > best + _LEAST_GAIN
             best[is_better] = gain[is_better]
             winner[is_better] = len(found.grounds)
@@ -190,12 +202,15 @@ def _add_best(
     found.add(rows, winners, gains)
 
 
-def _distributions_with(rule_set: RatedRules, table: Table, better: Row) -> Floats:
-    """The table is lent, and is as it was afterwards."""
+def _shares_with(rule_set: RatedRules, table: Table, code: int, better: Row) -> Floats:
+    """Of this class, which is certain where policy fixes it. The table is lent, and is as it was afterwards."""
     positions = [table.header.positions[name] for name in better]
     kept = table.values[:, positions]
     table.values[:, positions] = [piece.value for piece in better.values()]
-    shares = prediction.distributions(rule_set, table)
+    shares = prediction.distributions(rule_set, table)[:, code]
+    if rule_set.policy:
+        outcomes = np.array([*(-1 if fixed is None else fixed for fixed in rule_set.fixed), -1])
+        shares[outcomes[prediction.fixing_rules(rule_set, table)] == code] = 1
     table.values[:, positions] = kept
     return shares
 

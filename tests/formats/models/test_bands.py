@@ -107,7 +107,7 @@ def test_a_line_has_its_rows_rate_and_weight_of_evidence():
     woe = np.log(shares.bad / shares.good)
     value = ((shares.bad - shares.good) * woe).sum()
     lines = model.to_frame().query("characteristic == 'flag'")
-    assert lines["band"].tolist() == ["1", "any other, missing"]
+    assert lines["band"].tolist() == ["1", "0, any other, missing"]
     assert lines["woe"].tolist() == pytest.approx(woe[[1, 0]].tolist())
     assert lines["information_value"].tolist() == pytest.approx([value] * 2)
     rows = table.loc[1].sum()

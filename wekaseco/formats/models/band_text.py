@@ -33,6 +33,7 @@ def band_text(band: Body, attribute: Attribute) -> str:
     elif is_other(band):
         named = {test.value for test in band}
         others = [label for label in attribute.labels if label not in named]
+        others = ["0"] if attribute.is_ordered and named == {1} else others
         items = [*map(_label, others if len(others) <= _MOST_OTHERS else ()), "any other"]
     elif first.labels:
         items = list(map(_label, first.labels))
@@ -60,7 +61,7 @@ def piece_text(piece: Piece, attribute: Attribute) -> str:
         case "labels":
             return f"one of {listed(list(map(_label, piece.labels)), _MOST_BETTER - 1)}"
         case "other":
-            return "any other"
+            return " or ".join(piece.labels) or "any other value"
         case _:
             return format_cell(piece.value, attribute)
 
@@ -134,7 +135,8 @@ def bodies_of(bands: Sequence[WrittenBand], attribute: Attribute) -> list[Body]:
         text = piece_text(pieces[place], attribute)
         if takers[place]:
             raise Mistake(
-                f"two bands of {name!r} take {text}; let each end where the next begins, and name none twice"
+                f"two bands of {name!r} take {text}; let each end where the next begins, name no label twice, "
+                "and declare any code with --special"
             )
         raise Mistake(f"no band of {name!r} takes {text}; add that to one, or give it a line")
     return bodies

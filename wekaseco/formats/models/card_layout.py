@@ -54,11 +54,11 @@ def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
         shares = rows / rows[-1]
         rates = counts / rows[:, np.newaxis]
 
-    def entry(place: int, text: str) -> Entry:
+    def entry(place: int, text: str, usual: int = 0) -> Entry:
         _, output, points = card.lines[place]
         woe = card.sign * evidence[output][0][place] + 0.0
         figures = (rows[place], shares[place], rates[place, output], woe)
-        return Entry(place, text, card.sign * points, *figures, _scores_blanks(card, place))
+        return Entry(place, text, card.sign * points, *figures, _scores_blanks(card, place, usual))
 
     found = []
     firsts = {own.places[0]: own for own in card.characteristics}
@@ -69,7 +69,8 @@ def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
             entries = [entry(at, format_body(card.bodies[at], card.header)) for at in (first, *places)]
             found.append(Block(None, card.lines[first].output, entries))
             continue
-        entries = [entry(at, band_text(card.bodies[at], card.header[own.column])) for at in own.places]
+        usual = card.lines[max(own.places, key=lambda at: sum(card.rules[at].counts))].points
+        entries = [entry(at, band_text(card.bodies[at], card.header[own.column]), usual) for at in own.places]
         parts = evidence[own.output][1][list(own.places)]
         found.append(
             Block(own.column, own.output, entries, math.nan if np.isnan(parts).all() else np.nansum(parts))
@@ -81,13 +82,15 @@ def _kind(card: Card, place: int) -> tuple[int, bool]:
     return card.lines[place].output, place in card.policy
 
 
-def _scores_blanks(card: Card, place: int) -> bool:
-    """Not if no training row had one."""
+def _scores_blanks(card: Card, place: int, usual: int) -> bool:
+    """Whether training had blanks that get other points here than the `usual` ones."""
     body, _, points = card.lines[place]
+    refusing = {test.attribute for test in body if not test.passes_missing}
     return any(
-        test.operator == "is missing" or (points and test.or_missing)
+        test.operator == "is missing" or points != usual
         for test in body
-        if test.attribute not in card.profile or card.profile[test.attribute].missing
+        if test.attribute not in refusing
+        and (test.attribute not in card.profile or card.profile[test.attribute].missing)
     )
 
 

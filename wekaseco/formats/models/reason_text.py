@@ -46,7 +46,7 @@ def baseline_sentence(card: Card, code: int) -> str:
     total = number_text(card.sign * totals_of(card, row)[0, output])
     values = "; ".join(f"{quote(name)} {piece_text(piece, card.header[name])}" for name, piece in row.items())
     which = format_class(card.header, code)
-    return f"Reasons for {which} are measured against this baseline, which has {total} points: {values}."
+    return f"Reasons for {which} are measured against this baseline, whose total is {total}: {values}."
 
 
 def reason_texts(rule_set: RuleSet, table: Table, found: Reasons) -> np.ndarray:
@@ -60,7 +60,7 @@ def reason_texts(rule_set: RuleSet, table: Table, found: Reasons) -> np.ndarray:
             texts[rows, ranks] = f"{role} {ground.rule + 1}: {ground.code}"
             continue
         clauses = zip(*(_clauses(rule_set, table, rows, ground, name) for name in ground.better), strict=True)
-        prefix = f"{ground.code}: " if ground.better.keys() & rule_set.wording.keys() else ""
+        prefix = f"{ground.code}: " if ground.is_worded else ""
         form = _gain_form(rule_set)
         texts[rows, ranks] = [
             f"{prefix}{'; '.join(filter(None, own))} ({gain:{form}})"

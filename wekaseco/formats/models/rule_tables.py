@@ -8,7 +8,8 @@ from wekaseco.data import Floats, Table
 from wekaseco.formats.models.card_layout import blocks
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.printer import heading, tiers_notes
-from wekaseco.formats.models.score_sheet import BLANKS, missing_notes, signed, start_statement, totals_table
+from wekaseco.formats.models.score_sheet import BLANKS, missing_notes, signed, start_statement
+from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import (
     UNCOUNTED,
     form_words,

@@ -5,22 +5,20 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from wekaseco.data.labels import number_text
-from wekaseco.formats.models.card_layout import Block, Entry, blocks, total_bands
+from wekaseco.formats.models.card_layout import Block, Entry, blocks
 from wekaseco.formats.models.column_notes import column_notes, constraint_notes
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.reason_text import baseline_sentence, wording_lines
+from wekaseco.formats.models.totals_text import totals_table, weight_lines
 from wekaseco.formats.models.words import (
     UNCOUNTED,
     format_class,
-    format_percent,
     format_weight,
     policy_notes,
     weights_notes,
 )
-from wekaseco.formats.text_tables import TextTable, as_plain, figure
+from wekaseco.formats.text_tables import as_plain
 from wekaseco.rules import Card
 from wekaseco.rules.syntax import quote
 from wekaseco.support.messages import listed
@@ -32,7 +30,6 @@ _WIDEST_BAND = 44  # characters; a longer one wraps
 _WIDEST_RULE = 66
 _WIDEST_COMMENT = 108
 _BREAK = re.compile(r"'(?:[^'\\]|\\.)*+'|(,| and) ")
-_WEIGHTS_SHOWN = 12
 
 
 def format_scorecard(card: Card) -> str:
@@ -54,7 +51,7 @@ def format_scorecard(card: Card) -> str:
         wording_lines(card),
         _scale_statements(card),
         *_sections(card, found),
-        _comments(_weights(card) if card.subject is None else _totals(card, card.subject)),
+        _comments(weight_lines(card) if card.subject is None else _totals(card, card.subject)),
         _comments(_baselines(card)),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
@@ -216,71 +213,6 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 def _totals(card: Card, subject: int) -> list[str]:
     return as_plain(totals_table(card, subject)).splitlines()[2:]
-
-
-def totals_table(card: Card, subject: int) -> TextTable:
-    bands = total_bands(card, subject)
-    label = card.header.classes[subject]
-    total = "score" if card.scale else "total"
-    columns = {
-        total: [band.text for band in bands],
-        f"probability of {quote(label)}": [
-            " to ".join(dict.fromkeys(map(_probability, band.probabilities))) for band in bands
-        ],
-        "predicted": [quote(card.header.classes[band.predicted]) for band in bands],
-    }
-    if card.by_total:
-        columns["training rows"] = [format_weight(band.rows) for band in bands]
-        columns["their rate"] = [
-            "-" if math.isnan(band.rate) else format_percent(band.rate) for band in bands
-        ]
-    notes = []
-    if len(card.possible) > 1:
-        even = float(f"{card.sign * card.even_total(subject) + 0:.6g}")
-        lead = (
-            f"{total} - {number_text(even)}".replace("- -", "+ ")
-            if card.scale
-            else f"{number_text(even)} - {total}"
-        )
-        notes = [f"Exactly, the probability is 1 / (1 + 2^(({lead}) / {number_text(card.doubling)}))."]
-        notes += turning_sentences(card, subject)
-    return TextTable(
-        f"From the {total} to the probability",
-        list(columns),
-        list(zip(*columns.values(), strict=True)),
-        3,
-        "\n".join(notes),
-    )
-
-
-def _probability(share: float) -> str:
-    return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
-
-
-def turning_sentences(card: Card, subject: int) -> list[str]:
-    """Totals are whole, so ties are common."""
-    lowest, highest = card.occurring_totals(subject)[[0, -1]].tolist()
-    (always,) = card.decide(card.probabilities_at(subject, [lowest]))
-    sentences = [
-        f"{format_class(card.header, code)} is the predicted class "
-        + (f"at a score of {-least} or less." if card.scale else f"from a total of {least}.")
-        for least, code in card.total_ranges(subject)
-        if least is not None and lowest < least <= highest
-    ]
-    return sentences or [f"Every total that can occur predicts {format_class(card.header, always)}."]
-
-
-def _weights(card: Card) -> list[str]:
-    gaps = np.arange(_WEIGHTS_SHOWN) * math.ceil(card.doubling * 2 / 3)
-    rows = [[str(gap), figure(2 ** (-gap / card.doubling), 3)] for gap in gaps.tolist()]
-    return [
-        f"A class whose total is so far behind the highest has the weight 2^(-behind / {number_text(card.doubling)}).",
-        "Its probability is its weight divided by the sum of all weights.",
-        *(
-            "  ".join(cell.rjust(6) for cell in line)
-            for line in zip(["behind", "weight"], *rows, strict=True)
-        ),
-    ]
 
 
 def _baselines(card: Card) -> list[str]:

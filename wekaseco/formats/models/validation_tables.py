@@ -11,6 +11,7 @@ from wekaseco.rules.validation import Flagging, Review, Validation, score_sign
 
 _SOME_DRIFT = 0.1
 _MUCH_DRIFT = 0.25
+_LEAST_ROWS = 200  # with fewer, chance alone gives ten bins some shift too often
 
 
 def review_fields(rule_set: RuleSet, found: Review) -> dict[str, Any]:
@@ -163,9 +164,7 @@ def drift_table(own: Validation, where: str) -> TextTable:
     moves = [drift.points_moved for drift in own.drifts]
     columns = {
         "": ["the score", *names],
-        "shift": [
-            "large" if index >= _MUCH_DRIFT else "some" if index >= _SOME_DRIFT else "" for index in indexes
-        ],
+        "shift": [_shift(index) if own.rows >= _LEAST_ROWS else "too few rows" for index in indexes],
         "stability index": [figure(index, 3) for index in indexes],
         "mean points moved": [f"{round(move, 2) + 0:+.2f}" for move in [sum(moves), *moves]]
         if moves
@@ -173,3 +172,7 @@ def drift_table(own: Validation, where: str) -> TextTable:
     }
     note = f"The index is 0 for the same shares as in training. By custom, {_SOME_DRIFT} is some shift and {_MUCH_DRIFT} a large one."
     return _table(f"Stability against training{where}", columns, 2, [note] * (not where))
+
+
+def _shift(index: float) -> str:
+    return "large" if index >= _MUCH_DRIFT else "some" if index >= _SOME_DRIFT else ""

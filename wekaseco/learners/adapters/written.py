@@ -20,6 +20,7 @@ from wekaseco.rules import LIST_VOTE, NAIVE, Body, Card, Estimate, RuleSet, Vote
 from wekaseco.rules.card import POINTS_ALONE, POINTS_VOTE, Scale
 from wekaseco.rules.constraints import Directions
 from wekaseco.rules.decision import Decision, LeastCost
+from wekaseco.rules.kept import Kept
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
@@ -84,7 +85,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         if self._is_card(written):
             fixed = self._fixed(written, table.header, is_list=False)
             policy = {index: code for index, code in enumerate(fixed) if code is not None}
-            kept = points.Kept(written.doubling, directions, policy)
+            kept = Kept(written.doubling, directions, policy)
             card = replace(self._card(written, learnable, factors, subject, kept), decision=decision)
             rule_set = points.constrained(card, directions, learnable)
             for name in directions.keys() - rule_set.directions.keys():
@@ -138,9 +139,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
                 "to fix a rule's outcome, write 'then always'"
             )
 
-    def _card(
-        self, written: Written, table: Table, factors: Floats, subject: int | None, kept: points.Kept
-    ) -> Card:
+    def _card(self, written: Written, table: Table, factors: Floats, subject: int | None, kept: Kept) -> Card:
         if self.vote or self.probability or self.shrinkage:
             raise OptionError(POINTS_ALONE)
         if not self.points:
@@ -160,7 +159,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
             written.bodies, heads, table, target, factors, self._kept(written, table, target, kept)
         )
 
-    def _kept(self, written: Written, table: Table, target: int | None, kept: points.Kept) -> points.Kept:
+    def _kept(self, written: Written, table: Table, target: int | None, kept: Kept) -> Kept:
         """The scale stays, and a start of 0."""
         is_from_zero = 0 in written.starts.values()
         if written.scale is None and not written.even_total:

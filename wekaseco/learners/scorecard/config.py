@@ -36,7 +36,7 @@ class Constants(NamedTuple):
     noise_price_midpoint: float = 650  # the deviance of an output at which half of it is added
     explained_share: float = 0.0007  # of the deviance that an output's rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
-    adjustment_surcharge: float = 1.2  # in conditions, for a rule on several columns
+    adjustment_surcharge: float = 0.9  # in conditions, for a rule on several columns
     required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
 
     # The ridge.

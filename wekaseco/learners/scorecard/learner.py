@@ -27,6 +27,7 @@ from wekaseco.linear.logistic import Softmax
 from wekaseco.rules import Body, Card
 from wekaseco.rules.card import Scale, parse_scale
 from wekaseco.rules.constraints import Directions, order_of
+from wekaseco.rules.kept import Kept
 from wekaseco.search import cell_codes
 from wekaseco.support.errors import OptionError
 
@@ -108,8 +109,8 @@ class Scorecard(Sized):
         card = self._card(without_twins(table, directions), by_codes, target, class_factors, kept)
         return replace(card, header=table.header, directions=directions)
 
-    def _kept(self, table: Table, target: int | None, class_factors: Floats) -> points.Kept:
-        kept = points.Kept(origin="zero" if self.max_points else "spread" if self.spread else "commonest")
+    def _kept(self, table: Table, target: int | None, class_factors: Floats) -> Kept:
+        kept = Kept(origin="zero" if self.max_points else "spread" if self.spread else "commonest")
         rows = points.counted_rows(table, class_factors)
         subject = points.subject_of(rows, target)
         if (self.scale is not None or self.max_points or self.spread) and np.count_nonzero(
@@ -129,7 +130,7 @@ class Scorecard(Sized):
         directions: Directions,
         target: int | None,
         class_factors: Floats,
-        kept: points.Kept,
+        kept: Kept,
     ) -> Card:
         stand_ins = StandIns.of(table, marks_blanks=True)
         rows = points.counted_rows(stand_ins.applied(table), class_factors)

@@ -17,6 +17,7 @@ from wekaseco.model import Model, ModelRule
 from wekaseco.recount import weighed_as
 from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, Estimate, Given, RuleSet, fires
 from wekaseco.rules.constraints import allowed_signs, breach
+from wekaseco.rules.kept import Kept
 from wekaseco.rules.terms import Line
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
@@ -136,7 +137,7 @@ class PolicyLearner(Wrapper):
         leaves_one_class = np.count_nonzero(factors * learned.class_counts) == 1
         if leaves_one_class:
             heads = count_rules(kept, table, "best").heads[:-1].tolist()
-            return points.fit_points(kept, heads, table, None, factors, points.Kept(policy=policy))
+            return points.fit_points(kept, heads, table, None, factors, Kept(policy=policy))
         own_signs = ({-1, 1} if code is None else {1 if code == learned.subject else -1} for code in fixed)
         signs = [allowed_signs(body, table, learned.directions) | next(own_signs) for body in kept]
         return points.with_rules_first(kept, signs, policy, learned, table, factors)

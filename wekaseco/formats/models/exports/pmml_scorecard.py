@@ -122,7 +122,8 @@ class ScorecardWriter:
             element = self._characteristic(parent, f"adjustment {place + 1}", no_reason, 0)
             self._add_lines(element, [card.lines[place], Line((), self._subject, 0)])
         corrections = []
-        for place, (code, gain) in enumerate(gains.items()):
+        for place, code in enumerate(gains | told):
+            gain = gains.get(code, number(0))
             name = self._derived.add(f"correction({code})", applied("-", gain, self._sum(told.get(code, []))))
             corrections.append(reference(name))
             self._add_amount(self._characteristic(parent, name, code, 0.5 + place * _TIE), corrections[-1])
@@ -145,21 +146,29 @@ class ScorecardWriter:
         SubElement(attribute, "ComplexPartialScore").append(applied("*", amount, number(self._card.sign)))
 
     def _gains(self) -> dict[str, Element]:
-        """By code: what it is worth as a reason for the row's predicted class."""
+        """By code: what it is worth as a reason for the row's predicted class. They are in the order of their ties."""
         card = self._card
-        by_range = [list(self._gains_for(code)) for _, code in self._ranges]
+        places = {name: place for place, name in enumerate(card.pieces)}
+        found = []
+        for side, (_, code) in enumerate(self._ranges):
+            for ground, gain in self._gains_for(code):
+                by_side = [gain if other == side else number(0) for other in range(len(self._ranges))]
+                own = applied(
+                    "if",
+                    self._is_policy(len(card.terms)),
+                    self._by_total(reference(self._total), by_side),
+                    number(0),
+                )
+                found.append((min(map(places.__getitem__, ground.better)), ground.code, own))
         parts: dict[str, list[Element]] = {}
-        for own in zip(*by_range, strict=True):
-            gain = self._by_total(reference(self._total), [gain for _, gain in own])
-            parts.setdefault(own[0][0], []).append(
-                applied("if", self._is_policy(len(card.terms)), gain, number(0))
-            )
+        for _, text, gain in sorted(found, key=lambda each: each[0]):
+            parts.setdefault(text, []).append(gain)
         for index in card.policy:
             gain = applied("if", self._is_policy(index), number(1), number(0))
             parts.setdefault(rule_ground(card, index).code, []).append(gain)
         return {code: applied("max", number(0), *own) for code, own in parts.items()}
 
-    def _gains_for(self, code: int) -> Iterator[tuple[str, Element]]:
+    def _gains_for(self, code: int) -> Iterator[tuple[Ground, Element]]:
         card = self._card
         _, sign = side_of(card, code)
 
@@ -169,7 +178,7 @@ class ScorecardWriter:
 
         singles, joint = card_grounds(card, code)
         gains = list(map(gain, singles))
-        yield from zip((ground.code for ground in singles), gains, strict=True)
+        yield from zip(singles, gains, strict=True)
         for ground in joint:
             has_none = applied("lessOrEqual", applied("max", number(0), *gains), number(0))
-            yield ground.code, applied("if", has_none, gain(ground), number(0))
+            yield ground, applied("if", has_none, gain(ground), number(0))

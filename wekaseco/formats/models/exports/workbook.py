@@ -15,7 +15,8 @@ from wekaseco.formats.models.card_layout import Block, blocks
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.exports.shared import tested_attributes
 from wekaseco.formats.models.exports.workbook_formulas import Formulas
-from wekaseco.formats.models.score_sheet import BLANKS, card_heading, totals_table
+from wekaseco.formats.models.score_sheet import BLANKS, card_heading
+from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import format_class
 from wekaseco.formats.tables.workbook.writer import sheet_cell
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
@@ -173,7 +174,8 @@ def _scoring(card: Card, subject: int, found: Sequence[Block], formulas: Formula
         (f"p({card.header.classes[subject]})", probability),
         ("predicted", predicted),
     ]
-    return [*results, *formulas.columns]
+    inputs = f"A2:{get_column_letter(len(formulas.names))}2" if formulas.names else "1"
+    return [*((name, f'IF(COUNTA({inputs})=0,"",{formula})') for name, formula in results), *formulas.columns]
 
 
 def _points(place: int) -> str:

@@ -1,6 +1,7 @@
 """From rules on cells, with whole points, to a card's bands and adjustments on the real columns."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from wekaseco.data import Attribute, Floats, Indexes, Table
 from wekaseco.data.column_values import amounts_of
 from wekaseco.data.stand_ins import StandIns
 from wekaseco.learners.scorecard.problem import Problem
-from wekaseco.rules import Body, Condition, fires, tightest
+from wekaseco.rules import PRESENCE_OPERATORS, Body, Condition, fires, tightest
 from wekaseco.rules.bands import bands_of, by_column
 from wekaseco.rules.pieces import Piece, passes, pieces_of
 from wekaseco.rules.real_conditions import real_condition
@@ -17,6 +18,9 @@ from wekaseco.rules.terms import Line
 from wekaseco.search.cell_conditions import condition_of
 from wekaseco.search.cell_tests import EQUAL, Tests
 from wekaseco.search.room import SUPPORT_ROUNDING
+
+_FEW_BLANKS = 20
+_FEW_BLANKS_SHARE = 0.01
 
 
 class Part(NamedTuple):
@@ -78,7 +82,11 @@ class LineWriter:
             condition_of(test, problem.columns, self._thresholds, bool(problem.directions[test.column]))
             for test in sorted(rule, key=lambda test: (test.column, -test.kind))
         )
-        yield tightest(tuple(real_condition(self._stand_ins, condition) for condition in conditions))
+        body = [real_condition(self._stand_ins, condition) for condition in conditions]
+        refusing = {test.attribute for test in body if not test.passes_missing}
+        yield tightest(
+            tuple(replace(test, or_missing=False) if test.attribute in refusing else test for test in body)
+        )
 
     def _adjustment(self, line: Line, source: int) -> Part:
         share = self._weights @ fires(self._table, line.body) / self._weights.sum()
@@ -101,6 +109,8 @@ class LineWriter:
                 levels[place] = _of_most_labels(pieces, levels, ranked)
             elif piece.kind not in ("range", "labels") and not weights[place]:
                 levels[place] = ranked[0]
+        if self._are_few_blanks(name) and not any(body[0].operator in PRESENCE_OPERATORS for body in bodies):
+            levels[-1] = ranked[0]
         deviation = float(weights @ np.abs(levels - np.average(levels, weights=weights)) / weights.sum())
         for reference in ranked:
             amounts = levels - reference
@@ -108,6 +118,11 @@ class LineWriter:
             if all(map(self._is_supported, lines)):
                 return Part(lines * (len(ranked) > 1), sources, reference, deviation, True)
         return Part(lines, sources, reference, deviation, False)
+
+    def _are_few_blanks(self, name: str) -> bool:
+        """Their points would be an accident of how the steps were written."""
+        is_blank = np.isnan(self._table.values[:, self._table.header.positions[name]])
+        return bool(self._weights @ is_blank < min(_FEW_BLANKS, _FEW_BLANKS_SHARE * self._weights.sum()))
 
     def _piece_weights(self, name: str, pieces: Sequence[Piece]) -> Floats:
         attribute, values = self._table.column(self._table.header.positions[name])
