@@ -18,6 +18,7 @@ from wekaseco.rules.totals import Row
 NONE = -1
 MOST_REASONS = 100
 
+_ROWS_AT_ONCE = 20_000
 _MOST_OTHER_RULES = 10
 _LEAST_GAIN = 0.0005  # in probability, so that it shows in three decimals
 
@@ -188,13 +189,15 @@ def _add_best(
     found: Reasons,
 ) -> None:
     """Of each set of `rivals`, a row can get only the best."""
-    own = table.take(rows)
-    before = _shares_with(rule_set, own, code, {})
-    gains = np.zeros((len(rivals), len(own)))
-    winners = np.zeros((len(rivals), len(own)), dtype=np.intp)
+    tried = _shares_with(
+        rule_set, table, rows, code, [{}, *(ground.better for own in rivals for ground in own)]
+    )
+    before = next(tried)
+    gains = np.zeros((len(rivals), len(rows)))
+    winners = np.zeros((len(rivals), len(rows)), dtype=np.intp)
     for best, winner, grounds in zip(gains, winners, rivals, strict=True):
         for ground in grounds:
-            gain = before - _shares_with(rule_set, own, code, ground.better)
+            gain = before - next(tried)
             is_better = gain > best + _LEAST_GAIN
             best[is_better] = gain[is_better]
             winner[is_better] = len(found.grounds)
@@ -202,17 +205,22 @@ def _add_best(
     found.add(rows, winners, gains)
 
 
-def _shares_with(rule_set: RatedRules, table: Table, code: int, better: Row) -> Floats:
-    """Of this class, which is certain where policy fixes it. The table is lent, and is as it was afterwards."""
-    positions = [table.header.positions[name] for name in better]
-    kept = table.values[:, positions]
-    table.values[:, positions] = [piece.value for piece in better.values()]
-    shares = prediction.distributions(rule_set, table)[:, code]
-    if rule_set.policy:
-        outcomes = np.array([*(-1 if fixed is None else fixed for fixed in rule_set.fixed), -1])
-        shares[outcomes[prediction.fixing_rules(rule_set, table)] == code] = 1
-    table.values[:, positions] = kept
-    return shares
+def _shares_with(
+    rule_set: RatedRules, table: Table, rows: Indexes, code: int, changes: Sequence[Row]
+) -> Iterator[Floats]:
+    """After each change, the rows' probability of this class, which is certain where policy fixes it. Few rows are
+    scored under many changes at once."""
+    outcomes = np.array([*(-1 if fixed is None else fixed for fixed in rule_set.fixed), -1])
+    step = 1 + _ROWS_AT_ONCE // len(rows)
+    for first in range(0, len(changes), step):
+        batch = changes[first : first + step]
+        changed = table.take(np.tile(rows, len(batch)))
+        for part, better in zip(np.split(changed.values, len(batch)), batch, strict=True):
+            for name, piece in better.items():
+                part[:, table.header.positions[name]] = piece.value
+        shares = prediction.distributions(rule_set, changed)[:, code]
+        shares[outcomes[prediction.fixing_rules(rule_set, changed)] == code] = 1
+        yield from np.split(shares, len(batch))
 
 
 def candidate_rules(card: Card, ground: Ground) -> list[int]:

@@ -33,8 +33,10 @@ def _can_stand_for(kept: Column, twin: Column) -> bool:
     """Numbers that part the rows alike may yet put them in another order, and so have other cuts."""
     if not (kept.attribute.is_ordered and twin.attribute.is_ordered):
         return True
-    ranks = [np.unique(values[~np.isnan(kept.values)], return_inverse=True)[1] for _, values in (kept, twin)]
-    return not all(map(np.any, ranks)) or abs(np.corrcoef(*ranks)[0, 1]) > _SAME_ORDER
+    own, other = (
+        np.unique(values[~np.isnan(kept.values)], return_inverse=True)[1] for _, values in (kept, twin)
+    )
+    return not (own.any() and other.any()) or abs(np.corrcoef(own, other)[0, 1]) > _SAME_ORDER
 
 
 def obscure_labels(columns: Columns) -> set[int]:
