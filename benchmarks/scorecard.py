@@ -31,7 +31,7 @@ LEARNERS = [
     "compact",
     "ripper",
     *(name for name in RANKERS if name != "FasterRisk"),
-]  # which takes an hour
+]  # which takes half an hour
 
 
 class Measure(NamedTuple):

@@ -35,7 +35,12 @@ EVALUATED = [
     "SmoothedJRip --probability m:5 -U --shrinkage",
     "CompactRules",
 ]
-RUNS = [*itertools.product(SETS, EVALUATED), ("dates", "Scorecard -max-size 6"), ("everything", "Scorecard")]
+CARDS = ["Scorecard -max-size 6", "Scorecard -scale 600:50:20 -spread", "Scorecard -max-points 5"]
+RUNS = [
+    *itertools.product(SETS, EVALUATED),
+    *itertools.product(["dates"], CARDS),
+    ("everything", "Scorecard"),
+]
 PREDICTED = [
     "Scorecard",
     "Scorecard -max-size 3 -max-conditions 1 -class-weight balanced -S 4",

@@ -33,6 +33,8 @@ CLASSIFIERS = [
         "SmoothedJRip -probability m:5 -cutoff defaulted=0.9",
         "CompactRules -U",
         "Scorecard -costs defaulted=5",
+        "Scorecard -scale 600:50:20",
+        "Scorecard -max-points 5",
     ),
 ]
 
@@ -73,6 +75,11 @@ def test_a_saved_model_predicts_as_in_weka(saved, cli, text):
         if model.rule_set.decision is None:
             np.testing.assert_allclose(model.predict_proba(LOANS)[same], shares[same], atol=1e-11)
         assert ("without its training counts" in done.out) == (not training)
+
+
+def test_an_imported_card_keeps_its_scale(saved):
+    model = import_model(saved["Scorecard -scale 600:50:20"][0])
+    assert model.points(LOANS).tolist() == learn(LOANS, "scorecard --scale 600:50:20").points(LOANS).tolist()
 
 
 def test_the_first_releases_plugin_models_convert():

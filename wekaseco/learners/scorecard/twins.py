@@ -4,20 +4,23 @@ from collections.abc import Collection
 
 import numpy as np
 
-from wekaseco.data import Column, Table
+from wekaseco.data import Column, Floats, Table
 from wekaseco.screening.twins import twins
 from wekaseco.search.columns import Columns
 
+_TREND = 0.8  # a correlation
 _SAME_ORDER = 0.995  # a correlation of ranks
 _LEAST_ROWS = 10  # fewer may be the same rows by chance
 
 
 def without_twins(table: Table, constrained: Collection[str]) -> Table:
-    """A constrained column stays, and else that with the fewest blanks, labels before numbers, and the earlier."""
+    """A constrained column stays, and else that with the fewest blanks. Then comes a number that the class follows, since
+    its cuts are fewer than labels; then labels; and then the earlier."""
 
-    def obscurity(position: int) -> tuple[bool, int, bool, int]:
+    def obscurity(position: int) -> tuple[bool, int, int, int]:
         attribute, values = table.column(position)
-        return attribute.name not in constrained, int(np.isnan(values).sum()), attribute.is_ordered, position
+        kind = 1 if not attribute.is_ordered else 0 if _is_trend(values, table) else 2
+        return attribute.name not in constrained, int(np.isnan(values).sum()), kind, position
 
     families: dict[int, list[int]] = {}
     for later, first in twins(table, table.header.in_role("input")).items():
@@ -27,6 +30,14 @@ def without_twins(table: Table, constrained: Collection[str]) -> Table:
         free = (other for other in others if table.attributes[other].name not in constrained)
         spare += [other for other in free if _can_stand_for(table.column(kept), table.column(other))]
     return table.without(spare) if spare else table
+
+
+def _is_trend(values: Floats, table: Table) -> bool:
+    """Of three values or more, whether the commonest class's rate rises or falls with them."""
+    distinct, ranks = np.unique(values, return_inverse=True)
+    is_commonest = table.class_codes == table.class_weights().argmax()
+    rates = np.bincount(ranks, is_commonest) / np.bincount(ranks)
+    return len(distinct) > 2 and np.ptp(rates) > 0 and abs(np.corrcoef(ranks, rates[ranks])[0, 1]) > _TREND
 
 
 def _can_stand_for(kept: Column, twin: Column) -> bool:
