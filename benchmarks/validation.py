@@ -89,7 +89,7 @@ def optbinning_gap(model: Model, training: pd.DataFrame, rows: pd.DataFrame, nam
 
 
 def reason_counts(model: Model, training: pd.DataFrame, rows: pd.DataFrame) -> list[int]:
-    """Of flagged rows: how many there are, have no reason, and have one in whose column no training value would help."""
+    """Of flagged rows: how many there are, have no reason, and have one whose column has no better training value."""
     code = model.classes.index(model.rules[-1].label)
     flagged = rows[model.predict(rows) == model.classes[code]][:ROWS]
     codes = model.reason_frame(flagged).filter(like="code")

@@ -198,7 +198,7 @@ class Model:
         return explain_row(self.rule_set, match(data, self.rule_set, with_class=True), row)
 
     def to_frame(self, data: Any = None) -> Any:
-        """A pandas frame with a row for each rule or line of a card, and its figures on the training rows or on `data`."""
+        """A pandas frame with a row for each rule or card's line, and its figures on the training rows or on `data`."""
         import pandas as pd
 
         from wekaseco.formats.models.rule_tables import rule_columns
@@ -304,7 +304,7 @@ class Model:
 
     def export(self, to: str, path: FilePath | None = None, **options: Any) -> str | bytes:
         """The model as the text of pmml, sql or python, or the bytes of xlsx, as `to` says; also written to `path` if
-        one is given. Only SQL takes `options`: probability_of, rule_number, reason, points, dialect, table and dates."""
+        one is given. `options` are for SQL: probability_of, rule_number, reason, points, dialect, table and dates."""
         from wekaseco.formats.models.exports import export
 
         text = export(self.rule_set, to, **options)

@@ -62,15 +62,15 @@ def test_totals_probabilities_and_reasons():
     assert model.points(rows).tolist() == [-5, -1, -4]
     assert model.predict_proba(rows)[2, model.classes.index("bad")] == pytest.approx(1 / 5)
     assert [rule.text for rule in model.rules[:2]] == ["age < 30", "age >= 30 (or missing)"]
-    assert model.reasons(rows, 3).tolist() == [[5, 6, 6], [3, 6, 6], [1, 3, 6]]
-    assert model.apply(rows).tolist() == [5, 3, 1]
+    assert model.reasons(rows, 3).tolist() == [[4, 6, 6], [3, 6, 6], [1, 3, 6]]
+    assert model.apply(rows).tolist() == [4, 3, 1]
     added = model.explain(rows, 0).split("=== Points")[1]
     assert [line.split()[-1] for line in added.splitlines() if line[:1].isdigit()] == ["+3", "+1", "-5"]
 
 
 def test_recounting_keeps_the_points():
     frame = planted(500, seed=2)
-    model = parse_rules(SHEET, planted(200)).recount(frame, rules=[5, 0])
+    model = parse_rules(SHEET, planted(200)).recount(frame, rules=[4, 0])
     assert model.points(frame).tolist() == (-4 - 5 * (frame.town == "b") + 3 * (frame.age < 30)).tolist()
     assert sum(model.rules[-1].counts) == 500
 

@@ -25,8 +25,8 @@ class Condition:
     Args:
         attribute: the column's name.
         operator: =, !=, <, <=, >=, in, is missing or is not missing.
-        value: a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison. `=` and `!=` also take a
-            number, as in `flag = 1`.
+        value: a label for `=` and `!=`, a tuple of labels for `in`, and a number for a comparison. `=` and `!=` also
+            take a number, as in `flag = 1`.
         or_missing: whether a missing value passes too.
     """
 

@@ -14,8 +14,8 @@ _MOST_SINGLE = 12  # scores that each keep a bin of their own
 
 
 class Drift(NamedTuple):
-    """Of a characteristic, or of the adjustment with this `line` number: the population stability index, and what it has
-    added to the mean of the printed points."""
+    """Of a characteristic, or of the adjustment with this `line` number: the population stability index, and what it
+    has added to the mean of the printed points."""
 
     characteristic: str | None
     line: int | None
@@ -35,7 +35,7 @@ def risks(rule_set: RuleSet, table: Table, code: int) -> Floats:
 
 
 def total_side(card: Card, code: int) -> int:
-    """1 if the card's one total rises with this class's probability, -1 if it falls, and 0 if there is no such total."""
+    """1 if the card's one total rises with this class's probability, -1 if it falls, and 0 if it has no such total."""
     return 0 if card.subject is None or code not in card.possible else 1 if code == card.subject else -1
 
 

@@ -13,8 +13,8 @@ from wekaseco.rules.conditions import Body, Condition, next_above, passing
 
 class Piece(NamedTuple):
     """`value` is one that it holds, as a table stores that. A range runs from `low` to below `high`, and has None at
-    an open end. A `number` is one that is tested for, and `other` is whatever no condition names; beside a lone 1, it goes
-    by the label 0."""
+    an open end. A `number` is one that is tested for, and `other` is whatever no condition names; beside a lone 1,
+    it goes by the label 0."""
 
     kind: Literal["range", "number", "labels", "other", "special", "missing"]
     value: float

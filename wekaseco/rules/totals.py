@@ -24,7 +24,7 @@ class Reachable(NamedTuple):
 
 
 def reachable(lines: Sequence[Line], pieces: Mapping[str, Sequence[Piece]], header: Header) -> Reachable:
-    """Of rows made of these pieces. A state has the lines that a row has failed, and whose other columns are to come."""
+    """Of rows made of these pieces. A state has the lines that a row has failed, with columns still to come."""
     bodies = [line.body for line in lines]
     points = np.array([line.points for line in lines], dtype=np.intp)
     places = {name: place for place, name in enumerate(pieces)}

@@ -32,9 +32,9 @@ CLASSIFIERS = [
     *(
         "SmoothedJRip -probability m:5 -cutoff defaulted=0.9",
         "CompactRules -U",
-        "Scorecard -costs defaulted=5",
         "Scorecard -scale 600:50:20",
         "Scorecard -max-points 5",
+        "Scorecard -costs defaulted=5",
     ),
 ]
 
@@ -78,8 +78,11 @@ def test_a_saved_model_predicts_as_in_weka(saved, cli, text):
 
 
 def test_an_imported_card_keeps_its_scale(saved):
-    model = import_model(saved["Scorecard -scale 600:50:20"][0])
-    assert model.points(LOANS).tolist() == learn(LOANS, "scorecard --scale 600:50:20").points(LOANS).tolist()
+    path, rows = saved["Scorecard -scale 600:50:20"]
+    model = import_model(path)
+    risks = np.array([float(row[4 + model.classes.index("defaulted")].lstrip("*")) for row in rows])
+    np.testing.assert_allclose(model.points(LOANS), 600 + 20 * np.log2((1 - risks) / risks / 50), atol=1e-4)
+    assert " 0  # points for a blank" not in str(model)
 
 
 def test_the_first_releases_plugin_models_convert():

@@ -1,6 +1,7 @@
 """What every layout of a card shows: its lines in blocks, and its totals in ranges. Points are those that users see."""
 
 import math
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -69,7 +70,7 @@ def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
             entries = [entry(at, format_body(card.bodies[at], card.header)) for at in (first, *places)]
             found.append(Block(None, card.lines[first].output, entries))
             continue
-        usual = card.lines[max(own.places, key=lambda at: sum(card.rules[at].counts))].points
+        usual = _usual_points(card, own.places)
         entries = [entry(at, band_text(card.bodies[at], card.header[own.column]), usual) for at in own.places]
         parts = evidence[own.output][1][list(own.places)]
         found.append(
@@ -80,6 +81,12 @@ def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
 
 def _kind(card: Card, place: int) -> tuple[int, bool]:
     return card.lines[place].output, place in card.policy
+
+
+def _usual_points(card: Card, places: Sequence[int]) -> int:
+    """Those of the commonest band; or in a card without counts, those nearest to 0."""
+    commonest = max(places, key=lambda at: (sum(card.rules[at].counts), -abs(card.lines[at].points)))
+    return card.lines[commonest].points
 
 
 def _scores_blanks(card: Card, place: int, usual: int) -> bool:

@@ -121,7 +121,8 @@ def _reasons(rule_set: RuleSet, row: Table) -> Iterator[TextTable]:
         case DecisionList() | BestRule() | Average():
             note = "In brackets: by how much its probability would be lower with the other value."
         case Card():
-            note = f"In brackets: this row's points, less those with the other value.\n{baseline_sentence(rule_set, code)}"
+            note = "In brackets: this row's points, less those with the other value.\n"
+            note += baseline_sentence(rule_set, code)
         case _:
             assert_never(rule_set)
     if prediction.fixing_rules(rule_set, row)[0] >= 0:

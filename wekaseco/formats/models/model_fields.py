@@ -47,8 +47,8 @@ FIELDS = (
     "format version written_by learner header notations profile class_counts tie_order estimate vote rules"
 )
 OPTIONAL = (
-    "usages points scale totals wording constraints class_weights relative_weights witness_weights subject decision fixed given "
-    "counted sketch"
+    "usages points scale totals wording constraints class_weights relative_weights witness_weights subject "
+    "decision fixed given counted sketch"
 )
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from wekaseco.data.labels import number_text
@@ -30,6 +29,7 @@ _WIDEST_BAND = 44  # characters; a longer one wraps
 _WIDEST_RULE = 66
 _WIDEST_COMMENT = 108
 _BREAK = re.compile(r"'(?:[^'\\]|\\.)*+'|(,| and) ")
+_BASELINE_BREAK = re.compile(r"'(?:[^'\\]|\\.)*+'|([:;]| or) ")
 
 
 def format_scorecard(card: Card) -> str:
@@ -200,9 +200,9 @@ def _cells(entry: Entry) -> list[str]:
     return [signed(entry.points), format_weight(entry.rows), share, rate, woe]
 
 
-def _wrapped(text: str, width: int) -> list[str]:
+def _wrapped(text: str, width: int, breaks: re.Pattern[str] = _BREAK) -> list[str]:
     """A line that ends in a comma or in `and` is continued by the next."""
-    ends = [found.end() for found in _BREAK.finditer(text) if found[1]]
+    ends = [found.end() for found in breaks.finditer(text) if found[1]]
     lines = [""]
     for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
         if lines[-1] and len(lines[-1]) + end - start > width + 1:
@@ -220,10 +220,4 @@ def _baselines(card: Card) -> list[str]:
         return []
     sides = {code == card.subject: code for _, code in card.total_ranges(card.subject)}
     sentences = (baseline_sentence(card, sides[side]) for side in (True, False) if side in sides)
-    return [
-        line
-        for sentence in sentences
-        for line in textwrap.wrap(
-            sentence, _WIDEST_COMMENT, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
-        )
-    ]
+    return [line for sentence in sentences for line in _wrapped(sentence, _WIDEST_COMMENT, _BASELINE_BREAK)]

@@ -107,12 +107,15 @@ def figures_table(
     }
     which = format_class(rule_set.header, rows[0].code) if has_one_class else "the class"
     notes = [
-        f"predicted, actual: the mean probability of {which}, and its rate; flagged: the rows for which it is predicted."
+        f"predicted, actual: the mean probability of {which}, and its rate; flagged: the rows for which it is "
+        "predicted."
     ]
     if any(one.bands for one in rows):
         notes += [
-            "AUC: how often a row of it ranks above another row; Gini: 2 AUC - 1; KS: the most that a cut-off parts them.",
-            "Brier: the mean squared error of its probability; found, false alarms: the flagged share of it, and of the rest.",
+            "AUC: how often a row of it ranks above another row; Gini: 2 AUC - 1; KS: the most that a cut-off "
+            "parts them.",
+            "Brier: the mean squared error of its probability; found, false alarms: the flagged share of it, and of "
+            "the rest.",
         ]
     return _table(title, columns, left, notes)
 
@@ -170,7 +173,10 @@ def drift_table(own: Validation, where: str) -> TextTable:
         if moves
         else ["-"],
     }
-    note = f"The index is 0 for the same shares as in training. By custom, {_SOME_DRIFT} is some shift and {_MUCH_DRIFT} a large one."
+    note = (
+        "The index is 0 for the same shares as in training. "
+        f"By custom, {_SOME_DRIFT} is some shift and {_MUCH_DRIFT} a large one."
+    )
     return _table(f"Stability against training{where}", columns, 2, [note] * (not where))
 
 

@@ -106,7 +106,7 @@ class Problem:
         )
 
     def allows(self, rule: Tests) -> bool:
-        """In an adjustment, a condition that nearly every row meets would hide an exception behind a double negative."""
+        """In an adjustment, a condition that nearly all rows meet would hide an exception behind a double negative."""
         shape = self.shape(rule)
         if shape.size > self.room.conditions or shape.sign == CONFLICT or any(map(self._is_obscure, rule)):
             return False

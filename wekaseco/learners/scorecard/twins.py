@@ -14,8 +14,8 @@ _LEAST_ROWS = 10  # fewer may be the same rows by chance
 
 
 def without_twins(table: Table, constrained: Collection[str]) -> Table:
-    """A constrained column stays, and else that with the fewest blanks. Then comes a number that the class follows, since
-    its cuts are fewer than labels; then labels; and then the earlier."""
+    """A constrained column stays, and else that with the fewest blanks. Then comes a number that the class follows,
+    since its cuts are fewer than labels; then labels; and then the earlier."""
 
     def obscurity(position: int) -> tuple[bool, int, int, int]:
         attribute, values = table.column(position)
@@ -37,7 +37,9 @@ def _is_trend(values: Floats, table: Table) -> bool:
     distinct, ranks = np.unique(values, return_inverse=True)
     is_commonest = table.class_codes == table.class_weights().argmax()
     rates = np.bincount(ranks, is_commonest) / np.bincount(ranks)
-    return len(distinct) > 2 and np.ptp(rates) > 0 and abs(np.corrcoef(ranks, rates[ranks])[0, 1]) > _TREND
+    if len(distinct) < 3 or not np.ptp(rates):
+        return False
+    return abs(np.corrcoef(ranks, rates[ranks])[0, 1]) > _TREND
 
 
 def _can_stand_for(kept: Column, twin: Column) -> bool:

@@ -39,7 +39,7 @@ def render(
     table: str | None = None,
     dates: str | None = None,
 ) -> str:
-    """The predicted label, or else one class's probability, the deciding rule's number, or a scorecard's total or reason."""
+    """The predicted label, or else one class's probability, the deciding rule's number, or a card's total or reason."""
     _check_options(dialect, table, dates)
     if (probability_of is not None) + bool(rule_number) + bool(points) + (reason is not None) > 1:
         raise OptionError(

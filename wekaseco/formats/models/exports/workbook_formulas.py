@@ -24,8 +24,8 @@ _BEYOND = 1e-12  # of a limit such as <15; spreadsheets take numbers that are cl
 
 
 class Formulas:
-    """The sheet begins with the inputs. `columns` has the name and the formula of each that was added, and `lookups` the
-    rows of the other sheet."""
+    """The sheet begins with the inputs. `columns` has the name and the formula of each that was added, and `lookups`
+    the rows of the other sheet."""
 
     def __init__(self, attributes: Sequence[Attribute]) -> None:
         self.names = [attribute.name for attribute in attributes]
