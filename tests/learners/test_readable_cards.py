@@ -40,7 +40,9 @@ def test_of_twins_the_plainer_is_used():
 def test_numbers_that_mark_the_same_rows_in_another_order_are_no_twins():
     region = np.random.default_rng(0).integers(0, 12, 4000)
     X = columns(4000, 1).assign(rain=region * 5 % 12, jobless=region)
-    assert len(bands_of(learn(drawn(X, 2.0 * (region >= 6) - 3, 1), "scorecard"), "jobless")) == 2
+    lines = learn(drawn(X, 2.0 * (region >= 6) - 3, 1), "scorecard").to_frame()
+    assert "rain" not in set(lines["characteristic"])
+    assert lines[lines["characteristic"] == "jobless"]["band"].iloc[-1].startswith(">= 6")
 
 
 @pytest.mark.parametrize("seed", range(6))

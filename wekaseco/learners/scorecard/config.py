@@ -32,9 +32,9 @@ class Constants(NamedTuple):
     cooling: float = 0.6
     slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
-    noise_price: float = 6  # what a large table adds to that
+    noise_price: float = 5.5  # what a large table adds to that
     noise_price_midpoint: float = 650  # the deviance of an output at which half of it is added
-    explained_share: float = 0.0007  # of the deviance that an output's rules explain, which is added too
+    explained_share: float = 0.0009  # of the deviance that an output's rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     adjustment_surcharge: float = 0.9  # in conditions, for a rule on several columns
     required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
@@ -48,6 +48,4 @@ class Constants(NamedTuple):
     # Finishing, in prices.
     threshold_temperature: float = 0.25
     least_worth: float = 0.6  # of a condition, once thresholds are round
-    turn_evidence: float = (
-        7  # in deviance beyond the price, of each rise and fall of a column that turns once
-    )
+    turn_evidence: float = 7  # in deviance beyond the price, of each leg of a column that turns once

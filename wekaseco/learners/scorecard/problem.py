@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.stand_ins import Marker
@@ -19,6 +20,7 @@ from wekaseco.search.room import Room
 CONFLICT = 2  # in place of a sign, for a rule that no points would keep monotone
 
 _FEWEST_QUANTILES = 8
+_SHARE_DIGITS = 5  # that single precision keeps
 
 
 class Shape(NamedTuple):
@@ -69,13 +71,10 @@ class Problem:
         self.marked = {indexes[name]: indexes[marker.column] for name, marker in (markers or {}).items()}
         self.column_surcharges = np.zeros(cells.width) if dearness is None else dearness - 1
         self._has_dear_columns = self.column_surcharges.any()
-        self._shares = (
-            np.concatenate([self.cell_weights(column) for column in range(cells.width)])
-            / self.target.weights.sum()
-        )
-        self._shares_below = np.append(0, self._shares.cumsum())
+        self._cumulative_shares = [self._cumulative(column) for column in range(cells.width)]
         self._directions = self.directions.tolist()
         self._shapes: dict[Tests, Shape] = {}
+        self._common: dict[Test, bool] = {}
 
     def shape(self, rule: Tests) -> Shape:
         if (shape := self._shapes.get(rule)) is None:
@@ -110,7 +109,7 @@ class Problem:
         shape = self.shape(rule)
         if shape.size > self.room.conditions or shape.sign == CONFLICT or any(map(self._is_obscure, rule)):
             return False
-        return not _is_joint(rule) or max(map(self.share, rule)) <= self.constants.most_share
+        return not (_is_joint(rule) and any(map(self._is_common, rule)))
 
     def _is_obscure(self, test: Test) -> bool:
         """A set of all labels but those that another column says more plainly."""
@@ -119,18 +118,29 @@ class Problem:
         left_out = set(self.columns.known_cells(test.column)) - set(test.cells)
         return bool(left_out) and left_out <= self._obscure
 
-    def share(self, test: Test) -> float:
+    def _is_common(self, test: Test) -> bool:
+        if test not in self._common:
+            self._common[test] = round(self._share(test), _SHARE_DIGITS) > self.constants.most_share
+        return self._common[test]
+
+    def _share(self, test: Test) -> float:
         """Of the rows, that which passes."""
         known = self.columns.known_cells(test.column)
-        below = self._shares_below
-        all_known = below[known.stop] - below[known.start]
+        below = self._cumulative_shares[test.column].item
+        places = [cell - known.start for cell in test.cells]
+        all_known = below(len(known))
         if test.is_cut:
-            share = below[test.cells[0]] - below[known.start]
-            share = share if test.kind == BELOW else all_known - share
+            share = below(places[0]) if test.kind == BELOW else all_known - below(places[0])
         else:
-            share = sum(self._shares[cell] for cell in test.cells)
-            share = all_known - share * (test.cells[0] != known.stop) if test.kind == NOT_EQUAL else share
-        return round(share + test.or_missing * self._shares[known.stop], 9)
+            share = sum(below(place + 1) - below(place) for place in places)
+            share = all_known - share * (places[0] != len(known)) if test.kind == NOT_EQUAL else share
+        return share + test.or_missing * (1 - all_known)
+
+    def _cumulative(self, column: int) -> NDArray[np.float32]:
+        """The share of the rows below each cell. A column of distinct numbers has as many cells as rows."""
+        return (np.append(0, self.cell_weights(column).cumsum()) / self.target.weights.sum()).astype(
+            np.float32
+        )
 
     def signs(self, rules: Iterable[Tests]) -> Indexes:
         return np.array([self.shape(rule).sign for rule in rules])
