@@ -26,12 +26,9 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import table_files
 
 SCORECARDS = ["scorecard", *(f"scorecard --max-size {size}" for size in (15, 8, 4))]
-LEARNERS = [
-    *SCORECARDS,
-    "compact",
-    "ripper",
-    *(name for name in RANKERS if name != "FasterRisk"),
-]  # which takes half an hour
+# FasterRisk takes half an hour, so it runs only if it is named.
+LEARNERS = [*SCORECARDS, "compact", "ripper", *(name for name in RANKERS if name != "FasterRisk")]
+LABEL_OFFSETS = {"tree, 16 leaves": (-6, -3), "OptBinning": (6, 4), "logistic regression": (6, -8)}
 
 
 class Measure(NamedTuple):
@@ -104,11 +101,11 @@ def draw(measures: dict[str, list[Measure]], path: str) -> None:
     for name, mean in means.items():
         colour = BLUE if name.split()[0] in ("scorecard", "compact") else GREY
         axes.plot(mean.size, mean.auc, color=colour, marker="o")
-        side = -1 if name.startswith("tree") else 1  # it stands just before compact
+        offset = LABEL_OFFSETS.get(name, (6, -3))
         if not name.startswith("scorecard -"):
             label = "JRip" if name == "ripper" else name.partition(",")[0]
-            place = {"xy": (mean.size, mean.auc), "xytext": (6 * side, -3), "textcoords": "offset points"}
-            axes.annotate(label, color=colour, fontsize=9, ha="left" if side > 0 else "right", **place)
+            place = {"xy": (mean.size, mean.auc), "xytext": offset, "textcoords": "offset points"}
+            axes.annotate(label, color=colour, fontsize=9, ha="left" if offset[0] > 0 else "right", **place)
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.margins(x=0.15, y=0.08)

@@ -9,8 +9,8 @@ from wekaseco.learners.scorecard.learner import Scorecard
 
 VARIANTS = {
     "all parts": Scorecard(),
-    "one test to a rule": Scorecard(constants=Constants(longest_rule=1)),
-    "no surcharge for adjustments": Scorecard(constants=Constants(adjustment_surcharge=0)),
+    "no adjustments": Scorecard(constants=Constants(longest_rule=1)),
+    "no surcharge for them": Scorecard(constants=Constants(adjustment_surcharge=0)),
     "any condition in them": Scorecard(constants=Constants(most_share=1)),
     "no sets": Scorecard(constants=Constants(largest_set=1)),
     "the last price from the start": Scorecard(constants=Constants(cooling=0)),

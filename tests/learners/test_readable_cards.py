@@ -40,9 +40,8 @@ def test_of_twins_the_plainer_is_used():
 def test_numbers_that_mark_the_same_rows_in_another_order_are_no_twins():
     region = np.random.default_rng(0).integers(0, 12, 4000)
     X = columns(4000, 1).assign(rain=region * 5 % 12, jobless=region)
-    lines = learn(drawn(X, 2.0 * (region >= 6) - 3, 1), "scorecard").to_frame()
-    assert "rain" not in set(lines["characteristic"])
-    assert lines[lines["characteristic"] == "jobless"]["band"].iloc[-1].startswith(">= 6")
+    model = learn(drawn(X, 2.0 * (X.jobless >= 6) + 2.0 * (X.rain >= 6) - 3, 1), "scorecard")
+    assert len(bands_of(model, "jobless")) == len(bands_of(model, "rain")) == 2
 
 
 @pytest.mark.parametrize("seed", range(6))
