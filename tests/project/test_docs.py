@@ -172,4 +172,4 @@ def test_run_py_installs_once_and_forwards(words, extra, forwarded, tmp_path, mo
 
 def test_the_readmes_model_is_what_the_learner_gives():
     shown = FENCE.search(text_of(PAGES[0]))[2]
-    assert shown in str(learn(public_set("field/credit-scoring"), "scorecard --max-size 8"))
+    assert shown in str(learn(public_set("field/credit-scoring"), "scorecard --max-size 5"))
