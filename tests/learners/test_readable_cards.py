@@ -37,6 +37,18 @@ def test_of_twins_the_plainer_is_used():
     assert not {"movies", "months"} & model.rule_set.tested_attributes
 
 
+@pytest.mark.parametrize(
+    ("effects", "used"),
+    [((0, 1, 2, 3, 4, 5), "years"), ((4, 0, 4, 0, 4, 0), "school")],
+    ids=["trend", "none"],
+)
+def test_a_number_is_used_before_its_labels_only_if_the_class_follows_it(effects, used):
+    years = np.random.default_rng(0).integers(0, 6, 4000)
+    X = columns(4000, 1).assign(school=np.array(list("uvwxyz"))[years], years=years)
+    model = learn(drawn(X, np.array(effects)[years] - 2.5, 1), "scorecard")
+    assert model.rule_set.tested_attributes & {"school", "years"} == {used}
+
+
 def test_numbers_that_mark_the_same_rows_in_another_order_are_no_twins():
     region = np.random.default_rng(0).integers(0, 12, 4000)
     X = columns(4000, 1).assign(rain=region * 5 % 12, jobless=region)

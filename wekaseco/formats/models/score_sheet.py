@@ -28,8 +28,10 @@ BLANKS = "points for a blank"
 _WIDEST_BAND = 44  # characters; a longer one wraps
 _WIDEST_RULE = 66
 _WIDEST_COMMENT = 108
-_BREAK = re.compile(r"'(?:[^'\\]|\\.)*+'|(,| and) ")
-_BASELINE_BREAK = re.compile(r"'(?:[^'\\]|\\.)*+'|([:;]| or) ")
+_QUOTED = r"'(?:[^'\\]|\\.)*+'"
+# The reader continues a line that ends in a comma or in `and`. A baseline is a comment, so it may break elsewhere.
+_BREAK = re.compile(f"{_QUOTED}|(,| and) ")
+_BASELINE_BREAK = re.compile(f"{_QUOTED}|([:;]| or) ")
 
 
 def format_scorecard(card: Card) -> str:
@@ -201,7 +203,6 @@ def _cells(entry: Entry) -> list[str]:
 
 
 def _wrapped(text: str, width: int, breaks: re.Pattern[str] = _BREAK) -> list[str]:
-    """A line that ends in a comma or in `and` is continued by the next."""
     ends = [found.end() for found in breaks.finditer(text) if found[1]]
     lines = [""]
     for start, end in zip([0, *ends], [*ends, len(text)], strict=True):

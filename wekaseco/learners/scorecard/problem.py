@@ -138,9 +138,8 @@ class Problem:
 
     def _cumulative(self, column: int) -> NDArray[np.float32]:
         """The share of the rows below each cell. A column of distinct numbers has as many cells as rows."""
-        return (np.append(0, self.cell_weights(column).cumsum()) / self.target.weights.sum()).astype(
-            np.float32
-        )
+        shares = self.cell_weights(column).cumsum() / self.target.weights.sum()
+        return np.append(0, shares).astype(np.float32)
 
     def signs(self, rules: Iterable[Tests]) -> Indexes:
         return np.array([self.shape(rule).sign for rule in rules])
