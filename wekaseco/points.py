@@ -46,7 +46,8 @@ def counted_card(
     lines = banded(lines, table.header, policy)
     counted = rule_counts.count_rules([line.body for line in lines], table, "best")
     terms = (
-        RuleTerm(rule, line.output, line.points) for rule, line in zip(counted.rules, lines, strict=False)
+        RuleTerm(rule, line.output, line.points, line.shape)
+        for rule, line in zip(counted.rules, lines, strict=False)
     )
     card = Card(
         header=table.header,

@@ -1,35 +1,46 @@
 """A column's rules as a characteristic: bands that are disjoint and cover every value."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from wekaseco.data import Attribute, Header
 from wekaseco.rules.conditions import Body, Condition, body_size
 from wekaseco.rules.pieces import Piece, passes, pieces_of
+from wekaseco.rules.shapes import Lookup, Shape, Slope
 from wekaseco.rules.syntax import upper_bound
 from wekaseco.rules.terms import Line
 
 
 class Characteristic(NamedTuple):
-    """The places of a column's bands among a card's lines. Every row fits just one of them."""
+    """The places of a column's bands among a card's lines. Every row fits just one of them. A column has one
+    characteristic for each of its slopes, and one for its other lines."""
 
     column: str
     output: int
     places: tuple[int, ...]
+    shape: Shape = None
+
+
+class SlopePoints(NamedTuple):
+    """For `each` unit, and for a `blank`. Both come on top of the `base`, which is all that a special code gets."""
+
+    each: int
+    blank: int = 0
+    base: int = 0
 
 
 def by_column(lines: Sequence[Line], exempt: Collection[int] = ()) -> list[Characteristic]:
     """The lines that test one column alone, whether or not they are bands yet."""
-    found: dict[tuple[str, int], list[int]] = {}
+    found: dict[tuple[str, int, Shape], list[int]] = {}
     for place, line in enumerate(lines):
         names = {test.attribute for test in line.body}
         if len(names) == 1 and place not in exempt:
-            found.setdefault((names.pop(), line.output), []).append(place)
-    return [Characteristic(name, output, tuple(places)) for (name, output), places in found.items()]
+            found.setdefault((names.pop(), line.output, line.shape), []).append(place)
+    return [Characteristic(name, output, tuple(own), shape) for (name, output, shape), own in found.items()]
 
 
 def characteristics(
@@ -37,14 +48,15 @@ def characteristics(
 ) -> list[Characteristic]:
     def are_bands(own: Characteristic) -> bool:
         written = [lines[place] for place in own.places]
-        return _banded_column(written, header[own.column]) == written
+        return own.shape is not None or _banded_column(written, header[own.column]) == written
 
     return list(filter(are_bands, by_column(lines, exempt)))
 
 
 def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) -> list[Line]:
     """The same points for every row. The `exempt` lines come first, as they are. Then each output has its
-    characteristics, and its adjustments."""
+    characteristics, and its adjustments. Lines lose a shape that they do not have."""
+    lines = with_true_shapes(lines, header, exempt)
     columns = by_column(lines, exempt)
     taken = {*exempt, *(place for own in columns for place in own.places)}
     rest = [
@@ -63,12 +75,78 @@ def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) 
 def _banded_column(lines: Sequence[Line], attribute: Attribute) -> list[Line]:
     """Values share a band if they fit the same lines, so that no cut is lost to a later refit. Labels keep the order of
     their first lines."""
+    if lines[0].shape is not None:
+        return list(lines)
     bodies = [line.body for line in lines]
     pieces = pieces_of(attribute, bodies)
     fits = passes(bodies, attribute, pieces)
     levels = np.array([line.points for line in lines]) @ fits
     keys = np.unique(~fits.T, axis=0, return_inverse=True)[1].ravel()
     return bands_of(attribute, pieces, levels.tolist(), keys.tolist(), lines[0].output)
+
+
+def with_true_shapes(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) -> list[Line]:
+    true = {
+        place
+        for own in by_column(lines, exempt)
+        if _has_its_shape([lines[at] for at in own.places], header[own.column])
+        for place in own.places
+    }
+    return [line if place in true else line._replace(shape=None) for place, line in enumerate(lines)]
+
+
+def _has_its_shape(lines: list[Line], attribute: Attribute) -> bool:
+    match shape := lines[0].shape:
+        case None:
+            return True
+        case Slope():
+            is_possible = attribute.kind == "numeric" and len(lines) > shape.steps > 0
+            return is_possible and lines == slope_lines(
+                attribute, lines[0].output, shape, slope_points(lines)
+            )
+        case Lookup():
+            is_possible = not (attribute.is_ordered or attribute.usage.ordered)
+            return is_possible and lines == lookup_lines(attribute, lines[0].output, lookup_points(lines))
+        case _:
+            assert_never(shape)
+
+
+def slope_lines(attribute: Attribute, output: int, slope: Slope, points: SlopePoints) -> list[Line]:
+    """Its steps from the lowest, and then any special codes. Blanks join a step that has their points."""
+    steps = [(Condition(attribute.name, ">=", edge),) for edge in slope.edges]
+    pieces = pieces_of(attribute, steps)
+    counts = passes(steps, attribute, pieces).sum(axis=0).tolist()
+    levels = [points.each * count for count in counts[:-1]] + [points.blank]
+    keys = [*counts[:-1], counts[levels.index(points.blank)] if points.blank in levels[:-1] else -1]
+    bands = bands_of(attribute, pieces, levels, keys, output)
+    return [Line(band.body, output, points.base + band.points, slope) for band in bands]
+
+
+def slope_points(lines: Sequence[Line]) -> SlopePoints:
+    base = lines[0].points
+    blank = next((line.points for line in lines if line.body[0].passes_missing), base)
+    return SlopePoints(lines[1].points - base, blank - base, base)
+
+
+def lookup_lines(attribute: Attribute, output: int, points: Mapping[str | None, int]) -> list[Line]:
+    """A band for each number of points, from the most. `points` are by label, with None for a blank."""
+    by_level: dict[int, list[str]] = {}
+    for label in attribute.labels:
+        by_level.setdefault(points.get(label, 0), []).append(label)
+    pieces = [Piece("labels", attribute.codes[own[0]], labels=tuple(own)) for own in by_level.values()]
+    pieces += [Piece("other", len(attribute.labels)), Piece("missing", math.nan)]
+    levels = [*by_level, 0, points.get(None, 0)]
+    bands = bands_of(attribute, pieces, levels, [-level for level in levels], output)
+    return [band._replace(shape=Lookup()) for band in bands]
+
+
+def lookup_points(lines: Sequence[Line]) -> dict[str | None, int]:
+    """The entries, which are those that have any points."""
+    entries: dict[str | None, int] = {}
+    for body, _, points, _ in lines:
+        if points and not is_other(body):
+            entries |= dict.fromkeys([*body[0].labels, *[None] * body[0].passes_missing], points)
+    return entries
 
 
 def bands_of(
@@ -142,18 +220,25 @@ def _labels(attribute: Attribute, pieces: Sequence[Piece]) -> tuple[str, ...]:
 
 
 def card_size(lines: Sequence[Line], found: Sequence[Characteristic], header: Header) -> int:
-    """What a reader must take in: each cut once, each special code and blank that has a line, the labels of a set, and
-    each adjustment in full."""
+    """What a reader must take in: each cut once, each special code and blank that has a line, the labels of a set, each
+    slope and lookup, and each adjustment in full."""
     taken = {place for own in found for place in own.places}
     size = sum(body_size(line.body, header) for place, line in enumerate(lines) if place not in taken)
     for own in found:
         attribute = header[own.column]
         bodies = [lines[place].body for place in own.places]
-        if attribute.is_ordered or attribute.usage.ordered:
+        if own.shape is not None:
+            size += 1
+        elif attribute.is_ordered or attribute.usage.ordered:
             size += len(bodies) - 1
         else:
             size += sum(body_size(body, header) for body in bodies if not is_other(body))
     return size
+
+
+def entry_count(lines: Sequence[Line], found: Sequence[Characteristic]) -> int:
+    """Of all lookups."""
+    return sum(len(lookup_points([lines[at] for at in own.places])) for own in found if own.shape == Lookup())
 
 
 def is_other(band: Body) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.linear import logistic
-from wekaseco.rules.bands import Characteristic, card_size, characteristics
+from wekaseco.rules.bands import Characteristic, card_size, characteristics, entry_count
 from wekaseco.rules.conditions import Body
 from wekaseco.rules.constraints import Directions
 from wekaseco.rules.decision import Decision, likeliest, with_firm_ties
@@ -101,7 +101,7 @@ class Card(Form):
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [Line(term.rule.conditions, term.code, term.points) for term in self.terms]
+        return [Line(term.rule.conditions, term.code, term.points, term.shape) for term in self.terms]
 
     @cached_property
     def characteristics(self) -> list[Characteristic]:
@@ -128,6 +128,10 @@ class Card(Form):
     @property
     def condition_count(self) -> int:
         return card_size(self.lines, self.characteristics, self.header)
+
+    @property
+    def lookup_entries(self) -> int:
+        return entry_count(self.lines, self.characteristics)
 
     @cached_property
     def distributions(self) -> Floats:

@@ -101,7 +101,7 @@ def _of_card(card: Card, table: Table, output: int) -> list[Drift]:
     then, now = (counts_by_class(card, rows).sum(axis=1) for rows in (None, table))
     moves = (now / now[-1] - then / then[-1])[:-1] * [card.sign * line.points for line in card.lines]
     found = []
-    for column, _, places in (own for own in card.characteristics if own.output == output):
+    for column, _, places, _ in (own for own in card.characteristics if own.output == output):
         own = list(places)
         found.append(Drift(column, None, stability_index(then[own], now[own]), float(moves[own].sum())))
     for at in (at for at in card.adjustments if card.lines[at].output == output):

@@ -34,7 +34,7 @@ def _points_moved(card: Card) -> Iterator[tuple[str, float]]:
     """The mean absolute deviation of the training rows' points. An adjustment's is shared among its conditions."""
     shares = np.array([sum(rule.counts) for rule in card.rules[:-1]]) / sum(card.class_counts)
     points = np.array([line.points for line in card.lines])
-    for column, _, places in card.characteristics:
+    for column, _, places, _ in card.characteristics:
         own = list(places)
         yield column, float(shares[own] @ np.abs(points[own] - shares[own] @ points[own]))
     for place in card.adjustments:

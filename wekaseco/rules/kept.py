@@ -27,14 +27,14 @@ class Kept(NamedTuple):
             card.subject is None
             or len(card.possible) != 2
             or card.starts[card.subject]
-            or not card.characteristics
+            or not origins.movable(card)
         ):
             return kept
-        least = {min(card.lines[place].points for place in own.places) for own in card.characteristics}
+        least = {min(card.lines[place].points for place in own.places) for own in origins.movable(card)}
         if card.scale is None and least == {0} and any(card.starts):
             return kept._replace(origin="zero")
         has_zeros = all(
-            any(not card.lines[place].points for place in own.places) for own in card.characteristics
+            any(not card.lines[place].points for place in own.places) for own in origins.movable(card)
         )
         return kept if has_zeros else kept._replace(origin="spread")
 

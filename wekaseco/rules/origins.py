@@ -3,18 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wekaseco.rules.bands import Characteristic
 from wekaseco.rules.card import Card, Scale
+from wekaseco.rules.shapes import Lookup
 
 
 def at_commonest(card: Card) -> Card:
-    """Each characteristic's commonest band gets 0, so that the start is an ordinary row's."""
-    commonest = (max(own.places, key=lambda at: sum(card.rules[at].counts)) for own in card.characteristics)
-    return _raised(card, [-card.lines[place].points for place in commonest])
+    """Each characteristic's commonest band gets 0, so that the start is an ordinary row's. A slope begins at 0."""
+
+    def origin(own: Characteristic) -> int:
+        return own.places[0] if own.shape else max(own.places, key=lambda at: sum(card.rules[at].counts))
+
+    return _raised(card, [-card.lines[origin(own)].points for own in movable(card)])
+
+
+def movable(card: Card) -> list[Characteristic]:
+    """No lookup is, since a label that it does not list must get no points."""
+    return [own for own in card.characteristics if own.shape != Lookup()]
 
 
 def spread(card: Card) -> Card:
     """The start is shared equally among the characteristics."""
-    if card.subject is None or not (count := len(card.characteristics)):
+    if card.subject is None or not (count := len(movable(card))):
         return card
     share, rest = divmod(round(card.starts[card.subject] or 0), count)
     return _raised(card, [share + (place < rest) for place in range(count)])
@@ -22,7 +32,7 @@ def spread(card: Card) -> Card:
 
 def from_zero(card: Card, fraction: float = 0.0) -> Card:
     """Of two classes: the start is 0, and so is each characteristic's least. The `fraction` is added to every total."""
-    lowest = (min(card.lines[place].points for place in own.places) for own in card.characteristics)
+    lowest = (min(card.lines[place].points for place in own.places) for own in movable(card))
     card = _raised(card, [-points for points in lowest])
     return _with_origin(card, 0, round(-_lead(card) - fraction, 2) + 0.0)
 
@@ -50,10 +60,10 @@ def _with_origin(card: Card, start: int, even: float) -> Card:
 
 
 def _raised(card: Card, amounts: Sequence[int]) -> Card:
-    """By characteristic. The starts make up for it."""
+    """By movable characteristic. The starts make up for it."""
     terms = list(card.terms)
     starts = list(card.starts)
-    for (_, output, places), amount in zip(card.characteristics, amounts, strict=True):
+    for (_, output, places, _), amount in zip(movable(card), amounts, strict=True):
         starts[output] = (starts[output] or 0) - amount
         for place in places:
             terms[place] = replace(terms[place], points=terms[place].points + amount)

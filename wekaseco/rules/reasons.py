@@ -109,7 +109,7 @@ def gain_lines(card: Card, ground: Ground) -> list[Line]:
     """They add up to a row's totals, less those that it would have with the better values."""
     fits = fitting(card, ground.better)
     amounts: dict[tuple[Body, int], int] = {}
-    for (body, output, points), would_fit in zip(card.lines, fits.tolist(), strict=True):
+    for (body, output, points, _), would_fit in zip(card.lines, fits.tolist(), strict=True):
         rest = tuple(test for test in body if test.attribute not in ground.better)
         if rest != body:
             amounts[body, output] = amounts.get((body, output), 0) + points

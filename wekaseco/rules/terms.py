@@ -2,6 +2,9 @@
 
 Every kind tells the `code` of the class that it speaks for, and its `worth` on rows.
 Whatever needs more of a term reads it from a `Term`, so mypy names each place that a new kind must be taught.
+
+A slope and a lookup are bands like any others, which have a `shape` that lets them be printed as one line. So whatever
+only computes with a card need not know of them.
 """
 
 from dataclasses import dataclass
@@ -10,6 +13,7 @@ from typing import NamedTuple
 from wekaseco.data import Indexes, Table
 from wekaseco.rules.conditions import Body, fires
 from wekaseco.rules.rule import Rule
+from wekaseco.rules.shapes import Shape
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class RuleTerm:
     rule: Rule
     code: int
     points: int
+    shape: Shape = None
 
     def worth(self, table: Table) -> Indexes:
         return self.points * fires(table, self.rule.conditions).astype(int)
@@ -33,3 +38,4 @@ class Line(NamedTuple):
     body: Body
     output: int
     points: int
+    shape: Shape = None

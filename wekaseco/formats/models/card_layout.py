@@ -56,7 +56,7 @@ def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
         rates = counts / rows[:, np.newaxis]
 
     def entry(place: int, text: str, usual: int = 0) -> Entry:
-        _, output, points = card.lines[place]
+        _, output, points, _ = card.lines[place]
         woe = card.sign * evidence[output][0][place] + 0.0
         figures = (rows[place], shares[place], rates[place, output], woe)
         return Entry(place, text, card.sign * points, *figures, _scores_blanks(card, place, usual))
@@ -91,7 +91,7 @@ def _usual_points(card: Card, places: Sequence[int]) -> int:
 
 def _scores_blanks(card: Card, place: int, usual: int) -> bool:
     """Whether training had blanks that get other points here than the `usual` ones."""
-    body, _, points = card.lines[place]
+    body, _, points, _ = card.lines[place]
     refusing = {test.attribute for test in body if not test.passes_missing}
     return any(
         test.operator == "is missing" or points != usual

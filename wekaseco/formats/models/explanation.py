@@ -141,7 +141,7 @@ def _sums(card: Card, row: Table, firing: list[int]) -> Iterator[TextTable]:
     for code in (own for own in shown if own in card.possible) if card.subject is None else [card.subject]:
         lines = [["start", "", number_text(card.sign * (card.starts[code] or 0))]]
         for at in firing:
-            body, output, points = card.lines[at]
+            body, output, points, _ = card.lines[at]
             if output == code:
                 values = ", ".join(
                     _value(row, name) for name in dict.fromkeys(test.attribute for test in body)

@@ -112,7 +112,7 @@ class ScorecardWriter:
             no_reason += "_"
         is_baseline = fitting(card, baseline(card, self._subject))
         told: dict[str, list[Line]] = {}
-        for name, _, places in card.characteristics:
+        for name, _, places, _ in card.characteristics:
             code = card.wording.get(name, name)
             lines = [card.lines[place] for place in places]
             usual = next(card.lines[place] for place in places if is_baseline[place])
@@ -136,7 +136,7 @@ class ScorecardWriter:
         return SubElement(parent, "Characteristic", name=name, reasonCode=checked(code), baselineScore=score)
 
     def _add_lines(self, characteristic: Element, lines: Sequence[Line]) -> None:
-        for body, _, points in lines:
+        for body, _, points, _ in lines:
             attribute = SubElement(characteristic, "Attribute", partialScore=str(self._card.sign * points))
             attribute.append(predicate(body, self._inputs))
 
