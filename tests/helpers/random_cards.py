@@ -1,6 +1,7 @@
-"""Random scorecards of overlapping rules on every kind of column, with the points that their rules give."""
+"""Random scorecards of overlapping rules on every kind of column, and of slopes and lookups, with their points."""
 
 import random
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from wekaseco import as_table, parse_rules
 
 VALUES = {
-    "x": [-3.0, 0.0, 1.0, 2.5, 4.0, 7.0, np.nan],
+    "x": [-3.0, 0.0, 0.3, 1.0, 2.5, 4.0, 7.0, np.nan],
     "burden": [0.0, 10.0, 20.0, 35.0, -7.0, -8.0, np.nan],
     "flag": [0.0, 1.0, 2.0, np.nan],
     "town": ["a", "b c", "missing", "any", "if", None],
@@ -35,6 +36,11 @@ TESTS = {
     "pain >= high": lambda v: v in PAINS[2:],
     "pain = low": lambda v: v == "low",
 }
+# The unit, and the bounds.
+SLOPES = {
+    "x": [("0.1", "0", "0.4"), ("2", "1", "7.5"), ("1.5", "-4.5", "0")],
+    "burden": [("10", "0", "30"), ("5", "-10", "15")],
+}
 SCALES = [
     "odds double every 3 points\nstart with {start} for y = bad",
     "scale 600:50:4\nstart with {score} against y = bad",
@@ -60,9 +66,46 @@ def holds(text, row):
     return TESTS[text.removesuffix(" (or missing)")](value)
 
 
+def random_slope(draw, name, numbers):
+    """Its line, and a function from a row to its points."""
+    unit, low, high = map(Decimal, numbers)
+    each = draw.choice([-2, -1, 1, 2])
+    base = draw.choice([0, 0, -3, 2])
+    blank = draw.choice([0, each, 3])
+
+    def points_of(row):
+        if pd.isna(row[name]):
+            return base + blank
+        if name == "burden" and row[name] in (-7, -8):
+            return base
+        return base + each * int((min(max(Decimal(str(row[name])), low), high) - low) // unit)
+
+    return f"{base} and {each:+} for each {unit} from {low} to {high}, missing {blank}", points_of
+
+
+def random_shapes(seed):
+    """Lines, and for each slope and lookup a function from a row to its points. Every third seed or so has none."""
+    draw = random.Random(f"shapes {seed}")
+    lines = []
+    parts = []
+    for name, choices in SLOPES.items():
+        for numbers in draw.sample(choices, draw.choice([0, 0, 0, 0, 1, 1, 2])):
+            line, points_of = random_slope(draw, name, numbers)
+            lines += [f"characteristic {name}", line]
+            parts.append(points_of)
+    if draw.random() < 0.35:
+        table = {
+            town: draw.choice([-3, -1, 1, 2]) for town in draw.sample(VALUES["town"], draw.randint(2, 6))
+        }
+        lines += ["characteristic town", "look up its table", "table of town"]
+        lines += [f"{'missing' if town is None else repr(town)} {points}" for town, points in table.items()]
+        parts.append(lambda row: table.get(None if pd.isna(row["town"]) else row["town"], 0))
+    return lines, parts
+
+
 def random_card(seed):
     """The model, its training table, and a function from a row to its points. By seed, it has each scale and decision,
-    a policy rule, and a wording that two columns share."""
+    a policy rule, slopes, a lookup, and a wording that two columns share."""
     draw = random.Random(seed)
     frame = random_rows(200, seed).assign(y=draw.choices(["bad", "good"], [1, 2], k=200))
     table = as_table(frame, special={"burden": [-7, -8]}, order={"pain": PAINS}, exact_labels=True)
@@ -75,12 +118,14 @@ def random_card(seed):
     lines = [DECISIONS[seed % 4], SCALES[seed % 3].format(start=start, score=577 + start)]
     lines += [f"if {' and '.join(tests)} then {points:+}" for tests, points in rules]
     lines[-1] += ", always y = bad" * (seed % 5 == 4)
+    shape_lines, parts = random_shapes(seed)
+    lines += shape_lines
     lines += ["reason for x = R1", "reason for flag = R1", "reason for town = 'Where it\\'s at'"] * (
         seed % 7 < 2
     )
 
     def points_of(row):
         own = sum(points for tests, points in rules if all(holds(text, row) for text in tests))
-        return own + start + 577 * (seed % 3 == 1)
+        return own + sum(part(row) for part in parts) + start + 577 * (seed % 3 == 1)
 
     return parse_rules("\n".join(lines), table), table, points_of

@@ -70,7 +70,7 @@ def test_lines_classes_and_a_keyword_as_a_label():
     header = Header((Attribute("windy", "nominal", ("TRUE",)), Attribute("play", "nominal", ("no",))), 1)
     written = parse_rules("# a\r\n\rif windy = TRUE\nelse play = no", header, "my.rules")
     assert written == Written(
-        [(Condition("windy", "=", "TRUE"),)], [None, "no"], [None, None], [None, None], [3, 4]
+        [(Condition("windy", "=", "TRUE"),)], [None], [None, "no"], [None, None], [None, None], [3, 4]
     )
 
 

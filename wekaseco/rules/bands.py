@@ -55,9 +55,10 @@ def characteristics(
 
 def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) -> list[Line]:
     """The same points for every row. The `exempt` lines come first, as they are. Then each output has its
-    characteristics, and its adjustments. Lines lose a shape that they do not have."""
+    characteristics, and its adjustments. A column's characteristics stand together. Lines lose a shape that they do
+    not have."""
     lines = with_true_shapes(lines, header, exempt)
-    columns = by_column(lines, exempt)
+    columns = [own for each in of_each_column(by_column(lines, exempt)) for own in sorted(each, key=_rank)]
     taken = {*exempt, *(place for own in columns for place in own.places)}
     rest = [
         line
@@ -70,6 +71,27 @@ def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) 
         *(lines[place] for place in sorted(exempt)),
         *sorted(rest, key=lambda line: outputs.index(line.output)),
     ]
+
+
+def of_each_column(found: Sequence[Characteristic]) -> list[list[Characteristic]]:
+    """Those of one column and output together, in the order of the first of each."""
+    columns: dict[tuple[str, int], list[Characteristic]] = {}
+    for own in found:
+        columns.setdefault((own.column, own.output), []).append(own)
+    return list(columns.values())
+
+
+def _rank(own: Characteristic) -> tuple[float, ...]:
+    """Bands come first, and slopes from the lowest."""
+    match own.shape:
+        case None:
+            return (0,)
+        case Lookup():
+            return (1,)
+        case Slope(low, high, unit):
+            return (2, low, high, unit)
+        case _:
+            assert_never(own.shape)
 
 
 def _banded_column(lines: Sequence[Line], attribute: Attribute) -> list[Line]:

@@ -1,8 +1,10 @@
 """The patterns that let many bands of a column be said in one line."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 MOST_STEPS = 200  # of a slope
 
@@ -25,6 +27,23 @@ class Slope:
         low = _as_written(self.low)
         unit = _as_written(self.unit)
         return tuple(float(low + step * unit) for step in range(1, self.steps + 1))
+
+    @property
+    def fault(self) -> str | None:
+        """Why no card can have it, if none can."""
+        if not all(map(math.isfinite, (self.low, self.high, self.unit))):
+            return "needs finite numbers"
+        if self.unit <= 0:
+            return "needs a unit above 0"
+        if self.high < self.low:
+            return "has its bounds reversed"
+        if not self.steps:
+            return "has less than one unit between its bounds"
+        if self.steps > MOST_STEPS:
+            return f"has more than {MOST_STEPS} steps, so it needs a larger unit"
+        if any(math.nextafter(low, math.inf) >= high for low, high in pairwise((self.low, *self.edges))):
+            return "has steps too fine to be told apart in numbers so large"
+        return None
 
 
 def _as_written(number: float) -> Fraction:

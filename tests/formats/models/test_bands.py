@@ -16,7 +16,15 @@ from wekaseco import WekasecoError, learn, load_model, parse_rules
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
 
 LOANS = pd.read_csv(EXAMPLES.parent / "loans.csv").drop(columns="applied")
-EVERY_ROW = pd.DataFrame(itertools.product(*VALUES.values()), columns=list(VALUES))
+BETWEEN = {
+    "x": [-4, -1, 0.1, 0.2, 0.5, 2.7, 3, 5],
+    "burden": [-9, -4, 5, 15],
+    "pain": ["new"],
+    "town": ["new"],
+}
+EVERY_ROW = pd.DataFrame(
+    itertools.product(*(own + BETWEEN.get(name, []) for name, own in VALUES.items())), columns=list(VALUES)
+)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -31,7 +39,7 @@ def test_a_row_fits_one_band_of_each_characteristic_and_keeps_its_points(seed, t
     assert str(load_model(tmp_path / "m.json")) == str(model) == str(read)
     assert model.points(rows).tolist() == [points_of(row) for row in rows.to_dict("records")]
     lines = model.to_frame()
-    for _, places in lines.groupby("characteristic").indices.items():
+    for _, places in lines.fillna({"shape": ""}).groupby(["characteristic", "shape"]).indices.items():
         assert (model.covers(rows)[:, places].sum(axis=1) == 1).all()
     assert (model.covers(rows) @ lines["points"] == model.points(rows)).all()
     adjustments = lines[:-1][lines["characteristic"][:-1].isna()].index
@@ -44,12 +52,7 @@ def test_a_row_fits_one_band_of_each_characteristic_and_keeps_its_points(seed, t
 @pytest.mark.parametrize("seed", range(20))
 def test_only_totals_that_can_occur_are_shown(seed):
     model, _, _ = random_card(seed)
-    between = EVERY_ROW.assign(x=EVERY_ROW["x"] + 0.5, burden=EVERY_ROW["burden"])
-    occurring = set(
-        model.points(
-            pd.concat([EVERY_ROW, between, EVERY_ROW.assign(pain="new"), between.assign(pain="new")])
-        )
-    )
+    occurring = set(model.points(EVERY_ROW))
     ranges = re.findall(r"^# (-?\d+)(?: to (-?\d+))?  ", str(model), re.M)
     assert 0 < len(ranges) <= 16
     assert {int(end) for ends in ranges for end in ends if end} <= occurring

@@ -102,7 +102,7 @@ def test_what_json_would_alter_is_not_saved():
         (LIST, "@relation x", "not a wekaseco model"),
         (LIST, LIST[:200], "line 6: the model is damaged or cut short"),
         ("wekaseco-model", "other", "not a wekaseco model"),
-        ('"version": 1', '"version": 4, "new": 0', "pip install --upgrade"),
+        ('"version": 1', '"version": 5, "new": 0', "pip install --upgrade"),
         ('"version": 1', '"version": true', "version must be a whole number"),
         ('"first"', '"first", "vote": "sum"', "'vote' is given twice"),
         ('"first"', '"first", "x": 1', "unknown field 'x'"),

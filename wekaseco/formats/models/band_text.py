@@ -34,15 +34,15 @@ def band_text(band: Body, attribute: Attribute) -> str:
         named = {test.value for test in band}
         others = [label for label in attribute.labels if label not in named]
         others = ["0"] if attribute.is_ordered and named == {1} else others
-        items = [*map(_label, others if len(others) <= _MOST_OTHERS else ()), "any other"]
+        items = [*map(label_text, others if len(others) <= _MOST_OTHERS else ()), "any other"]
     elif first.labels:
-        items = list(map(_label, first.labels))
+        items = list(map(label_text, first.labels))
     else:
         items = [_range(band, attribute)]
     return ", ".join(items + ["missing"] * first.or_missing)
 
 
-def _label(label: str) -> str:
+def label_text(label: str) -> str:
     return f"'{label}'" if label.lower() in _WORDS else quote(label)
 
 
@@ -57,9 +57,9 @@ def piece_text(piece: Piece, attribute: Attribute) -> str:
         case "range":
             return _range(range_tests(attribute, piece.low, piece.high), attribute)
         case "labels" if len(piece.labels) <= _MOST_BETTER:
-            return " or ".join(map(_label, piece.labels))
+            return " or ".join(map(label_text, piece.labels))
         case "labels":
-            return f"one of {listed(list(map(_label, piece.labels)), _MOST_BETTER - 1)}"
+            return f"one of {listed(list(map(label_text, piece.labels)), _MOST_BETTER - 1)}"
         case "other":
             return " or ".join(piece.labels) or "any other value"
         case _:
@@ -126,7 +126,7 @@ def bodies_of(bands: Sequence[WrittenBand], attribute: Attribute) -> list[Body]:
     bodies = []
     for tests, takes_others, takes_blanks in bands:
         if takes_others and (twice := [label for test in tests for label in test.labels if label in named]):
-            raise Mistake(f"two bands of {name!r} take {_label(twice[0])}; delete it from one")
+            raise Mistake(f"two bands of {name!r} take {label_text(twice[0])}; delete it from one")
         body = tuple(replace(test, or_missing=takes_blanks) for test in (others if takes_others else tests))
         bodies.append(body or (Condition(name, "is missing"),))
     pieces = pieces_of(attribute, bodies)

@@ -3,14 +3,19 @@
 import math
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats
 from wekaseco.formats.models.band_text import band_text
+from wekaseco.formats.models.shape_text import LOOKUP, Entries, slope_text
 from wekaseco.rules import Card
+from wekaseco.rules.bands import Characteristic, lookup_points, of_each_column, slope_points
+from wekaseco.rules.column_sums import blank_share, column_points
 from wekaseco.rules.evidence import counts_by_class, weights_of_evidence
+from wekaseco.rules.pools import card_pools, of_own_pool, pools_of, ranked
+from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import format_body, quote
 
 _LONGEST_NAME = 90  # characters
@@ -32,61 +37,154 @@ class Entry(NamedTuple):
     scores_blanks: bool
 
 
+class Shaped(NamedTuple):
+    """A slope or a lookup, which is printed as one line. Its `entries` have the weights of evidence of their pools.
+    `ends` are the places of its lowest and its highest step, or of its labels with the least and the most points, and
+    `rates` are of their pools. A slope's `table` is empty."""
+
+    shape: Slope | Lookup
+    text: str
+    entries: list[Entry]
+    ends: tuple[int, int]
+    rates: tuple[float, float]
+    table: Entries
+    scores_blanks: bool
+
+    @property
+    def places(self) -> range:
+        return range(self.entries[0].place, self.entries[-1].place + 1)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The points at its `ends`."""
+        first, last = (self.entries[at - self.places.start].points for at in self.ends)
+        return first, last
+
+
 class Block(NamedTuple):
-    """A characteristic; or with no `column`, some adjustments."""
+    """A column's plain bands, and then its slopes or its lookup; or with no `column`, some adjustments. `span` has the
+    least and the most that they add up to."""
 
     column: str | None
     output: int
     entries: list[Entry]
+    span: tuple[int, int]
     information_value: float = math.nan
+    shaped: Sequence[Shaped] = ()
 
     @property
-    def span(self) -> tuple[int, int]:
-        points = [entry.points for entry in self.entries]
-        return min(points), max(points)
+    def all_entries(self) -> list[Entry]:
+        return [*self.entries, *(entry for own in self.shaped for entry in own.entries)]
 
 
 def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
     """`counts` is rules × classes, by default of the training rows."""
-    counts = counts_by_class(card)[:, :-1] if counts is None else counts
-    evidence = {code: weights_of_evidence(counts, code, counts[-1]) for code in card.possible}
-    rows = counts.sum(axis=1)
-    with np.errstate(invalid="ignore"):
-        shares = rows / rows[-1]
-        rates = counts / rows[:, np.newaxis]
+    layout = _Layout(card, counts_by_class(card)[:, :-1] if counts is None else counts)
+    firsts = {own[0].places[0]: own for own in of_each_column(card.characteristics)}
+    runs = groupby(sorted([*firsts, *card.adjustments]), lambda at: firsts.get(at) or _kind(card, at))
+    return [
+        layout.column(firsts[places[0]]) if places[0] in firsts else layout.adjustments(places)
+        for places in (list(run) for _, run in runs)
+    ]
 
-    def entry(place: int, text: str, usual: int = 0) -> Entry:
-        _, output, points, _ = card.lines[place]
-        woe = card.sign * evidence[output][0][place] + 0.0
-        figures = (rows[place], shares[place], rates[place, output], woe)
-        return Entry(place, text, card.sign * points, *figures, _scores_blanks(card, place, usual))
 
-    found = []
-    firsts = {own.places[0]: own for own in card.characteristics}
-    for _, places in groupby(
-        sorted([*firsts, *card.adjustments]), lambda at: firsts.get(at) or _kind(card, at)
-    ):
-        if (own := firsts.get(first := next(places))) is None:
-            entries = [entry(at, format_body(card.bodies[at], card.header)) for at in (first, *places)]
-            found.append(Block(None, card.lines[first].output, entries))
-            continue
-        usual = _usual_points(card, own.places)
-        entries = [entry(at, band_text(card.bodies[at], card.header[own.column]), usual) for at in own.places]
-        parts = evidence[own.output][1][list(own.places)]
-        found.append(
-            Block(own.column, own.output, entries, math.nan if np.isnan(parts).all() else np.nansum(parts))
-        )
-    return found
+class _Layout:
+    def __init__(self, card: Card, counts: Floats) -> None:
+        self._card = card
+        self._rows = counts.sum(axis=1)
+        pooled = of_own_pool(counts, card_pools(card))
+        self._evidence = {code: weights_of_evidence(pooled, code, counts[-1]) for code in card.possible}
+        with np.errstate(invalid="ignore"):
+            self._shares = self._rows / self._rows[-1]
+            self._rates = counts / self._rows[:, np.newaxis]
+            self._pooled_rates = pooled / pooled.sum(axis=1, keepdims=True)
+
+    def adjustments(self, places: list[int]) -> Block:
+        card = self._card
+        texts = (format_body(card.lines[at].body, card.header) for at in places)
+        entries = [
+            self._entry(at, text, _scores_blanks(card, at, 0)) for at, text in zip(places, texts, strict=True)
+        ]
+        points = [entry.points for entry in entries]
+        return Block(None, card.lines[places[0]].output, entries, (min(points), max(points)))
+
+    def column(self, found: Sequence[Characteristic]) -> Block:
+        """Only each characteristic's own counts are known, so the most telling gives the information value."""
+        card = self._card
+        name, output, _, _ = found[0]
+        entries = [entry for own in found if own.shape is None for entry in self._bands(own)]
+        shaped = [self._shaped(own, own.shape) for own in found if own.shape is not None]
+        points = card.sign * column_points(card, found)[1]
+        value = np.fmax.reduce([self._information_value(own) for own in found])
+        return Block(name, output, entries, (int(points.min()), int(points.max())), value, shaped)
+
+    def _information_value(self, own: Characteristic) -> float:
+        parts = self._evidence[own.output][1][[pool.start for pool in pools_of(self._card, own)]]
+        return math.nan if np.isnan(parts).all() else np.nansum(parts)
+
+    def _bands(self, own: Characteristic) -> list[Entry]:
+        card = self._card
+        usual = _usual_points(card, own)
+        entries = []
+        for at in own.places:
+            body, _, points, shape = card.lines[at]
+            scores_blanks = _scores_blanks(card, at, usual) and (shape is None or points != usual)
+            entries.append(self._entry(at, band_text(body, card.header[own.column]), scores_blanks))
+        return entries
+
+    def _shaped(self, own: Characteristic, shape: Slope | Lookup) -> Shaped:
+        card = self._card
+        lines = [card.lines[at]._replace(points=card.sign * card.lines[at].points) for at in own.places]
+        run = ranked(card, own)
+        match shape:
+            case Slope():
+                text = slope_text(shape, slope_points(lines))
+                table = {}
+            case Lookup():
+                text = LOOKUP
+                table = lookup_points(lines)
+                run = run[:: -card.sign]
+            case _:
+                assert_never(shape)
+        entries = self._bands(own)
+        first, last = self._pooled_rates[[run[0], run[-1]], own.output]
+        scores_blanks = any(entry.scores_blanks for entry in entries)
+        return Shaped(shape, text, entries, (run[0], run[-1]), (first, last), table, scores_blanks)
+
+    def _entry(self, place: int, text: str, scores_blanks: bool) -> Entry:
+        _, output, points, _ = self._card.lines[place]
+        sign = self._card.sign
+        woe = sign * self._evidence[output][0][place] + 0.0
+        figures = (self._rows[place], self._shares[place], self._rates[place, output], woe)
+        return Entry(place, text, sign * points, *figures, scores_blanks)
 
 
 def _kind(card: Card, place: int) -> tuple[int, bool]:
     return card.lines[place].output, place in card.policy
 
 
-def _usual_points(card: Card, places: Sequence[int]) -> int:
-    """Those of the commonest band; or in a card without counts, those nearest to 0."""
-    commonest = max(places, key=lambda at: (sum(card.rules[at].counts), -abs(card.lines[at].points)))
-    return card.lines[commonest].points
+def _usual_points(card: Card, own: Characteristic) -> int:
+    """Those of the commonest band, or in a card without counts those nearest to 0; of a slope's median step; and of a
+    label that a lookup does not list."""
+    match own.shape:
+        case None:
+            usual = max(own.places, key=lambda at: (sum(card.rules[at].counts), -abs(card.lines[at].points)))
+        case Slope():
+            usual = _median_step(card, own)
+        case Lookup():
+            return 0
+        case _:
+            assert_never(own.shape)
+    return card.lines[usual].points
+
+
+def _median_step(card: Card, own: Characteristic) -> int:
+    """The blanks that share a step's line have no say."""
+    steps = ranked(card, own)
+    blanks = blank_share(card, own.column) * sum(card.class_counts)
+    rows = [sum(card.rules[at].counts) - blanks * card.lines[at].body[0].or_missing for at in steps]
+    below = np.maximum(rows, 0).cumsum()
+    return steps[np.searchsorted(below, below[-1] / 2)]
 
 
 def _scores_blanks(card: Card, place: int, usual: int) -> bool:
@@ -106,7 +204,7 @@ def line_names(card: Card) -> list[str]:
     names = {
         entry.place: entry.text if block.column is None else f"{quote(block.column)}: {entry.text}"
         for block in blocks(card)
-        for entry in block.entries
+        for entry in block.all_entries
     }
     return [names[place] for place in range(len(names))]
 

@@ -1,13 +1,18 @@
-"""Reading the statements that only a scorecard has: its scale, starts and characteristics."""
+"""Reading the statements that only a scorecard has: its scale, starts, characteristics and tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, assert_never
 
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.band_text import STATEMENTS, WrittenBand, bodies_of, read_band
 from wekaseco.formats.models.line_reader import LineReader, Mistake
+from wekaseco.formats.models.shape_text import LOOKUP, TableReader, read_lookup, read_slope, sees_slope
 from wekaseco.formats.models.words import format_class
 from wekaseco.formats.models.written_text import Written
+from wekaseco.rules.bands import SlopePoints, lookup_lines, slope_lines
 from wekaseco.rules.card import LEAST_DOUBLING, MOST_POINTS, Scale, parse_scale
+from wekaseco.rules.shapes import Lookup, Slope
+from wekaseco.rules.syntax import quote
 from wekaseco.rules.terms import Line
 from wekaseco.support.errors import OptionError, file_error
 
@@ -22,6 +27,15 @@ class _Begun:
     label: str | None
     line: int
     bands: list[WrittenBand] = field(default_factory=list)
+    has_shape: bool = False
+
+
+class _Shaped(NamedTuple):
+    """A slope's or a lookup's line. Its bands go in at this `place` in the end, when the tables have been read."""
+
+    place: int
+    line: int
+    points: SlopePoints | None
 
 
 class CardReader:
@@ -29,18 +43,28 @@ class CardReader:
         self._written = written
         self._source = source
         self._begun: _Begun | None = None
+        self._shaped: dict[tuple[Attribute, str | None, Slope | Lookup], _Shaped] = {}
+        self._tables: dict[tuple[str, str | None], TableReader] = {}
+        self._table: TableReader | None = None
 
     def reads(self, reader: LineReader, number: int) -> bool:
         """Whether the line is one of its own."""
-        if self._begun is not None and not any(map(reader.sees, STATEMENTS)):
-            self._read_band(reader, self._begun, number)
+        is_statement = any(map(reader.sees, STATEMENTS)) or reader.sees_next("table", "of")
+        if self._begun is not None and not is_statement:
+            self._read_line(reader, self._begun, number)
             return True
-        self.end_characteristic()
+        if self._table is not None and not is_statement:
+            self._table.read(reader, number)
+            return True
+        self._end_characteristic()
+        self._table = None
         if reader.skip("characteristic"):
             attribute = reader.attribute()
             self._begun = _Begun(
                 attribute, reader.head() if reader.skip("for") else self._written.last_started, number
             )
+        elif reader.sees_next("table", "of"):
+            self._begin_table(reader, number)
         elif reader.skip("odds"):
             self._read_odds(reader)
         elif reader.skip("scale"):
@@ -51,14 +75,78 @@ class CardReader:
             return False
         return True
 
-    def end_characteristic(self) -> None:
-        if (begun := self._begun) is None:
-            return
+    def finish(self) -> None:
+        self._end_characteristic()
+        written = self._written
+        for (attribute, label, shape), (place, number, points) in reversed(self._shaped.items()):
+            match shape:
+                case Slope():
+                    lines = slope_lines(attribute, 0, shape, points or SlopePoints(1))
+                    amounts = [None if points is None else line.points for line in lines]
+                case Lookup():
+                    sign = -1 if written.scale else 1  # the order of its bands goes by the points as stored
+                    lines = self._lookup_lines(attribute, label, number, sign)
+                    amounts = [sign * line.points for line in lines]
+                case _:
+                    assert_never(shape)
+            written.bodies[place:place] = [line.body for line in lines]
+            written.shapes[place:place] = [shape] * len(lines)
+            written.amounts[place:place] = amounts
+            written.classes[place:place] = [label] * len(lines)
+            written.fixed[place:place] = [None] * len(lines)
+            written.lines[place:place] = [number] * len(lines)
+        for (name, _), table in self._tables.items():
+            remedy = f"write '{LOOKUP}' under 'characteristic {quote(name)}', or delete the table"
+            raise file_error(self._source, table.line, f"no line looks up this table; {remedy}")
+
+    def _lookup_lines(self, attribute: Attribute, label: str | None, number: int, sign: int) -> list[Line]:
+        name = attribute.name
+        table = self._tables.pop((name, label), None) or self._tables.pop((name, None), None)
+        if table is None:
+            remedy = f"add 'table of {quote(name)}' and its entries at the end, or delete this line"
+            raise file_error(self._source, number, f"this lookup has no table; {remedy}")
+        widened = replace(attribute, labels=(*attribute.labels, *self._written.unseen[name]))
+        return lookup_lines(widened, 0, {label: sign * points for label, points in table.entries.items()})
+
+    def _end_characteristic(self) -> None:
+        begun = self._begun
         self._begun = None
+        if begun is None or (begun.has_shape and not begun.bands):
+            return
         try:
             self._written.bodies += bodies_of(begun.bands, begun.attribute)
         except Mistake as mistake:
             raise file_error(self._source, begun.line, str(mistake)) from None
+        self._written.shapes += [None] * len(begun.bands)
+
+    def _begin_table(self, reader: LineReader, number: int) -> None:
+        reader.skip("table")
+        reader.skip("of")
+        attribute = reader.attribute()
+        key = (attribute.name, reader.head() if reader.skip("for") else None)
+        if key in self._tables:
+            raise Mistake(f"line {self._tables[key].line} begins this table already; join the two")
+        self._table = TableReader(attribute, number, self._written.unseen.setdefault(attribute.name, {}))
+        self._tables[key] = self._table
+
+    def _read_line(self, reader: LineReader, begun: _Begun, number: int) -> None:
+        if sees_slope(reader):
+            self._add_shape(begun, number, *read_slope(reader, begun.attribute))
+        elif reader.sees_next("look", "up"):
+            read_lookup(reader, begun.attribute)
+            self._add_shape(begun, number, Lookup(), None)
+        else:
+            self._read_band(reader, begun, number)
+
+    def _add_shape(
+        self, begun: _Begun, number: int, shape: Slope | Lookup, points: SlopePoints | None
+    ) -> None:
+        key = (begun.attribute, begun.label, shape)
+        if key in self._shaped:
+            kind = type(shape).__name__.lower()
+            raise Mistake(f"line {self._shaped[key].line} has this {kind} already; make one line of the two")
+        self._shaped[key] = _Shaped(len(self._written.lines), number, points)
+        begun.has_shape = True
 
     def _read_band(self, reader: LineReader, begun: _Begun, number: int) -> None:
         written = self._written
@@ -136,7 +224,7 @@ def written_points(
             )
         classes.append(header.class_attribute.codes[named])
     amounts = ((amount or 0) * (-1 if scale else 1) for amount in written.amounts)
-    return list(map(Line, written.bodies, classes, amounts)), starts, written.doubling, scale
+    return list(map(Line, written.bodies, classes, amounts, written.shapes)), starts, written.doubling, scale
 
 
 def _starts(

@@ -12,8 +12,7 @@ from wekaseco.formats.models.card_layout import line_names, shortened
 from wekaseco.formats.models.decision_text import decision_sentence
 from wekaseco.formats.models.printer import HEADINGS, format_counts, heading
 from wekaseco.formats.models.reason_text import baseline_sentence, reason_texts
-from wekaseco.formats.models.score_sheet import signed
-from wekaseco.formats.models.words import format_class
+from wekaseco.formats.models.words import format_class, signed
 from wekaseco.formats.text_tables import TextTable, as_html, as_plain
 from wekaseco.rules import (
     Average,

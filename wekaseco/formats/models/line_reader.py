@@ -25,7 +25,7 @@ _UNESCAPED = {escape: letter for letter, escape in ESCAPES.items()} | {'\\"': '"
 _NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.ASCII | re.I)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
 _NUMBERING = re.compile(
-    r"^[0-9]+(?:[.):](?!\S)|[.):]?\s*(?=(?:if|else)\b))", re.I
+    r"^[0-9]+(?:-[0-9]+\.(?!\S)|[.):](?!\S)|[.):]?\s*(?=(?:if|else)\b))", re.I
 )  # a band may begin with a number
 _RANKINGS = {"<": lt, "<=": le, ">": gt, ">=": ge}
 RULE_FORM = "a rule takes one line: if CONDITION and CONDITION then CLASS = LABEL"
@@ -52,6 +52,10 @@ def is_continued(line: str) -> bool:
     """Whether it ends in a comma or in `and`."""
     last = [match[0] for match in _TOKEN.finditer(line)][-1:]
     return last in ([","], ["and"])
+
+
+def is_numbered(line: str) -> bool:
+    return bool(_NUMBERING.match(line))
 
 
 def _unescape(match: re.Match[str]) -> str:
@@ -270,6 +274,11 @@ class LineReader:
     def sees(self, syntax: str) -> bool:
         kind, text = self.left[-1]
         return kind != "quoted" and text.lower() == syntax
+
+    def sees_next(self, first: str | None, second: str) -> bool:
+        """Two words in a row. None stands for any."""
+        is_second = len(self.left) > 1 and self.left[-2][0] == "word" and self.left[-2][1].lower() == second
+        return is_second and (first is None or self.sees(first))
 
     def skip(self, syntax: str) -> bool:
         if is_next := self.sees(syntax):

@@ -20,6 +20,7 @@ from wekaseco.support.errors import warn
 _ADDED_FIELDS = {
     2: "notations tie_order profile points class_weights relative_weights subject decision fixed given counted",
     3: "usages constraints witness_weights sketch scale totals wording",
+    4: "shapes",
 }
 
 
@@ -33,8 +34,10 @@ def model_fields(root: Node, version: int) -> Node:
     return Node(root.value | {"notations": [], "profile": [], "tie_order": tie_order})
 
 
-def fits_version_2(keys: Iterable[str]) -> bool:
-    return set(_ADDED_FIELDS[3].split()).isdisjoint(keys)
+def least_version(keys: Iterable[str]) -> int:
+    """That has all these fields."""
+    present = set(keys)
+    return max(since for since, added in _ADDED_FIELDS.items() if present & set(added.split()))
 
 
 def warn_of_weighted_counts(rule_set: RuleSet, learner: str) -> None:

@@ -4,7 +4,7 @@ import math
 from base64 import b64decode
 from dataclasses import replace
 from itertools import pairwise
-from typing import assert_never, get_args
+from typing import assert_never, cast, get_args
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from wekaseco.formats.models.header_fields import (
     with_usages,
 )
 from wekaseco.formats.models.json_nodes import Node
+from wekaseco.formats.models.shape_fields import with_shapes
 from wekaseco.rules import (
     PRESENCE_OPERATORS,
     Average,
@@ -47,7 +48,7 @@ FIELDS = (
     "format version written_by learner header notations profile class_counts tie_order estimate vote rules"
 )
 OPTIONAL = (
-    "usages points scale totals wording constraints class_weights relative_weights witness_weights subject "
+    "usages points shapes scale totals wording constraints class_weights relative_weights witness_weights subject "
     "decision fixed given counted sketch"
 )
 
@@ -73,7 +74,7 @@ def read_model(root: Node) -> tuple[RuleSet, str]:
     rule_set: RuleSet
     if is_card:
         rule_set = _read_card(fields, header, class_counts, rules[:-1], is_counted)
-    elif misplaced := [key for key in ("scale", "totals", "constraints") if key in fields]:
+    elif misplaced := [key for key in ("shapes", "scale", "totals", "constraints") if key in fields]:
         raise fields[misplaced[0]].damage("can stand only in a scorecard")
     else:
         source = _read_source(fields, estimate, len(rules), len(class_counts), is_counted)
@@ -95,6 +96,8 @@ def read_model(root: Node) -> tuple[RuleSet, str]:
         fixed=read_fixed(fields["fixed"], rule_set) if "fixed" in fields else (),
         wording=read_wording(fields["wording"], header) if "wording" in fields else {},
     )
+    if "shapes" in fields:
+        rule_set = with_shapes(fields["shapes"], cast(Card, rule_set))  # once its policy rules are known
     if not _gives_probabilities(rule_set):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
     return rule_set, fields["learner"].text()

@@ -20,6 +20,7 @@ from wekaseco.formats.models.header_fields import (
 )
 from wekaseco.formats.models.json_nodes import Damage, Node, decode
 from wekaseco.formats.models.model_fields import FIELDS, OPTIONAL, OR_MISSING, read_model
+from wekaseco.formats.models.shape_fields import shape_fields
 from wekaseco.rules import (
     NAIVE,
     Average,
@@ -36,9 +37,7 @@ from wekaseco.support.errors import DataError, file_error
 from wekaseco.version import __version__
 
 FORMAT = "wekaseco-model"
-VERSION = 3
-
-_PLAIN_VERSION = 2  # of a file that needs nothing newer, so that more releases open it
+VERSION = 4
 
 _REMEDY = "get a fresh copy, or save the model again with -d"
 
@@ -51,7 +50,6 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
     attributes = _one_a_line(map(attribute_fields, header.attributes))
     fields = {
         "format": _json(FORMAT),
-        "version": _json(VERSION),
         "written_by": _json(f"wekaseco {__version__}"),
         "learner": _json(learner),
         "header": f'{{"relation": {_json(header.relation)}, "class_index": {header.class_index}, '
@@ -89,8 +87,9 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         test.operator == "!=" and not test.labels for body in rule_set.bodies for test in body
     )
     has_later_notation = any(LATER_NOTATION.keys() & own for own in notations)
-    if migrations.fits_version_2(fields) and not (excludes_number or has_later_notation):
-        fields["version"] = _json(_PLAIN_VERSION)
+    # The lowest that holds the model, so that more releases open it.
+    version = max(migrations.least_version(fields), 3 if excludes_number or has_later_notation else 2)
+    fields["version"] = _json(version)
     lines = (f'  "{key}": {fields[key]}' for key in (*FIELDS.split(), *OPTIONAL.split()) if key in fields)
     text = "{\n" + ",\n".join(lines) + "\n}\n"
     try:
@@ -114,6 +113,8 @@ def _form_fields(rule_set: RuleSet) -> dict[str, str]:
                     {"doubling": _short(doubling), "starts": [s and _short(s) for s in starts], **by_term}
                 )
             }
+            if shapes := shape_fields(rule_set):
+                fields["shapes"] = _one_a_line(shapes)
             if scale := rule_set.scale:
                 fields["scale"] = _json(
                     {"score": scale.score, "odds": scale.odds, "class": rule_set.header.classes[scale.code]}

@@ -37,7 +37,7 @@ def parse_rules(text: str, header: Header, source: object) -> Written:
                 _read_statement(LineReader(line, header), written, card, number)
         except Mistake as mistake:
             raise file_error(source, number, str(mistake)) from None
-    card.end_characteristic()
+    card.finish()
     if not written.lines and not written.starts:
         raise file_error(source, None, f"there are no rules; {RULE_FORM}")
     return written
@@ -110,6 +110,7 @@ def _read_rule(reader: LineReader, written: Written) -> None:
         has_head = reader.sees_text()
     elif reader.skip("if"):
         written.bodies.append(reader.body())
+        written.shapes.append(None)
         has_head = reader.skip("then")
     else:
         raise reader.expected("'if' or 'else'", RULE_FORM)

@@ -8,7 +8,7 @@ from wekaseco.data import Floats, Table
 from wekaseco.formats.models.card_layout import blocks
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.printer import heading, tiers_notes
-from wekaseco.formats.models.score_sheet import BLANKS, missing_notes, signed, start_statement
+from wekaseco.formats.models.score_sheet import BLANKS, missing_notes, start_statement
 from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import (
     UNCOUNTED,
@@ -19,6 +19,7 @@ from wekaseco.formats.models.words import (
     policy_notes,
     rule_points,
     rule_texts,
+    signed,
     weights_notes,
 )
 from wekaseco.formats.text_tables import TextTable, figure
@@ -69,11 +70,13 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
 
 
 def _card_columns(card: Card, table: Table | None) -> dict[str, Any]:
-    """An adjustment and the start have no characteristic."""
+    """An adjustment and the start have no characteristic. The `shape` is the line of a slope or a lookup."""
     names = ("characteristic", "band", "woe", "information_value", "least_points", "most_points")
     by_line: list[tuple[Any, ...]] = [(None, None, *[np.nan] * 4)] * len(card.rules)
-    for block in blocks(card, counts_by_class(card, table)[:, :-1]):
-        for entry in block.entries:
+    found = blocks(card, counts_by_class(card, table)[:, :-1])
+    shapes = {at: own.text for block in found for own in block.shaped for at in own.places}
+    for block in found:
+        for entry in block.all_entries:
             band = None if block.column is None else entry.text
             span = (np.nan, np.nan) if block.column is None else block.span
             by_line[entry.place] = (block.column, band, entry.woe, block.information_value, *span)
@@ -82,7 +85,9 @@ def _card_columns(card: Card, table: Table | None) -> dict[str, Any]:
         "characteristic": columns["characteristic"],
         "band": columns["band"],
         "points": rule_points(card),
-    } | columns
+        **columns,
+        "shape": [shapes.get(at) for at in range(len(card.rules))],
+    }
 
 
 def _labels(rule_set: RuleSet, codes: Any) -> list[str]:

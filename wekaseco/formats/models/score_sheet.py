@@ -3,28 +3,34 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from wekaseco.data.labels import number_text
-from wekaseco.formats.models.card_layout import Block, Entry, blocks
+from wekaseco.formats.models.card_layout import Block, Entry, Shaped, blocks
 from wekaseco.formats.models.column_notes import column_notes, constraint_notes
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.reason_text import baseline_sentence, wording_lines
+from wekaseco.formats.models.shape_text import extremes_text, table_lines
 from wekaseco.formats.models.totals_text import totals_table, weight_lines
 from wekaseco.formats.models.words import (
     UNCOUNTED,
     format_class,
+    format_places,
     format_weight,
     policy_notes,
+    signed,
     weights_notes,
 )
 from wekaseco.formats.text_tables import as_plain
 from wekaseco.rules import Card
+from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import quote
 from wekaseco.support.messages import listed
 
 HEADING = "A scorecard: to the start, add the points"
 BLANKS = "points for a blank"
 
+_POOLED = "The rates of a slope or lookup are of the fifth or so of the rows at each of its ends."
 _WIDEST_BAND = 44  # characters; a longer one wraps
 _WIDEST_RULE = 66
 _WIDEST_COMMENT = 108
@@ -38,12 +44,14 @@ def format_scorecard(card: Card) -> str:
     found = blocks(card)
     legend = [
         *card_heading(card)[:2],
+        *shape_notes(card),
         *policy_notes(card),
         *missing_notes(card, found),
         *column_notes(card),
         *constraint_notes(card),
         "In [ ] are the training rows of a line, by weight; their share of all; the rate of its class among them;",
         "and its weight of evidence (WoE), which sums up that rate. Points also allow for the other columns.",
+        *[_POOLED] * any(block.shaped for block in found),
         *[UNCOUNTED] * (not card.is_counted),
         *weights_notes(card),
     ]
@@ -55,6 +63,7 @@ def format_scorecard(card: Card) -> str:
         *_sections(card, found),
         _comments(weight_lines(card) if card.subject is None else _totals(card, card.subject)),
         _comments(_baselines(card)),
+        *_tables(card, found),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
@@ -69,7 +78,8 @@ def _points(amount: float) -> str:
 
 def card_heading(card: Card) -> list[str]:
     """How to add it up, what a high total means, and on what scale."""
-    parts = ["the one line of each characteristic"] * bool(card.characteristics)
+    has_shapes = any(own.shape for own in card.characteristics)
+    parts = [f"{'the one line of ' * (not has_shapes)}each characteristic"] * bool(card.characteristics)
     parts += ["every adjustment" if parts else "every rule"] * bool(card.adjustments or not parts)
     method = f"{HEADING} of {' and of '.join(parts)} that fits."
     doubling = _points(card.doubling)
@@ -92,10 +102,29 @@ def card_heading(card: Card) -> list[str]:
     ]
 
 
+def shape_notes(card: Card) -> Iterator[str]:
+    """How to work the slopes and lookups, if it has any."""
+    found = card.characteristics
+    slopes = [own for own in found if own.shape not in (None, Lookup())]
+    if slopes:
+        yield "A slope ('for each') counts full units from its lower bound: none below it, and no more past the upper."
+        yield "A special code gets nothing from it, and a blank only what 'missing' says."
+    if any(card.lines[own.places[0]].points for own in slopes):
+        yield "Every row also gets the points before a slope's 'and'."
+    if any(own.shape == Lookup() for own in found):
+        yield "A lookup's table is at the end."
+    if any(own.shape for own in found):
+        yield "Of a characteristic's bands, just one fits. Each slope or lookup adds to that."
+
+
 def missing_notes(card: Card, found: Sequence[Block]) -> Iterator[str]:
     if card.adjustments:
         yield "In a rule, a missing value fails every condition that does not name it."
-    if numbers := [str(entry.place + 1) for block in found for entry in block.entries if entry.scores_blanks]:
+    numbers = []
+    for block in found:
+        numbers += [str(entry.place + 1) for entry in block.entries if entry.scores_blanks]
+        numbers += [format_places(own.places) for own in block.shaped if own.scores_blanks]
+    if numbers:
         subject = f"Lines {listed(numbers, 12)} give" if len(numbers) > 1 else f"Line {numbers[0]} gives"
         yield f"{subject} {BLANKS}. That holds only if values go missing for the same reasons as in training."
 
@@ -120,20 +149,29 @@ def _scale_statements(card: Card) -> list[str]:
 def _sections(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
     """Lines keep their order, so one that is not for the class of the last start names its own."""
     started: list[int] = []
+    numbers = [str(len(card.terms)), *(format_places(own.places) for block in found for own in block.shaped)]
+    digits = max(map(len, numbers))
     bands = _Grid(
-        card, [entry for block in found if block.column is not None for entry in block.entries], True
+        card, [own for block in found if block.column is not None for own in block.entries], True, digits
     )
-    rules = _Grid(card, [entry for block in found if block.column is None for entry in block.entries], False)
+    rules = _Grid(
+        card, [own for block in found if block.column is None for own in block.entries], False, digits
+    )
     for block in found:
         if block.output not in started:
             started.append(block.output)
             yield [start_statement(card, block.output)]
         own_class = "" if block.output == started[-1] else f" for {format_class(card.header, block.output)}"
         if block.column is not None:
-            yield [_title(block, own_class), *bands.lines(block.entries, "")]
+            shaped = (_shaped_line(card, own, digits) for own in block.shaped)
+            yield [_title(block, own_class), *bands.lines(block.entries, ""), *shaped]
             continue
         kind = (
-            "Policy" if block.entries[0].place in card.policy else "Adjustments" if bands.entries else "Rules"
+            "Policy"
+            if block.entries[0].place in card.policy
+            else "Adjustments"
+            if card.characteristics
+            else "Rules"
         )
         yield [f"# {kind}", *rules.lines(block.entries, own_class)]
     yield [
@@ -151,8 +189,30 @@ def _title(block: Block, own_class: str) -> str:
     return f"characteristic {quote(block.column or '')}{own_class}  [{value}points {least} to {most}]"
 
 
-def signed(points: float) -> str:
-    return f"{points:+.0f}" if points else "0"
+def _shaped_line(card: Card, own: Shaped, digits: int) -> str:
+    rates = " to ".join(map(_percent, own.rates))
+    figures = shape_summary(own) + f", rate {rates}" * card.is_counted
+    return (
+        f"{format_places(own.places):>{digits}}. {own.text}  [{figures}]{f'  # {BLANKS}' * own.scores_blanks}"
+    )
+
+
+def shape_summary(own: Shaped) -> str:
+    match own.shape:
+        case Slope():
+            return f"{' to '.join(map(signed, own.span))} points"
+        case Lookup():
+            return extremes_text(own.table)
+        case _:
+            assert_never(own.shape)
+
+
+def _tables(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
+    for block in found:
+        own_class = f" for {format_class(card.header, block.output)}" * (card.subject is None)
+        for own in block.shaped:
+            if own.shape == Lookup():
+                yield [f"table of {quote(block.column or '')}{own_class}", *table_lines(own.table)]
 
 
 def start_statement(card: Card, code: int) -> str:
@@ -167,11 +227,10 @@ def start_statement(card: Card, code: int) -> str:
 class _Grid:
     """Lines whose points and figures stand under each other."""
 
-    def __init__(self, card: Card, entries: Sequence[Entry], are_bands: bool) -> None:
-        self.entries = entries
+    def __init__(self, card: Card, entries: Sequence[Entry], are_bands: bool, digits: int) -> None:
         self._card = card
         self._then = "" if are_bands else "then "
-        self._digits = len(str(len(card.terms)))
+        self._digits = digits
         self._texts = {
             entry.place: _wrapped(entry.text, _WIDEST_BAND)
             if are_bands
@@ -197,9 +256,13 @@ class _Grid:
 
 
 def _cells(entry: Entry) -> list[str]:
-    share, rate = ("-" if math.isnan(value) else f"{value:.1%}" for value in (entry.share, entry.rate))
+    share, rate = map(_percent, (entry.share, entry.rate))
     woe = "-" if math.isnan(entry.woe) else f"{entry.woe:+.2f}"
     return [signed(entry.points), format_weight(entry.rows), share, rate, woe]
+
+
+def _percent(share: float) -> str:
+    return "-" if math.isnan(share) else f"{share:.1%}"
 
 
 def _wrapped(text: str, width: int, breaks: re.Pattern[str] = _BREAK) -> list[str]:

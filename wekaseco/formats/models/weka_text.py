@@ -20,7 +20,7 @@ _MOST_DECIMALS = 6
 _TREE = re.compile(r"J48 (?:un)?pruned tree")
 _OPERATOR = re.compile(r" (<=|>=|!=|=|<|>) ")
 _NUMBER = re.compile(r"[-+.0-9E]++")
-_OURS = re.compile(r"(?:[0-9]+[.):]?\s*)?(?:if|else)\b", re.IGNORECASE)
+_OURS = re.compile(r"(?:[0-9]+[.):]?\s*)?(?:if|else|start with)\b", re.IGNORECASE)
 
 
 class _Syntax(NamedTuple):

@@ -38,6 +38,15 @@ def format_class(header: Header, code: int) -> str:
     return f"{quote(header.class_attribute.name)} = {quote(header.classes[code])}"
 
 
+def signed(points: float) -> str:
+    return f"{points:+.0f}" if points else "0"
+
+
+def format_places(places: range) -> str:
+    """The printed number of a rule, or of several in a row."""
+    return f"{places.start + 1}-{places.stop}" if len(places) > 1 else str(places.stop)
+
+
 def format_weight(weight: float) -> str:
     if math.isnan(weight):
         return "-"

@@ -8,14 +8,18 @@ from wekaseco.rules import Body, Estimate, Vote
 from wekaseco.rules.card import POINTS_VOTE
 from wekaseco.rules.decision import Cutoff
 from wekaseco.rules.rule import ClassWeights
+from wekaseco.rules.shapes import Shape
 
 
 @dataclass
 class Written:
     """What a text of rules says. `classes`, `amounts`, `fixed` and `lines` have an entry for each body, then one
-    for any `else`. None stands for whatever the text leaves out; among `starts`, for a class that never occurs."""
+    for any `else`. None stands for whatever the text leaves out; among `starts`, for a class that never occurs.
+    `shapes` has an entry for each body. `unseen` has, by column, the labels of lookups that the header lacks, with
+    their lines."""
 
     bodies: list[Body] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
     classes: list[str | None] = field(default_factory=list)
     amounts: list[int | None] = field(default_factory=list)
     fixed: list[str | None] = field(default_factory=list)
@@ -30,6 +34,7 @@ class Written:
     scale: tuple[int, float] | None = None
     wording: dict[str, str] = field(default_factory=dict)
     starts: dict[str, int | None] = field(default_factory=dict)
+    unseen: dict[str, dict[str, int]] = field(default_factory=dict)
     cutoff: Cutoff | None = None
     costs: LabelledCosts = field(default_factory=dict)
 
@@ -40,4 +45,6 @@ class Written:
     @property
     def is_scorecard(self) -> bool:
         has_amounts = any(amount is not None for amount in self.amounts)
-        return has_amounts or bool(self.starts or self.doubling) or self.vote == POINTS_VOTE
+        return (
+            has_amounts or bool(self.starts or self.doubling or any(self.shapes)) or self.vote == POINTS_VOTE
+        )

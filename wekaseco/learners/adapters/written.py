@@ -24,6 +24,7 @@ from wekaseco.rules.kept import Kept
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.search import rule_counts
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
+from wekaseco.support.messages import listed
 
 _MOST_SURPRISES_SHOWN = 10
 
@@ -71,6 +72,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         table, directions = self._declared(table)
         learnable = table.for_learning()
         written = parse_rules(self.rules_text, table.header, self.source)
+        learnable = _with_unseen(learnable, written)
         directions = {name: -sign if written.scale else sign for name, sign in directions.items()}
         weighing = (
             "relative" if written.relative_weights and not self.count_weights else self.weighing(learnable)
@@ -93,6 +95,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
                     f"{self.source}: these points break the constraint on {name!r}; to have it hold, give --points"
                 )
             self._warn_of_idle_rules(written, learnable)
+            self._warn_of_unseen(written, learnable)
         else:
             vote = self._vote(written)
             fixed = self._fixed(written, table.header, vote == LIST_VOTE)
@@ -119,15 +122,25 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         return tuple(fixed)
 
     def _warn_of_idle_rules(self, written: Written, table: Table) -> None:
-        """A characteristic needs its lines for blanks, codes and other values, whether or not a row has them."""
-        lines = zip(written.bodies, written.lines, strict=False)
+        """A characteristic needs its lines for blanks, codes and other values, whether or not a row has them; and a
+        slope or a lookup all of its own."""
+        lines = zip(written.bodies, written.shapes, written.lines, strict=False)
         if idle := [
             line
-            for body, line in lines
-            if not (fires(table, body).any() or _is_catch_all(body, table.header))
+            for body, shape, line in lines
+            if not (shape or fires(table, body).any() or _is_catch_all(body, table.header))
         ]:
             more = f", nor do {len(idle) - 1} more" * (len(idle) > 1)
             warn(f"{self.source}: the rule of line {idle[0]} covers no row{more}")
+
+    def _warn_of_unseen(self, written: Written, table: Table) -> None:
+        """Other data lacks some labels as a matter of course, but one may be misspelled."""
+        for name, lines in written.unseen.items():
+            if lines:
+                warn(
+                    f"{self.source}, line {min(lines.values())}: {name!r} of {table.source} lacks "
+                    f"{listed(list(map(repr, lines)), 3)}; the lookup keeps such labels for new rows"
+                )
 
     def _warn_of_surprises(self, written: Written, rule_set: RuleSet) -> None:
         if surprises := _surprises(written, rule_set):
@@ -184,6 +197,15 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         stated = written.estimate or NAIVE
         estimate = stated if self.probability is None else parse_estimate(self.probability)
         return replace(estimate, shrinkage=bool(self.shrinkage) or stated.shrinkage)
+
+
+def _with_unseen(table: Table, written: Written) -> Table:
+    """So that a lookup keeps the entries that these rows do not need."""
+    attributes = (
+        replace(own, labels=(*own.labels, *written.unseen[own.name])) if own.name in written.unseen else own
+        for own in table.attributes
+    )
+    return replace(table, header=replace(table.header, attributes=tuple(attributes)))
 
 
 def _is_catch_all(body: Body, header: Header) -> bool:

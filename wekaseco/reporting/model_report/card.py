@@ -6,8 +6,9 @@ import numpy as np
 
 from wekaseco.formats.models.card_layout import Block, blocks
 from wekaseco.formats.models.reason_text import baseline_sentence
-from wekaseco.formats.models.score_sheet import card_heading, signed
+from wekaseco.formats.models.score_sheet import card_heading
 from wekaseco.formats.models.totals_text import totals_table
+from wekaseco.formats.models.words import signed
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.reporting.model_report.sentences import shown
 from wekaseco.reporting.pages import inline
