@@ -129,6 +129,11 @@ class Model:
         """The number of rules, with the default rule, and of conditions."""
         return len(self.rule_set.rules), self.rule_set.condition_count
 
+    @property
+    def lookup_entries(self) -> int:
+        """The number of entries in a scorecard's lookups, which `size` leaves out."""
+        return self.rule_set.lookup_entries
+
     def predict_proba(self, data: Any) -> Floats:
         """Rows × `classes`."""
         return prediction.distributions(self.rule_set, match(data, self.rule_set))
@@ -325,7 +330,8 @@ class Model:
         return format_rules(self.rule_set)
 
     def __repr__(self) -> str:
-        return "<Model: {} rules, {} conditions>".format(*self.size)
+        entries = f", {self.lookup_entries} lookup entries" if self.lookup_entries else ""
+        return "<Model: {} rules, {} conditions{}>".format(*self.size, entries)
 
     def _repr_html_(self) -> str:
         from wekaseco.formats.models.rule_tables import training_tables

@@ -38,9 +38,9 @@ FUNCTIONS = {
     "write_table": "data path",
 }
 MODEL = """
-    apply classes covers explain export from_conditions learner points predict predict_proba reason_frame reasons
-    recount rule_set rules save seen_in size to_frame validate with_decision with_points with_probability with_reasons
-    with_vote
+    apply classes covers explain export from_conditions learner lookup_entries points predict predict_proba
+    reason_frame reasons recount rule_set rules save seen_in size to_frame validate with_decision with_points
+    with_probability with_reasons with_vote
 """
 
 

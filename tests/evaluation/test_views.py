@@ -130,6 +130,7 @@ def test_a_saved_comparison_is_whole(tmp_path):
 def test_the_first_format_still_opens():
     comparison = load_comparison(FILES / "models" / "comparison-v1.npz")
     stored = json.loads((FILES / "models" / "comparison-v1.expected.json").read_text())
+    stored = [result | {"lookup_entries": 0} for result in stored]
     assert [t.result.as_dict() | {"model": t.model} for t in comparison.trials] == list(
         map(pytest.approx, stored)
     )

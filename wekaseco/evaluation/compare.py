@@ -29,7 +29,7 @@ from wekaseco.exchange.frames import is_frame
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import dataset_name, table_files
 from wekaseco.formats.tables.read_options import DECLARING, NAMED_ROLES, ReadOptions
-from wekaseco.learners.base import Learner
+from wekaseco.learners.base import Learner, lookup_entries
 from wekaseco.learners.registry import as_learner
 from wekaseco.learners.wrappers.decision import decision_of
 from wekaseco.rules.decision import costs_of
@@ -319,7 +319,8 @@ def _cross_validated(
     if dated and not new_rows:
         warn_of_tie(dated)
     costs = costs_of(decision_of(model), len(table.header.classes))
-    return Run(predictions, str(model), model.size, rechecks, None if costs is None else costs.tolist())
+    matrix = None if costs is None else costs.tolist()
+    return Run(predictions, str(model), model.size, rechecks, matrix, lookup_entries(model))
 
 
 def _run_all(
@@ -355,7 +356,7 @@ def _shared_costs(label: str, firsts: Mapping[str, Run | str]) -> Floats | None:
 
 def _trial(dataset: Dataset, learner: str, runs: list[Run], costs: Floats | None) -> Trial:
     predictions = tuple(run.predictions for run in runs)
-    result = Result.of(dataset.name, learner, predictions, runs[0].size, costs)
+    result = Result.of(dataset.name, learner, predictions, runs[0].size, costs, runs[0].lookup_entries)
     model = runs[0].model or ""
     return Trial(
         dataset.label,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from wekaseco.evaluation.comparison_file import read_comparison, write_comparison
 from wekaseco.evaluation.measures import measure_named
-from wekaseco.evaluation.result import COST_FIELDS, Result
+from wekaseco.evaluation.result import COST_FIELDS, SIZE_FIELDS, Result
 from wekaseco.evaluation.result_arff import experimenter_table
 from wekaseco.evaluation.tables.choice import comparison_tables, table_names
 from wekaseco.evaluation.trials import Experiment, Failure, Trial, chosen_baseline, chosen_learner
@@ -64,7 +64,7 @@ class Comparison(Experiment):
         import pandas as pd
 
         frame = pd.DataFrame(self.results)[self._fields]
-        return frame.assign(**{name: pd.to_numeric(frame[name]) for name in ("rules", "conditions")})
+        return frame.assign(**{name: pd.to_numeric(frame[name]) for name in SIZE_FIELDS})
 
     def to_csv(self, path: FilePath) -> None:
         """Write one result a row."""

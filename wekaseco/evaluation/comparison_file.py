@@ -79,6 +79,7 @@ def _described(trial: Trial) -> dict[str, Any]:
         "learner": trial.learner,
         "classes": trial.runs[0].classes,
         "size": None if result.rules is None else (result.rules, result.conditions),
+        "lookup_entries": result.lookup_entries or 0,
         "model": trial.model,
         "split_by": trial.split_by,
         "rechecks": [recheck._asdict() for recheck in trial.rechecks],
@@ -155,7 +156,7 @@ def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int)
     )
     costs = None if about.get("costs") is None else np.array(about["costs"], dtype=np.float64)
     _require(costs is None or costs.shape == (len(classes),) * 2, "its costs do not fit its classes")
-    result = Result.of(name, learner, predictions, about["size"], costs)
+    result = Result.of(name, learner, predictions, about["size"], costs, about.get("lookup_entries", 0))
     rechecks = tuple(map(_recheck, about.get("rechecks", ())))
     return Trial(
         dataset,

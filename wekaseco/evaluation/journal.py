@@ -35,6 +35,7 @@ class Run(NamedTuple):
     size: tuple[int, int] | None
     rechecks: tuple[Recheck, ...] = ()
     costs: list[list[float]] | None = None
+    lookup_entries: int = 0
 
 
 def table_digest(table: Table) -> str:
@@ -76,16 +77,15 @@ class Journal:
     def load(self, key: str) -> Run | None:
         try:
             with open(self.folder / f"{key}.npz", "rb") as file, np.load(file, allow_pickle=False) as stored:
-                classes, model, size, rechecks, costs = json.loads(stored["about"].item())
+                classes, model, size, rechecks, costs, entries = json.loads(stored["about"].item())
                 predictions = Predictions(tuple(classes), **{name: stored[name] for name in _ARRAYS})
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None
-        return Run(
-            predictions, model, size and tuple(size), tuple(Recheck(*each) for each in rechecks), costs
-        )
+        rechecks = tuple(Recheck(*each) for each in rechecks)
+        return Run(predictions, model, size and tuple(size), rechecks, costs, entries)
 
     def save(self, key: str, run: Run) -> None:
-        about = json.dumps([run.predictions.classes, run.model, run.size, run.rechecks, run.costs])
+        about = json.dumps([run.predictions.classes, *run[1:]])
         content = io.BytesIO()
         np.savez(content, about=about, **{name: getattr(run.predictions, name) for name in _ARRAYS})
         with suppress(WekasecoError):

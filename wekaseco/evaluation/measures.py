@@ -41,6 +41,7 @@ LOG_LOSS = Measure("log_loss", "log loss", 3, 3, True)
 COST = Measure("average_cost", "cost a row", 3, 3, True)
 RULES = Measure("rules", "rules", 0, 1, True)
 CONDITIONS = Measure("conditions", "conditions", 0, 1, True)
+LOOKUP_ENTRIES = Measure("lookup_entries", "lookup entries", 0, 1, True)  # only shown
 SECONDS = Measure("fit_seconds", "seconds", 3, 3, True)
 
 _BY_FIELD = {

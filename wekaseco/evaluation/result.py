@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wekaseco.data import Floats
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 
+SIZE_FIELDS = ("rules", "conditions", "lookup_entries")
 COST_FIELDS = ("total_cost", "average_cost")
 
 
 @dataclass(frozen=True)
 class Result:
-    """`rules` and `conditions` describe the model learned from all rows, and are None if it has no rules. Costs
-    are None unless there is a matrix to go by."""
+    """`rules`, `conditions` and `lookup_entries` describe the model learned from all rows, and are None if it has no
+    rules. Costs are None unless there is a matrix to go by."""
 
     dataset: str
     learner: str
@@ -29,6 +30,7 @@ class Result:
     rmse: float
     rules: int | None
     conditions: int | None
+    lookup_entries: int | None = field(default=0, kw_only=True)
     fit_seconds: float
     brier: float
     log_loss: float
@@ -43,6 +45,7 @@ class Result:
         runs: Sequence[Predictions],
         size: tuple[int, int] | None,
         costs: Floats | None = None,
+        lookup_entries: int = 0,
     ) -> Result:
         """Pool each run's folds, then average the runs."""
         scored = [Metrics(run) for run in runs]
@@ -53,9 +56,10 @@ class Result:
         if costs is not None:
             means["total_cost"] = math.fsum(metrics.cost(costs) for metrics in scored) / len(runs)
             means["average_cost"] = means["total_cost"] / means["rows"]
-        rules, conditions = (None, None) if size is None else map(int, size)
+        counts = [None] * len(SIZE_FIELDS) if size is None else [*map(int, size), int(lookup_entries)]
+        sizes: dict[str, Any] = dict(zip(SIZE_FIELDS, counts, strict=True))
         seconds = math.fsum(run.fit_seconds.sum() for run in runs) / len(runs)
-        return cls(dataset, learner, **means, rules=rules, conditions=conditions, fit_seconds=seconds)
+        return cls(dataset, learner, **means, **sizes, fit_seconds=seconds)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values: None for an undefined figure, and integers for whole counts."""

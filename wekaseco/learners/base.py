@@ -42,6 +42,10 @@ class Fitted(Protocol):
         """Rows × declared classes. A row of zeros is unclassified."""
 
 
+def lookup_entries(fitted: Fitted) -> int:
+    return fitted.lookup_entries if isinstance(fitted, Model) else 0
+
+
 @runtime_checkable
 class Deciding(Protocol):
     """A trained classifier that is no `Model`, and need not predict its likeliest class."""

@@ -56,6 +56,10 @@ class _Rated(Form):
         return sum(body_size(body, self.header) for body in self.bodies)
 
     @property
+    def lookup_entries(self) -> int:
+        return 0
+
+    @property
     def is_counted(self) -> bool:
         return self.source.is_counted
 

@@ -25,7 +25,7 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, has_extension, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.learners.adapters.weka_line import DEBUG
-from wekaseco.learners.base import Learner
+from wekaseco.learners.base import Learner, lookup_entries
 from wekaseco.learners.delivery import for_sharing
 from wekaseco.learners.entries import DECISION
 from wekaseco.learners.registry import entry_for, make_learner, options_of
@@ -186,6 +186,7 @@ def _as_json(session: Session, scrutiny: Scrutiny, learner: str) -> str:
         [session.predictions],
         fitted.size,
         session.costs,
+        lookup_entries(fitted),
     ).as_dict()
     fields |= as_fields(scrutiny.rechecks)
     if session.request.test_path is not None:

@@ -9,6 +9,7 @@ from wekaseco.evaluation.measures import (
     CONDITIONS,
     COST,
     LOG_LOSS,
+    LOOKUP_ENTRIES,
     RULES,
     SECONDS,
     Measure,
@@ -17,13 +18,13 @@ from wekaseco.evaluation.measures import (
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import printable
 
-_USUAL = (AUC, BRIER, LOG_LOSS, RULES, CONDITIONS, SECONDS)
-
 
 def columns_after_accuracy(experiment: Experiment) -> tuple[Measure, ...]:
-    """The usual figures, the one that is tested, and any costs."""
+    """The usual figures, the one that is tested, and any costs and lookup entries."""
     measure = measure_named(experiment.metric)
-    usual = (COST, *_USUAL) if any(trial.costs is not None for trial in experiment.trials) else _USUAL
+    costs = [COST] * any(trial.costs is not None for trial in experiment.trials)
+    entries = [LOOKUP_ENTRIES] * any(result.lookup_entries for result in experiment.results)
+    usual = (*costs, AUC, BRIER, LOG_LOSS, RULES, CONDITIONS, *entries, SECONDS)
     return usual if measure in (ACCURACY, *usual) else (measure, *usual)
 
 
