@@ -12,7 +12,9 @@ Operator = Literal["=", "!=", "<", "<=", ">=", "in", "is missing", "is not missi
 
 PRESENCE_OPERATORS = ("is missing", "is not missing")
 EXACT_DATES = 2**53  # milliseconds
+MANY_CONDITIONS = 16  # in one body; the "any other" band of a lookup has thousands
 
+_NO_CODE = -2  # below that of a label that the column lacks
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">=": np.greater_equal}
 
 
@@ -81,9 +83,11 @@ def passing_values(column: Floats, attribute: Attribute, condition: Condition) -
             passes = _COMPARISONS[condition.operator](column, condition.threshold)
             return passes & ~np.isin(column, attribute.usage.special) if attribute.usage.special else passes
         case "in":
-            return np.isin(column, wanted)
+            return _among(column, wanted)
         case "=":
             return column == (wanted[0] if wanted else condition.threshold)
+        case "!=" if len(wanted) > 1:
+            return ~_among(column, wanted) & ~np.isnan(column)
         case "!=":
             return (column != (wanted[0] if wanted else condition.threshold)) & ~np.isnan(column)
         case "is missing":
@@ -94,13 +98,36 @@ def passing_values(column: Floats, attribute: Attribute, condition: Condition) -
             assert_never(unhandled)
 
 
+def _among(column: Floats, codes: list[int]) -> Mask:
+    """NumPy looks whole numbers up in a table, but would sort many others."""
+    is_few = len(codes) < MANY_CONDITIONS
+    return np.isin(column if is_few else np.fmax(column, _NO_CODE).astype(np.intp), codes)
+
+
 def fires(table: Table, body: Body) -> Mask:
     if not body:
         return np.ones(len(table), dtype=bool)
-    mask = satisfies(table, body[0])
-    for condition in body[1:]:
+    first, *others = condensed(body)
+    mask = satisfies(table, first)
+    for condition in others:
         mask &= satisfies(table, condition)
     return mask
+
+
+def condensed(body: Body) -> Body:
+    """The same test, to compute with. In a long body, one `!=` has all the labels that a column must not be, which no
+    model's own conditions do."""
+    if len(body) < MANY_CONDITIONS:
+        return body
+    others = []
+    excluded: dict[tuple[str, bool], list[str]] = {}
+    for test in body:
+        if test.operator == "!=" and test.labels:
+            excluded.setdefault((test.attribute, test.or_missing), []).extend(test.labels)
+        else:
+            others.append(test)
+    joined = (Condition(name, "!=", tuple(own), or_missing) for (name, or_missing), own in excluded.items())
+    return (*others, *joined)
 
 
 def next_above(threshold: float, attribute: Attribute) -> float:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from wekaseco.data import Attribute, Header, Mask
-from wekaseco.rules.conditions import Body, Condition, next_above, passing
+from wekaseco.rules.conditions import Body, Condition, condensed, next_above, passing
 
 
 class Piece(NamedTuple):
@@ -25,7 +25,7 @@ class Piece(NamedTuple):
 
 def pieces_of(attribute: Attribute, bodies: Iterable[Body]) -> list[Piece]:
     """Every value is in just one."""
-    conditions = [test for body in bodies for test in body if test.attribute == attribute.name]
+    conditions = [test for body in bodies for test in condensed(body) if test.attribute == attribute.name]
     blank = Piece("missing", math.nan)
     if not attribute.is_ordered:
         return [*_label_groups(attribute, conditions), Piece("other", len(attribute.labels)), blank]
@@ -36,7 +36,8 @@ def pieces_of(attribute: Attribute, bodies: Iterable[Body]) -> list[Piece]:
 def pieces_by_column(bodies: Sequence[Body], header: Header) -> dict[str, list[Piece]]:
     """In the order in which the columns are first tested."""
     names = dict.fromkeys(test.attribute for body in bodies for test in body)
-    return {name: pieces_of(header[name], bodies) for name in names}
+    short = list(map(condensed, bodies))
+    return {name: pieces_of(header[name], short) for name in names}
 
 
 def passes(bodies: Sequence[Body], attribute: Attribute, pieces: Sequence[Piece]) -> Mask:
@@ -44,7 +45,7 @@ def passes(bodies: Sequence[Body], attribute: Attribute, pieces: Sequence[Piece]
     values = np.array([piece.value for piece in pieces], dtype=np.float64)
     found = np.ones((len(bodies), len(pieces)), dtype=bool)
     for own, body in zip(found, bodies, strict=True):
-        for test in body:
+        for test in condensed(body):
             if test.attribute == attribute.name:
                 own &= passing(values, attribute, test)
     return found

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Header, Indexes
+from wekaseco.rules.conditions import condensed
 from wekaseco.rules.pieces import Piece, passes
 from wekaseco.rules.terms import Line
 
@@ -25,7 +26,7 @@ class Reachable(NamedTuple):
 
 def reachable(lines: Sequence[Line], pieces: Mapping[str, Sequence[Piece]], header: Header) -> Reachable:
     """Of rows made of these pieces. A state has the lines that a row has failed, with columns still to come."""
-    bodies = [line.body for line in lines]
+    bodies = [condensed(line.body) for line in lines]
     points = np.array([line.points for line in lines], dtype=np.intp)
     places = {name: place for place, name in enumerate(pieces)}
     ends = np.array([max((places[test.attribute] for test in body), default=-1) for body in bodies])

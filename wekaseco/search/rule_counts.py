@@ -14,7 +14,8 @@ import numpy as np
 from wekaseco.data import Floats, Mask, Table
 from wekaseco.data.witnesses import for_rules, witness_weights
 from wekaseco.rules import LIST_VOTE, NAIVE, Body, Estimate, RatedRules, Rule, Vote, fires
-from wekaseco.rules.conditions import satisfies
+from wekaseco.rules.conditions import condensed, satisfies
+from wekaseco.rules.rule import read_only
 from wekaseco.rules.votes import rated_rules
 from wekaseco.support.native import (
     WORK_PER_CALL,
@@ -108,6 +109,31 @@ def count_rules(
 
 def _counted(bodies: Sequence[Body], table: Table, is_list: bool) -> list[Rule]:
     """These rules and a default, with the class counts of every prefix. The table has been checked."""
+    exclusions = {
+        at: short
+        for at, body in enumerate(bodies)
+        if not is_list and len(short := condensed(body)) == 1 < len(body)
+    }
+    rules = _counted_by_test([exclusions.get(at, body) for at, body in enumerate(bodies)], table, is_list)
+    for at in exclusions:
+        rules[at] = _counted_by_label(bodies[at], table)
+    return rules
+
+
+def _counted_by_label(body: Body, table: Table) -> Rule:
+    """Many tests `!=` of one column, in one pass: a row counts for each prefix that ends before its label."""
+    attribute = table.header[body[0].attribute]
+    first_places = {test.value: place for place, test in reversed(list(enumerate(body)))}
+    of_labels = [first_places.get(label, len(body)) for label in attribute.labels]
+    passed = np.array([*of_labels, len(body) * body[0].or_missing])
+    rows = table.class_codes >= 0
+    codes = np.nan_to_num(table.values[rows, table.header.positions[attribute.name]], nan=-1).astype(np.intp)
+    counts = np.zeros((len(body) + 1, len(table.header.classes)))
+    np.add.at(counts, (passed[codes], table.class_codes[rows]), table.weights[rows])
+    return Rule(body, read_only(counts[::-1].cumsum(axis=0)[::-1].copy()))
+
+
+def _counted_by_test(bodies: Sequence[Body], table: Table, is_list: bool) -> list[Rule]:
     rule_count = len(bodies)
     bodies = [*bodies, ()]
     starts = np.cumsum([0, *map(len, bodies)], dtype=np.int64)
@@ -164,8 +190,10 @@ def _coded(bodies: Sequence[Body], table: Table) -> tuple[np.ndarray, Mask]:
                 operand = attributes[column].codes.get(operand, _UNSEEN)
             elif isinstance(operand, tuple):
                 chosen = set(operand)
+                is_wanted = condition.operator == "in"
+                cases = _IN_SET | cases & _MISSING
                 operand = len(members)
-                members.extend(label in chosen for label in attributes[column].labels)
+                members.extend((label in chosen) == is_wanted for label in attributes[column].labels)
             tests.append((column, cases, operand))
     return np.array(tests, dtype=_Test.dtype), np.frombuffer(members, dtype=bool)
 
