@@ -24,6 +24,7 @@ from wekaseco.weka.transfer import to_instances
 class Trained(NamedTuple):
     predict_proba: Callable[[Table], Floats]
     conditions: int
+    lookup_entries: int = 0
 
 
 class Peer:
@@ -50,7 +51,7 @@ class Ours(Peer):
         return partial(self.learner.fit, table)
 
     def describe(self, model: Any, table: Table) -> Trained:
-        return Trained(model.predict_proba, model.size[1])
+        return Trained(model.predict_proba, model.size[1], model.lookup_entries)
 
 
 class JRip(Peer):

@@ -1,11 +1,11 @@
 """The models that people rank rows with, behind the interface of `peers`.
 
-pip install lightgbm imodels six optbinning
+pip install lightgbm imodels six optbinning interpret-core
 pip install --no-deps fasterrisk requests "numpy<2.3"
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from peers import Peer, Trained, cells, predictors
@@ -49,6 +49,38 @@ class LightGBM(Peer):
 
         leaves = [tree["num_leaves"] for tree in model.dump_model()["tree_info"]]
         return Trained(predict_proba, sum(leaves) - len(leaves))
+
+
+class Ebm(Peer):
+    """InterpretML's explainable boosting machine, with 1 outer bag and 10 pairs of columns. Its defaults, 14 bags and
+    three pairs for each column, would take hours on the large tables. It takes labels as they are. Its size is the
+    number of scores in its tables, for the bins and pairs of bins that have rows."""
+
+    needs = "interpret"
+    settings: ClassVar[dict[str, int]] = {"outer_bags": 1, "interactions": 10}
+
+    def prepare(self, table: Table) -> Callable[[], Any]:
+        from interpret.glassbox import ExplainableBoostingClassifier
+
+        kinds = ["continuous" if attribute.is_ordered else "nominal" for attribute in predictors(table)]
+        machine = ExplainableBoostingClassifier(
+            feature_types=kinds, n_jobs=1, random_state=1, **self.settings
+        )
+        X = cells(table)
+        return lambda: machine.fit(X, table.class_codes)
+
+    def describe(self, model: Any, table: Table) -> Trained:
+        def predict_proba(test: Table) -> Floats:
+            shares = np.zeros((len(test), len(table.header.classes)))
+            shares[:, model.classes_] = model.predict_proba(cells(test))
+            return shares
+
+        terms = zip(model.term_scores_, model.bin_weights_, strict=True)
+        return Trained(predict_proba, sum(scores[weights > 0].size for scores, weights in terms))
+
+
+class DefaultEbm(Ebm):
+    settings: ClassVar[dict[str, int]] = {}
 
 
 def _label_flags(values: Floats, trained: Floats) -> list[Any]:
@@ -220,6 +252,8 @@ class FasterRisk(Peer):
 
 RANKERS = {
     "LightGBM": LightGBM,
+    "EBM": Ebm,
+    "EBM, defaults": DefaultEbm,
     "logistic regression": Logistic,
     "tree, 16 leaves": SmallTree,
     "FIGS": Figs,

@@ -1,6 +1,7 @@
 """The scorecard beside other ways to rank rows, on the same folds, in one run and on one thread.
 
 A peer that is not installed, or does not take all the tables, is skipped. Sizes are the folds' means.
+The scorecard's constants were chosen on the folds of seeds 1 to 3, so the default seed is another.
 """
 
 import argparse
@@ -26,8 +27,10 @@ from wekaseco.evaluation.run import predict_fold
 from wekaseco.formats.tables.by_name import table_files
 
 SCORECARDS = ["scorecard", *(f"scorecard --max-size {size}" for size in (15, 8, 4))]
-# FasterRisk takes half an hour, so it runs only if it is named.
-LEARNERS = [*SCORECARDS, "compact", "ripper", *(name for name in RANKERS if name != "FasterRisk")]
+STEPS_ONLY = "scorecard --steps-only"
+# FasterRisk takes half an hour and EBM's defaults take hours, so they run only if they are named.
+PEERS = [name for name in RANKERS if name not in ("FasterRisk", "EBM, defaults")]
+LEARNERS = [*SCORECARDS, STEPS_ONLY, "compact", "ripper", *PEERS]
 LABEL_OFFSETS = {"tree, 16 leaves": (-6, -3), "OptBinning": (6, 4), "logistic regression": (6, -8)}
 
 
@@ -36,14 +39,15 @@ class Measure(NamedTuple):
     auc: float
     log_loss: float
     size: float
+    lookup_entries: float
     seconds: float
     calibration: float  # the rarest class's mean probability over its real rate
 
 
-def cross_validate(learner: Peer, table: Table, folds: int) -> Measure:
+def cross_validate(learner: Peer, table: Table, folds: int, seed: int) -> Measure:
     parts = []
     sizes = []
-    for split in stratified_folds(table, folds):
+    for split in stratified_folds(table, folds, seed):
         train = labelled(table.take(split.train))
         training = learner.prepare(train)
         start = time.process_time()
@@ -51,7 +55,7 @@ def cross_validate(learner: Peer, table: Table, folds: int) -> Measure:
         seconds = time.process_time() - start
         trained = learner.describe(model, train)
         parts.append(predict_fold(trained, train, table.take(split.test), split.test, seconds))
-        sizes.append(trained.conditions)
+        sizes.append((trained.conditions, trained.lookup_entries))
     pooled = Predictions.join(parts)
     metrics = Metrics(pooled)
     real = table.class_weights()
@@ -61,7 +65,7 @@ def cross_validate(learner: Peer, table: Table, folds: int) -> Measure:
         metrics.accuracy,
         metrics.weighted_auc,
         metrics.log_loss,
-        np.mean(sizes),
+        *np.mean(sizes, axis=0),
         pooled.fit_seconds.mean(),
         expected / real[rarest],
     )
@@ -84,8 +88,9 @@ def show_means(measures: dict[str, list[Measure]]) -> None:
         mean = Measure(*np.mean(own, axis=0))
         ratio = geometric_mean(a.seconds / b.seconds for a, b in zip(own, measures[reference], strict=True))
         figures = [f"{mean.accuracy:.2f}", f"{mean.auc:.4f}", f"{mean.log_loss:.4f}", f"{mean.size:.1f}"]
-        rows.append([name, *figures, f"{ratio:.2f}"])
-    show("Means", ["learner", "accuracy", "AUC", "log loss", "size", f"time over {reference}'s"], rows)
+        rows.append([name, *figures, f"{mean.lookup_entries:.1f}", f"{ratio:.2f}"])
+    header = ["learner", "accuracy", "AUC", "log loss", "size", "lookup entries", f"time over {reference}'s"]
+    show("Means", header, rows)
 
 
 def draw(measures: dict[str, list[Measure]], path: str) -> None:
@@ -94,8 +99,9 @@ def draw(measures: dict[str, list[Measure]], path: str) -> None:
     from wekaseco.reporting.plots.style import BLUE, GREY, new_chart
 
     means = {name: Measure(*np.mean(own, axis=0)) for name, own in measures.items()}
+    means.pop(STEPS_ONLY, None)
     cards = sorted((mean.size, mean.auc) for name, mean in means.items() if name.startswith("scorecard"))
-    figure, axes = new_chart("size: conditions, splits or columns", "mean AUC")
+    figure, axes = new_chart("size: conditions, splits, scores or columns", "mean AUC")
     figure.set_size_inches(6.4, 3.6)
     axes.plot(*zip(*cards, strict=True), color=BLUE, marker="o", lw=1.5)
     for name, mean in means.items():
@@ -118,6 +124,7 @@ def main() -> None:
     parser.add_argument("paths", nargs="*", default=[str(DATA / "field")])
     parser.add_argument("-W", dest="learners", action="append", help=f"ours, or one of {list(RANKERS)}")
     parser.add_argument("-x", dest="folds", type=int, default=3)
+    parser.add_argument("-S", dest="seed", type=int, default=101, help="of the folds")
     parser.add_argument("--plot", help="a file for the picture of AUC against size")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
@@ -127,13 +134,20 @@ def main() -> None:
     measures: dict[str, list[Measure]] = {name: [] for name in learners}
     for table in tables:
         for name, learner in learners.items():
-            measures[name].append(cross_validate(learner, table, given.folds))
+            measures[name].append(cross_validate(learner, table, given.folds, given.seed))
     for name, own in measures.items():
         rows = [
-            [path.name, f"{m.auc:.4f}", f"{m.size:.1f}", f"{m.calibration:.3f}", f"{m.seconds:.2f}"]
+            [
+                path.name,
+                f"{m.auc:.4f}",
+                f"{m.size:.1f}",
+                f"{m.lookup_entries:.1f}",
+                f"{m.calibration:.3f}",
+                f"{m.seconds:.2f}",
+            ]
             for path, m in zip(files, own, strict=True)
         ]
-        show(name, ["table", "AUC", "size", "predicted over real rate", "seconds"], rows)
+        show(name, ["table", "AUC", "size", "lookup entries", "predicted over real rate", "seconds"], rows)
     show_means(measures)
     if given.plot:
         draw(measures, given.plot)
