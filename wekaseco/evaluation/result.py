@@ -49,7 +49,7 @@ class Result:
     ) -> Result:
         """Pool each run's folds, then average the runs."""
         scored = [Metrics(run) for run in runs]
-        means = {
+        means: dict[str, Any] = {
             name: math.fsum(getattr(metrics, name) for metrics in scored) / len(runs)
             for name in ("rows", "correct", "accuracy", "weighted_auc", "kappa", "rmse", "brier", "log_loss")
         }

@@ -11,14 +11,16 @@ from wekaseco.formats.models.exports.pmml_outputs import Derived, Fields, applie
 from wekaseco.formats.models.exports.pmml_points import regression_parts
 from wekaseco.formats.models.exports.pmml_predicates import Inputs, amount_if, predicate
 from wekaseco.formats.models.exports.pmml_scorecard import ScorecardWriter
-from wekaseco.formats.models.exports.shared import tested_attributes
+from wekaseco.formats.models.exports.shared import label_groups, tested_attributes
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.card import POINTS_VOTE
 from wekaseco.support.errors import OptionError
 from wekaseco.version import __version__
 
 # pypmml keeps only the last piece of a text that has entities or a ], but all of a CDATA section.
-_ESCAPED_CONSTANT = re.compile(r"(<Constant [^>]*+>)(?![^<]*\]\]&gt;)([^<&\]\r]*+[&\]][^<\r]*+)<")
+_ESCAPED_CONSTANT = re.compile(
+    r"(<(?:Constant [^>]*+|cell|group)>)(?![^<]*\]\]&gt;)([^<&\]\r]*+[&\]][^<\r]*+)<"
+)
 
 
 def render(rule_set: RuleSet) -> str:
@@ -27,6 +29,8 @@ def render(rule_set: RuleSet) -> str:
     inputs = {
         attribute.name: Input(attribute, fields, may_derive) for attribute in tested_attributes(rule_set)
     }
+    for each in inputs.values() if may_derive else ():
+        each.group(label_groups(each.attribute, rule_set), fields)
     derived = Element("LocalTransformations")
     derived.extend(field for each in inputs.values() for field in each.derived)
     model = Element("RuleSetModel", functionName="classification")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement
 
 from wekaseco.data import Attribute
@@ -31,6 +32,7 @@ class Input:
         self.codes = tuple(map(repr, filter(math.isfinite, missing_values(attribute))))
         self._known = {} if attribute.is_ordered else known_cells(attribute)
         self._spellings = self._known
+        self._groups: Mapping[str, str] = {}
         if attribute.notation.limits:
             self._derive(fields, self._measurement())
         elif self.data_type == "string" and may_derive and self._may_be_trimmed():
@@ -43,7 +45,34 @@ class Input:
     def spellings(self, labels: tuple[str, ...]) -> tuple[str, ...]:
         if self.data_type == "boolean":
             return labels
-        return tuple(cell for cell, label in self._spellings.items() if label in labels)
+        if self._groups:
+            return tuple(dict.fromkeys(self._groups[label] for label in labels))
+        wanted = set(labels)
+        return tuple(cell for cell, label in self._spellings.items() if label in wanted)
+
+    def group(self, groups: Mapping[str, str], fields: Fields) -> None:
+        """If labels share texts, a table gives those, and predicates name them instead."""
+        if all(label == text for label, text in groups.items()):
+            return
+        texts = {
+            cell: groups[label]
+            for cell, label in self._spellings.items()
+            if label is not None and label in groups
+        }
+        texts |= {code: code for code in self.codes}
+        other = "other"
+        while other in texts.values():
+            other += "_"
+        field = fields.add(self.derived, "DerivedField", f"group({self.attribute.name})", "string")
+        lookup = SubElement(field, "MapValues", outputColumn="group", dataType="string", defaultValue=other)
+        SubElement(lookup, "FieldColumnPair", field=self.name, column="cell")
+        rows = SubElement(lookup, "InlineTable")
+        for cell, text in texts.items():
+            row = SubElement(rows, "row")
+            SubElement(row, "cell").text = checked(cell)
+            SubElement(row, "group").text = text
+        self.name = field.attrib["name"]
+        self._groups = groups
 
     def data_field(self) -> Element:
         attribute = self.attribute

@@ -8,6 +8,7 @@ from wekaseco.formats.models.exports.pmml_inputs import Input
 from wekaseco.formats.models.exports.pmml_outputs import applied, constant
 from wekaseco.formats.models.exports.shared import finite_comparison
 from wekaseco.rules import Body, Condition, tightest
+from wekaseco.rules.conditions import condensed
 
 Inputs = Mapping[str, Input]
 
@@ -22,7 +23,7 @@ _OPERATORS = {
 
 
 def predicate(body: Body, inputs: Inputs) -> Element:
-    return _joined("and", [_of_condition(test, inputs[test.attribute]) for test in tightest(body)])
+    return _joined("and", [_of_condition(test, inputs[test.attribute]) for test in tightest(condensed(body))])
 
 
 def amount_if(body: Body, inputs: Inputs, amount: int, otherwise: int = 0) -> Element:

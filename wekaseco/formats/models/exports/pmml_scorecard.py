@@ -6,15 +6,20 @@ takes all those out of the score again.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 from xml.etree.ElementTree import Element, SubElement
 
 from wekaseco.data.labels import number_text
 from wekaseco.formats.models.exports.pmml_inputs import checked
 from wekaseco.formats.models.exports.pmml_outputs import Derived, applied, constant, number, reference
 from wekaseco.formats.models.exports.pmml_predicates import Inputs, amount_if, predicate
+from wekaseco.formats.models.exports.shared import times
+from wekaseco.formats.models.shape_text import slope_text
 from wekaseco.rules import Card
+from wekaseco.rules.bands import slope_points
 from wekaseco.rules.baselines import baseline, fitting, side_of
 from wekaseco.rules.reasons import Ground, card_grounds, gain_lines, rule_ground
+from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.terms import Line
 
 _REASONS = 5
@@ -31,6 +36,7 @@ class ScorecardWriter:
         self._subject = subject
         self._inputs = inputs
         self._derived = derived
+        self._names: set[str] = set()
         self._ranges = card.total_ranges(subject)
         self._start = card.starts[subject] or 0
         self._total = derived.add("total", self._sum(card.lines, self._start))
@@ -112,11 +118,13 @@ class ScorecardWriter:
             no_reason += "_"
         is_baseline = fitting(card, baseline(card, self._subject))
         told: dict[str, list[Line]] = {}
-        for name, _, places, _ in card.characteristics:
-            code = card.wording.get(name, name)
+        for column, _, places, _ in card.characteristics:
+            code = card.wording.get(column, column)
             lines = [card.lines[place] for place in places]
             usual = next(card.lines[place] for place in places if is_baseline[place])
-            self._add_lines(self._characteristic(parent, name, code, usual.points), lines)
+            self._add_lines(
+                self._characteristic(parent, self._name(column, lines), code, usual.points), lines
+            )
             told.setdefault(code, []).extend([*lines, usual._replace(body=(), points=-usual.points)])
         for place in card.adjustments:
             element = self._characteristic(parent, f"adjustment {place + 1}", no_reason, 0)
@@ -131,8 +139,22 @@ class ScorecardWriter:
         self._add_amount(self._characteristic(parent, "less the corrections", no_reason, _UNREACHED), balance)
         return parent
 
+    def _name(self, column: str, lines: Sequence[Line]) -> str:
+        match shape := lines[0].shape:
+            case None:
+                return column
+            case Slope():
+                return f"{column}: {slope_text(shape, slope_points(times(lines, self._card.sign)))}"
+            case Lookup():
+                return f"{column}: lookup"
+            case _:
+                assert_never(shape)
+
     def _characteristic(self, parent: Element, name: str, code: str, usual: float) -> Element:
         score = number_text(self._card.sign * usual)
+        while name in self._names:
+            name += "_"
+        self._names.add(name)
         return SubElement(parent, "Characteristic", name=name, reasonCode=checked(code), baselineScore=score)
 
     def _add_lines(self, characteristic: Element, lines: Sequence[Line]) -> None:
@@ -173,7 +195,7 @@ class ScorecardWriter:
         _, sign = side_of(card, code)
 
         def gain(ground: Ground) -> Element:
-            lines = [line._replace(points=sign * line.points) for line in gain_lines(card, ground)]
+            lines = times(gain_lines(card, ground), sign)
             return reference(self._derived.add(f"gain({ground.code})", self._sum(lines)))
 
         singles, joint = card_grounds(card, code)

@@ -12,6 +12,7 @@ from wekaseco.data.calendars import to_gregorian
 from wekaseco.data.labels import NO_VALUES, PADDING
 from wekaseco.formats.models.exports.python_dates import date_forms
 from wekaseco.formats.models.exports.shared import tested_attributes
+from wekaseco.formats.models.shape_text import slope_text, sorted_entries
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.formats.tables.text.spellings import Spellings
 from wekaseco.rules import (
@@ -24,10 +25,12 @@ from wekaseco.rules import (
     RuleSet,
     tightest,
 )
+from wekaseco.rules.bands import lookup_points, slope_points
 from wekaseco.rules.baselines import side_of
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.rules.pieces import Piece
 from wekaseco.rules.reasons import Ground, card_grounds, rule_ground
+from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import shortest
 
 
@@ -97,12 +100,15 @@ def _with_probabilities(rule_set: RuleSet, weights: dict[int, float], averages: 
         "STARTS = {}",
         "SIGN = 1",
         "DOUBLING = 0",
+        "SLOPES = []",
+        "LOOKUPS = []",
     ]
 
 
 def _with_points(card: Card) -> list[str]:
     labels = list(map(str, card.header.classes))
-    effects = (f"{labels[term.code]!r}, {term.points:+}" for term in card.terms)
+    plain = {at: line for at, line in enumerate(card.lines) if line.shape is None}
+    effects = {at: f"{labels[line.output]!r}, {line.points:+}" for at, line in plain.items()}
     grounds = {labels[code]: _grounds(card, code) for code in range(len(labels))}
     return [
         "# Each class's start, and the points that double the odds.",
@@ -112,7 +118,9 @@ def _with_points(card: Card) -> list[str]:
         f"SIGN = {card.sign}",
         "",
         "# Conditions, a class, and its points. Dates are milliseconds since 1970.",
-        *_rules("RULES", card, dict(enumerate(effects))),
+        *_rules("RULES", card, effects),
+        "",
+        *_shapes(card),
         "",
         "# By predicted class: whose total tells, which way, and each reason's baseline; and then the last resort's.",
         *_by_column("REASONS", grounds),
@@ -121,6 +129,34 @@ def _with_points(card: Card) -> list[str]:
         "# A scorecard needs none of these.",
         "AVERAGES = False",
         "DEFAULT = ()",
+    ]
+
+
+def _shapes(card: Card) -> list[str]:
+    slopes = []
+    lookups = []
+    for column, output, places, shape in card.characteristics:
+        lines = [card.lines[at] for at in places]
+        head = f"{str(column)!r}, {str(card.header.classes[output])!r}"
+        match shape:
+            case None:
+                pass
+            case Slope():
+                each, blank, base = points = slope_points(lines)
+                slopes.append(f"    # {slope_text(shape, points)}")
+                slopes.append(f"    ({head}, {each:+}, {blank:+}, {base}, {shape.edges}),")
+            case Lookup():
+                entries = sorted_entries(lookup_points(lines))
+                rows = (f"        {label and str(label)!r}: {amount:+}," for label, amount in entries)
+                lookups += [f"    ({head}, {{", *rows, "    }),"]
+            case _:
+                assert_never(shape)
+    return [
+        "# A column, a class, the points for each edge that is reached, for a blank and for any row; and the edges.",
+        *_listed("SLOPES", slopes),
+        "",
+        "# A column, a class, and the points of labels, with None for a blank. Any other gets none.",
+        *_listed("LOOKUPS", lookups),
     ]
 
 
@@ -189,6 +225,10 @@ def _rules(name: str, rule_set: RuleSet, effects: dict[int, str]) -> list[str]:
     for index, effect in effects.items():
         conditions = ", ".join(map(_condition, tightest(rule_set.rules[index].conditions)))
         lines.append(f"    ([{conditions}], {effect}),  # rule {index + 1}")
+    return _listed(name, lines)
+
+
+def _listed(name: str, lines: Sequence[str]) -> list[str]:
     return [f"{name} = [", *lines, "]"] if lines else [f"{name} = []"]
 
 

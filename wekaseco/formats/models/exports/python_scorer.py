@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta, timezone
@@ -32,6 +33,8 @@ DECIMAL_MARKS: dict[str, str] = {}
 DATE_FORMS: dict[str, Any] = {}
 AVERAGES = False
 RULES: list[Any] = []
+SLOPES: list[Any] = []
+LOOKUPS: list[Any] = []
 DEFAULT: tuple[float, ...] = ()
 DOUBLING = 0.0
 SIGN = 1
@@ -143,6 +146,14 @@ def _totals(values: dict[str, Any]) -> dict[str, float]:
     totals = dict(STARTS)
     for conditions, label, amount in RULES:
         totals[label] += amount * _fires(values, conditions)
+    for name, label, each, blank, base, edges in SLOPES:
+        totals[label] += base
+        if values[name] is None:
+            totals[label] += blank
+        elif values[name] not in SPECIAL_CODES.get(name, ()):
+            totals[label] += each * bisect_right(edges, values[name])
+    for name, label, entries in LOOKUPS:
+        totals[label] += entries.get(values[name], 0)
     return totals
 
 

@@ -14,10 +14,15 @@ from wekaseco.data.labels import NO_VALUES, TRUTH_WORDS, normalized, number_of, 
 from wekaseco.formats.tables.text.column import Origin, TextColumn
 from wekaseco.formats.tables.text.labels import read_labels
 from wekaseco.formats.tables.text.spellings import Spellings
-from wekaseco.rules import Condition, RuleSet
+from wekaseco.rules import Card, Condition, RuleSet
+from wekaseco.rules.baselines import fitting
+from wekaseco.rules.pieces import pieces_of
+from wekaseco.rules.reasons import Ground, gain_lines
 from wekaseco.rules.syntax import shortest
+from wekaseco.rules.terms import Line
 
 _ACCENT_FORMS: Final = ("NFC", "NFD")
+_MOST_SINGLE_LABELS = 100
 TRUTH_TEXTS = (*TRUTH_WORDS, "1.0", "0.0")
 
 
@@ -30,7 +35,7 @@ def _in_each_case(cells: Iterable[str]) -> list[str]:
 NO_VALUE_CELLS = tuple(dict.fromkeys(["NaN", "NaT", *_in_each_case(sorted(NO_VALUES))]))
 
 
-def named_labels(rule_set: RuleSet) -> dict[str, list[str]]:
+def _named_labels(rule_set: RuleSet) -> dict[str, list[str]]:
     """By each attribute that the rules test."""
     named: dict[str, list[str]] = {}
     for body in rule_set.bodies:
@@ -41,12 +46,49 @@ def named_labels(rule_set: RuleSet) -> dict[str, list[str]]:
 
 def tested_attributes(rule_set: RuleSet) -> list[Attribute]:
     """The attributes that the rules test, each with any label that only a rule names."""
-    named = named_labels(rule_set)
+    named = _named_labels(rule_set)
     return [
         replace(attribute, labels=tuple(dict.fromkeys([*attribute.labels, *named[attribute.name]])))
         for attribute in rule_set.header.attributes
         if attribute.name in named
     ]
+
+
+def label_groups(attribute: Attribute, rule_set: RuleSet) -> dict[str, str]:
+    """The text that stands for each label that the rules name, which is usually itself. Of many labels, those that no
+    rule tells apart share one, so that an export lists them just once."""
+    tests = (test for body in rule_set.bodies for test in body if test.attribute == attribute.name)
+    named = {label for test in tests for label in test.labels}
+    if len(named) <= _MOST_SINGLE_LABELS:
+        return {label: label for label in named}
+    groups: dict[str, str] = {}
+    for piece in pieces_of(attribute, rule_set.bodies):
+        if named.isdisjoint(piece.labels):
+            continue
+        first, *others = piece.labels
+        text = f"{first} and {len(others)} more" if others else first
+        while others and text in attribute.codes:
+            text += "_"
+        groups |= dict.fromkeys(piece.labels, text)
+    return groups
+
+
+def gain_parts(card: Card, ground: Ground) -> list[list[Line]]:
+    """As `gain_lines`, but each part is a characteristic's bands, which keep their shape, or else one line."""
+    fits = fitting(card, ground.better)
+    parts = []
+    for own in card.characteristics:
+        if own.column in ground.better:
+            better = next(card.lines[at].points for at in own.places if fits[at])
+            parts.append(
+                [card.lines[at]._replace(points=card.lines[at].points - better) for at in own.places]
+            )
+    adjustments = replace(card, terms=tuple(card.terms[at] for at in card.adjustments), fixed=())
+    return parts + [[line] for line in gain_lines(adjustments, ground)]
+
+
+def times(lines: Iterable[Line], sign: int) -> list[Line]:
+    return [line._replace(points=sign * line.points) for line in lines]
 
 
 def known_cells(attribute: Attribute) -> dict[str, str | None]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -24,17 +24,18 @@ from wekaseco.rules.syntax import format_value
 from wekaseco.support.errors import DataError, OptionError
 
 _MYSQL_PADDING = "[[:space:]\x1c-\x1f\u200b\ufeff]+"
+_LONGEST_MYSQL_CELL = 1_000_000  # characters; a lookup's is long, but seldom repeated
 _EARLIEST, _LATEST = -62135596800000, 253402300800000  # the years 1 to 9999, in milliseconds
 
 
 class Cells:
     """`names` has what stands for each attribute's value, under the FROM clause `source`. `named` has, by attribute,
-    the labels that the rules name; any other may come to a text that is no label."""
+    what each label that the rules name comes to; any other may come to a text that is no label."""
 
     def __init__(
         self,
         attributes: Sequence[Attribute],
-        named: Mapping[str, Collection[str]],
+        named: Mapping[str, Mapping[str, str]],
         scope: Scope,
         dates: str | None,
     ) -> None:
@@ -50,7 +51,7 @@ class Cells:
         values = {
             f"{words[a.name]}_read": self._value(a, texts.get(a.name), named[a.name]) for a in attributes
         }
-        names, self.source = scope.named(values, "cells", source)
+        names, self.source = scope.named(values, "cells", source, _LONGEST_MYSQL_CELL)
         self.names = {attribute.name: name for attribute, name in zip(attributes, names, strict=True)}
 
     def literal(self, value: float, attribute: Attribute) -> str:
@@ -95,7 +96,7 @@ class Cells:
     def _among(self, text: str, cells: Iterable[str]) -> str:
         return among(self._exact(text), "=", [literal(cell, self._dialect) for cell in sorted(set(cells))])
 
-    def _value(self, attribute: Attribute, text: str | None, named: Collection[str]) -> str:
+    def _value(self, attribute: Attribute, text: str | None, named: Mapping[str, str]) -> str:
         if not attribute.is_ordered:
             assert text is not None
             return self._exact(self._label(attribute, text, named))
@@ -104,7 +105,7 @@ class Cells:
             value = f"NULLIF({value}, {self.literal(code, attribute)})"
         return value
 
-    def _label(self, attribute: Attribute, text: str, named: Collection[str]) -> str:
+    def _label(self, attribute: Attribute, text: str, named: Mapping[str, str]) -> str:
         other = "other"
         while other in attribute.codes:
             other += "_"
@@ -121,12 +122,12 @@ class Cells:
         return case([(is_null, "NULL"), *branches], literal(other, self._dialect))
 
     def _lookups(
-        self, attribute: Attribute, text: str, named: Collection[str], other: str
+        self, attribute: Attribute, text: str, named: Mapping[str, str], other: str
     ) -> list[tuple[str, dict[str, str | None]]]:
         """Ever looser forms of a cell, each with the results that the looser ones would not give."""
 
         def result(label: str) -> str:
-            return label if label in named else other
+            return named.get(label, other)
 
         known = {
             cell: None if label is None else result(label) for cell, label in known_cells(attribute).items()

@@ -1,17 +1,24 @@
 """Conditions as SQL. No test is negated, so a NULL fails each unless it is asked for."""
 
 import math
+from collections.abc import Sequence
 from operator import eq, ge, gt, le, lt, ne
 
 from wekaseco.data import Attribute
-from wekaseco.formats.models.exports.shared import finite_comparison, named_labels, tested_attributes
+from wekaseco.formats.models.exports.shared import finite_comparison, label_groups, tested_attributes
 from wekaseco.formats.models.exports.sql_cells import Cells
 from wekaseco.formats.models.exports.sql_literals import among, double, literal, number
 from wekaseco.formats.models.exports.sql_scope import Scope
+from wekaseco.formats.models.shape_text import slope_text
 from wekaseco.rules import Body, Condition, RuleSet, tightest
+from wekaseco.rules.bands import is_other, slope_points
+from wekaseco.rules.conditions import condensed
+from wekaseco.rules.shapes import Slope
+from wekaseco.rules.terms import Line
 
 _COMPARISONS = {"=": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _NEVER = "1 = 0"
+_WHENS_A_LINE = 3
 
 
 class ConditionWriter:
@@ -19,18 +26,52 @@ class ConditionWriter:
 
     def __init__(self, rule_set: RuleSet, dialect: str, table: str | None, dates: str | None) -> None:
         self.scope = Scope(rule_set.header, dialect, table)
-        self._cells = Cells(tested_attributes(rule_set), named_labels(rule_set), self.scope, dates)
+        tested = tested_attributes(rule_set)
+        self._groups = {attribute.name: label_groups(attribute, rule_set) for attribute in tested}
+        self._cells = Cells(tested, self._groups, self.scope, dates)
         self._has_microseconds = dates == "timestamp"
         self.source = self._cells.source
 
     def body(self, body: Body) -> str:
-        return " AND ".join(map(self._condition, tightest(body))) or "1 = 1"
+        return " AND ".join(map(self._condition, tightest(condensed(body)))) or "1 = 1"
 
     def text(self, text: str) -> str:
         return literal(text, self.scope.dialect)
 
     def double(self, value: float) -> str:
         return double(number(value, self.scope.dialect), self.scope.dialect)
+
+    def slope(self, slope: Slope, lines: Sequence[Line]) -> str:
+        """Its points. It compares, since dividing by a unit such as 0.1 would miss edges."""
+        attribute = self.scope.header[lines[0].body[0].attribute]
+        value = self._cells.names[attribute.name]
+        each, blank, base = points = slope_points(lines)
+        edges = [self._cells.literal(edge, attribute) for edge in slope.edges]
+        codes = [self._cells.literal(code, attribute) for code in attribute.usage.special]
+        whens = [f"WHEN {value} IS NULL THEN {base + blank}"]
+        whens += [f"WHEN {among(value, '=', codes)} THEN {base}"] if codes else []
+        if self.scope.dialect == "mysql":  # which would read the cell again for each step
+            whens.append(f"ELSE {base} + {each} * INTERVAL({value}, {', '.join(edges)})")
+        else:
+            steps = [
+                f"WHEN {value} >= {edge} THEN {base + each * step}" for step, edge in enumerate(edges, 1)
+            ]
+            whens += [*reversed(steps), f"ELSE {base}"]
+        return _wrapped(f"CASE /* {slope_text(slope, points)} */", whens)
+
+    def lookup(self, lines: Sequence[Line]) -> str:
+        """Its points. It names the value just twice, as in MySQL that has every label."""
+        value = self._cells.names[lines[0].body[0].attribute]
+        rest = next(line.points for line in lines if is_other(line.body))
+        blank = next(line.points for line in lines if line.body[0].passes_missing)
+        listed = (line for line in lines if not is_other(line.body))
+        whens = [f"WHEN {text} THEN {line.points}" for line in listed for text in self._labels(line.body[0])]
+        known = _wrapped(f"CASE {value}", [*whens, f"ELSE {rest}"]) if whens else rest
+        return f"CASE /* a lookup */ WHEN {value} IS NULL THEN {blank} ELSE {known} END"
+
+    def _labels(self, condition: Condition) -> list[str]:
+        groups = self._groups[condition.attribute]
+        return list(map(self.text, dict.fromkeys(groups[label] for label in condition.labels)))
 
     def _condition(self, condition: Condition) -> str:
         attribute = self.scope.header[condition.attribute]
@@ -42,7 +83,7 @@ class ConditionWriter:
         if attribute.is_ordered:
             test = self._comparison(condition, attribute, value)
         else:
-            labels = list(map(self.text, condition.labels))
+            labels = self._labels(condition)
             test = among(value, "<>" if condition.operator == "!=" else "=", labels) if labels else _NEVER
         return f"({test} OR {value} IS NULL)" if condition.or_missing else test
 
@@ -60,6 +101,11 @@ class ConditionWriter:
         if operator in ("=", "!=") or not codes:
             return test
         return f"{test} AND {among(value, '<>', [self._cells.literal(code, attribute) for code in codes])}"
+
+
+def _wrapped(head: str, whens: Sequence[str]) -> str:
+    rows = (" ".join(whens[at : at + _WHENS_A_LINE]) for at in range(0, len(whens), _WHENS_A_LINE))
+    return "\n        ".join([head, *rows]) + " END"
 
 
 def _of_whole_milliseconds(operator: str, threshold: float) -> tuple[str, float]:

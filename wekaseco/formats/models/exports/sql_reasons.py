@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from wekaseco.formats.models.exports.shared import gain_parts, times
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
 from wekaseco.formats.models.exports.sql_sums import PointsWriter, check_size
 from wekaseco.rules import Card
 from wekaseco.rules.baselines import side_of
-from wekaseco.rules.reasons import Ground, candidate_rules, card_grounds, gain_lines, rule_ground
+from wekaseco.rules.reasons import Ground, candidate_rules, card_grounds, rule_ground
+from wekaseco.rules.shapes import Lookup
 
 _MOST_GROUNDS = 400  # SQLite joins 500 SELECTs at most
 
@@ -27,11 +29,20 @@ class ReasonWriter:
         return self._branches(1, self._rule_number, str(len(self._card.rules)))
 
     def _rule_number(self, ground: Ground) -> str:
-        candidates = candidate_rules(self._card, ground)
-        whens = "".join(
-            f" WHEN {self._writer.body(self._card.bodies[at])} THEN {at + 1}" for at in candidates
-        )
-        return f"CASE{whens} ELSE {candidates[0] + 1} END"
+        """One band of a lookup always fits, so it ends the candidates."""
+        card = self._card
+        candidates = candidate_rules(card, ground)
+        lookups = {own.places[0]: own.places for own in card.characteristics if own.shape == Lookup()}
+        otherwise = str(candidates[0] + 1)
+        whens = ""
+        for at in candidates:
+            if at in lookups:
+                otherwise = self._writer.lookup(
+                    [card.lines[own]._replace(points=own + 1) for own in lookups[at]]
+                )
+                break
+            whens += f" WHEN {self._writer.body(card.lines[at].body)} THEN {at + 1}"
+        return f"CASE{whens} ELSE {otherwise} END" if whens else otherwise
 
     def _branches(self, rank: int, result: Callable[[Ground], str], nothing: str) -> list[tuple[str, str]]:
         card = self._card
@@ -66,5 +77,4 @@ class ReasonWriter:
 
     def _gain(self, code: int, ground: Ground) -> str:
         _, sign = side_of(self._card, code)
-        lines = gain_lines(self._card, ground)
-        return self._sums.added("0", [[line._replace(points=sign * line.points)] for line in lines])
+        return self._sums.added("0", [times(lines, sign) for lines in gain_parts(self._card, ground)])

@@ -23,11 +23,13 @@ class Scope:
         column = quoted(name, mark)
         return column if self.table is None else f"{quoted(self.table, mark)}.{column}"
 
-    def named(self, expressions: Mapping[str, str], word: str, source: str = "") -> tuple[list[str], str]:
+    def named(
+        self, expressions: Mapping[str, str], word: str, source: str = "", longest: int = _MOST_REPEATED
+    ) -> tuple[list[str], str]:
         """What stands for each expression, and the FROM clause that defines those. The expressions may draw on the
         FROM clause `source`. In MariaDB such a clause cannot see the row, so there each stands in full."""
         if self.dialect == "mysql":
-            if max(map(len, expressions.values()), default=0) > _MOST_REPEATED:
+            if max(map(len, expressions.values()), default=0) > longest:
                 raise OptionError("this model is too large for MySQL; export the probabilities, or to python")
             return [f"({expression})" for expression in expressions.values()], ""
         if not expressions:

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import assert_never
 
 from wekaseco.data.labels import number_text
+from wekaseco.formats.models.exports.shared import times
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
 from wekaseco.formats.models.exports.sql_scope import selected
 from wekaseco.rules import Average, Card, RuleSet
 from wekaseco.rules.bands import is_other
 from wekaseco.rules.decision import Cutoff, LeastCost
+from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.terms import Line
 from wekaseco.support.errors import OptionError
 
@@ -67,7 +69,7 @@ class PointsWriter:
         card = self._card
         parts = [own.places for own in card.characteristics if own.output == code]
         parts += [(place,) for place in card.adjustments if card.lines[place].output == code]
-        signed = [line._replace(points=sign * line.points) for line in card.lines]
+        signed = times(card.lines, sign)
         return self.added(
             number_text(sign * (card.starts[code] or 0)), [[signed[at] for at in own] for own in parts]
         )
@@ -79,6 +81,17 @@ class PointsWriter:
         return "(" + "\n      + ".join([start, *terms]) + ")"
 
     def _case(self, lines: Sequence[Line]) -> str:
+        match shape := lines[0].shape:
+            case None:
+                return self._bands(lines)
+            case Slope():
+                return self._writer.slope(shape, lines)
+            case Lookup():
+                return self._writer.lookup(lines)
+            case _:
+                assert_never(shape)
+
+    def _bands(self, lines: Sequence[Line]) -> str:
         """The band of all other values needs no test."""
         rest = next((line.points for line in lines if len(lines) > 1 and is_other(line.body)), 0)
         tested = [line for line in lines if line.points != rest]

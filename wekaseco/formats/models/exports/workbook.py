@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, assert_never
 
 from openpyxl import Workbook
@@ -11,16 +11,17 @@ from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 
 from wekaseco.data.labels import number_text
-from wekaseco.formats.models.card_layout import Block, blocks
+from wekaseco.formats.models.card_layout import Block, Shaped, blocks
 from wekaseco.formats.models.decision_text import decision_lines
-from wekaseco.formats.models.exports.shared import tested_attributes
+from wekaseco.formats.models.exports.shared import tested_attributes, times
 from wekaseco.formats.models.exports.workbook_formulas import Formulas
-from wekaseco.formats.models.score_sheet import BLANKS, card_heading
+from wekaseco.formats.models.score_sheet import BLANKS, card_heading, shape_notes, shape_summary
 from wekaseco.formats.models.totals_text import totals_table
-from wekaseco.formats.models.words import format_class
+from wekaseco.formats.models.words import format_class, format_places
 from wekaseco.formats.tables.workbook.writer import sheet_cell
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.bands import is_other
+from wekaseco.rules.bands import SlopePoints, is_other, slope_points
+from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.support.errors import OptionError
 
 _HEADER = (
@@ -64,9 +65,10 @@ def render(rule_set: RuleSet) -> bytes:
         raise OptionError("this card is too large for a spreadsheet's formulas; learn one with --max-size")
     _add_card(book.create_sheet("card"), rule_set, subject, found)
     _add_score(book.create_sheet("score"), formulas.names, scoring)
-    lookups = book.create_sheet("labels")
-    for row in formulas.lookups:
-        lookups.append([sheet_cell(text, lookups) for text in row])
+    for name, rows in (formulas.tables | {"labels": formulas.labels}).items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append([sheet_cell(text, sheet) for text in row])
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
@@ -102,28 +104,37 @@ def _add_card(sheet: Any, card: Card, subject: int, found: Sequence[Block]) -> N
         card.class_counts[subject] / rows,
     ]
     sheet.append(_styled(sheet, start, _FORMATS))
-    entries = sorted(
-        ((entry, block) for block in found for entry in block.entries), key=lambda pair: pair[0].place
-    )
-    for (place, text, *figures, scores_blanks), block in entries:
-        fixed = card.policy.get(place)
-        note = f"always {format_class(card.header, fixed)}" if fixed is not None else BLANKS * scores_blanks
-        line = [
-            place + 1,
-            block.column or "adjustment",
-            text,
-            *figures,
-            block.information_value,
-            note or None,
-        ]
+    for line in _lines(card, found).values():
         sheet.append(_styled(sheet, line, _FORMATS))
     totals = totals_table(card, subject)
+    shapes = (note.replace("at the end", "on a sheet of its own") for note in shape_notes(card))
     decision = (line.removeprefix("# ") for line in decision_lines(card.decision, card.header))
-    for remark in [None, *card_heading(card), *decision, *totals.note.splitlines(), _HOW, None]:
+    for remark in [None, *card_heading(card), *shapes, *decision, *totals.note.splitlines(), _HOW, None]:
         sheet.append(_styled(sheet, [None, remark]))
     sheet.append(_styled(sheet, [None, *totals.header], font=Font(bold=True)))
     for row in totals.rows:
         sheet.append(_styled(sheet, [None, *row]))
+
+
+def _lines(card: Card, found: Sequence[Block]) -> dict[int, list[Any]]:
+    """The card's rows in order, by first place. A lookup has one, and so has a slope, with the points of a unit."""
+    lines = {}
+    for block in found:
+        name = block.column or "adjustment"
+        for place, text, *figures, scores_blanks in block.entries:
+            fixed = card.policy.get(place)
+            note = BLANKS * scores_blanks if fixed is None else f"always {format_class(card.header, fixed)}"
+            lines[place] = [place + 1, name, text, *figures, block.information_value, note or None]
+        for own in block.shaped:
+            each = None if own.shape == Lookup() else _slope_points(card, own).each
+            note = shape_summary(own) + f"; {BLANKS}" * own.scores_blanks
+            amounts = [each, None, None, None, None, block.information_value]
+            lines[own.places.start] = [format_places(own.places), name, own.text, *amounts, note]
+    return dict(sorted(lines.items()))
+
+
+def _slope_points(card: Card, slope: Shaped) -> SlopePoints:
+    return slope_points(times((card.lines[at] for at in slope.places), card.sign))
 
 
 def _add_score(sheet: Any, inputs: Sequence[str], scoring: Sequence[tuple[str, str]]) -> None:
@@ -140,19 +151,21 @@ def _scoring(card: Card, subject: int, found: Sequence[Block], formulas: Formula
     """The columns after the inputs: the results first, and then how they come about."""
     total, *_ = (formulas.reserve() for _ in range(3))
     formulas.read_inputs()
+    cells = {place: _POINTS.format(row) for row, place in enumerate(_lines(card, found), _START_ROW + 1)}
     parts = []
     for block in found:
         places = [entry.place for entry in block.entries]
         if block.column is None:
             parts += [
-                formulas.add(f"line {at + 1}", f"IF({formulas.body(card.bodies[at])},{_points(at)},0)")
+                formulas.add(f"line {at + 1}", f"IF({formulas.body(card.bodies[at])},{cells[at]},0)")
                 for at in places
             ]
             continue
-        *tested, last = sorted(places, key=lambda at: is_other(card.bodies[at]))
-        parts.append(
-            formulas.add(f"points of {block.column}", _fitting_band(card, tested, _points(last), formulas))
-        )
+        amounts = [_fitting_band(card, places, cells, formulas)] if places else []
+        amounts += [
+            _shaped(card, block.column, own, cells[own.places.start], formulas) for own in block.shaped
+        ]
+        parts.append(formulas.add(f"points of {block.column}", "+".join(amounts)))
     even = number_text(card.sign * card.even_total(subject)) if len(card.possible) > 1 else None
     probability = (
         "1"
@@ -178,11 +191,19 @@ def _scoring(card: Card, subject: int, found: Sequence[Block], formulas: Formula
     return [*((name, f'IF(COUNTA({inputs})=0,"",{formula})') for name, formula in results), *formulas.columns]
 
 
-def _points(place: int) -> str:
-    return _POINTS.format(_START_ROW + 1 + place)
+def _shaped(card: Card, column: str, own: Shaped, cell: str, formulas: Formulas) -> str:
+    match own.shape:
+        case Slope():
+            _, blank, base = _slope_points(card, own)
+            return formulas.slope(column, own.shape, cell, blank) + f"{base:+}" * bool(base)
+        case Lookup():
+            return formulas.lookup(column, own.table)
+        case _:
+            assert_never(own.shape)
 
 
-def _fitting_band(card: Card, places: Sequence[int], otherwise: str, formulas: Formulas) -> str:
+def _fitting_band(card: Card, places: Sequence[int], cells: Mapping[int, str], formulas: Formulas) -> str:
     """Not nested, since a spreadsheet allows only 64 levels. The lines are disjoint."""
-    amounts = (f"IF({formulas.body(card.bodies[at])},{_points(at)}-{otherwise},0)" for at in places)
-    return "+".join([otherwise, *amounts])
+    *tested, last = sorted(places, key=lambda at: is_other(card.bodies[at]))
+    amounts = (f"IF({formulas.body(card.bodies[at])},{cells[at]}-{cells[last]},0)" for at in tested)
+    return "+".join([cells[last], *amounts])

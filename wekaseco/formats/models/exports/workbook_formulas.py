@@ -1,6 +1,6 @@
 """Spreadsheet formulas that read a row's cells as the model does, and test them.
 
-They hold none of the user's text, which stands on the sheet of lookups. Empty text is a missing value.
+They hold none of the user's text, which stands on other sheets. Empty text is a missing value.
 """
 
 import math
@@ -11,9 +11,12 @@ from openpyxl.utils import get_column_letter
 from wekaseco.data import Attribute
 from wekaseco.data.labels import NO_VALUES, number_text
 from wekaseco.formats.models.exports.shared import finite_comparison, known_cells
+from wekaseco.formats.models.shape_text import Entries, sorted_entries
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.formats.tables.text.values import to_measurement
 from wekaseco.rules import Body, Condition
+from wekaseco.rules.conditions import condensed
+from wekaseco.rules.shapes import Slope
 from wekaseco.rules.syntax import shortest
 from wekaseco.support.errors import DataError
 
@@ -22,15 +25,18 @@ _EPOCH_DAY = 25569
 _DAY = 86_400_000
 _BEYOND = 1e-12  # of a limit such as <15; spreadsheets take numbers that are closer for equal
 
+Row = tuple[str | float | None, ...]
+
 
 class Formulas:
-    """The sheet begins with the inputs. `columns` has the name and the formula of each that was added, and `lookups`
-    the rows of the other sheet."""
+    """The sheet begins with the inputs. `columns` has the name and the formula of each that was added, `labels`
+    the rows of that sheet, and `tables` those of each lookup's."""
 
     def __init__(self, attributes: Sequence[Attribute]) -> None:
         self.names = [attribute.name for attribute in attributes]
         self.columns: list[tuple[str, str]] = []
-        self.lookups: list[tuple[str | float | None, ...]] = []
+        self.labels: list[Row] = []
+        self.tables: dict[str, list[Row]] = {}
         self._attributes = {attribute.name: attribute for attribute in attributes}
         self._width = len(attributes)
         self._values: dict[str, str] = {}
@@ -46,10 +52,10 @@ class Formulas:
     def text(self, text: str) -> str:
         return self._listed([(text,)]).partition(":")[0]
 
-    def _listed(self, rows: Iterable[tuple[str | float | None, ...]]) -> str:
-        first = len(self.lookups) + 1
-        self.lookups += rows
-        return f"labels!$A${first}:$A${len(self.lookups)}"
+    def _listed(self, rows: Iterable[Row]) -> str:
+        first = len(self.labels) + 1
+        self.labels += rows
+        return f"labels!$A${first}:$A${len(self.labels)}"
 
     def read_inputs(self) -> None:
         for place, attribute in enumerate(self._attributes.values(), 1):
@@ -83,8 +89,25 @@ class Formulas:
         return f'IF({row}>0,INDEX(labels!$B:$B,{row})&"",IF({_trimmed(text)}="","",{text}))'
 
     def body(self, body: Body) -> str:
-        tests = list(map(self._condition, body))
+        tests = list(map(self._condition, condensed(body)))
         return tests[0] if len(tests) == 1 else f"AND({','.join(tests) or 'TRUE'})"
+
+    def slope(self, column: str, slope: Slope, each: str, blank: int) -> str:
+        """It counts the edges that are reached, since dividing by a unit such as 0.1 would miss some."""
+        value = self._values[column]
+        edges = self._listed((edge,) for edge in slope.edges)
+        points = f"{each}*SUMPRODUCT(--({edges}<={value}))"
+        if codes := [f"{value}={_literal(code)}" for code in self._attributes[column].usage.special]:
+            points = f"IF(OR({','.join(codes)}),0,{points})"
+        return f'IF({value}="",{blank},{points})'
+
+    def lookup(self, column: str, entries: Entries) -> str:
+        """It adds a sheet, on which a blank's label is an empty cell."""
+        sheet = f"lookup {len(self.tables) + 1}"
+        rows = [(label, points, None if label else "missing") for label, points in sorted_entries(entries)]
+        self.tables[sheet] = [(column, "points"), *rows, (None, 0, "any other")]
+        labels, points = (f"'{sheet}'!${letter}$2:${letter}${len(rows) + 1}" for letter in "AB")
+        return f"SUMPRODUCT(EXACT({labels},{self._values[column]})*{points})" if rows else "0"
 
     def _condition(self, condition: Condition) -> str:
         attribute = self._attributes[condition.attribute]
