@@ -12,13 +12,14 @@ The worker speaks first, then answers each request with one reply. It exits as s
               int rows, doubles by column, a double weight a row, a sparse byte a row, and for each date
               column a double a row: the milliseconds that Weka adds to show it in local time
     body      list of (int attribute index, text operator, list of doubles: a threshold, or labels' codes);
-              an operator that missing values also pass ends in " or missing"
+              an operator that missing values also pass ends in " or missing"; "not in" is a != for each of its labels
     reply     int FAILED, text message; or int DONE, texts warnings, text trace and, unless CHECK, a model
     model     list of bodies, list of lists of doubles (distributions, the default rule's last), text vote,
               list of ints (the rules of which the first that fires gives the probabilities alone), list of doubles
               (the weights, of an average), for the vote "points" the points, the decision, the policy,
-              int conditions, text the rules
-    points    list of one double (the doubling), list of doubles (the starts), list of (int class, int amount)
+              int conditions, int lookup entries, text the rules
+    points    list of one double (the doubling), list of doubles (the starts), list of (int class, int amount,
+              list of doubles: a slope's bounds and unit, one 0 for a lookup, or none)
     decision  int LIKELIEST; or int CUTOFF, int class, list of one double; or int LEAST_COST, list of lists of doubles
     policy    list of ints (the rules of which the first that fires tells whether the outcome is fixed), list of
               ints (each rule's fixed class, or -1; empty without a policy)
@@ -31,7 +32,7 @@ import zlib
 from collections.abc import Sequence
 from typing import BinaryIO
 
-VERSION = 6
+VERSION = 7
 MARK = b"\x00wekaseco\x01"
 CHECK, LEARN, COUNT = range(3)
 DONE, FAILED = range(2)

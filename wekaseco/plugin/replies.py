@@ -10,7 +10,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
 from wekaseco.decisions.choice import decided
-from wekaseco.formats.models.plugin_conditions import OR_MISSING, decode_condition
+from wekaseco.formats.models.plugin_conditions import NOT_IN, OR_MISSING, decode_conditions, encode_shape
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.adapters.weka_line import DEBUG, by_flag, take_options
 from wekaseco.learners.base import ConditionLearner, RuleLearner
@@ -34,6 +34,7 @@ from wekaseco.plugin.protocol import (
     text,
 )
 from wekaseco.rules import PRESENCE_OPERATORS, Average, BestRule, Body, Card, Condition, DecisionList, RuleSet
+from wekaseco.rules.conditions import condensed
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.screening.identifiers import warn_of_suspects, with_suspects
 from wekaseco.search.trace import NOTHING_TO_TRACE, tracing
@@ -115,17 +116,22 @@ def _read_table(request: Reader) -> Table:
 
 
 def _read_body(request: Reader, header: Header) -> Body:
-    conditions = []
+    conditions: list[Condition] = []
     for _ in range(request.integer()):
         attribute = header.attributes[request.integer()]
-        conditions.append(decode_condition(attribute, request.text(), request.doubles()))
+        conditions += decode_conditions(attribute, request.text(), request.doubles())
     return tuple(conditions)
 
 
 def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
     """`header` is Weka's, which still has the string attributes that the rule set's lacks."""
     return (
-        listed([listed([_encode_condition(test, header) for test in body]) for body in rule_set.bodies])
+        listed(
+            [
+                listed([_encode_condition(test, header) for test in condensed(body)])
+                for body in rule_set.bodies
+            ]
+        )
         + listed([doubles(shares) for shares in rule_set.distributions.tolist()])
         + text(rule_set.vote)
         + _encode_form(rule_set)
@@ -133,6 +139,7 @@ def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
         + listed([integer(index) for index in rule_set.policy_order])
         + listed([integer(-1 if code is None else code) for code in rule_set.fixed])
         + integer(rule_set.condition_count)
+        + integer(rule_set.lookup_entries)
     )
 
 
@@ -156,7 +163,10 @@ def _encode_form(rule_set: RuleSet) -> bytes:
             return listed([integer(index) for index in policy]) + doubles(weights)
         case Card(doubling=doubling, terms=terms):
             (starts,) = rule_set.start_totals(1).tolist()
-            by_rule = [integer(term.code) + integer(term.points) for term in terms]
+            by_rule = [
+                integer(term.code) + integer(term.points) + doubles(encode_shape(term.shape))
+                for term in terms
+            ]
             return listed([]) + doubles([]) + doubles([doubling]) + doubles(starts) + listed(by_rule)
         case _:
             assert_never(rule_set)
@@ -167,7 +177,8 @@ def _encode_condition(condition: Condition, header: Header) -> bytes:
     codes = [attribute.codes[label] for label in condition.labels]
     has_threshold = attribute.is_ordered and condition.operator not in PRESENCE_OPERATORS
     operands = doubles([condition.threshold] if has_threshold else codes)
-    test = condition.operator + OR_MISSING * condition.or_missing
+    operator = NOT_IN if condition.operator == "!=" and len(codes) > 1 else condition.operator
+    test = operator + OR_MISSING * condition.or_missing
     return integer(header.positions[attribute.name]) + text(test) + operands
 
 

@@ -10,6 +10,7 @@ import weka.core.Instance;
 final class Condition implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String OR_MISSING = " or missing";
+  private static final String NOT_IN = "not in";
 
   private final int attribute;
   /** With OR_MISSING at its end, missing values pass too. Older releases refuse that as unknown. */
@@ -36,6 +37,10 @@ final class Condition implements Serializable {
     }
   }
 
+  boolean excludesMany() {
+    return operator.startsWith(NOT_IN);
+  }
+
   boolean holdsFor(Instance row) {
     double value = row.value(attribute);
     if (operator.endsWith(OR_MISSING)) {
@@ -60,14 +65,20 @@ final class Condition implements Serializable {
         return !Double.isNaN(value) && value != operands[0];
       case "=":
       case "in":
-        for (double code : operands) {
-          if (value == code) {
-            return true;
-          }
-        }
-        return false;
+        return names(value);
+      case NOT_IN:
+        return !Double.isNaN(value) && !names(value);
       default:
         throw new IllegalStateException("This model tests with '" + operator + "'; upgrade wekaseco.");
     }
+  }
+
+  private boolean names(double value) {
+    for (double code : operands) {
+      if (value == code) {
+        return true;
+      }
+    }
+    return false;
   }
 }

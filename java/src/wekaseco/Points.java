@@ -17,6 +17,8 @@ final class Points implements Serializable {
   private final double[] starts;
   private final int[] classes;
   private final int[] amounts;
+  /** Which rules are a slope's or a lookup's, only for wekaseco to import. Null in models that were saved without. */
+  private final double[][] shapes;
 
   Points(DataInputStream in) throws IOException {
     double exact = Wire.readDoubles(in)[0];
@@ -25,9 +27,11 @@ final class Points implements Serializable {
     starts = Wire.readDoubles(in);
     classes = new int[in.readInt()];
     amounts = new int[classes.length];
+    shapes = new double[classes.length][];
     for (int rule = 0; rule < classes.length; rule++) {
       classes[rule] = in.readInt();
       amounts[rule] = in.readInt();
+      shapes[rule] = Wire.readDoubles(in);
     }
   }
 

@@ -152,6 +152,10 @@ public abstract class RuleClassifier extends AbstractClassifier
     return model == null ? Double.NaN : model.conditionCount();
   }
 
+  protected double lookupEntries() {
+    return model == null ? Double.NaN : model.lookupEntries();
+  }
+
   @Override
   public Enumeration<String> enumerateMeasures() {
     return Collections.enumeration(Arrays.asList(RULES, CONDITIONS));
@@ -165,7 +169,8 @@ public abstract class RuleClassifier extends AbstractClassifier
     if (CONDITIONS.equalsIgnoreCase(name)) {
       return measureNumConditions();
     }
-    throw new IllegalArgumentException("The measures are " + RULES + " and " + CONDITIONS + ", not " + name);
+    String names = String.join(" and ", Collections.list(enumerateMeasures()));
+    throw new IllegalArgumentException("The measures are " + names + ", not " + name);
   }
 
   @Override

@@ -14,7 +14,7 @@ import weka.core.Instance;
  */
 final class RuleModel implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final int FORMAT = 4;
+  private static final int FORMAT = 5;
   private static final String UPGRADE = "upgrade wekaseco, and run 'wekaseco plugin install' again.";
   private static final String RAISED =
       "# Weka takes the largest probability for the prediction. So where the decision is another class, Weka is\n"
@@ -77,6 +77,7 @@ final class RuleModel implements Serializable {
   /** Null where no outcome is fixed. */
   private final Policy policy;
   private final int conditionCount;
+  private final int lookupEntries;
   private final String text;
   private transient Form form;
 
@@ -99,10 +100,19 @@ final class RuleModel implements Serializable {
     points = form == Form.POINTS ? new Points(in) : null;
     decision = Decision.read(in);
     policy = Policy.read(in);
-    boolean isFractional = points != null && !points.hasWholeDoubling();
-    format = isFractional ? FORMAT : policy != null ? 3 : decision != null ? 2 : 1; // the oldest that can hold it
+    format = oldestFormat();
     conditionCount = in.readInt();
+    lookupEntries = in.readInt();
     text = Wire.readText(in);
+  }
+
+  /** That can hold this model. */
+  private int oldestFormat() {
+    if (Arrays.stream(bodies).flatMap(Arrays::stream).anyMatch(Condition::excludesMany)) {
+      return 5;
+    }
+    boolean isFractional = points != null && !points.hasWholeDoubling();
+    return isFractional ? 4 : policy != null ? 3 : decision != null ? 2 : 1;
   }
 
   int ruleCount() {
@@ -111,6 +121,10 @@ final class RuleModel implements Serializable {
 
   int conditionCount() {
     return conditionCount;
+  }
+
+  int lookupEntries() {
+    return lookupEntries;
   }
 
   double[] probabilitiesFor(Instance row) {

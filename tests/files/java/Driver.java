@@ -54,6 +54,9 @@ public class Driver {
       case "load":
         load(words);
         break;
+      case "measures":
+        measures(words[0]);
+        break;
       case "interrupt":
       case "stop":
         abort(name, new File(words[0]), from(1, words));
@@ -94,6 +97,14 @@ public class Driver {
     data.setClassIndex(data.numAttributes() - 1);
     for (Instance row : data) {
       System.out.println(Arrays.toString(classifier.distributionForInstance(row)));
+    }
+  }
+
+  /** Of a saved model, a line for each. */
+  private static void measures(String path) throws Exception {
+    AdditionalMeasureProducer classifier = (AdditionalMeasureProducer) SerializationHelper.read(path);
+    for (String name : Collections.list(classifier.enumerateMeasures())) {
+      System.out.println(name + " " + (int) classifier.getMeasure(name));
     }
   }
 

@@ -8,14 +8,15 @@ import numpy as np
 from wekaseco.data import Header
 from wekaseco.formats.models.imports.given import placeholder, uncounted
 from wekaseco.formats.models.imports.java_objects import JavaObject
-from wekaseco.formats.models.plugin_conditions import decode_condition
+from wekaseco.formats.models.plugin_conditions import decode_conditions, decode_shape
 from wekaseco.rules import Body, Card, RuleSet
+from wekaseco.rules.bands import with_true_shapes
 from wekaseco.rules.card import POINTS_VOTE, Scale, parse_scale
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
-from wekaseco.rules.terms import RuleTerm
+from wekaseco.rules.terms import Line, RuleTerm
 from wekaseco.support.errors import DataError
 
-_FORMAT = 4
+_FORMAT = 5
 _DIGITS = 10  # of a scorecard's decision, which is stored with the margin that settles its ties
 
 
@@ -26,8 +27,11 @@ def of_plugin(classifier: JavaObject, header: Header) -> RuleSet:
     vote = model["vote"]
     bodies = [
         tuple(
-            decode_condition(header.attributes[test["attribute"]], test["operator"], test["operands"])
+            condition
             for test in body
+            for condition in decode_conditions(
+                header.attributes[test["attribute"]], test["operator"], test["operands"]
+            )
         )
         for body in model["bodies"]
     ]
@@ -50,11 +54,15 @@ def of_plugin(classifier: JavaObject, header: Header) -> RuleSet:
 
 
 def _card(stored: JavaObject, bodies: list[Body], header: Header, scale: str | None) -> Card:
-    by_rule = zip(bodies, stored["classes"], stored["amounts"], strict=True)
+    shapes = map(decode_shape, stored.fields.get("shapes") or [()] * len(bodies))
+    by_rule = zip(bodies, stored["classes"], stored["amounts"], shapes, strict=True)
+    lines = with_true_shapes([Line(*own) for own in by_rule], header)
     card = Card(
         header=header,
         class_counts=(1.0,) * len(header.classes),
-        terms=tuple(RuleTerm(placeholder(body, header), code, points) for body, code, points in by_rule),
+        terms=tuple(
+            RuleTerm(placeholder(body, header), code, points, shape) for body, code, points, shape in lines
+        ),
         starts=tuple(
             None if math.isinf(start) else start if start % 1 else int(start) for start in stored["starts"]
         ),

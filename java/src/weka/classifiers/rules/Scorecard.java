@@ -3,6 +3,8 @@ package weka.classifiers.rules;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import weka.core.TechnicalInformation;
 import weka.gui.ProgrammaticProperty;
@@ -12,6 +14,7 @@ import wekaseco.Setting;
 /** `wekaseco scorecard`, in Weka. */
 public class Scorecard extends LimitedClassifier {
   private static final long serialVersionUID = 1L;
+  private static final String ENTRIES = "measureNumLookupEntries";
 
   private int maxSize;
   private String increasing = "";
@@ -19,6 +22,7 @@ public class Scorecard extends LimitedClassifier {
   private String scale = "";
   private boolean spread;
   private int maxPoints;
+  private boolean stepsOnly;
 
   @Override
   protected String learnerName() {
@@ -39,7 +43,8 @@ public class Scorecard extends LimitedClassifier {
         Setting.text("decreasing", decreasingTipText(), "", decreasing, this::setDecreasing),
         Setting.text("scale", scaleTipText(), "", scale, this::setScale),
         Setting.flag("spread", spreadTipText(), spread, this::setSpread),
-        Setting.integer("max-points", maxPointsTipText(), 0, maxPoints, this::setMaxPoints)));
+        Setting.integer("max-points", maxPointsTipText(), 0, maxPoints, this::setMaxPoints),
+        Setting.flag("steps-only", stepsOnlyTipText(), stepsOnly, this::setStepsOnly)));
     settings.forEach(Setting::hiddenAtDefault);
     return settings;
   }
@@ -52,6 +57,7 @@ public class Scorecard extends LimitedClassifier {
     scale = (String) stored.get("scale", "");
     spread = stored.get("spread", false);
     maxPoints = stored.get("maxPoints", 0);
+    stepsOnly = stored.get("stepsOnly", false);
     takeLimitsFrom(stored);
   }
 
@@ -71,6 +77,23 @@ public class Scorecard extends LimitedClassifier {
         "2024");
   }
 
+  /** The entries of all lookups, which are not among the conditions. */
+  public double measureNumLookupEntries() {
+    return lookupEntries();
+  }
+
+  @Override
+  public Enumeration<String> enumerateMeasures() {
+    List<String> names = Collections.list(super.enumerateMeasures());
+    names.add(ENTRIES);
+    return Collections.enumeration(names);
+  }
+
+  @Override
+  public double getMeasure(String name) {
+    return ENTRIES.equalsIgnoreCase(name) ? measureNumLookupEntries() : super.getMeasure(name);
+  }
+
   public int getMaxSize() {
     return maxSize;
   }
@@ -80,7 +103,7 @@ public class Scorecard extends LimitedClassifier {
   }
 
   public String maxSizeTipText() {
-    return "At most so many conditions in the whole scorecard; 0 sets no limit.";
+    return "At most so many conditions and lookup entries in the whole scorecard; 0 sets no limit.";
   }
 
   public String getIncreasing() {
@@ -141,6 +164,18 @@ public class Scorecard extends LimitedClassifier {
 
   public String maxPointsTipText() {
     return "A bedside score: from 0, with 1 to so many points for an item; 0 sets no limit.";
+  }
+
+  public boolean getStepsOnly() {
+    return stepsOnly;
+  }
+
+  public void setStepsOnly(boolean stepsOnly) {
+    this.stepsOnly = stepsOnly;
+  }
+
+  public String stepsOnlyTipText() {
+    return "Only bands and adjustments: no slopes, and no lookups.";
   }
 
   @Override
