@@ -16,7 +16,13 @@ from wekaseco.data import Table
 from wekaseco.data.splits import cross_validation
 from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.new_data import matched
-from wekaseco.formats.models.rule_tables import file_table, monitoring_table, rule_columns, training_tables
+from wekaseco.formats.models.rule_tables import (
+    file_table,
+    monitoring_table,
+    printed_places,
+    rule_columns,
+    training_tables,
+)
 from wekaseco.formats.models.validation_tables import review_fields, review_tables
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.text_tables import TextTable, as_plain
@@ -141,5 +147,6 @@ def _with_stability(shown: TextTable, model: Model, table: Table, parsed: Parsed
     splits = cross_validation(table, parsed.values.get("folds", 10), parsed.values.get("seed", 1))
     counts = [f"{count}/{len(splits)}" for count in recurrences(model, make_learner(text), table, splits)]
     note = f"\nfolds: how often '{text}' learns a rule that catches much the same rows of the same class."
-    rows = [[*row, count] for row, count in zip(shown.rows, [*counts, "-"], strict=True)]
+    cells = ([*counts, "-"][own.start] if len(own) == 1 else "-" for own in printed_places(model.rule_set))
+    rows = [[*row, cell] for row, cell in zip(shown.rows, cells, strict=True)]
     return replace(shown, header=[*shown.header, "folds"], rows=rows, note=shown.note + note)

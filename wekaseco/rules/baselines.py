@@ -7,6 +7,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Floats, Mask
 from wekaseco.rules.card import Card
+from wekaseco.rules.column_sums import piece_shares
 from wekaseco.rules.conditions import Body
 from wekaseco.rules.pieces import Piece, passes
 from wekaseco.rules.profile import ColumnProfile
@@ -103,6 +104,12 @@ def _effects(card: Card, name: str, pieces: Sequence[Piece], points: Floats) -> 
     shares = np.where(fits[is_own], even[is_own, np.newaxis], np.inf).min(axis=0, initial=np.inf)
     is_free = np.isinf(shares)
     shares[is_free] = max(1 - shares[~is_free].sum(), 0) / max(is_free.sum(), 1)
+    found = [own for own in card.characteristics if own.column == name]
+    if card.is_counted and len(found) > 1 and any(own.shape for own in found):
+        every = card.pieces[
+            name
+        ]  # a slope's last step takes in all of the next slope's rows, far from evenly
+        shares = piece_shares(card, found, every)[[every.index(piece) for piece in pieces]]
     shares += _ROUNDING
     return _Effects(
         (points * is_own) @ fits, ((points * ~is_own * coverages) @ fits).round(9), shares / shares.sum()

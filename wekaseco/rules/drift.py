@@ -7,15 +7,17 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, prediction
+from wekaseco.rules.bands import of_each_column
 from wekaseco.rules.evidence import counts_by_class
+from wekaseco.rules.pools import pools_of, summed
 
 _BINS = 10
 _MOST_SINGLE = 12  # scores that each keep a bin of their own
 
 
 class Drift(NamedTuple):
-    """Of a characteristic, or of the adjustment with this `line` number: the population stability index, and what it
-    has added to the mean of the printed points."""
+    """Of a column, or of the adjustment with this `line` number: the population stability index, and what it has added
+    to the mean of the printed points. Of a column's bands and slopes, the index is the largest."""
 
     characteristic: str | None
     line: int | None
@@ -101,9 +103,11 @@ def _of_card(card: Card, table: Table, output: int) -> list[Drift]:
     then, now = (counts_by_class(card, rows).sum(axis=1) for rows in (None, table))
     moves = (now / now[-1] - then / then[-1])[:-1] * [card.sign * line.points for line in card.lines]
     found = []
-    for column, _, places, _ in (own for own in card.characteristics if own.output == output):
-        own = list(places)
-        found.append(Drift(column, None, stability_index(then[own], now[own]), float(moves[own].sum())))
+    for parts in of_each_column([own for own in card.characteristics if own.output == output]):
+        pools = (pools_of(card, own) for own in parts)
+        stability = max(stability_index(summed(then, own), summed(now, own)) for own in pools)
+        places = [at for own in parts for at in own.places]
+        found.append(Drift(parts[0].column, None, stability, float(moves[places].sum())))
     for at in (at for at in card.adjustments if card.lines[at].output == output):
         sides = (np.array([rows[at], rows[-1] - rows[at]]) for rows in (then, now))
         found.append(Drift(None, at + 1, stability_index(*sides), float(moves[at])))

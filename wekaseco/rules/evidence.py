@@ -10,6 +10,7 @@ from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.data.witnesses import Design
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
+from wekaseco.rules.pools import of_own_pool, rule_pools
 from wekaseco.rules.prediction import fixing_rules
 
 Z_95 = 1.959963984540054
@@ -41,12 +42,16 @@ class Evidence(NamedTuple):
         return wilson_interval(self.rate, self.sample)
 
 
-def evidence(rule_set: RuleSet, table: Table | None = None, of_own_class: bool = False) -> Evidence:
+def evidence(
+    rule_set: RuleSet, table: Table | None = None, of_own_class: bool = False, is_pooled: bool = False
+) -> Evidence:
     """On a table, or else on the training rows. Rates are of the subject if there is one, unless they are to be of
-    each rule's own class, which makes them its precision."""
+    each rule's own class, which makes them its precision. Pooled, each band of a slope or a lookup has the figures
+    of its pool."""
     subject = None if of_own_class else rule_set.subject
     classes = rule_set.outcomes if subject is None else np.full(len(rule_set.rules), subject)
-    counts = counts_by_class(rule_set, table)
+    pools = rule_pools(rule_set) if is_pooled else None
+    counts = _pooled(counts_by_class(rule_set, table), pools)
     rows = counts.sum(axis=1)
     labelled = counts[:, :-1].sum(axis=1)
     class_counts = np.array(rule_set.class_counts) if table is None else table.class_weights()
@@ -57,7 +62,7 @@ def evidence(rule_set: RuleSet, table: Table | None = None, of_own_class: bool =
     total_sample = class_counts.sum()
     with np.errstate(invalid="ignore"):
         rate = counts[np.arange(len(counts)), classes] / labelled
-        if found := _variances(rule_set, table, counts, totals):
+        if found := _variances(rule_set, table, counts, totals, pools):
             variances, total_variances = found
             sample = _sample(counts[:, :-1], variances[:, :-1], classes, total_variances[:-1] / class_counts)
             total = np.nan_to_num(total**2 / total_variances.sum())
@@ -69,8 +74,12 @@ def evidence(rule_set: RuleSet, table: Table | None = None, of_own_class: bool =
         )
 
 
+def _pooled(counts: Floats, pools: list[range] | None) -> Floats:
+    return counts if pools is None else of_own_pool(counts, pools)
+
+
 def _variances(
-    rule_set: RuleSet, table: Table | None, counts: Floats, totals: Floats
+    rule_set: RuleSet, table: Table | None, counts: Floats, totals: Floats, pools: list[range] | None
 ) -> tuple[Floats, Floats] | None:
     """Of the `counts` by rule and class, and of their `totals`; or None if they are counts of independent rows, whose
     variance is the count itself."""
@@ -86,7 +95,7 @@ def _variances(
     effects = 1.0 if design is None else design.effects_for(rule_set.tested_attributes)
     by_row = table.weights ** (1 if are_counts else 2) * effects
     by_class = np.bincount(table.class_codes % len(totals), by_row, len(totals)).astype(np.float64)
-    return counts_by_class(rule_set, replace(table, weights=by_row)), by_class
+    return _pooled(counts_by_class(rule_set, replace(table, weights=by_row)), pools), by_class
 
 
 def _sample(counts: Floats, variances: Floats, classes: Indexes, usual_units: Floats) -> Floats:

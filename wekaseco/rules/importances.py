@@ -5,8 +5,10 @@ from typing import assert_never
 
 import numpy as np
 
-from wekaseco.data import Floats
+from wekaseco.data import Floats, Indexes
 from wekaseco.rules import Average, BestRule, Card, DecisionList, Rule, RuleSet
+from wekaseco.rules.bands import of_each_column
+from wekaseco.rules.column_sums import column_points, piece_shares
 
 
 def importances(rule_set: RuleSet) -> dict[str, float]:
@@ -34,13 +36,21 @@ def _points_moved(card: Card) -> Iterator[tuple[str, float]]:
     """The mean absolute deviation of the training rows' points. An adjustment's is shared among its conditions."""
     shares = np.array([sum(rule.counts) for rule in card.rules[:-1]]) / sum(card.class_counts)
     points = np.array([line.points for line in card.lines])
-    for column, _, places, _ in card.characteristics:
-        own = list(places)
-        yield column, float(shares[own] @ np.abs(points[own] - shares[own] @ points[own]))
+    for found in of_each_column(card.characteristics):
+        if len(found) > 1:
+            pieces, levels = column_points(card, found)
+            yield found[0].column, _deviation(levels, piece_shares(card, found, pieces))
+        else:
+            own = list(found[0].places)
+            yield found[0].column, _deviation(points[own], shares[own])
     for place in card.adjustments:
         body = card.lines[place].body
         deviation = 2 * abs(points[place]) * shares[place] * (1 - shares[place])
         yield from ((condition.attribute, float(deviation) / len(body)) for condition in body)
+
+
+def _deviation(points: Indexes, shares: Floats) -> float:
+    return float(shares @ np.abs(points - shares @ points))
 
 
 def _impurity_removed(rule: Rule) -> list[float]:

@@ -1,6 +1,7 @@
 """Whether each rule does on new rows what it did in training. docs/monitoring.md has the method."""
 
 import math
+from collections.abc import Iterator
 from statistics import NormalDist
 from typing import Literal, NamedTuple, assert_never
 
@@ -9,7 +10,10 @@ import numpy as np
 from wekaseco.data import Floats, Mask, Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules.bands import is_other
 from wekaseco.rules.evidence import Evidence, counts_by_class, evidence, wilson_interval
+from wekaseco.rules.pools import pools_of, rule_pools
+from wekaseco.rules.shapes import Lookup
 from wekaseco.support.errors import DataError
 
 Verdict = Literal["holds", "unclear", "shifted", "broken"]
@@ -31,7 +35,7 @@ _THRESHOLDS = 10  # worth telling apart in one column
 
 class Monitoring(NamedTuple):
     """By rule. A move is 1 for a rise beyond chance, -1 for such a fall, and else 0. A model without counts gets no
-    verdicts."""
+    verdicts. The rules of each of the `pools` are judged together, and all have its figures."""
 
     training: Evidence
     current: Evidence
@@ -40,14 +44,14 @@ class Monitoring(NamedTuple):
     rate_moves: Floats
     verdicts: list[Verdict | None]
     is_training_data: bool
+    pools: list[range]
 
     @property
     def verdict(self) -> Verdict | None:
         """The worst, but a few small rules leave no file unclear."""
-        worst = max(filter(None, self.verdicts), key=VERDICTS.index, default=None)
-        return (
-            "holds" if worst == "unclear" and 2 * self.verdicts.count(worst) < len(self.verdicts) else worst
-        )
+        verdicts = [self.verdicts[pool.start] for pool in self.pools]
+        worst = max(filter(None, verdicts), key=VERDICTS.index, default=None)
+        return "holds" if worst == "unclear" and 2 * verdicts.count(worst) < len(verdicts) else worst
 
     @property
     def has_classes(self) -> bool:
@@ -66,8 +70,9 @@ def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
     if not table.weights.any():
         raise DataError(f"{table.source}: there are no rows to judge the rules on")
     warn_of_unlabelled(table, "the rates")
-    before = evidence(rule_set)
-    now = evidence(rule_set, table)
+    pools = rule_pools(rule_set)
+    before = evidence(rule_set, is_pooled=True)
+    now = evidence(rule_set, table, is_pooled=True)
     # Where the model does not say how uneven its training weights were, the new rows' stand in for them.
     is_unknown = rule_set.relative_weights and not rule_set.witness_weights
     evenness = now.total / np.count_nonzero(table.weights) if is_unknown else 1.0
@@ -77,11 +82,11 @@ def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
         _Share(now.coverage, ones * now.total),
     )
     rates = _Share(before.rate, before.sample * evenness), _Share(now.rate, now.sample)
-    tests = len(rule_set.rules) * (2 if now.total_sample else 1)
+    tests = len(pools) * (2 if now.total_sample else 1)
     critical = NormalDist().inv_cdf(1 - _FALSE_ALARMS / tests / 2)  # Bonferroni's
-    flattery = _flattery(rule_set)
+    flattery, of_coverage = _flattery(rule_set)
     with np.errstate(invalid="ignore", divide="ignore"):
-        coverage_moves = _moves(*coverages, critical, flattery / 2)
+        coverage_moves = _moves(*coverages, critical, of_coverage)
         is_regression = (now.rate - before.rate) * (before.rate - before.base_rate) < 0
         rate_moves = _moves(*rates, critical, np.where(is_regression, flattery, flattery / 2))
         has_vanished = (coverage_moves < 0) & (now.coverage < _KEPT_COVERAGE * before.coverage)
@@ -94,15 +99,23 @@ def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
     ]
     stability = _stability_index(*coverages)
     return Monitoring(
-        before, now, stability, coverage_moves, rate_moves, verdicts, _is_training_data(rule_set, table)
+        before,
+        now,
+        stability,
+        coverage_moves,
+        rate_moves,
+        verdicts,
+        _is_training_data(rule_set, table),
+        pools,
     )
 
 
-def _flattery(rule_set: RuleSet) -> Floats:
-    """By rule, the standard errors by which its training figures may be too good. It was chosen as the best of many
-    candidates, and the best of M is up to √(2 ln M) off."""
+def _flattery(rule_set: RuleSet) -> tuple[Floats, Floats]:
+    """By rule, the standard errors by which its training rate may be too good, and its coverage. It was chosen as the
+    best of many candidates, and the best of M is up to √(2 ln M) off."""
     own = np.array([len(rule.conditions) for rule in rule_set.rules], dtype=np.float64)
     chosen = _CHOICE * own
+    of_coverage = np.full(len(own), 0.5)
     match rule_set:
         case DecisionList() | BestRule() | Average():
             chosen[-1] = _DEFAULT_CHOICE * own.sum()
@@ -110,10 +123,28 @@ def _flattery(rule_set: RuleSet) -> Floats:
             # Its start has all rows, whichever rules were chosen. A band's many exclusions were not chosen for it.
             bands = [place for characteristic in rule_set.characteristics for place in characteristic.places]
             chosen[bands] = np.minimum(chosen[bands], 2 * _CHOICE)
+            for pool, choices in _shaped_choices(rule_set):
+                chosen[pool] = choices * _CHOICE
+            # A label has large points only if it happened to have many rows.
+            of_coverage[:-1][[line.shape == Lookup() for line in rule_set.lines]] = 1
         case _:
             assert_never(rule_set)
     description_length = math.log(_THRESHOLDS * len(rule_set.header.attributes))
-    return np.sqrt(2 * description_length * chosen)
+    errors = np.sqrt(2 * description_length * chosen)
+    return errors, errors * of_coverage
+
+
+def _shaped_choices(card: Card) -> Iterator[tuple[range, int]]:
+    """A slope's pool has two ends, as a band has. But every label of a lookup was placed by its own rows' classes, and
+    any label might have been unseen, and so among the others."""
+    for own in card.characteristics:
+        labels = card.header[own.column].labels
+        for pool in pools_of(card, own) if own.shape else ():
+            bodies = [card.lines[at].body for at in pool]
+            placed = (
+                len(labels) if any(map(is_other, bodies)) else sum(len(body[0].labels) for body in bodies)
+            )
+            yield pool, 2 * max(placed, 1)
 
 
 def _moves(before: _Share, now: _Share, critical: float, flattery: Floats) -> Floats:

@@ -7,8 +7,8 @@ from typing import assert_never
 import numpy as np
 
 from wekaseco.data import Floats
+from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.bands import Characteristic
-from wekaseco.rules.card import Card
 from wekaseco.rules.shapes import Lookup, Slope
 
 MOST_POOLS = 5  # of one slope or lookup, apart from those of blanks and special codes
@@ -39,8 +39,18 @@ def pools_of(card: Card, own: Characteristic) -> list[range]:
     return pooled + [range(at, at + 1) for at in own.places if at not in run]
 
 
-def card_pools(card: Card) -> list[range]:
-    """Each of its rules is in just one."""
+def rule_pools(rule_set: RuleSet) -> list[range]:
+    """Each rule is in just one."""
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            return [range(at, at + 1) for at in range(len(rule_set.rules))]
+        case Card():
+            return _card_pools(rule_set)
+        case _:
+            assert_never(rule_set)
+
+
+def _card_pools(card: Card) -> list[range]:
     alone = [range(at, at + 1) for at in (*card.adjustments, len(card.terms))]
     pooled = [pool for own in card.characteristics for pool in pools_of(card, own)]
     return sorted(alone + pooled, key=lambda pool: pool.start)

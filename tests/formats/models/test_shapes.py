@@ -2,12 +2,18 @@
 
 import json
 import re
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
+from helpers.browser import Page
 
-from wekaseco import WekasecoError, WekasecoWarning, as_table, load_model, parse_rules
+from wekaseco import WekasecoError, WekasecoWarning, as_table, load_model, parse_rules, write_model_report
+from wekaseco.cli.main import main
+from wekaseco.rules.importances import importances
+
+pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
 
 START = "odds double every 2 points\nstart with -4 for y = bad\n"
 AGE = "characteristic age\n+1 for each 5 from 40 to 75, missing +3\n"
@@ -121,9 +127,9 @@ def test_a_lookup_keeps_the_labels_that_other_data_lacks(tmp_path):
     assert load_model(tmp_path / "m.json").points(pd.DataFrame({"town": ["far", "a"]})).tolist() == [-7, -2]
 
 
-@pytest.mark.filterwarnings("error")
 def test_empty_steps_are_not_idle_rules():
-    parse_rules(START + "characteristic age\n+1 for each 5 from 0 to 200", ROWS)
+    with warnings.catch_warnings(action="error"):
+        parse_rules(START + "characteristic age\n+1 for each 5 from 0 to 200", ROWS)
 
 
 @pytest.mark.parametrize(
@@ -193,3 +199,62 @@ def test_thin_steps_do_not_inflate_the_information_value():
     assert lines["woe"].tolist() == pytest.approx(woe.repeat(40).tolist())
     assert lines["information_value"][0] == pytest.approx((shares.bad - shares.good) @ woe)
     assert set(lines["shape"]) == {"+1 for each 5 from 0 to 995"}
+
+
+def test_a_row_is_explained_with_its_arithmetic():
+    table = as_table(ROWS, special={"age": [-1]})
+    model = parse_rules(f"{START}{AGE}{TOWN}a +2", table)
+    rows = pd.DataFrame({"age": [62, -1], "town": ["a", "b"]})
+    assert re.search(r"1-9\. age: \+1 for each 5 .* 62, so 4 x \+1 +\+4\n.* a +\+2\n", model.explain(rows, 0))
+    assert re.search(r"-1, a special code +0\n.* b, not listed +0\n", model.explain(rows, 1))
+
+
+def test_a_column_with_two_slopes_matters_as_much_as_its_sum_varies():
+    rows = ROWS.assign(age=ROWS.age.where(ROWS.index % 5 > 0))
+    model = parse_rules(f"{START}{AGE}-2 for each 5 from 20 to 35, missing -6\n{TOWN}a +2", rows)
+    ages = model.points(rows.assign(town="b"))
+    towns = model.points(rows) - ages
+    age, town = (np.abs(own - own.mean()).mean() for own in (ages, towns))
+    assert importances(model.rule_set)["age"] == pytest.approx(age / (age + town))
+
+
+def test_a_slope_is_monitored_in_pools_and_drifts_as_one_column(tmp_path, capsys):
+    text = "characteristic age\n+1 for each 1 from 40 to 89\n-1 for each 10 from 20 to 40"
+    model = parse_rules(START + text, rows := people(3000))
+    assert set(model.to_frame(people(1000, 1))["verdict"]) == {"holds"}
+    older = people(1000, 1).eval("age = age + 15")
+    (drift,) = model.validate(older)["characteristics"]
+    assert drift["points_moved"] == pytest.approx(model.points(older).mean() - model.points(rows).mean())
+    assert drift["stability"] > 0.25
+    model.save(tmp_path / "m.json")
+    older.to_csv(tmp_path / "older.csv", index=False)
+    with pytest.raises(SystemExit, match="3"):
+        main(["explain", str(tmp_path / "m.json"), str(tmp_path / "older.csv"), "--fail-on", "shifted"])
+    assert len(re.findall(r"^[\d-]+ +age: ", capsys.readouterr().out, re.M)) <= 8
+
+
+def test_a_lookup_of_thin_labels_breaks_only_if_they_lose_their_meaning():
+    def shops(seed):
+        draw = np.random.default_rng(seed)
+        codes = draw.integers(0, 300, 6000)
+        is_bad = draw.random(6000) < 0.1 + codes / 800
+        return pd.DataFrame({"town": [f"t{code}" for code in codes], "y": np.where(is_bad, "bad", "good")})
+
+    rates = shops(0).eval("y == 'bad'").groupby(shops(0).town).mean()
+    entries = "\n".join(f"{town} {round(20 * rate - 6)}" for town, rate in rates.items())
+    model = parse_rules(START + TOWN + entries, shops(0))
+    assert set(model.to_frame(shops(1))["verdict"]) <= {"holds", "unclear"}
+    assert "broken" in set(model.to_frame(shops(1).assign(town=shops(2).town))["verdict"])
+    assert len(model.reason_frame(shops(1)[:50])["reason 1"].max()) < 80
+
+
+def test_the_report_and_the_notebook_have_one_line_for_each_and_the_table(tmp_path):
+    rows = ROWS.replace({"town": {"a": "<script>"}})
+    model = parse_rules(f"{START}{AGE}{TOWN}'<script>' +2, c -1", rows)
+    write_model_report(model, rows.eval("age = age + 30"), tmp_path / "r.html")
+    report = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert report.count("as a line over the value") == 1
+    for page in map(Page, (report, model._repr_html_())):
+        assert "script" not in page.tags
+        assert page.text.count("+1 for each 5 from 40 to 75") == 1
+        assert "<script>" in page.text.partition("Table of town")[2]

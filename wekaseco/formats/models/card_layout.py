@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, assert_never
 
@@ -10,11 +11,12 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.formats.models.band_text import band_text
 from wekaseco.formats.models.shape_text import LOOKUP, Entries, slope_text
-from wekaseco.rules import Card
+from wekaseco.formats.models.words import signed
+from wekaseco.rules import Card, Condition
 from wekaseco.rules.bands import Characteristic, lookup_points, of_each_column, slope_points
 from wekaseco.rules.column_sums import blank_share, column_points
 from wekaseco.rules.evidence import counts_by_class, weights_of_evidence
-from wekaseco.rules.pools import card_pools, of_own_pool, pools_of, ranked
+from wekaseco.rules.pools import of_own_pool, pools_of, ranked, rule_pools
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import format_body, quote
 
@@ -92,7 +94,7 @@ class _Layout:
     def __init__(self, card: Card, counts: Floats) -> None:
         self._card = card
         self._rows = counts.sum(axis=1)
-        pooled = of_own_pool(counts, card_pools(card))
+        pooled = of_own_pool(counts, rule_pools(card))
         self._evidence = {code: weights_of_evidence(pooled, code, counts[-1]) for code in card.possible}
         with np.errstate(invalid="ignore"):
             self._shares = self._rows / self._rows[-1]
@@ -200,13 +202,28 @@ def _scores_blanks(card: Card, place: int, usual: int) -> bool:
 
 
 def line_names(card: Card) -> list[str]:
-    """Each line apart from its block."""
-    names = {
-        entry.place: entry.text if block.column is None else f"{quote(block.column)}: {entry.text}"
-        for block in blocks(card)
-        for entry in block.all_entries
-    }
-    return [names[place] for place in range(len(names))]
+    """Each line apart from its block. A band of a slope or a lookup goes by its pool."""
+    names = [format_body(line.body, card.header) if line.shape is None else "" for line in card.lines]
+    for own in card.characteristics:
+        for pool in pools_of(card, own):
+            names[pool.start : pool.stop] = [f"{quote(own.column)}: {pool_text(card, pool)}"] * len(pool)
+    return names
+
+
+def pool_text(card: Card, pool: range) -> str:
+    lines = [card.lines[at] for at in pool]
+    body, _, _, shape = lines[0]
+    attribute = card.header[body[0].attribute]
+    has_blanks = any(line.body[0].passes_missing for line in lines)
+    if shape == Lookup() and body[0].operator != "is missing":
+        points = sorted({card.sign * lines[0].points, card.sign * lines[-1].points})
+        return f"labels with {' to '.join(map(signed, points))}" + ", missing" * has_blanks
+    if len(lines) > 1:
+        bounds = [test for test in body if test.operator == ">="]
+        bounds += [test for test in lines[-1].body if test.operator != ">="]
+        tests = bounds or [Condition(attribute.name, ">=", -math.inf)]
+        body = tuple(replace(test, or_missing=has_blanks) for test in tests)
+    return band_text(body, attribute)
 
 
 def shortened(name: str) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 from wekaseco.data import Table
 from wekaseco.data.column_values import columns_in
 from wekaseco.data.labels import number_text
-from wekaseco.formats.models.card_layout import line_names, shortened
+from wekaseco.formats.models.card_layout import Shaped, blocks, line_names, shortened
 from wekaseco.formats.models.decision_text import decision_sentence
 from wekaseco.formats.models.printer import HEADINGS, format_counts, heading
 from wekaseco.formats.models.reason_text import baseline_sentence, reason_texts
-from wekaseco.formats.models.words import format_class, signed
+from wekaseco.formats.models.words import format_class, format_places, signed
 from wekaseco.formats.text_tables import TextTable, as_html, as_plain
 from wekaseco.rules import (
     Average,
@@ -26,6 +26,7 @@ from wekaseco.rules import (
     tightest,
 )
 from wekaseco.rules.reasons import deciding_rules, reasons
+from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import format_cell, format_condition, quote
 from wekaseco.support.errors import DataError
 
@@ -137,20 +138,44 @@ def _sums(card: Card, row: Table, firing: list[int]) -> Iterator[TextTable]:
     ranked = sorted(card.classes_by_precedence, key=lambda code: -totals[0, code])
     shown = dict.fromkeys([*prediction.predicted(card, row).tolist(), *ranked[:2]])
     names = line_names(card)
+    shaped = {at: own for block in blocks(card) for own in block.shaped for at in own.places}
     for code in (own for own in shown if own in card.possible) if card.subject is None else [card.subject]:
         lines = [["start", "", number_text(card.sign * (card.starts[code] or 0))]]
         for at in firing:
             body, output, points, _ = card.lines[at]
-            if output == code:
-                values = ", ".join(
-                    _value(row, name) for name in dict.fromkeys(test.attribute for test in body)
-                )
-                lines.append([f"{at + 1}. {shortened(names[at])}", values, signed(card.sign * points)])
+            if output != code:
+                continue
+            if at in shaped:
+                cells = _worked(shaped[at], at, body[0].attribute, row)
+            else:
+                values = (_value(row, name) for name in dict.fromkeys(test.attribute for test in body))
+                cells = [f"{at + 1}. {shortened(names[at])}", ", ".join(values)]
+            lines.append([*cells, signed(card.sign * points)])
         lines.append(["total", "", number_text(card.sign * totals[0, code])])
         which = format_class(card.header, code)
         note = f"With this total, the probability of {which} is {shares[code]:.3f}."
         title = f"Points {'against' if card.scale else 'for'} {which}"
         yield TextTable(title, ["line", "this row", "points"], lines, 2, note)
+
+
+def _worked(own: Shaped, place: int, name: str, row: Table) -> list[str]:
+    """The line of a slope or a lookup, and how this row comes to the band at this `place`."""
+    value = _value(row, name)
+    is_blank = np.isnan(row.values[0, row.header.positions[name]])
+    step = place - own.places.start
+    match own.shape:
+        case _ if is_blank:
+            working = value
+        case Slope(steps=steps) if step > steps:
+            working = f"{value}, a special code"
+        case Slope():
+            base, second = (entry.points for entry in own.entries[:2])
+            working = f"{value}, so {f'{base} and ' * bool(base)}{step} x {signed(second - base)}"
+        case Lookup():
+            working = value if own.entries[step].points else f"{value}, not listed"
+        case _:
+            assert_never(own.shape)
+    return [f"{format_places(own.places)}. {quote(name)}: {own.text}", working]
 
 
 def _value(row: Table, name: str) -> str:

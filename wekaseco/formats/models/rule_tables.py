@@ -1,19 +1,22 @@
 """A model's rules as tables: with their evidence in training, and beside that on another file."""
 
-from typing import Any, assert_never
+from collections.abc import Sequence
+from typing import Any, assert_never, cast
 
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.formats.models.card_layout import blocks
+from wekaseco.formats.models.card_layout import Shaped, blocks, line_names, shortened
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.printer import heading, tiers_notes
-from wekaseco.formats.models.score_sheet import BLANKS, missing_notes, start_statement
+from wekaseco.formats.models.score_sheet import BLANKS, POOLED, missing_notes, shape_notes, start_statement
+from wekaseco.formats.models.shape_text import entry_label, sorted_entries
 from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import (
     UNCOUNTED,
     form_words,
     format_class,
+    format_places,
     format_weight,
     missing_values_note,
     policy_notes,
@@ -26,12 +29,14 @@ from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.evidence import Evidence, counts_by_class, evidence
 from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
+from wekaseco.rules.shapes import Lookup
 from wekaseco.rules.sketch import Seen
 from wekaseco.support.messages import listed
 
 TRAINING_DATA = "These are the training rows, on which the figures flatter the rules."
 
 _MOST_NAMED = 12
+_OF_ENDS = ("points", "WoE", "rate", "lift")
 _PRECISION = (
     "precision: the share of them that has the rule's class; probability: what the model expects that to be."
 )
@@ -53,7 +58,7 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
             assert_never(rule_set)
     columns["probability"] = rule_set.distributions[np.arange(len(outcomes)), outcomes]
     columns["conditions"] = [len(rule.conditions) for rule in rule_set.rules]
-    figures = evidence(rule_set, table) if found is None else found.current
+    figures = evidence(rule_set, table)
     columns |= {"rows": figures.rows, "coverage": figures.coverage}
     columns["precision"] = evidence(rule_set, table, of_own_class=True).rate
     low, high = figures.interval
@@ -64,7 +69,8 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
             None if code is None else rule_set.header.classes[code] for code in rule_set.fixed
         ]
     if found is not None:
-        columns |= {"training_coverage": found.training.coverage, "training_rate": found.training.rate}
+        training = evidence(rule_set)
+        columns |= {"training_coverage": training.coverage, "training_rate": training.rate}
         columns |= {"stability": found.stability, "verdict": found.verdicts}
     return columns
 
@@ -101,14 +107,15 @@ def training_tables(rule_set: RuleSet) -> list[TextTable]:
         case DecisionList() | BestRule() | Average():
             title, notes, more = "Rules", [missing_values_note(rule_set)], []
         case Card(subject=subject):
-            title, notes = "Scorecard", list(missing_notes(rule_set, blocks(rule_set)))
+            title, notes = "Scorecard", [*shape_notes(rule_set), *missing_notes(rule_set, blocks(rule_set))]
             notes += [start_statement(rule_set, code) for code in rule_set.possible if subject is None]
             more = [] if subject is None else [totals_table(rule_set, subject)]
+            more += lookup_tables(rule_set)
         case _:
             assert_never(rule_set)
     legend = [*heading(rule_set), *decision, *policy_notes(rule_set), *notes, *weights_notes(rule_set)]
     title += ", on the training rows" * rule_set.is_counted
-    return [_evidence_table(rule_set, None, evidence(rule_set), title, legend), *more]
+    return [_evidence_table(rule_set, None, evidence(rule_set, is_pooled=True), title, legend), *more]
 
 
 def file_table(rule_set: RuleSet, table: Table, found: Monitoring, seen: Seen | None) -> TextTable:
@@ -151,6 +158,7 @@ def _evidence_table(
             meanings.append(
                 f"rate: the share of them with {which}; WoE: weight of evidence; IV: information value."
             )
+            meanings += [POOLED] * any(own["shape"])
         case _:
             assert_never(rule_set)
     name = rate_name(rule_set)
@@ -161,7 +169,49 @@ def _evidence_table(
     columns["95% interval"] = [_interval(*ends) for ends in zip(*figures.interval, strict=True)]
     columns["lift"] = [figure(lift, 2) for lift in figures.lift]
     note = "\n".join([*legend, *[UNCOUNTED] * (not rule_set.is_counted), *meanings])
-    return TextTable(title, list(columns), list(zip(*columns.values(), strict=True)), left, note)
+    rows = list(zip(*columns.values(), strict=True))
+    return TextTable(title, list(columns), _as_printed(rule_set, list(columns), rows), left, note)
+
+
+def _as_printed(rule_set: RuleSet, names: list[str], rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """A slope or a lookup has one row, with the figures of its two ends."""
+    printed = dict(enumerate(rows))
+    for own in _shaped(rule_set):
+        first, last = (rows[at] for at in own.ends)
+        cells = dict(zip(names, rows[own.places.start], strict=True))
+        cells |= dict.fromkeys(("rows", "coverage", "95% interval"), "")
+        cells |= {name: f"{first[at]} to {last[at]}" for at, name in enumerate(names) if name in _OF_ENDS}
+        for at in own.places[1:]:
+            del printed[at]
+        printed[own.places.start] = list(cells.values())
+    return list(printed.values())
+
+
+def printed_places(rule_set: RuleSet) -> list[range]:
+    """The rules that each row of its table stands for."""
+    shaped = {at: own.places for own in _shaped(rule_set) for at in own.places}
+    return list(dict.fromkeys(shaped.get(at, range(at, at + 1)) for at in range(len(rule_set.rules))))
+
+
+def _shaped(rule_set: RuleSet) -> list[Shaped]:
+    match rule_set:
+        case DecisionList() | BestRule() | Average():
+            return []
+        case Card():
+            return [own for block in blocks(rule_set) for own in block.shaped]
+        case _:
+            assert_never(rule_set)
+
+
+def lookup_tables(card: Card) -> list[TextTable]:
+    tables = []
+    for block in blocks(card):
+        own_class = f" for {format_class(card.header, block.output)}" * (card.subject is None)
+        for own in (own for own in block.shaped if own.shape == Lookup()):
+            rows = [[entry_label(label), signed(points)] for label, points in sorted_entries(own.table)]
+            title = f"Table of {block.column}{own_class}"
+            tables.append(TextTable(title, ["label", "points"], rows, 1, "Any other label gets 0."))
+    return tables
 
 
 def _naming_columns(rule_set: RuleSet, table: Table | None) -> dict[str, list[str]]:
@@ -177,11 +227,14 @@ def _naming_columns(rule_set: RuleSet, table: Table | None) -> dict[str, list[st
             for block in blocks(rule_set, counts_by_class(rule_set, table)[:, :-1]):
                 least, most = map(signed, block.span)
                 title = f"{block.column} (IV {figure(block.information_value, 3)}, {least} to {most})"
-                titles[block.entries[0].place] = "adjustments" if block.column is None else title
+                titles[block.all_entries[0].place] = "adjustments" if block.column is None else title
                 for entry in block.entries:
                     texts[entry.place] = (
                         f"{entry.place + 1}. {entry.text}" + f" ({BLANKS})" * entry.scores_blanks
                     )
+                for own in block.shaped:
+                    mark = f" ({BLANKS})" * own.scores_blanks
+                    texts[own.places.start] = f"{format_places(own.places)}. {own.text}{mark}"
             return {"characteristic": titles, "line": texts} | (classes if rule_set.subject is None else {})
         case _:
             assert_never(rule_set)
@@ -212,7 +265,7 @@ def _interval(low: float, high: float) -> str:
 
 def monitoring_table(rule_set: RuleSet, found: Monitoring) -> TextTable:
     columns = {
-        "rule": [str(number) for number in range(1, len(found.verdicts) + 1)],
+        "rule": [format_places(pool) for pool in found.pools for _ in pool],
         "verdict": list(map(str, found.verdicts)),
     }
     columns["change"] = changes(found, rate_name(rule_set))
@@ -231,9 +284,13 @@ def monitoring_table(rule_set: RuleSet, found: Monitoring) -> TextTable:
         *["The file has no classes, so only coverage is judged."] * (not found.has_classes),
         f"Verdict: {summary(found)}.",
     ]
-    return TextTable(
-        "Beside training", list(columns), list(zip(*columns.values(), strict=True)), 3, "\n".join(notes)
-    )
+    if is_pooled := len(found.pools) < len(found.verdicts):
+        columns = {
+            "rule": columns["rule"],
+            "rows with": [*map(shortened, line_names(cast(Card, rule_set))), "start"],
+        } | columns
+    rows = [[cells[pool.start] for cells in columns.values()] for pool in found.pools]
+    return TextTable("Beside training", list(columns), rows, 3 + is_pooled, "\n".join(notes))
 
 
 def changes(found: Monitoring, rate: str = "rate") -> list[str]:
@@ -251,10 +308,11 @@ def changes(found: Monitoring, rate: str = "rate") -> list[str]:
 def summary(found: Monitoring) -> str:
     parts = []
     for verdict in reversed(VERDICTS[1:]):
-        numbers = [str(number) for number, own in enumerate(found.verdicts, 1) if own == verdict]
-        if numbers:
-            which = listed(numbers, _MOST_NAMED)
-            parts.append(f"rules {which} are {verdict}" if len(numbers) > 1 else f"rule {which} is {verdict}")
+        if pools := [pool for pool in found.pools if found.verdicts[pool.start] == verdict]:
+            which = listed(list(map(format_places, pools)), _MOST_NAMED)
+            parts.append(
+                f"rules {which} are {verdict}" if sum(map(len, pools)) > 1 else f"rule {which} is {verdict}"
+            )
     if "unclear" in found.verdicts:
         parts[-1] += ", for want of evidence" + ", and the others hold" * (found.verdict == "holds")
     return "; ".join(parts) or ("every rule holds" if found.has_classes else "every rule's coverage holds")

@@ -29,8 +29,8 @@ from wekaseco.support.messages import listed
 
 HEADING = "A scorecard: to the start, add the points"
 BLANKS = "points for a blank"
+POOLED = "The rates of a slope or lookup are of the fifth or so of the rows at each of its ends."
 
-_POOLED = "The rates of a slope or lookup are of the fifth or so of the rows at each of its ends."
 _WIDEST_BAND = 44  # characters; a longer one wraps
 _WIDEST_RULE = 66
 _WIDEST_COMMENT = 108
@@ -51,7 +51,7 @@ def format_scorecard(card: Card) -> str:
         *constraint_notes(card),
         "In [ ] are the training rows of a line, by weight; their share of all; the rate of its class among them;",
         "and its weight of evidence (WoE), which sums up that rate. Points also allow for the other columns.",
-        *[_POOLED] * any(block.shaped for block in found),
+        *[POOLED] * any(block.shaped for block in found),
         *[UNCOUNTED] * (not card.is_counted),
         *weights_notes(card),
     ]
@@ -112,7 +112,7 @@ def shape_notes(card: Card) -> Iterator[str]:
     if any(card.lines[own.places[0]].points for own in slopes):
         yield "Every row also gets the points before a slope's 'and'."
     if any(own.shape == Lookup() for own in found):
-        yield "A lookup's table is at the end."
+        yield "A lookup's table is at the end. Its training figures flatter it, as those very rows placed its labels."
     if any(own.shape for own in found):
         yield "Of a characteristic's bands, just one fits. Each slope or lookup adds to that."
 

@@ -10,12 +10,12 @@ from wekaseco.data import Table
 from wekaseco.exchange.new_data import read_new
 from wekaseco.formats.models.card_layout import line_names, shortened
 from wekaseco.formats.models.printer import tiers_notes
-from wekaseco.formats.models.rule_tables import changes, summary
+from wekaseco.formats.models.rule_tables import changes, printed_places, summary
 from wekaseco.formats.models.validation_tables import detail_tables, figures_table
-from wekaseco.formats.models.words import form_words
+from wekaseco.formats.models.words import form_words, format_places
 from wekaseco.model import Model, match_to_judge, reviewed
 from wekaseco.reporting.model_report import provenance, sentences
-from wekaseco.reporting.model_report.card import card_part
+from wekaseco.reporting.model_report.card import MOST_LINES, card_part
 from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance
 from wekaseco.reporting.model_report.sentences import Clause, amount, percent, shown
 from wekaseco.reporting.pages import own_versions, write_page
@@ -27,8 +27,6 @@ from wekaseco.rules.validation import focus_of
 from wekaseco.support.errors import DataError, OptionError, noted_warnings
 from wekaseco.support.files import FilePath
 
-_MOST_RULES = 200  # and any later one that does not hold
-
 
 class _Figures(NamedTuple):
     rows: str
@@ -39,10 +37,12 @@ class _Figures(NamedTuple):
 
 
 class _Line(NamedTuple):
-    """One rule. `outcome` is what it predicts or gives points to, and `about` the class of its rates."""
+    """One rule, or a pool of them. `outcome` is what it predicts or gives points to, and `about` the class of its
+    rates. A pool has no `clauses`, and goes by its `name`."""
 
     number: int
-    clauses: list[Clause]
+    numbers: str
+    clauses: list[Clause] | None
     outcome: str
     name: str
     probability: str
@@ -106,7 +106,9 @@ def write_model_page(
     weighty = sorted(importances(rule_set).items(), key=lambda pair: -pair[1])
     abouts = {line.about for line in lines}
     *rules, default = lines
-    rules = [line for line in rules if line.number <= _MOST_RULES or line.verdict in ("shifted", "broken")]
+    rules = [
+        line for at, line in enumerate(rules) if at < MOST_LINES or line.verdict in ("shifted", "broken")
+    ]
     write_page(
         "model.html",
         path,
@@ -138,8 +140,8 @@ def write_model_page(
         reading=list(provenance.reading(rule_set, table)),
         validating=list(provenance.validating(rule_set, table, figures, seen, found.is_training_data)),
         is_tiers=bool(tiers_notes(model.rule_set)),
-        all_lines=lines,
-        most_lines=_MOST_RULES,
+        all_lines={line.number - 1: line for line in lines},
+        most_lines=MOST_LINES,
         verdicts=summary(found),
         lines=[default, *rules] if card else [*rules, default],
         about=abouts.pop() if len(abouts) == 1 else None,
@@ -164,10 +166,14 @@ def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
     names = _names(rule_set)
     then = _figures(found.training)
     now = _figures(found.current)
-    return [
-        _Line(
+    moved = changes(found)
+    shaped = {at for places in printed_places(rule_set) if len(places) > 1 for at in places}
+
+    def line(index: int, numbers: str) -> _Line:
+        return _Line(
             index + 1,
-            sentences.clauses(rule.conditions, rule_set.header),
+            numbers,
+            None if index in shaped else sentences.clauses(rule_set.rules[index].conditions, rule_set.header),
             classes[outcomes[index]],
             shortened(names[index]),
             percent(rule_set.distributions[index, found.current.classes[index]]),
@@ -177,10 +183,10 @@ def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
             now[index],
             f"{found.stability[index]:.3f}",
             found.verdicts[index],
-            change,
+            moved[index],
         )
-        for index, (rule, change) in enumerate(zip(rule_set.rules, changes(found), strict=True))
-    ]
+
+    return [line(pool.start, format_places(pool)) for pool in found.pools]
 
 
 def _names(rule_set: RuleSet) -> list[str]:

@@ -77,6 +77,24 @@ def characteristic_chart(
     return figure
 
 
+def slope_chart(edges: Floats, points: Indexes) -> Figure:
+    """A column's points over its value. They change at the `edges`, so there is one more of them."""
+    figure = Figure(figsize=(3.9, 1.6))
+    axes = figure.add_subplot(axisbelow=True)
+    margin = (edges[-1] - edges[0]) / 8 or max(abs(edges[0]) / 8, 1)
+    ends = [edges[0] - margin, *edges, edges[-1] + margin]
+    axes.stairs(points, ends, baseline=None, color=VERMILION, lw=1.8, clip_on=False)
+    axes.set_xlim(ends[0], ends[-1])
+    axes.set_title("points, by value", fontsize=8, pad=3)
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.tick_params(labelsize=7, length=2, pad=1.5)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#e6e6e6", lw=0.6)
+    return figure
+
+
 def _chart(x_label: str, y_label: str, top: float) -> tuple[Figure, Axes]:
     figure = Figure(figsize=_SIZE)
     axes = figure.add_subplot(xlim=(0, top), ylim=(0, top), xlabel=x_label, ylabel=y_label)
