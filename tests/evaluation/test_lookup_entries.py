@@ -6,7 +6,7 @@ import pandas as pd
 
 from wekaseco import Model, as_table, compare, load_comparison, points
 from wekaseco.learners.base import Learner
-from wekaseco.rules.bands import lookup_lines
+from wekaseco.rules.shape_lines import lookup_lines
 
 FRAME = pd.DataFrame({"town": list("abcd") * 10, "y": ["bad", "good", "good", "bad", "good"] * 8})
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekaseco import Condition, Model, as_table, points
-from wekaseco.rules.bands import SlopePoints, lookup_lines, slope_lines
+from wekaseco.rules.shape_lines import SlopePoints, lookup_lines, slope_lines
 from wekaseco.rules.shapes import Slope
 from wekaseco.rules.terms import Line
 

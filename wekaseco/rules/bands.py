@@ -1,17 +1,16 @@
 """A column's rules as a characteristic: bands that are disjoint and cover every value."""
 
-import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from wekaseco.data import Attribute, Header
-from wekaseco.rules.conditions import Body, Condition, body_size
-from wekaseco.rules.pieces import Piece, passes, pieces_of
+from wekaseco.rules.band_bodies import bands_of
+from wekaseco.rules.conditions import Body
+from wekaseco.rules.pieces import passes, pieces_of
+from wekaseco.rules.shape_lines import lookup_lines, lookup_points, slope_lines, slope_points
 from wekaseco.rules.shapes import Lookup, Shape, Slope
-from wekaseco.rules.syntax import upper_bound
 from wekaseco.rules.terms import Line
 
 
@@ -23,14 +22,6 @@ class Characteristic(NamedTuple):
     output: int
     places: tuple[int, ...]
     shape: Shape = None
-
-
-class SlopePoints(NamedTuple):
-    """For `each` unit, and for a `blank`. Both come on top of the `base`, which is all that a special code gets."""
-
-    each: int
-    blank: int = 0
-    base: int = 0
 
 
 def by_column(lines: Sequence[Line], exempt: Collection[int] = ()) -> list[Characteristic]:
@@ -55,8 +46,8 @@ def characteristics(
 
 def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) -> list[Line]:
     """The same points for every row. The `exempt` lines come first, as they are. Then each output has its
-    characteristics, and its adjustments. A column's characteristics stand together. Lines lose a shape that they do
-    not have."""
+    characteristics, and its adjustments. Those that several outputs share come last. A column's characteristics stand
+    together. Lines lose a shape that they do not have."""
     lines = with_true_shapes(lines, header, exempt)
     columns = [own for each in of_each_column(by_column(lines, exempt)) for own in sorted(each, key=_rank)]
     taken = {*exempt, *(place for own in columns for place in own.places)}
@@ -65,12 +56,44 @@ def banded(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) 
         for own in columns
         for line in _banded_column([lines[at] for at in own.places], header[own.column])
     ]
-    rest += [line for place, line in enumerate(lines) if place not in taken]
+    adjustments = [line for place, line in enumerate(lines) if place not in taken]
+    shared = _of_several_outputs(adjustments)
+    rest += [line for line in adjustments if line.body not in shared]
     outputs = list(dict.fromkeys(line.output for place, line in enumerate(lines) if place not in exempt))
     return [
         *(lines[place] for place in sorted(exempt)),
         *sorted(rest, key=lambda line: outputs.index(line.output)),
+        *(line for own in shared.values() for line in own),
     ]
+
+
+def _of_several_outputs(lines: Sequence[Line]) -> dict[Body, list[Line]]:
+    by_body: dict[Body, list[Line]] = {}
+    for line in lines:
+        by_body.setdefault(line.body, []).append(line)
+    return {body: own for body, own in by_body.items() if len({line.output for line in own}) > 1}
+
+
+def adjustment_runs(
+    lines: Sequence[Line], found: Sequence[Characteristic], exempt: Collection[int] = ()
+) -> list[range]:
+    """The places of each adjustment. Neighbours with one body and distinct outputs are one that those outputs share,
+    unless they are `exempt`."""
+
+    def continues(run: range, place: int) -> bool:
+        if run.stop != place or run.start in exempt or place in exempt:
+            return False
+        line = lines[place]
+        return line.body == lines[run.start].body and all(lines[at].output != line.output for at in run)
+
+    bands = {place for own in found for place in own.places}
+    runs: list[range] = []
+    for place in (at for at in range(len(lines)) if at not in bands):
+        if runs and continues(runs[-1], place):
+            runs[-1] = range(runs[-1].start, place + 1)
+        else:
+            runs.append(range(place, place + 1))
+    return runs
 
 
 def of_each_column(found: Sequence[Characteristic]) -> list[list[Characteristic]]:
@@ -131,137 +154,3 @@ def _has_its_shape(lines: list[Line], attribute: Attribute) -> bool:
             return is_possible and lines == lookup_lines(attribute, lines[0].output, lookup_points(lines))
         case _:
             assert_never(shape)
-
-
-def slope_lines(attribute: Attribute, output: int, slope: Slope, points: SlopePoints) -> list[Line]:
-    """Its steps from the lowest, and then any special codes. Blanks join a step that has their points."""
-    steps = [(Condition(attribute.name, ">=", edge),) for edge in slope.edges]
-    pieces = pieces_of(attribute, steps)
-    counts = passes(steps, attribute, pieces).sum(axis=0).tolist()
-    levels = [points.each * count for count in counts[:-1]] + [points.blank]
-    keys = [*counts[:-1], counts[levels.index(points.blank)] if points.blank in levels[:-1] else -1]
-    bands = bands_of(attribute, pieces, levels, keys, output)
-    return [Line(band.body, output, points.base + band.points, slope) for band in bands]
-
-
-def slope_points(lines: Sequence[Line]) -> SlopePoints:
-    base = lines[0].points
-    blank = next((line.points for line in lines if line.body[0].passes_missing), base)
-    return SlopePoints(lines[1].points - base, blank - base, base)
-
-
-def lookup_lines(attribute: Attribute, output: int, points: Mapping[str | None, int]) -> list[Line]:
-    """A band for each number of points, from the most. `points` are by label, with None for a blank."""
-    by_level: dict[int, list[str]] = {}
-    for label in attribute.labels:
-        by_level.setdefault(points.get(label, 0), []).append(label)
-    pieces = [Piece("labels", attribute.codes[own[0]], labels=tuple(own)) for own in by_level.values()]
-    pieces += [Piece("other", len(attribute.labels)), Piece("missing", math.nan)]
-    levels = [*by_level, 0, points.get(None, 0)]
-    bands = bands_of(attribute, pieces, levels, [-level for level in levels], output)
-    return [band._replace(shape=Lookup()) for band in bands]
-
-
-def lookup_points(lines: Sequence[Line]) -> dict[str | None, int]:
-    """The entries, which are those that have any points."""
-    entries: dict[str | None, int] = {}
-    for body, _, points, _ in lines:
-        if points and not is_other(body):
-            entries |= dict.fromkeys([*body[0].labels, *[None] * body[0].passes_missing], points)
-    return entries
-
-
-def bands_of(
-    attribute: Attribute, pieces: Sequence[Piece], levels: Sequence[int], keys: Sequence[int], output: int
-) -> list[Line]:
-    """Pieces with equal keys share a band, where conditions can say that. Labels come in the order of their keys."""
-    groups: list[list[int]] = []
-    for place, piece in enumerate(pieces):
-        alike = (own for own in groups if keys[own[0]] == keys[place])
-        shared = next((own for own in alike if _joins(attribute, pieces, own, place)), None)
-        if shared is None or (piece.kind == "missing" and len(groups) == 1):
-            groups.append([place])
-        else:
-            shared.append(place)
-    if not (attribute.is_ordered or attribute.usage.ordered):
-        groups.sort(key=lambda own: (pieces[own[0]].kind == "missing", keys[own[0]]))
-    members = [[pieces[place] for place in own] for own in groups]
-    bodies = [_body(attribute, own, members) for own in members]
-    return [Line(body, output, levels[own[0]]) for body, own in zip(bodies, groups, strict=True)]
-
-
-def _joins(attribute: Attribute, pieces: Sequence[Piece], group: Sequence[int], place: int) -> bool:
-    match pieces[place].kind:
-        case "range":
-            return group[-1] == place - 1
-        case "labels":
-            return group[-1] == place - 1 or not attribute.usage.ordered
-        case "other":
-            return pieces[group[0]].kind == "labels"
-        case kind:
-            return kind == "missing"
-
-
-def _body(attribute: Attribute, band: Sequence[Piece], all_bands: Sequence[Sequence[Piece]]) -> Body:
-    name = attribute.name
-    known = [piece for piece in band if piece.kind != "missing"]
-    if not known:
-        return (Condition(name, "is missing"),)
-    first, last = known[0], known[-1]
-    if last.kind == "other":
-        named = [piece for own in all_bands if own is not band for piece in own if piece.kind != "missing"]
-        values: Sequence[str | float] = (
-            [piece.value for piece in named] if attribute.is_ordered else _labels(attribute, named)
-        )
-        tests = [Condition(name, "!=", value) for value in values] or [Condition(name, "is not missing")]
-    elif last.kind == "labels":
-        labels = _labels(attribute, known)
-        tests = [Condition(name, "in", labels) if len(labels) > 1 else Condition(name, "=", labels[0])]
-    elif last.kind == "range":
-        tests = list(range_tests(attribute, first.low, last.high))
-    else:
-        tests = [Condition(name, "=", first.value)]
-    return tuple(replace(test, or_missing=len(known) < len(band)) for test in tests)
-
-
-def range_tests(attribute: Attribute, low: float | None, high: float | None) -> Body:
-    name = attribute.name
-    if attribute.kind == "numeric" and low is not None and high == math.nextafter(low, math.inf) < math.inf:
-        return (Condition(name, "=", low),)
-    lower = Condition(name, ">=", -math.inf if low is None else low)
-    if high is None:
-        return (lower,)
-    upper = Condition(name, *upper_bound(high, attribute))
-    return (upper,) if low is None else (lower, upper)
-
-
-def _labels(attribute: Attribute, pieces: Sequence[Piece]) -> tuple[str, ...]:
-    return tuple(
-        sorted((label for piece in pieces for label in piece.labels), key=attribute.codes.__getitem__)
-    )
-
-
-def card_size(lines: Sequence[Line], found: Sequence[Characteristic], header: Header) -> int:
-    """What a reader must take in: each cut once, each special code and blank that has a line, the labels of a set, each
-    slope and lookup, and each adjustment in full."""
-    taken = {place for own in found for place in own.places}
-    size = sum(body_size(line.body, header) for place, line in enumerate(lines) if place not in taken)
-    for own in found:
-        attribute = header[own.column]
-        bodies = [lines[place].body for place in own.places]
-        if own.shape is not None:
-            size += 1
-        elif attribute.is_ordered or attribute.usage.ordered:
-            size += len(bodies) - 1
-        else:
-            size += sum(body_size(body, header) for body in bodies if not is_other(body))
-    return size
-
-
-def entry_count(lines: Sequence[Line], found: Sequence[Characteristic]) -> int:
-    """Of all lookups."""
-    return sum(len(lookup_points([lines[at] for at in own.places])) for own in found if own.shape == Lookup())
-
-
-def is_other(band: Body) -> bool:
-    return band[0].operator in ("!=", "is not missing")

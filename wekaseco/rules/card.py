@@ -10,7 +10,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.linear import logistic
-from wekaseco.rules.bands import Characteristic, card_size, characteristics, entry_count
+from wekaseco.rules.bands import Characteristic, adjustment_runs, characteristics
 from wekaseco.rules.conditions import Body
 from wekaseco.rules.constraints import Directions
 from wekaseco.rules.decision import Decision, likeliest, with_firm_ties
@@ -18,6 +18,7 @@ from wekaseco.rules.form import Form
 from wekaseco.rules.pieces import Piece, pieces_by_column
 from wekaseco.rules.probability import NAIVE
 from wekaseco.rules.rule import ClassCounts, Rule, read_only
+from wekaseco.rules.sizes import card_size, entry_count
 from wekaseco.rules.terms import Line, Term
 from wekaseco.rules.totals import reachable
 from wekaseco.support.errors import OptionError
@@ -110,8 +111,17 @@ class Card(Form):
     @cached_property
     def adjustments(self) -> list[int]:
         """The places of the lines that are no bands. Policy rules are among them."""
-        bands = {place for own in self.characteristics for place in own.places}
-        return [place for place in range(len(self.lines)) if place not in bands]
+        return [place for run in self.adjustment_runs for place in run]
+
+    @cached_property
+    def adjustment_runs(self) -> list[range]:
+        """The places of each adjustment as it is read: several, if several classes share it."""
+        return adjustment_runs(self.lines, self.characteristics, self.policy)
+
+    @cached_property
+    def shared(self) -> dict[int, range]:
+        """For the place of each line of a shared adjustment, those of all its lines."""
+        return {place: run for run in self.adjustment_runs if len(run) > 1 for place in run}
 
     @cached_property
     def pieces(self) -> dict[str, list[Piece]]:
@@ -127,7 +137,7 @@ class Card(Form):
 
     @property
     def condition_count(self) -> int:
-        return card_size(self.lines, self.characteristics, self.header)
+        return card_size(self.lines, self.characteristics, self.header, self.policy)
 
     @property
     def lookup_entries(self) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from wekaseco.data import Floats, Mask, Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.bands import is_other
+from wekaseco.rules.band_bodies import is_other
 from wekaseco.rules.evidence import Evidence, counts_by_class, evidence, wilson_interval
 from wekaseco.rules.pools import pools_of, rule_pools
 from wekaseco.rules.shapes import Lookup

@@ -10,7 +10,7 @@ from wekaseco.data import Attribute
 from wekaseco.data.labels import label_for
 from wekaseco.formats.models.line_reader import LineReader, Mistake, threshold_of
 from wekaseco.rules import Body, Condition
-from wekaseco.rules.bands import is_other, range_tests
+from wekaseco.rules.band_bodies import is_other, range_tests
 from wekaseco.rules.pieces import Piece, passes, pieces_of
 from wekaseco.rules.syntax import format_cell, format_value, quote, written_test
 from wekaseco.support.messages import listed

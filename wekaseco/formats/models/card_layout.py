@@ -13,10 +13,11 @@ from wekaseco.formats.models.band_text import band_text
 from wekaseco.formats.models.shape_text import LOOKUP, Entries, slope_text
 from wekaseco.formats.models.words import signed
 from wekaseco.rules import Card, Condition
-from wekaseco.rules.bands import Characteristic, lookup_points, of_each_column, slope_points
+from wekaseco.rules.bands import Characteristic, of_each_column
 from wekaseco.rules.column_sums import blank_share, column_points
 from wekaseco.rules.evidence import counts_by_class, weights_of_evidence
 from wekaseco.rules.pools import of_own_pool, pools_of, ranked, rule_pools
+from wekaseco.rules.shape_lines import lookup_points, slope_points
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import format_body, quote
 
@@ -63,9 +64,20 @@ class Shaped(NamedTuple):
         return first, last
 
 
+class Shared(NamedTuple):
+    """An adjustment that several classes share, which is printed as one line. It has an entry for each class."""
+
+    places: range
+    entries: list[Entry]
+
+    @property
+    def scores_blanks(self) -> bool:
+        return any(entry.scores_blanks for entry in self.entries)
+
+
 class Block(NamedTuple):
-    """A column's plain bands, and then its slopes or its lookup; or with no `column`, some adjustments. `span` has the
-    least and the most that they add up to."""
+    """A column's plain bands, and then its slopes or its lookup; or with no `column`, some adjustments. Those are
+    either `entries` for the one `output`, or `shared`. `span` has the least and the most that they add up to."""
 
     column: str | None
     output: int
@@ -73,10 +85,12 @@ class Block(NamedTuple):
     span: tuple[int, int]
     information_value: float = math.nan
     shaped: Sequence[Shaped] = ()
+    shared: Sequence[Shared] = ()
 
     @property
     def all_entries(self) -> list[Entry]:
-        return [*self.entries, *(entry for own in self.shaped for entry in own.entries)]
+        joined: list[Shaped | Shared] = [*self.shaped, *self.shared]
+        return [*self.entries, *(entry for own in joined for entry in own.entries)]
 
 
 def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
@@ -108,7 +122,11 @@ class _Layout:
             self._entry(at, text, _scores_blanks(card, at, 0)) for at, text in zip(places, texts, strict=True)
         ]
         points = [entry.points for entry in entries]
-        return Block(None, card.lines[places[0]].output, entries, (min(points), max(points)))
+        block = Block(None, card.lines[places[0]].output, entries, (min(points), max(points)))
+        if places[0] not in card.shared:
+            return block
+        runs = groupby(entries, lambda entry: card.shared[entry.place])
+        return block._replace(entries=[], shared=[Shared(run, list(own)) for run, own in runs])
 
     def column(self, found: Sequence[Characteristic]) -> Block:
         """Only each characteristic's own counts are known, so the most telling gives the information value."""
@@ -161,8 +179,8 @@ class _Layout:
         return Entry(place, text, sign * points, *figures, scores_blanks)
 
 
-def _kind(card: Card, place: int) -> tuple[int, bool]:
-    return card.lines[place].output, place in card.policy
+def _kind(card: Card, place: int) -> tuple[int | None, bool]:
+    return None if place in card.shared else card.lines[place].output, place in card.policy
 
 
 def _usual_points(card: Card, own: Characteristic) -> int:

@@ -9,8 +9,8 @@ from wekaseco.formats.models.line_reader import LineReader, Mistake
 from wekaseco.formats.models.shape_text import LOOKUP, TableReader, read_lookup, read_slope, sees_slope
 from wekaseco.formats.models.words import format_class
 from wekaseco.formats.models.written_text import Written
-from wekaseco.rules.bands import SlopePoints, lookup_lines, slope_lines
 from wekaseco.rules.card import LEAST_DOUBLING, MOST_POINTS, Scale, parse_scale
+from wekaseco.rules.shape_lines import SlopePoints, lookup_lines, slope_lines
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import quote
 from wekaseco.rules.terms import Line
@@ -219,9 +219,8 @@ def written_points(
     for line, named in zip(written.lines, written.classes, strict=True):
         is_rival = named not in written.starts and (scale or written.even_total)
         if named is None or is_rival or starts[header.class_attribute.codes[named]] is None:
-            raise file_error(
-                source, line, "these points are for no class with a start; put them below its 'start'"
-            )
+            remedy = "put them below its 'start'" if named is None else f"give {named!r} one, or delete them"
+            raise file_error(source, line, f"these points are for no class with a start; {remedy}")
         classes.append(header.class_attribute.codes[named])
     amounts = ((amount or 0) * (-1 if scale else 1) for amount in written.amounts)
     return list(map(Line, written.bodies, classes, amounts, written.shapes)), starts, written.doubling, scale

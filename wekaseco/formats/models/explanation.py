@@ -149,7 +149,8 @@ def _sums(card: Card, row: Table, firing: list[int]) -> Iterator[TextTable]:
                 cells = _worked(shaped[at], at, body[0].attribute, row)
             else:
                 values = (_value(row, name) for name in dict.fromkeys(test.attribute for test in body))
-                cells = [f"{at + 1}. {shortened(names[at])}", ", ".join(values)]
+                number = format_places(card.shared.get(at, range(at, at + 1)))
+                cells = [f"{number}. {shortened(names[at])}", ", ".join(values)]
             lines.append([*cells, signed(card.sign * points)])
         lines.append(["total", "", number_text(card.sign * totals[0, code])])
         which = format_class(card.header, code)

@@ -48,6 +48,10 @@ def _tokens(line: str) -> list[tuple[str, str]]:
     return tokens
 
 
+def _is_number(kind: str, text: str) -> bool:
+    return kind == "word" and bool(_NUMBER.fullmatch(text.replace("\u2212", "-")))
+
+
 def is_continued(line: str) -> bool:
     """Whether it ends in a comma or in `and`."""
     last = [match[0] for match in _TOKEN.finditer(line)][-1:]
@@ -86,9 +90,10 @@ class LineReader:
         return self.left[-1][0] in ("word", "quoted")
 
     def sees_points(self) -> bool:
-        kind, text = self.left[-1]
-        is_number = kind == "word" and _NUMBER.fullmatch(text.replace("\u2212", "-"))
-        return bool(is_number) and not self._sees_name()
+        return _is_number(*self.left[-1]) and not self._sees_name()
+
+    def sees_more_points(self) -> bool:
+        return self.sees(",") and _is_number(*self.left[-2])
 
     def points(self) -> int:
         if not self.sees_points():
@@ -132,6 +137,11 @@ class LineReader:
         if not (self.skip("=") or self.skip("==")):
             raise self.expected("'='", RULE_FORM)
         return self.label(target)
+
+    def further_head(self) -> str:
+        """The class column's name may be left out."""
+        is_named = self.sees_text() and self._sees_name()
+        return self.head() if is_named else self.label(self.header.class_attribute)
 
     def sees_rate(self) -> bool:
         kind, text = self.left[-1]

@@ -79,8 +79,7 @@ def _read_statement(reader: LineReader, written: Written, card: CardReader, numb
     elif len(written.lines) > len(written.bodies):
         raise Mistake(f"a rule follows the 'else' of line {written.lines[-1]}; move 'else' to the end")
     else:
-        _read_rule(reader, written)
-        written.lines.append(number)
+        _read_rule(reader, written, number)
     reader.finish()
 
 
@@ -105,7 +104,7 @@ def _read_decision(reader: LineReader, written: Written) -> None:
         read_cost(reader, written.costs)
 
 
-def _read_rule(reader: LineReader, written: Written) -> None:
+def _read_rule(reader: LineReader, written: Written, number: int) -> None:
     if reader.skip("else"):
         has_head = reader.sees_text()
     elif reader.skip("if"):
@@ -123,7 +122,30 @@ def _read_rule(reader: LineReader, written: Written) -> None:
     has_head = has_head and not reader.sees_always()
     written.classes.append(reader.head() if has_head else written.last_started)
     written.amounts.append(amount)
-    written.fixed.append(_read_always(reader))
+    written.lines.append(number)
+    is_adjustment = amount is not None and len(written.lines) == len(written.bodies)
+    if is_adjustment and reader.sees_more_points():
+        _read_shared(reader, written, number)
+    else:
+        written.fixed.append(_read_always(reader))
+
+
+def _read_shared(reader: LineReader, written: Written, number: int) -> None:
+    """Each further class of a shared adjustment gets a line of its own."""
+    labels = [written.classes[-1]]
+    while reader.skip(",") and not reader.sees("always"):
+        written.amounts.append(reader.points())
+        reader.require("for", "write: then +3 for CLASS = LABEL, -2 for LABEL")
+        if (label := reader.further_head()) in labels:
+            raise Mistake(f"this adjustment gives the class {label!r} points twice; add them up")
+        labels.append(label)
+        written.classes.append(label)
+        written.bodies.append(written.bodies[-1])
+        written.shapes.append(None)
+        written.lines.append(number)
+    if reader.sees("always"):
+        raise Mistake("a rule with 'always' gives points to one class; write another rule for the others")
+    written.fixed += [None] * len(labels)
 
 
 def _read_always(reader: LineReader) -> str | None:

@@ -6,10 +6,17 @@ from typing import Any, assert_never, cast
 import numpy as np
 
 from wekaseco.data import Floats, Table
-from wekaseco.formats.models.card_layout import Shaped, blocks, line_names, shortened
+from wekaseco.formats.models.card_layout import Shaped, Shared, blocks, line_names, shortened
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.printer import heading, tiers_notes
-from wekaseco.formats.models.score_sheet import BLANKS, POOLED, missing_notes, shape_notes, start_statement
+from wekaseco.formats.models.score_sheet import (
+    BLANKS,
+    POOLED,
+    SHARED,
+    missing_notes,
+    shape_notes,
+    start_statement,
+)
 from wekaseco.formats.models.shape_text import entry_label, sorted_entries
 from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import (
@@ -108,6 +115,7 @@ def training_tables(rule_set: RuleSet) -> list[TextTable]:
             title, notes, more = "Rules", [missing_values_note(rule_set)], []
         case Card(subject=subject):
             title, notes = "Scorecard", [*shape_notes(rule_set), *missing_notes(rule_set, blocks(rule_set))]
+            notes += [SHARED] * bool(rule_set.shared)
             notes += [start_statement(rule_set, code) for code in rule_set.possible if subject is None]
             more = [] if subject is None else [totals_table(rule_set, subject)]
             more += lookup_tables(rule_set)
@@ -227,7 +235,8 @@ def _naming_columns(rule_set: RuleSet, table: Table | None) -> dict[str, list[st
             for block in blocks(rule_set, counts_by_class(rule_set, table)[:, :-1]):
                 least, most = map(signed, block.span)
                 title = f"{block.column} (IV {figure(block.information_value, 3)}, {least} to {most})"
-                titles[block.all_entries[0].place] = "adjustments" if block.column is None else title
+                kind = "shared adjustments" if block.shared else "adjustments"
+                titles[block.all_entries[0].place] = kind if block.column is None else title
                 for entry in block.entries:
                     texts[entry.place] = (
                         f"{entry.place + 1}. {entry.text}" + f" ({BLANKS})" * entry.scores_blanks
@@ -235,9 +244,17 @@ def _naming_columns(rule_set: RuleSet, table: Table | None) -> dict[str, list[st
                 for own in block.shaped:
                     mark = f" ({BLANKS})" * own.scores_blanks
                     texts[own.places.start] = f"{format_places(own.places)}. {own.text}{mark}"
+                for shared in block.shared:
+                    texts[shared.places.start : shared.places.stop] = _shared_texts(shared)
             return {"characteristic": titles, "line": texts} | (classes if rule_set.subject is None else {})
         case _:
             assert_never(rule_set)
+
+
+def _shared_texts(own: Shared) -> list[str]:
+    """Each class keeps its row, for its own figures, but the conditions are given once."""
+    mark = f" ({BLANKS})" * own.scores_blanks
+    return [f"{format_places(own.places)}. {own.entries[0].text}{mark}", *[""] * len(own.places[1:])]
 
 
 def rate_name(rule_set: RuleSet) -> str:

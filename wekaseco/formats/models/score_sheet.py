@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from wekaseco.data.labels import number_text
-from wekaseco.formats.models.card_layout import Block, Entry, Shaped, blocks
+from wekaseco.formats.models.card_layout import Block, Entry, Shaped, Shared, blocks
 from wekaseco.formats.models.column_notes import column_notes, constraint_notes
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.reason_text import baseline_sentence, wording_lines
@@ -30,9 +30,11 @@ from wekaseco.support.messages import listed
 HEADING = "A scorecard: to the start, add the points"
 BLANKS = "points for a blank"
 POOLED = "The rates of a slope or lookup are of the fifth or so of the rows at each of its ends."
+SHARED = "A shared adjustment is tested once. If it fits, each class that it names gets its own points."
 
 _WIDEST_BAND = 44  # characters; a longer one wraps
 _WIDEST_RULE = 66
+_WIDEST_SHARED = 88
 _WIDEST_COMMENT = 108
 _QUOTED = r"'(?:[^'\\]|\\.)*+'"
 # The reader continues a line that ends in a comma or in `and`. A baseline is a comment, so it may break elsewhere.
@@ -45,6 +47,7 @@ def format_scorecard(card: Card) -> str:
     legend = [
         *card_heading(card)[:2],
         *shape_notes(card),
+        *[SHARED] * bool(card.shared),
         *policy_notes(card),
         *missing_notes(card, found),
         *column_notes(card),
@@ -124,6 +127,7 @@ def missing_notes(card: Card, found: Sequence[Block]) -> Iterator[str]:
     for block in found:
         numbers += [str(entry.place + 1) for entry in block.entries if entry.scores_blanks]
         numbers += [format_places(own.places) for own in block.shaped if own.scores_blanks]
+        numbers += [format_places(own.places) for own in block.shared if own.scores_blanks]
     if numbers:
         subject = f"Lines {listed(numbers, 12)} give" if len(numbers) > 1 else f"Line {numbers[0]} gives"
         yield f"{subject} {BLANKS}. That holds only if values go missing for the same reasons as in training."
@@ -150,6 +154,7 @@ def _sections(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
     """Lines keep their order, so one that is not for the class of the last start names its own."""
     started: list[int] = []
     numbers = [str(len(card.terms)), *(format_places(own.places) for block in found for own in block.shaped)]
+    numbers += map(format_places, card.shared.values())
     digits = max(map(len, numbers))
     bands = _Grid(
         card, [own for block in found if block.column is not None for own in block.entries], True, digits
@@ -158,6 +163,13 @@ def _sections(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
         card, [own for block in found if block.column is None for own in block.entries], False, digits
     )
     for block in found:
+        if block.shared:
+            waiting = [code for code in card.possible if code not in started]
+            started += waiting
+            yield [start_statement(card, code) for code in waiting]
+            shared = (line for own in block.shared for line in _shared_lines(card, own, digits))
+            yield ["# Adjustments that several classes share", *shared]
+            continue
         if block.output not in started:
             started.append(block.output)
             yield [start_statement(card, block.output)]
@@ -195,6 +207,22 @@ def _shaped_line(card: Card, own: Shaped, digits: int) -> str:
     return (
         f"{format_places(own.places):>{digits}}. {own.text}  [{figures}]{f'  # {BLANKS}' * own.scores_blanks}"
     )
+
+
+def _shared_lines(card: Card, own: Shared, digits: int) -> list[str]:
+    """Only the first class has the name of its column."""
+    first = own.entries[0]
+    codes = [card.lines[at].output for at in own.places]
+    names = [format_class(card.header, codes[0]), *(quote(card.header.classes[code]) for code in codes[1:])]
+    gains = (f"{signed(entry.points)} for {name}" for entry, name in zip(own.entries, names, strict=True))
+    parts = _wrapped(f"if {first.text}  then {', '.join(gains)}", _WIDEST_SHARED)
+    parts[-1] += f"  [{format_weight(first.rows)} rows {_percent(first.share)}]" * card.is_counted
+    parts[-1] += f"  # {BLANKS}" * own.scores_blanks
+    return _numbered(format_places(own.places), parts, digits)
+
+
+def _numbered(number: str, parts: Sequence[str], digits: int) -> list[str]:
+    return [f"{number:>{digits}}. {parts[0]}", *(" " * (digits + 2) + part for part in parts[1:])]
 
 
 def shape_summary(own: Shaped) -> str:
@@ -251,8 +279,7 @@ class _Grid:
             mark = f"  # {BLANKS}" * entry.scores_blanks
             *parts, last = self._texts[entry.place]
             parts.append(f"{last:<{self._width}}  {self._then}{points}{own_class}{always}{figures}{mark}")
-            yield f"{entry.place + 1:>{self._digits}}. {parts[0]}"
-            yield from (" " * (self._digits + 2) + part for part in parts[1:])
+            yield from _numbered(str(entry.place + 1), parts, self._digits)
 
 
 def _cells(entry: Entry) -> list[str]:

@@ -8,8 +8,8 @@ from wekaseco.formats.models.band_text import label_text
 from wekaseco.formats.models.line_reader import LineReader, Mistake, is_numbered, threshold_of
 from wekaseco.formats.models.words import signed
 from wekaseco.formats.tables.text.spellings import Spellings
-from wekaseco.rules.bands import SlopePoints
 from wekaseco.rules.card import MOST_POINTS
+from wekaseco.rules.shape_lines import SlopePoints
 from wekaseco.rules.shapes import Slope
 from wekaseco.support.options import for_shell
 

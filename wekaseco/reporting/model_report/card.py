@@ -9,7 +9,7 @@ import numpy as np
 from wekaseco.formats.models.card_layout import Block, Entry, Shaped, blocks, pool_text
 from wekaseco.formats.models.reason_text import baseline_sentence
 from wekaseco.formats.models.rule_tables import lookup_tables
-from wekaseco.formats.models.score_sheet import card_heading, shape_notes
+from wekaseco.formats.models.score_sheet import SHARED, card_heading, shape_notes
 from wekaseco.formats.models.shape_text import entry_label, sorted_entries
 from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import format_places, signed
@@ -75,7 +75,7 @@ class CardPart(NamedTuple):
 def card_part(card: Card, found: Monitoring) -> CardPart:
     classes = list(map(shown, card.header.classes))
     every = blocks(card)
-    sizes = [len(block.entries) + len(block.shaped) for block in every]
+    sizes = [len(block.entries) + len(block.shaped) + len(block.shared) for block in every]
     sections = []
     for place, block in enumerate(every):
         if sum(sizes[:place]) >= MOST_LINES:
@@ -97,7 +97,7 @@ def card_part(card: Card, found: Monitoring) -> CardPart:
     started = card.possible if subject is None else [subject]
     starts = [(classes[code], f"{card.sign * (card.starts[code] or 0) + 0:g}") for code in started]
     return CardPart(
-        [*card_heading(card), *shape_notes(card)],
+        [*card_heading(card), *shape_notes(card), *[SHARED] * bool(card.shared)],
         starts,
         sum(block.column is not None for block in every),
         sections,

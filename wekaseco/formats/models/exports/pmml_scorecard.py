@@ -16,9 +16,9 @@ from wekaseco.formats.models.exports.pmml_predicates import Inputs, amount_if, p
 from wekaseco.formats.models.exports.shared import times
 from wekaseco.formats.models.shape_text import slope_text
 from wekaseco.rules import Card
-from wekaseco.rules.bands import slope_points
 from wekaseco.rules.baselines import baseline, fitting, side_of
 from wekaseco.rules.reasons import Ground, card_grounds, gain_lines, rule_ground
+from wekaseco.rules.shape_lines import slope_points
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.terms import Line
 

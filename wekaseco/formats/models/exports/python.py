@@ -25,11 +25,11 @@ from wekaseco.rules import (
     RuleSet,
     tightest,
 )
-from wekaseco.rules.bands import lookup_points, slope_points
 from wekaseco.rules.baselines import side_of
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.rules.pieces import Piece
 from wekaseco.rules.reasons import Ground, card_grounds, rule_ground
+from wekaseco.rules.shape_lines import lookup_points, slope_points
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import shortest
 

@@ -11,8 +11,9 @@ from wekaseco.formats.models.exports.sql_literals import among, double, literal,
 from wekaseco.formats.models.exports.sql_scope import Scope
 from wekaseco.formats.models.shape_text import slope_text
 from wekaseco.rules import Body, Condition, RuleSet, tightest
-from wekaseco.rules.bands import is_other, slope_points
+from wekaseco.rules.band_bodies import is_other
 from wekaseco.rules.conditions import condensed
+from wekaseco.rules.shape_lines import slope_points
 from wekaseco.rules.shapes import Slope
 from wekaseco.rules.terms import Line
 

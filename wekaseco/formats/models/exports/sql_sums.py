@@ -8,7 +8,7 @@ from wekaseco.formats.models.exports.shared import times
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
 from wekaseco.formats.models.exports.sql_scope import selected
 from wekaseco.rules import Average, Card, RuleSet
-from wekaseco.rules.bands import is_other
+from wekaseco.rules.band_bodies import is_other
 from wekaseco.rules.decision import Cutoff, LeastCost
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.terms import Line

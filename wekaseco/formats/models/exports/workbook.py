@@ -20,7 +20,8 @@ from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import format_class, format_places
 from wekaseco.formats.tables.workbook.writer import sheet_cell
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.bands import SlopePoints, is_other, slope_points
+from wekaseco.rules.band_bodies import is_other
+from wekaseco.rules.shape_lines import SlopePoints, slope_points
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.support.errors import OptionError
 

@@ -11,7 +11,8 @@ from wekaseco.data.column_values import amounts_of
 from wekaseco.data.stand_ins import StandIns
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.rules import PRESENCE_OPERATORS, Body, Condition, fires, tightest
-from wekaseco.rules.bands import bands_of, by_column
+from wekaseco.rules.band_bodies import bands_of
+from wekaseco.rules.bands import by_column
 from wekaseco.rules.pieces import Piece, passes, pieces_of
 from wekaseco.rules.real_conditions import real_condition
 from wekaseco.rules.terms import Line

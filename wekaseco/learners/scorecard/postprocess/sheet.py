@@ -11,7 +11,8 @@ from wekaseco.learners.scorecard.postprocess.simplification import drop_redundan
 from wekaseco.learners.scorecard.postprocess.steps import drop_zigzags, straighten
 from wekaseco.learners.scorecard.postprocess.thresholds import Thresholds
 from wekaseco.linear.rounding import WholePoints, whole_points
-from wekaseco.rules.bands import by_column, card_size
+from wekaseco.rules.bands import by_column
+from wekaseco.rules.sizes import card_size
 from wekaseco.rules.terms import Line
 
 
