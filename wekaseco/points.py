@@ -3,23 +3,28 @@
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 from types import MappingProxyType
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.witnesses import as_evidence, for_rules, witness_weights
-from wekaseco.linear import firing, logistic
+from wekaseco.linear import firing, graded, logistic
 from wekaseco.linear.firing import Firing
+from wekaseco.linear.graded import GradedFiring, Grades
 from wekaseco.linear.logistic import Logistic, Softmax
+from wekaseco.linear.loss import LOG
 from wekaseco.linear.rounding import added_points, whole_points
 from wekaseco.rules import Body, Card, fires, origins
 from wekaseco.rules.bands import banded
 from wekaseco.rules.constraints import Directions, breach
 from wekaseco.rules.kept import Kept
 from wekaseco.rules.rule import ClassCounts
+from wekaseco.rules.shapes import Shape
 from wekaseco.rules.terms import Line, RuleTerm
 from wekaseco.search import rule_counts
+from wekaseco.search.given_shapes import GivenShapes
 from wekaseco.support.errors import DataError, OptionError
 
 MOST_RULES = 2_000  # of one class; the time grows with the cube
@@ -29,7 +34,7 @@ _PASSES = 3  # over added rules, which may share rows
 
 
 def warm_up() -> None:
-    for kernels in (firing.KERNELS, logistic.KERNELS, rule_counts.KERNELS):
+    for kernels in (firing.KERNELS, graded.KERNELS, logistic.KERNELS, rule_counts.KERNELS):
         kernels.load()
 
 
@@ -95,57 +100,79 @@ def fit_points(
     target: int | None,
     class_factors: Floats,
     kept: Kept = Kept(),  # noqa: B008
+    shapes: Sequence[Shape] = (),
 ) -> Card:
     """Each rule gives its points to the subject, or if there is none, to its head. Neighbouring bands that break a
-    constraint get the same points, as in pooling adjacent violators, and any other rule that does gets none."""
+    constraint get the same points, as in pooling adjacent violators, and any other rule that does gets none.
+    `shapes` are by rule, if there are any."""
     rows = counted_rows(table, class_factors)
     subject = subject_of(rows, target)
     rows = for_rules(rows, {condition.attribute for body in bodies for condition in body})
     directions = {} if subject is None else dict(kept.directions)
-    pools = [[index] for index in range(len(bodies))]
+    given = list(map(Line, bodies, heads, repeat(0), shapes or repeat(None)))
+    pools = [[index] for index, line in enumerate(given) if line.shape is None]
     while True:
-        lines, starts, doubling, reference = _fitted(bodies, heads, pools, rows, subject, kept)
-        if not (steps := breach(_bound(lines, kept.policy), rows, directions)):
-            shifted = weighted_starts(starts, doubling, reference, class_factors)
-            card = counted_card(lines, shifted, doubling, table, class_factors, kept.policy)
-            return kept.applied(origins.at_commonest(replace(card, directions=directions)))
-        pools = _mended(pools, steps, lines, rows)
+        by_place, starts, doubling, reference = _fitted(given, pools, rows, subject, kept)
+        plain = [Line((), 0, 0) if line.shape else by_place[at][0] for at, line in enumerate(given)]
+        if not (steps := breach(_bound(plain, kept.policy), rows, directions)):
+            break
+        pools = _mended(pools, steps, plain, rows)
+    places = [place for place in sorted(by_place) for _ in by_place[place]]
+    policy = {places.index(place): code for place, code in kept.policy.items()}
+    lines = [line for place in sorted(by_place) for line in by_place[place]]
+    shifted = weighted_starts(starts, doubling, reference, class_factors)
+    card = counted_card(lines, shifted, doubling, table, class_factors, policy)
+    return kept.applied(origins.at_commonest(replace(card, directions=directions)))
 
 
 def _fitted(
-    bodies: Sequence[Body],
-    heads: Sequence[int],
-    pools: Sequence[list[int]],
-    rows: Table,
-    subject: int | None,
-    kept: Kept,
-) -> tuple[list[Line], dict[int, int], float, int]:
-    """The lines, starts, doubling and reference class. A pool's rules get equal points, and any others none."""
+    given: Sequence[Line], pools: Sequence[list[int]], rows: Table, subject: int | None, kept: Kept
+) -> tuple[dict[int, list[Line]], dict[int, int], float, int]:
+    """The lines that take the place of each given rule or shape; and the starts, doubling and reference class. A pool's
+    rules get equal points, and any others none."""
     regression = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
     regression.set_ridge(_RIDGE)
     # A class without rows can get no points, so the rules for it have some for the commonest.
-    classes = [head if head in regression.scored else regression.reference for head in heads]
-    classes = classes if subject is None else [subject] * len(bodies)
-    for code in sorted(set(classes)):
-        own = [[bodies[index] for index in pool] for pool in pools if classes[pool[0]] == code]
-        always: list[Body] = [()]
-        if len(own) > MOST_RULES:
-            raise OptionError(
-                f"points can be fitted to {MOST_RULES} rules of a class, not {len(own)}; "
-                "learn fewer with --max-rules, or use the learner scorecard"
-            )
-        start = np.append(regression.coefficients[code], np.zeros(len(own)))
-        masks = (_firing_count(pool, rows) > 0 for pool in [always, *own])
-        regression.refit(code, Firing.of(masks, len(start), len(rows)), start)
+    other = regression.reference if subject is None else subject
+    given = [line if line.output in regression.scored else line._replace(output=other) for line in given]
+    by_class = {
+        code: [pool for pool in pools if given[pool[0]].output == code] for code in regression.firings
+    }
+    shapes = {
+        code: GivenShapes(given, code, 1 + len(own), rows, kept.directions) for code, own in by_class.items()
+    }
+    for code in sorted({line.output for line in given}):
+        bodies = [[given[index].body for index in pool] for pool in by_class[code]]
+        terms = _firing(bodies, shapes[code].grades, rows)
+        regression.refit(code, terms, np.append(regression.coefficients[code], np.zeros(terms.count - 1)))
+        shapes[code].fit_lookups(regression)
     regression.converge()
-    whole = whole_points(regression, kept_scale=kept.doubling, offset=kept.offset)
-    by_class = {code: iter(own.tolist()) for code, own in whole.by_output.items()}
-    starts = {code: next(own) for code, own in by_class.items()}
-    amounts: dict[int, int] = {}
-    for pool in pools:
-        amounts |= dict.fromkeys(pool, next(by_class[classes[pool[0]]]))
-    lines = [Line(body, classes[index], amounts.get(index, 0)) for index, body in enumerate(bodies)]
-    return lines, starts, whole.scale, regression.reference
+    whole = whole_points(
+        regression,
+        None,
+        kept.doubling,
+        kept.offset,
+        lambda code, point: shapes[code].by_row(regression, point),
+    )
+    by_place = {place: [line] for place, line in enumerate(given) if line.shape is None}
+    for code, points in whole.by_output.items():
+        for pool, amount in zip(by_class[code], points[1:].tolist(), strict=False):
+            by_place |= {place: [given[place]._replace(points=amount)] for place in pool}
+        by_place |= shapes[code].lines(regression, points, LOG.unit / whole.scale)
+    starts = {code: points.item(0) for code, points in whole.by_output.items()}
+    return by_place, starts, whole.scale, regression.reference
+
+
+def _firing(pools: Sequence[Sequence[Body]], grades: Mapping[int, Grades], rows: Table) -> Firing:
+    if len(pools) > MOST_RULES:
+        raise OptionError(
+            f"points can be fitted to {MOST_RULES} rules of a class, not {len(pools)}; "
+            "learn fewer with --max-rules, or use the learner scorecard"
+        )
+    always: list[Body] = [()]
+    terms = [always, *pools, *[always] * len(grades)]
+    plain = Firing.of((_firing_count(pool, rows) > 0 for pool in terms), len(terms), len(rows))
+    return GradedFiring(plain, grades) if grades else plain
 
 
 def _firing_count(bodies: Sequence[Body], rows: Table) -> Indexes:

@@ -14,6 +14,7 @@ from wekaseco.exchange.new_data import matched
 from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
 from wekaseco.rules.decision import of_classes, without_top
 from wekaseco.rules.kept import Kept
+from wekaseco.rules.shapes import Shape
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError
 
@@ -68,9 +69,19 @@ def with_counts(imported: RuleSet, table: Table) -> RuleSet:
 def with_points(old: RuleSet, subject: int | None, table: Table) -> RuleSet:
     heads = old.heads[:-1].tolist()
     card = points.fit_points(
-        old.bodies, heads, table, subject, _class_factors(old, table), _kept(old, subject)
+        old.bodies, heads, table, subject, _class_factors(old, table), _kept(old, subject), _shapes(old)
     )
     return _as_successor(old, card, table)
+
+
+def _shapes(old: RuleSet) -> list[Shape]:
+    match old:
+        case DecisionList() | BestRule() | Average():
+            return []
+        case Card(lines=lines):
+            return [line.shape for line in lines]
+        case _:
+            assert_never(old)
 
 
 def _kept(old: RuleSet, subject: int | None) -> Kept:

@@ -130,7 +130,7 @@ def test_the_scan_finds_each_columns_test_with_the_best_score_statistic(seed):
     views = np.array([(parent, -1, 0.0, True, 0) for parent in case.choice], dtype=View.dtype)
     price = 1e6  # so that no set pays
     scanned = Scanned(
-        problem, 0, histograms(problem.bins, problem.tester.firing(parents), fit), views, price, case.ridge
+        problem, 0, histograms(problem.bins, problem.firing(parents), fit), views, price, case.ridge
     )
 
     def statistic(parent, test):

@@ -35,7 +35,12 @@ EVALUATED = [
     "SmoothedJRip --probability m:5 -U --shrinkage",
     "CompactRules",
 ]
-CARDS = ["Scorecard -max-size 6", "Scorecard -scale 600:50:20 -spread", "Scorecard -max-points 5"]
+CARDS = [
+    "Scorecard -steps-only",
+    "Scorecard -max-size 6",
+    "Scorecard -scale 600:50:20 -spread",
+    "Scorecard -max-points 5",
+]
 RUNS = [
     *itertools.product(SETS, EVALUATED),
     *itertools.product(["dates"], CARDS),

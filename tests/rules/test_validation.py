@@ -67,7 +67,7 @@ def jeffreys(then, now):
 
 @pytest.mark.parametrize("options", ["--max-size 3", "--max-size 3 --scale 600:50:20", ""])
 def test_stability_and_the_points_moved(options):
-    model = learn(TRAINING, f"scorecard {options}")
+    model = learn(TRAINING, f"scorecard --steps-only {options}")
     figures = model.validate(LATER.drop(columns="y"))
     assert figures["auc"] is None
     moves = [own["points_moved"] for own in figures["characteristics"]]

@@ -95,6 +95,18 @@ class Firing:
         byte, bit = divmod(rule, RULES_PER_BYTE)
         return self.bits.by_row[:, byte] & (1 << bit) != 0
 
+    def values(self, term: int) -> Floats:
+        """By row."""
+        return self.mask(term).astype(np.float64)
+
+    def squares(self, values: Floats, sums: Floats) -> Floats:
+        """Like the `sums` of these values, under each term's square."""
+        return sums
+
+    def graded_totals(self, by_rule: Floats) -> Floats | None:
+        """By row, what the `pattern_totals` leave out."""
+        return None
+
     def sums(self, values: Floats) -> Floats:
         """For each rule, the sum over its rows."""
         return self.joint_sums(values, [0])[0]

@@ -9,7 +9,7 @@ from wekaseco.data.target import Classes
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.loss import LOG, Derivatives, Loss
 from wekaseco.linear.newton import TOLERANCE, Fit
-from wekaseco.linear.regression import ByOutput, Regression
+from wekaseco.linear.regression import ByOutput, Offsets, Regression
 from wekaseco.support.native import Bools, Float64s, Kernels, Struct
 
 KERNELS = Kernels("logistic")
@@ -133,10 +133,10 @@ class Softmax(Regression):
     def deviance(self) -> float:
         return self._deviance(self._odds, self._total_odds)
 
-    def judge(self, coefficients: ByOutput) -> tuple[float, bool]:
+    def judge(self, coefficients: ByOutput, offsets: Offsets) -> tuple[float, bool]:
         odds = np.zeros_like(self._odds)
         for code, firing in self.firings.items():
-            odds[code] = LOG.scores(firing, coefficients[code]) / self._odds_factors[code]
+            odds[code] = LOG.scores(firing, coefficients[code], offsets[code]) / self._odds_factors[code]
         total_odds = odds.sum(axis=0)
         real = self._classes.sums
         errors = np.abs(odds @ (self._classes.weights / total_odds) - real)

@@ -21,13 +21,16 @@ class Link(NamedTuple):
     unit: float  # of the total; the scale of whole points is so many to one of these
     longest_step: float  # of a coefficient; farther, the quadratic model means nothing
 
-    def scores(self, firing: Firing, coefficients: Floats) -> Floats:
+    def scores(self, firing: Firing, coefficients: Floats, offset: Floats | None = None) -> Floats:
+        """The `offset` is by row, and is added to the totals."""
         totals = firing.pattern_totals(coefficients)
-        return firing.combined(np.exp(totals) if self.is_logarithmic else totals, self.is_logarithmic)
+        scores = firing.combined(np.exp(totals) if self.is_logarithmic else totals, self.is_logarithmic)
+        others = [own for own in (firing.graded_totals(coefficients), offset) if own is not None]
+        return self.shifted(scores, np.add.reduce(others)) if others else scores
 
-    def shifted(self, scores: Floats, amount: float) -> Floats:
+    def shifted(self, scores: Floats, amount: Floats | float) -> Floats:
         """Once this is added to the totals."""
-        return scores * math.exp(amount) if self.is_logarithmic else scores + amount
+        return scores * np.exp(amount) if self.is_logarithmic else scores + amount
 
 
 IDENTITY = Link(is_logarithmic=False, unit=1.0, longest_step=math.inf)

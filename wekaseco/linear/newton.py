@@ -33,8 +33,10 @@ def ridges_for(count: int, ridge: float) -> Floats:
     return ridges
 
 
-def evaluate(firing: Firing, loss: Loss, coefficients: Floats, ridges: Floats) -> Fit:
-    scores = loss.link.scores(firing, coefficients)
+def evaluate(
+    firing: Firing, loss: Loss, coefficients: Floats, ridges: Floats, offset: Floats | None = None
+) -> Fit:
+    scores = loss.link.scores(firing, coefficients, offset)
     deviance, residuals, curvatures = loss.derivatives(scores)
     return Fit(
         coefficients, ridges, deviance + float(ridges @ coefficients**2), scores, residuals, curvatures
@@ -45,9 +47,16 @@ def hessian(firing: Firing, fit: Fit) -> Floats:
     return firing.joint_sums(fit.curvatures, range(firing.count)) + np.diag(fit.ridges)
 
 
-def newton(firing: Firing, loss: Loss, start: Floats, ridges: Floats, tolerance: float = TOLERANCE) -> Fit:
+def newton(
+    firing: Firing,
+    loss: Loss,
+    start: Floats,
+    ridges: Floats,
+    offset: Floats | None = None,
+    tolerance: float = TOLERANCE,
+) -> Fit:
     """Stops when another step promises less deviance than the tolerance."""
-    fit = evaluate(firing, loss, start, ridges)
+    fit = evaluate(firing, loss, start, ridges, offset)
     curvature = None
     for _ in range(_MOST_STEPS):
         slope = firing.sums(fit.residuals) - ridges * fit.coefficients
@@ -57,7 +66,7 @@ def newton(firing: Firing, loss: Loss, start: Floats, ridges: Floats, tolerance:
         step = np.linalg.solve(curvature, slope)
         step /= max(1, np.abs(step).max() / loss.link.longest_step)
         for _ in range(_MOST_HALVINGS):
-            trial = evaluate(firing, loss, fit.coefficients + step, ridges)
+            trial = evaluate(firing, loss, fit.coefficients + step, ridges, offset)
             if trial.objective <= fit.objective:
                 break
             step /= 2

@@ -30,7 +30,13 @@ def baseline(card: Card, code: int) -> Row:
         (predicted,) = card.decide(card.probabilities(totals_of(card, row)))
         if (predicted == output) != (sign > 0):
             break
-    return row
+    sloped = {own.column for own in card.characteristics if own.shape}
+    return {name: _as_number(piece) if name in sloped else piece for name, piece in row.items()}
+
+
+def _as_number(piece: Piece) -> Piece:
+    """One step of a slope reads better as its least value."""
+    return piece if piece.low is None or piece.high is None else Piece("number", piece.value)
 
 
 def fitting(card: Card, row: Row) -> Mask:

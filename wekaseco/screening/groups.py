@@ -69,7 +69,11 @@ def group_column(table: Table, names: Collection[str] | None = None) -> Column |
 
 
 def is_named_as_group(attribute: Attribute) -> bool:
-    return is_named_as_key(attribute.name) or bool(_MEMBER_NAME.search(attribute.name))
+    return is_named_as_key(attribute.name) or is_named_as_member(attribute.name)
+
+
+def is_named_as_member(name: str) -> bool:
+    return bool(_MEMBER_NAME.search(name))
 
 
 def _merit(table: Table, column: Column, classes: Indexes, counted: Indexes) -> float:

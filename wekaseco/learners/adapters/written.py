@@ -125,13 +125,13 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         """A characteristic needs its lines for blanks, codes and other values, whether or not a row has them; and a
         slope or a lookup all of its own."""
         lines = zip(written.bodies, written.shapes, written.lines, strict=False)
-        if idle := [
+        if idle := {
             line
             for body, shape, line in lines
             if not (shape or fires(table, body).any() or _is_catch_all(body, table.header))
-        ]:
+        }:
             more = f", nor do {len(idle) - 1} more" * (len(idle) > 1)
-            warn(f"{self.source}: the rule of line {idle[0]} covers no row{more}")
+            warn(f"{self.source}: the rule of line {min(idle)} covers no row{more}")
 
     def _warn_of_unseen(self, written: Written, table: Table) -> None:
         """Other data lacks some labels as a matter of course, but one may be misspelled."""
@@ -169,7 +169,13 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         is_about_one_class = written.is_scorecard and len(set(heads)) == 1 and None not in written.classes
         target = heads[0] if is_about_one_class else subject
         return points.fit_points(
-            written.bodies, heads, table, target, factors, self._kept(written, table, target, kept)
+            written.bodies,
+            heads,
+            table,
+            target,
+            factors,
+            self._kept(written, table, target, kept),
+            written.shapes,
         )
 
     def _kept(self, written: Written, table: Table, target: int | None, kept: Kept) -> Kept:

@@ -24,6 +24,7 @@ from wekaseco.support.threads import in_threads, thread_count
 KERNELS = Kernels("scorecard-bins")
 
 _MOST_LABELS = 4096  # of a column; rarer ones share a bin
+_HEAVIEST = 0.005  # the most that a value counts for, so that a mass of zeros does not use up the quantiles
 _TAILS = 0.5 ** np.arange(1, 6)  # further cuts in the outermost bins, where rare classes often lie
 
 
@@ -101,6 +102,7 @@ def _quantile_cells(cell_weights: Floats, shares: Floats) -> Indexes:
     """The first cell of each bin. A value that spans a quantile has a bin to itself."""
     if len(cell_weights) <= len(shares):
         return np.arange(len(cell_weights))
+    cell_weights = np.minimum(cell_weights, _HEAVIEST * cell_weights.sum())
     cumulative = cell_weights.cumsum()
     at_quantiles = np.searchsorted(cumulative, shares * cumulative[-1])
     is_heavy = cell_weights[at_quantiles] > cumulative[-1] / len(shares)

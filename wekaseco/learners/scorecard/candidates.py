@@ -7,8 +7,9 @@ import numpy as np
 
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.bins import histograms
-from wekaseco.learners.scorecard.cell_rules import is_step, refined
+from wekaseco.learners.scorecard.cell_rules import is_slope, is_step, refined
 from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.learners.scorecard.slope_candidates import slope_proposals
 from wekaseco.learners.scorecard.splitter import Scanned, View
 from wekaseco.linear.newton import Fit
 from wekaseco.linear.ties import levelled
@@ -26,29 +27,25 @@ def proposals(
 ) -> list[Tests]:
     """The model's rules come first. Then come those with a condition less, more or changed, extensions of the
     hopeful rules, and new steps between old ones."""
-    shortened = [(without(rule, test), index) for index, rule in enumerate(rules) for test in rule]
-    parents = list(dict.fromkeys([*rules, *(parent for parent, _ in shortened), *hopefuls]))
+    plain = {rule: fit.coefficients[at] for at, rule in enumerate(rules) if not is_slope(rule)}
+    shortened = [(without(rule, test), rule) for rule in plain for test in rule]
+    others = [*(parent for parent, _ in shortened), *(rule for rule in hopefuls if not is_slope(rule))]
+    parents = list(dict.fromkeys([*plain, *others]))
     places = {parent: place for place, parent in enumerate(parents)}
     longest = min(problem.constants.longest_rule, problem.room.conditions)
     extended = [parent for parent in parents if len(parent) < longest]
-    views = [
-        (places[parent], -1, 0.0, places[parent] < len(rules), problem.shape(parent).sign)
-        for parent in extended
+    views = [(places[parent], -1, 0.0, parent in plain, problem.traits(parent).sign) for parent in extended]
+    views += [
+        (places[parent], places[rule], plain[rule], parent in plain, problem.traits(parent).sign)
+        for parent, rule in shortened
     ]
-    for parent, index in shortened:
-        views.append(
-            (
-                places[parent],
-                index,
-                fit.coefficients[index],
-                places[parent] < len(rules),
-                problem.shape(parent).sign,
-            )
-        )
-    sums = histograms(problem.bins, problem.tester.firing(parents), fit)
+    sums = histograms(problem.bins, problem.firing(parents), fit)
     scanned = Scanned(problem, output, sums, np.array(views, dtype=View.dtype), price, ridge)
 
-    pool = [*parents, *_steps_between(problem, rules, sums[0], ridge)]
+    pool = [*rules, *parents, *_steps_between(problem, rules, sums[0], ridge)]
+    pool += slope_proposals(
+        problem, rules, fit.coefficients, sums[0], levelled(scanned.gains[0]), price, ridge
+    )
     for view, column in _best_extensions(problem, extended, scanned, price):
         pool += _with_either_side(problem, extended[view], scanned.test(view, column))
     gains = levelled(scanned.gains[len(extended) :])
@@ -64,7 +61,7 @@ def _best_extensions(
     problem: Problem, parents: Sequence[Tests], scanned: Scanned, price: float
 ) -> Iterator[tuple[int, int]]:
     """Views and columns, by gain for each condition of the new rule."""
-    sizes = np.array([problem.shape(parent).size + 1 for parent in parents]) + problem.surcharges(parents)
+    sizes = np.array([problem.traits(parent).size + 1 for parent in parents]) + problem.surcharges(parents)
     costs = sizes[:, np.newaxis] + problem.column_surcharges
     merits = levelled((scanned.gains[: len(parents)] + price) / costs).ravel()
     best = np.sort(np.argsort(-merits, kind="stable")[: problem.constants.extensions])

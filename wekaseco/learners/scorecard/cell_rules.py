@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from wekaseco.linear.firing import RULES_PER_BYTE, Bits, Firing, bytes_for
-from wekaseco.search.cell_tests import AT_LEAST, BELOW, NOT_EQUAL, Coder, Passings, Test, Tests
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, IN, NOT_EQUAL, Coder, Passings, Test, Tests
 from wekaseco.search.columns import Cells, Columns
 from wekaseco.support.native import WORK_PER_CALL, Bools, Int32s, Int64s, Kernels, Struct, kernel
 from wekaseco.support.threads import in_threads, thread_count
 
 KERNELS = Kernels("scorecard-rules")
+
+SLOPE = IN + 1  # a kind of test, which stands alone in its rule, and has two knots of a ramp for its cells
 
 _COMPLEMENTS = {BELOW: AT_LEAST, AT_LEAST: BELOW, NOT_EQUAL: NOT_EQUAL}
 _TILE_ROWS = 1024  # so that a column's cells stay in the processor's cache for all rules
@@ -19,6 +21,19 @@ _TILE_ROWS = 1024  # so that a column's cells stay in the processor's cache for 
 def is_step(rule: Tests) -> bool:
     """A rule of one cut, or of two on one column. A column's steps become its bands."""
     return bool(rule) and rule[0].column == rule[-1].column and rule[-1].kind <= AT_LEAST
+
+
+def is_slope(rule: Tests) -> bool:
+    return bool(rule) and rule[0].kind == SLOPE
+
+
+def is_joint(rule: Tests) -> bool:
+    """It tests several columns, and becomes an adjustment."""
+    return bool(rule) and rule[0].column != rule[-1].column
+
+
+def only_column(rule: Tests) -> int | None:
+    return rule[0].column if rule and not is_joint(rule) else None
 
 
 def refined(rule: Tests, test: Test) -> Tests:

@@ -16,6 +16,17 @@ class Constants(NamedTuple):
     replacements: int = 3  # proposed for each condition of each rule
     runners_up: int = 6  # rules that were not taken, and are extended all the same
     random_parents: int = 2  # likewise, for conditions that matter only together
+    new_slopes: int = 8  # columns without terms on which a slope is tried
+    slope_candidates: int = 16
+
+    # Slopes and lookups.
+    slope_height: float = (
+        2.6  # of a ramp, so that the ridge holds it no more than the steps that it stands for
+    )
+    knot_surcharges: tuple[float, ...] = (-0.2, 0, 0.1)  # in conditions: at an end, round, and less so
+    lookup_labels: int = 21  # the fewest, since a page can hold the others
+    lookup_evidence: float = 6  # in deviance
+    label_surcharge: float = 1.5  # in conditions, for naming a label that a lookup could take
 
     # Choosing.
     moves: int = 12  # in a round, before the quadratic model is set up anew
@@ -32,18 +43,27 @@ class Constants(NamedTuple):
     cooling: float = 0.6
     slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
-    noise_price: float = 5.5  # what a large table adds to that
+    noise_price: float = 5.3  # what a large table adds to that
     noise_price_midpoint: float = 650  # the deviance of an output at which half of it is added
-    explained_share: float = 0.0009  # of the deviance that an output's rules explain, which is added too
+    width_price: float = 2.5  # what a noisy one adds too, for each e-fold of its columns
+    narrow_columns: int = 10  # beyond these
+    explained_share: float = 0.0004  # of the deviance that the rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     adjustment_surcharge: float = 0.9  # in conditions, for a rule on several columns
-    required_evidence: float = 7  # deviance saved beyond chance, at which most doubt is gone
+    shared_cost: float = 0.8  # in conditions, of an adjustment that another output has already
+    doubting_rounds: int = (
+        3  # the most at the price of chance, before the search asks whether there is more to find
+    )
+    signal_score: float = 2  # in standard deviations, from which there is
+    narrow_margin: float = 3  # in prices; a rule that saves less only just pays
+    narrow_rules: int = 3  # so many of those show more signal too
 
     # The ridge.
     least_ridge: float = 0.2
     noise_ridge: float = 7  # what a large table adds to that, if the rules explain nothing
     noise_ridge_midpoint: float = 400
-    most_penalty: float = 5  # in prices, of any one rule
+    optimism: float = 4  # the deviance that a condition seems to explain by chance
+    most_penalty: float = 3  # in prices, of any one rule
 
     # Finishing, in prices.
     threshold_temperature: float = 0.25

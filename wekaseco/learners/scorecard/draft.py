@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wekaseco.data import Floats
+from wekaseco.learners.scorecard.cell_rules import is_joint
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.learners.scorecard.selection import Selection
 from wekaseco.linear.regression import Regression
@@ -23,7 +24,10 @@ class Draft:
 
     @property
     def size(self) -> int:
-        return sum(map(self.problem.size, self.rules.values()))
+        """An adjustment counts once, however many outputs have it."""
+        rules = [rule for own in self.rules.values() for rule in own]
+        adjustments = set(filter(is_joint, rules))
+        return self.problem.size(rules, adjustments) + self.problem.size(adjustments)
 
     @property
     def rule_count(self) -> int:
@@ -33,12 +37,18 @@ class Draft:
     def is_too_large(self) -> bool:
         return not self.problem.room.holds(self.size, self.rule_count)
 
+    def shared(self, output: int) -> dict[Tests, None]:
+        """The other outputs' adjustments, in a fixed order."""
+        others = (rule for other, rules in self.rules.items() if other != output for rule in rules)
+        return dict.fromkeys(filter(is_joint, others))
+
     def room(self, output: int) -> Room:
         """What the limits leave to one output."""
         limits = self.problem.room
         own = self.rules[output]
         return Room(
-            limits.size - self.size + self.problem.size(own), limits.rules - self.rule_count + len(own) - 1
+            limits.size - self.size + self.problem.size(own, self.shared(output)),
+            limits.rules - self.rule_count + len(own) - 1,
         )
 
     def put(self, output: int, rules: Sequence[Tests], start: Floats) -> None:
@@ -48,7 +58,7 @@ class Draft:
         coefficients = start.copy()
         while True:
             self.rules[output] = [rule for rule, is_kept in zip(rules, kept, strict=True) if is_kept]
-            firing = self.problem.tester.firing(self.rules[output])
+            firing = self.problem.firing(self.rules[output])
             coefficients[kept] = self.regression.refit(output, firing, coefficients[kept]).coefficients
             violations = -signs * coefficients * kept
             if violations.max() <= 0:
@@ -63,7 +73,14 @@ class Draft:
 
     def selection(self, output: int, pool: Sequence[Tests]) -> Selection:
         """At the output's current fit. The pool begins with its rules."""
-        return Selection(self.problem, output, pool, self.regression.current(output), self.regression.ridge)
+        return Selection(
+            self.problem,
+            output,
+            pool,
+            self.regression.current(output),
+            self.regression.ridge,
+            self.shared(output),
+        )
 
     def worth_by_condition(self, output: int) -> Floats:
         """Of each rule, with infinity for the intercept."""

@@ -19,7 +19,7 @@ from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.postprocess.bedside import bedside_points
 from wekaseco.learners.scorecard.postprocess.sheet import finished, rounded
-from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.learners.scorecard.problem import Problem, Shapes
 from wekaseco.learners.scorecard.search import Search
 from wekaseco.learners.scorecard.twins import without_twins
 from wekaseco.learners.settings import Span, option
@@ -29,6 +29,7 @@ from wekaseco.rules.card import Scale, parse_scale
 from wekaseco.rules.constraints import Directions, order_of
 from wekaseco.rules.kept import Kept
 from wekaseco.search import cell_codes
+from wekaseco.search.labels import many_labelled
 from wekaseco.support.errors import OptionError
 
 _COLUMNS = "list of names, or of positions from 0"
@@ -59,6 +60,7 @@ class Scorecard(Sized):
         "A bedside score: from 0, with 1 to N points for an item.",
         Span(1, 100, whole=True),
     )
+    steps_only: bool = option(False, "--steps-only", "Bands and adjustments alone: no slopes and no lookups.")
     constants: Constants = field(default_factory=Constants)
 
     balances_target: ClassVar[bool] = True
@@ -124,6 +126,14 @@ class Scorecard(Sized):
         score, odds, doubling = parse_scale(self.scale)
         return kept._replace(doubling=doubling, scale=Scale(score, odds, subject))
 
+    def _shapes(self, rows: Table, real: Table) -> Shapes:
+        """Each step of a slope, and each band of a lookup, is a rule, which the limits on rules would rule out."""
+        if self.steps_only or self.max_points or self.max_rules or self.min_support:
+            return Shapes()
+        fewest = self.constants.lookup_labels
+        sloping = [attribute.name for attribute in real.header.inputs if attribute.kind == "numeric"]
+        return Shapes(sloping, many_labelled(rows, fewest) if self.room.size > 2 * fewest else {})
+
     def _card(
         self,
         table: Table,
@@ -149,9 +159,17 @@ class Scorecard(Sized):
         room = self.room
         if self.max_points and self.max_size is None:
             room = room._replace(size=_BEDSIDE_SIZE)
+        shapes = self._shapes(rows, table)
         draft = Draft(
             Problem(
-                evidence, constants, room, support / units.max(), directions, dearness, stand_ins.markers
+                evidence,
+                constants,
+                room,
+                support / units.max(),
+                directions,
+                dearness,
+                stand_ins.markers,
+                shapes,
             ),
             regression,
         )

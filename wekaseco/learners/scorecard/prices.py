@@ -6,8 +6,8 @@ from wekaseco.learners.scorecard.problem import Problem
 
 
 class Prices:
-    """Where the rules do better than a search through noise would, conditions are cheap, since even weak ones help
-    to rank. Until then, each must beat chance."""
+    """While it `is_in_doubt` whether there is more to find, each condition must beat chance. Where there is, they are
+    cheap, since even weak ones help to rank."""
 
     def __init__(self, problem: Problem, null_deviance: float, output_count: int) -> None:
         self._constants = problem.constants
@@ -15,13 +15,15 @@ class Prices:
         self._output_count = output_count
         tests = max(problem.bins.count - 3 * problem.bins.width, 1) * output_count
         self._chance = 2 * math.log(tests)  # Foster and George's risk inflation criterion
-        self._evidence = 0.0
+        self._width = max(math.log(problem.bins.width / problem.constants.narrow_columns), 0)
+        self.is_in_doubt = True
         self._explained = 0.0
+        self._unexplained = 1.0  # a share
 
-    def observe(self, deviance: float, size: int, surcharge: float) -> None:
+    def observe(self, deviance: float, size: int) -> None:
         self._explained = self._null_deviance - deviance
-        dearness = 1 + surcharge / max(size, 1)
-        self._evidence = max(self._evidence, self._explained / dearness - self._chance * size)
+        real = max(self._explained - self._constants.optimism * size, 0)
+        self._unexplained = 1 - real / self._null_deviance
 
     @property
     def first(self) -> float:
@@ -31,26 +33,30 @@ class Prices:
 
     @property
     def last(self) -> float:
-        doubt = math.exp(-((self._evidence / self._constants.required_evidence) ** 2))
-        return self._cheap + doubt * max(self._chance - self._cheap, 0)
+        return max(self._cheap, self._chance) if self.is_in_doubt else self._cheap
+
+    @property
+    def is_held_up(self) -> bool:
+        """By the doubt."""
+        return self.last > self._cheap
 
     def ridge(self, largest_coefficient: float) -> float:
         """Classes that the rules part cleanly need large points, and noisy ones are better off with small ones. But
         it must not pay to share a strong rule's penalty between two rules that say the same."""
         constants = self._constants
-        unexplained = 1 - self._explained / self._null_deviance
-        noise = constants.noise_ridge * self._largeness(constants.noise_ridge_midpoint) * unexplained
+        noise = constants.noise_ridge * self._largeness(constants.noise_ridge_midpoint) * self._unexplained
         most = constants.most_penalty * self._cheap / max(largest_coefficient, 1) ** 2
         return constants.least_ridge + min(noise, most)
 
     @property
     def _cheap(self) -> float:
-        """The last term keeps the sheet to a page on a table so large that any condition is significant."""
+        """The last term keeps the sheet to a page on a table so large that any condition is significant. The more
+        outputs share that page, the harder it presses on each."""
         constants = self._constants
-        noise = constants.noise_price * self._largeness(constants.noise_price_midpoint)
-        return (
-            constants.least_price + noise + constants.explained_share * self._explained / self._output_count
-        )
+        lure = constants.width_price * self._width * self._unexplained**2
+        noise = (constants.noise_price + lure) * self._largeness(constants.noise_price_midpoint)
+        crowding = constants.explained_share * self._explained / math.sqrt(self._output_count)
+        return constants.least_price + noise + crowding
 
     def _largeness(self, midpoint: float) -> float:
         """From 0 for a table without rows to 1 for an endless one."""

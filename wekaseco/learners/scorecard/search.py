@@ -1,13 +1,15 @@
 """The search for rules: rounds of proposing, choosing and refitting, while the price of a condition falls."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from wekaseco.data import Indexes
 from wekaseco.learners.scorecard.candidates import proposals
+from wekaseco.learners.scorecard.diffuse_signal import has_more_signal
 from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.learners.scorecard.lookups import add_lookups, refit_lookups
 from wekaseco.learners.scorecard.prices import Prices
 from wekaseco.learners.scorecard.selection import Selection
 from wekaseco.linear.newton import TOLERANCE
@@ -26,41 +28,57 @@ class Search:
         self._runners_up: dict[int, list[Tests]] = {output: [] for output in draft.rules}
         self._failed: dict[int, set[Tests]] = {output: set() for output in draft.rules}
         self._is_full = False
+        self._idle = dict.fromkeys(draft.rules, 0)  # the rounds in a row that have changed nothing
 
     def run(self) -> float:
         """Returns the last price."""
         draft = self._draft
         constants = self._problem.constants
         prices = Prices(self._problem, draft.regression.null_deviance, len(draft.rules))
-        price = prices.first
+        price = self._cool(prices, prices.first, constants.doubting_rounds)
+        if prices.is_held_up and has_more_signal(draft, price):
+            prices.is_in_doubt = False
+        for output in draft.rules:
+            if add_lookups(draft, output):
+                self._idle[output] = 0
+        if price > prices.last * _PRICE_DRIFT:
+            self._idle = dict.fromkeys(draft.rules, 0)
+            price = self._cooled(price, prices)
+        return self._cool(prices, price, constants.last_rounds)
+
+    def _cool(self, prices: Prices, price: float, most_rounds: int) -> float:
+        """Down to the last price, and then for at most so many rounds."""
+        draft = self._draft
         last_rounds = 0
-        idle = dict.fromkeys(draft.rules, 0)
-        while last_rounds < constants.last_rounds and (active := self._active(idle)):
+        while last_rounds < most_rounds and (active := self._active()):
             is_last_price = price <= prices.last * _PRICE_DRIFT
             for output in active:
                 has_changed = self._improve(output, price)
-                idle[output] = idle[output] + 1 if is_last_price and not has_changed else 0
+                self._idle[output] = self._idle[output] + 1 if is_last_price and not has_changed else 0
+                refit_lookups(draft, output)
             if draft.is_too_large:
                 self._is_full = True
                 draft.drop_weakest()
             last_rounds += is_last_price
-            surcharge = sum(self._problem.group_surcharges(rules).sum() for rules in draft.rules.values())
-            prices.observe(draft.regression.deviance(), draft.size, surcharge)
+            prices.observe(draft.regression.deviance(), draft.size)
             if draft.rule_count:
                 coefficients = np.concatenate([own[1:] for own in draft.regression.coefficients.values()])
                 draft.regression.set_ridge(prices.ridge(np.abs(coefficients).max()))
-            is_room_short = draft.size > _SHORT_ROOM * self._problem.room.size
-            price *= constants.slow_cooling if is_room_short else constants.cooling
-            price = max(price, prices.last)
+            price = self._cooled(price, prices)
         return price
 
-    def _active(self, idle: Mapping[int, int]) -> list[int]:
-        """The outputs that deserve another round, given how many in a row have changed nothing."""
+    def _cooled(self, price: float, prices: Prices) -> float:
+        constants = self._problem.constants
+        is_room_short = self._draft.size > _SHORT_ROOM * self._problem.room.size
+        return max(price * (constants.slow_cooling if is_room_short else constants.cooling), prices.last)
+
+    def _active(self) -> list[int]:
+        """The outputs that deserve another round."""
         patience = self._problem.constants.idle_rounds
         return [
             output
             for output, rules in self._draft.rules.items()
-            if idle[output] < (1 if len(rules) > 1 else patience)
+            if self._idle[output] < (1 if len(rules) > 1 else patience)
         ]
 
     def _improve(self, output: int, price: float) -> bool:
@@ -72,7 +90,9 @@ class Search:
         rules = draft.rules[output]
         hopefuls = [*self._runners_up[output], *self._random_parents()]
         pool = proposals(problem, output, rules, hopefuls, fit, price, regression.ridge)
-        selection = Selection(problem, output, pool, fit, regression.ridge)
+        shared = draft.shared(output)
+        pool = list(dict.fromkeys([*pool, *shared]))
+        selection = Selection(problem, output, pool, fit, regression.ridge, shared)
         selection.is_barred[:] = [rule in self._failed[output] for rule in pool]
         # Until the limits bind, all outputs grow at one price, so that the first does not take all the room.
         room = draft.room(output) if self._is_full else Room()
@@ -83,15 +103,15 @@ class Search:
             return False
 
         # Far from the current fit, the quadratic model may promise what the real loss does not keep.
-        objective = fit.objective + price * self._cost(rules)
+        objective = fit.objective + price * self._cost(rules, shared)
         for moves in sorted({len(path), math.ceil(len(path) / 4), 1}, reverse=True):
             choice = selection.pruned(path[moves - 1], room)
             if sorted(choice) == selection.fitted:
                 continue
             chosen = [pool[at] for at in choice]
-            firing = problem.tester.firing(chosen)
+            firing = problem.firing(chosen)
             trial = regression.trial(output, firing, selection.coefficients(choice))
-            is_better = trial.objective + price * self._cost(chosen) < objective - TOLERANCE
+            is_better = trial.objective + price * self._cost(chosen, shared) < objective - TOLERANCE
             if is_better and not selection.forbidden(choice, trial.coefficients).any():
                 draft.rules[output] = chosen
                 regression.adopt(output, firing, trial)
@@ -105,13 +125,8 @@ class Search:
         best = np.argsort(-selection.merits, kind="stable")
         return self._random.permutation(best[: 3 * count])[:count] if is_stuck else best[:count]
 
-    def _cost(self, rules: Sequence[Tests]) -> float:
-        problem = self._problem
-        return (
-            problem.size(rules)
-            - problem.constants.rule_discount * len(rules)
-            + problem.surcharges(rules).sum()
-        )
+    def _cost(self, rules: Sequence[Tests], shared: Collection[Tests]) -> float:
+        return self._problem.costs(rules, shared).sum() - self._problem.constants.rule_discount * len(rules)
 
     def _random_parents(self) -> list[Tests]:
         problem = self._problem

@@ -5,13 +5,13 @@ choice S has the coefficients H[S, S]⁻¹ b[S] and saves b[S] times them. So th
 swapping any rule, after all others have adjusted, takes no pass over the rows (Yang, Le Bodic, Kamp and Boley).
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Floats, Mask
-from wekaseco.learners.scorecard.cell_rules import is_step
+from wekaseco.learners.scorecard.cell_rules import is_slope, is_step
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.newton import Fit, ridges_for
 from wekaseco.linear.ties import levelled
@@ -38,26 +38,39 @@ class _Solved(NamedTuple):
 
 
 class Selection:
-    """A choice is a list of places in the pool. The pool begins with the rules that were fitted."""
+    """A choice is a list of places in the pool. The pool begins with the rules that were fitted. The `shared`
+    rules are on the card already, for other outputs."""
 
-    def __init__(self, problem: Problem, output: int, pool: Sequence[Tests], fit: Fit, ridge: float) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        output: int,
+        pool: Sequence[Tests],
+        fit: Fit,
+        ridge: float,
+        shared: Collection[Tests],
+    ) -> None:
         target = problem.target
         self._problem = problem
         self._pool = pool
         self._fit = fit
         self._ridge = ridge
         self._weights = target.weights
-        self._firing = problem.tester.firing(pool)
+        self._firing = problem.firing(pool)
         self.fitted = list(range(len(fit.coefficients)))
         fitted_rows = self._firing.joint_sums(fit.curvatures, self.fitted)
         self._gram_rows = dict(enumerate(fitted_rows))
         residuals, self._rows, observed = self._firing.three_sums(
             fit.residuals, target.weights, target.weights * target.observed(output)
         )
+        self._squares = self._firing.squares(fit.curvatures, fitted_rows[NOTHING])
+        self._row_squares = self._firing.squares(target.weights, self._rows)
         self._moments = residuals + fit.coefficients @ fitted_rows
         self._ridges = ridges_for(len(pool), ridge)
-        self._sizes, signs, self._step_columns = np.array(list(zip(*map(problem.shape, pool), strict=True)))
-        self._costs = self._sizes + problem.surcharges(pool)
+        self._sizes, signs, self._step_columns = np.array(list(zip(*map(problem.traits, pool), strict=True)))
+        self._are_rules = np.sign(self._sizes)
+        self._sizes *= [rule not in shared for rule in pool]
+        self._costs = problem.costs(pool, shared)
         self._joint_rows: dict[int, Floats] = {}
         self._solutions: dict[tuple[int, ...], _Solved] = {}
         self._may_add = signs >= 0
@@ -86,7 +99,7 @@ class Selection:
         return path
 
     def pruned(self, choice: list[int], room: Room) -> list[int]:
-        while not room.holds(self._problem.size(self._pool[at] for at in choice), len(choice) - 1):
+        while not room.holds(self._sizes[choice].sum(), len(choice) - 1):
             weakest = 1 + self.worth_by_condition(choice).argmin()
             choice = self._with_allowed_signs([*choice[:weakest], *choice[weakest + 1 :]])
         return choice
@@ -104,11 +117,11 @@ class Selection:
         """Of each rule but the intercept: by what factor the other rules inflate its variance."""
         solved = self._solved(choice)
         curvatures = solved.gram[NOTHING, choice]
-        return (solved.inverse.diagonal() * curvatures * (1 - curvatures / curvatures[NOTHING]))[1:]
+        return (solved.inverse.diagonal() * (self._squares[choice] - curvatures**2 / curvatures[NOTHING]))[1:]
 
     def conditions(self, choice: list[int]) -> float:
         """With their surcharges, and less for a test of presence, which has no threshold to believe."""
-        tests = (test for at in choice for test in self._pool[at])
+        tests = (test for at in choice if not is_slope(self._pool[at]) for test in self._pool[at])
         presences = sum(test.cells[0] == self._problem.missing_cell(test.column) for test in tests)
         return float(self._costs[choice].sum() - _PRESENCE_DISCOUNT * presences)
 
@@ -178,7 +191,7 @@ class Selection:
         gram = solved.gram
         regressions = solved.inverse @ gram
         excesses = self._moments - solved.coefficients @ gram
-        variances = np.maximum(gram[NOTHING] - (gram * regressions).sum(axis=0), 0) + self._ridge
+        variances = np.maximum(self._squares - (gram * regressions).sum(axis=0), 0) + self._ridge
         self.merits = levelled(excesses**2 / variances / np.maximum(self._costs, 1))
         self.merits[choice] = 0
 
@@ -199,8 +212,8 @@ class Selection:
         losses[NOTHING] = 0
 
         growth = self._sizes - self._sizes[choice, np.newaxis]
-        more_rules = np.sign(self._sizes) - np.sign(self._sizes)[choice, np.newaxis]
-        size = self._problem.size(self._pool[at] for at in choice)
+        more_rules = self._are_rules - self._are_rules[choice, np.newaxis]
+        size = self._sizes[choice].sum()
         gains[
             (growth > max(room.size - size, 0)) | (more_rules > max(room.rules + 1 - len(choice), 0))
         ] = -np.inf
@@ -210,20 +223,20 @@ class Selection:
         return gains - losses[:, np.newaxis] - price * costs
 
     def _clashing(self, choice: list[int], added: int) -> Mask:
-        """The rules that would nearly cancel the new one, or nearly repeat it. Steps of one column may, since they
-        become bands."""
+        """The rules that would nearly cancel the new one, or nearly repeat it. Steps and slopes of one column may,
+        since they are put side by side."""
         constants = self._problem.constants
         total = self._rows[NOTHING]
         shares = self._rows / total
         if added not in self._joint_rows:
             self._joint_rows[added] = self._firing.joint_sums(self._weights, [added])[0]
         joint_shares = self._joint_rows[added][choice] / total
-        variances = np.maximum(shares * (1 - shares), _LEAST_VARIANCE)
+        variances = np.maximum(self._row_squares / total - shares**2, _LEAST_VARIANCE)
         correlations = (joint_shares - shares[choice] * shares[added]) / np.sqrt(
             variances[choice] * variances[added]
         )
         clashing = np.abs(correlations) > constants.opposed_correlation
-        if is_step(self._pool[added]):
+        if is_step(self._pool[added]) or is_slope(self._pool[added]):
             clashing &= self._step_columns[choice] != self._step_columns[added]
         if clashing.any():
             coefficients = self.coefficients([*choice, added])
@@ -234,7 +247,7 @@ class Selection:
     def _is_collinear(self, kept: list[int], added: int) -> bool:
         """Such a rule says nothing new, and would only spread the ridge's penalty."""
         gram = self._gram(kept)
-        own = gram[NOTHING, added]
+        own = self._squares[added]
         jitter = _COLLINEAR**2 * gram[NOTHING, NOTHING] * np.eye(len(kept))
         explained = gram[:, added] @ np.linalg.solve(gram[:, kept] + jitter, gram[:, added])
         return bool(own - explained <= _COLLINEAR * own)

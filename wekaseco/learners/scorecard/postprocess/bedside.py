@@ -3,8 +3,10 @@
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.learners.scorecard.cell_rules import only_column
 from wekaseco.learners.scorecard.draft import Draft
-from wekaseco.learners.scorecard.postprocess.steps import only_column, passing_cells
+from wekaseco.learners.scorecard.postprocess.staircases import Staircases
+from wekaseco.learners.scorecard.postprocess.steps import passing_cells
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.newton import hessian
 from wekaseco.linear.rounding import WholePoints
@@ -15,9 +17,9 @@ _MULTIPLIERS = np.geomspace(0.5, 4, 40)  # times that which gives the widest col
 _LEAST_SAVING = 1e-6
 
 
-def bedside_points(draft: Draft, most: int) -> WholePoints:
-    """The draft has one output, and each rule one column. No column's points span more than `most`. All goes by the
-    quadratic model of the loss, in which the intercept follows the other coefficients."""
+def bedside_points(draft: Draft, _: Staircases, most: int) -> WholePoints:
+    """The draft has one output and no slopes, and each rule one column. No column's points span more than `most`.
+    All goes by the quadratic model of the loss, in which the intercept follows the other coefficients."""
     ((output, rules),) = draft.rules.items()
     regression = draft.regression
     optimum = regression.identified()[output]

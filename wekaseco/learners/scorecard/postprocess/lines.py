@@ -54,7 +54,6 @@ class LineWriter:
         self._support = support
 
     def parts(self, output: int, rules: Sequence[Tests], points: Indexes) -> list[Part]:
-        """The characteristics that move most points lead, and the adjustments follow likewise."""
         written = [
             (at, body) for at in range(1, len(rules)) if points[at] for body in self._bodies(rules[at])
         ]
@@ -68,7 +67,7 @@ class LineWriter:
         adjustments = [
             self._adjustment(line, written[at][0]) for at, line in enumerate(lines) if at not in banded
         ]
-        return [*_by_deviation(characteristics), *_by_deviation(adjustments)]
+        return [*characteristics, *adjustments]
 
     def _bodies(self, rule: Tests) -> Iterator[Body]:
         """A stand-in's blanks are the rows of all its markers."""
@@ -168,5 +167,6 @@ def _of_most_labels(pieces: Sequence[Piece], levels: Indexes, ranked: Sequence[i
     return max(ranked, key=lambda level: sizes @ (levels == level))
 
 
-def _by_deviation(parts: Sequence[Part]) -> list[Part]:
+def in_order(parts: Sequence[Part]) -> list[Part]:
+    """Those that move most points lead."""
     return sorted(parts, key=lambda part: (-round(part.deviation, 6), repr(part.lines)))

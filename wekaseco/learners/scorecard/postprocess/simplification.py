@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wekaseco.learners.scorecard.cell_rules import refined
+from wekaseco.learners.scorecard.cell_rules import is_joint, refined
 from wekaseco.learners.scorecard.draft import Draft
-from wekaseco.learners.scorecard.postprocess.steps import only_column
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.learners.scorecard.selection import Selection
 from wekaseco.search.cell_tests import EQUAL, NOT_EQUAL, Test, Tests, without
@@ -41,8 +40,8 @@ def drop_redundant(draft: Draft, output: int, price: float) -> None:
     """Once thresholds have met, a combination may say next to nothing that the other rules do not."""
     while len(rules := draft.rules[output]) > 1:
         selection = draft.selection(output, rules)
-        is_joint = np.array([only_column(rule) is None for rule in rules[1:]])
-        is_redundant = is_joint & (selection.inflations(selection.fitted) > _MOST_INFLATION)
+        are_joint = np.array([is_joint(rule) for rule in rules[1:]])
+        is_redundant = are_joint & (selection.inflations(selection.fitted) > _MOST_INFLATION)
         worth = np.where(is_redundant, selection.worth_by_condition(selection.fitted), np.inf)
         if worth.min() >= price:
             return

@@ -6,16 +6,11 @@ from itertools import groupby
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.learners.scorecard.cell_rules import is_step
+from wekaseco.learners.scorecard.cell_rules import is_slope, is_step, only_column
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.ties import levelled
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, Test, Tests
-
-
-def only_column(rule: Tests) -> int | None:
-    columns = {test.column for test in rule}
-    return columns.pop() if len(columns) == 1 else None
 
 
 def passing_cells(problem: Problem, cells: Indexes, rules: list[Tests]) -> Floats:
@@ -38,7 +33,7 @@ def straighten(draft: Draft, output: int) -> None:
     problem = draft.problem
     coefficients = dict(zip(draft.rules[output], draft.regression.coefficients[output].tolist(), strict=True))
     for column in sorted({rule[0].column for rule in coefficients if is_step(rule)}):
-        own = [rule for rule in coefficients if only_column(rule) == column]
+        own = [rule for rule in coefficients if only_column(rule) == column and not is_slope(rule)]
         starts = band_starts(problem, own)
         *levels, missing_level = [coefficients.pop(rule) for rule in own] @ passing_cells(
             problem, starts, own
@@ -68,15 +63,27 @@ def drop_zigzags(draft: Draft, output: int, price: float) -> None:
 
 
 def _runs(draft: Draft, output: int) -> Iterator[tuple[Floats, int]]:
-    """Of the columns that turn: each run of steps in one direction, as the factors that sum its coefficients to its
-    rise; and the column's turns."""
+    """Of the columns that turn: each run of steps and slopes in one direction, as the factors that sum its
+    coefficients to its rise; and the column's turns."""
     rules = draft.rules[output]
-    facing = np.array(
-        [(1.0 if rule[0].kind == AT_LEAST else -1.0) if is_step(rule) else 0.0 for rule in rules]
-    )
+    facing = np.array([_facing(draft.problem, rule) for rule in rules])
     is_rise = facing * draft.regression.coefficients[output] > 0
-    steps = sorted(np.flatnonzero(facing).tolist(), key=lambda at: rules[at][0].cells)
+    steps = sorted(np.flatnonzero(facing).tolist(), key=lambda at: _position(draft.problem, rules[at]))
     for _, own in groupby(steps, lambda at: rules[at][0].column):
         runs = [list(run) for _, run in groupby(own, is_rise.item)]
         if len(runs) > 1:
             yield from ((facing * np.isin(np.arange(len(rules)), run), len(runs) - 1) for run in runs)
+
+
+def _facing(problem: Problem, rule: Tests) -> float:
+    """How far the rule's coefficient of 1 raises the total, as its column rises."""
+    if is_slope(rule):
+        return problem.height(rule[0])
+    return (1.0 if rule[0].kind == AT_LEAST else -1.0) if is_step(rule) else 0.0
+
+
+def _position(problem: Problem, rule: Tests) -> tuple[int, float]:
+    column, _, cells, _ = rule[0]
+    return column, problem.ramps(column).knots[list(cells)].mean() if is_slope(
+        rule
+    ) else problem.columns.value(cells[0])

@@ -1,12 +1,12 @@
 """Moving a scorecard's cuts from between bins to round thresholds."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.learners.scorecard.cell_rules import is_step
+from wekaseco.learners.scorecard.cell_rules import is_joint, is_step
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.linear.loss import Loss
 from wekaseco.search.cell_tests import AT_LEAST, Test, Tests, without
@@ -21,9 +21,12 @@ class Thresholds(RoundCuts):
         super().__init__(draft.problem.columns, temperature)
         self._draft = draft
         self._problem = draft.problem
+        self._adjustments: dict[Tests, Tests] = {}
 
     def settle(self, output: int) -> None:
-        self._move_cuts(output, self._draft.rules[output], self.moved)
+        """An adjustment that several outputs share goes where the first has put it."""
+        moves = self._move_cuts(output, self._draft.rules[output], self.moved, self._adjustments)
+        self._adjustments |= {old: new for old, new in moves.items() if is_joint(old)}
 
     def unite_steps(self, output: int, least_worth: float) -> None:
         """Where a cut all but settles the target, a step gets split in two merely to spread the ridge's penalty."""
@@ -41,22 +44,29 @@ class Thresholds(RoundCuts):
             cuts.remove((test.column, own))
             return test._replace(cells=(best,))
 
-        self._move_cuts(output, [step for step in steps if cut_counts[step[0].column] > 1], united)
+        self._move_cuts(output, [step for step in steps if cut_counts[step[0].column] > 1], united, {})
 
-    def _move_cuts(self, output: int, movable: Collection[Tests], move: _Move) -> None:
-        """Moves each cut of those of an output's rules in turn, while the coefficients stand still."""
+    def _move_cuts(
+        self, output: int, movable: Collection[Tests], move: _Move, given: Mapping[Tests, Tests]
+    ) -> dict[Tests, Tests]:
+        """Moves each cut of those of an output's rules in turn, while the coefficients stand still. Returns what
+        has become of each rule, which for some is `given`."""
         regression = self._draft.regression
         loss = regression.loss(output)
         scores = regression.current(output).scores
         pairs = zip(self._draft.rules[output], regression.coefficients[output].tolist(), strict=True)
         settled: dict[Tests, float] = {}
-        for rule, coefficient in sorted(pairs, key=lambda pair: len(pair[0])):
-            for test in rule if rule in movable else ():
+        moves = {}
+        for old, coefficient in sorted(pairs, key=lambda pair: len(pair[0])):
+            rule = given.get(old, old)
+            for test in rule if old in movable and old not in given else ():
                 if test.is_cut and self._problem.columns.attributes[test.column].is_ordered:
                     rest = without(rule, test)
                     rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, loss, scores, move)}))
             settled[rule] = settled.get(rule, 0) + coefficient
+            moves[old] = rule
         self._draft.put(output, list(settled), np.array(list(settled.values())))
+        return moves
 
     def _settled(
         self, test: Test, rest: Tests, coefficient: float, loss: Loss, scores: Floats, move: _Move
@@ -64,7 +74,7 @@ class Thresholds(RoundCuts):
         """Also brings `scores` up to date."""
         known = self._problem.columns.known_cells(test.column)
         column = self._problem.columns.cells.by_column[test.column]
-        rows = np.flatnonzero(self._problem.tester.firing([rest]).mask(0) & (column < known.stop))
+        rows = np.flatnonzero(self._problem.firing([rest]).mask(0) & (column < known.stop))
         cells = column[rows]
         rise = coefficient if test.kind == AT_LEAST else -coefficient
         below = np.where(cells >= test.cells[0], loss.link.shifted(scores[rows], -rise), scores[rows])

@@ -1,0 +1,98 @@
+"""Putting a column's slopes side by side, so that no value is on two of them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from wekaseco.learners.scorecard.cell_rules import is_slope
+from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.linear.newton import Fit, hessian, newton, ridges_for
+from wekaseco.linear.ties import levelled
+from wekaseco.search.cell_tests import Test, Tests
+
+_FAINT = 0.01  # a share of the ridge
+
+
+def untangle(draft: Draft, output: int) -> None:
+    """Overlapping slopes are cut at each other's bounds, which changes no total."""
+    coefficients: dict[Tests, float] = {}
+    rules = draft.rules[output]
+    slopes = [rule[0] for rule in rules if is_slope(rule)]
+    for rule, coefficient in zip(rules, draft.regression.coefficients[output].tolist(), strict=True):
+        if not is_slope(rule):
+            coefficients[rule] = coefficient
+            continue
+        (whole,) = rule
+        low, high = whole.cells
+        knots = {knot for test in slopes if test.column == whole.column for knot in test.cells}
+        for cells in pairwise(sorted(knot for knot in knots if low <= knot <= high)):
+            part = whole._replace(cells=cells)
+            share = _steepness(draft, whole) / _steepness(draft, part)
+            coefficients[(part,)] = coefficients.get((part,), 0) + share * coefficient
+    if list(coefficients) != rules:
+        draft.put(output, list(coefficients), np.array(list(coefficients.values())))
+
+
+def unite_slopes(draft: Draft, output: int, price: float) -> None:
+    """Neighbours become one, unless the difference in their steepness is worth a condition."""
+    while pairs := _neighbours(draft.rules[output]):
+        rules = draft.rules[output]
+        selection = draft.selection(output, rules)
+        worth = []
+        for lower, upper in pairs:
+            contrast = np.zeros(len(rules))
+            contrast[[lower, upper]] = _steepness(draft, rules[lower][0]), -_steepness(draft, rules[upper][0])
+            worth.append(selection.contrast_worth(contrast))
+        if min(worth) >= price:
+            return
+        lower, upper = pairs[levelled(np.array(worth)).argmin()]
+        (first,), (second,) = rules[lower], rules[upper]
+        united = first._replace(cells=(first.cells[0], second.cells[1]))
+        coefficients = dict(zip(rules, draft.regression.coefficients[output].tolist(), strict=True))
+        rise = sum(coefficients.pop((test,)) * draft.problem.height(test) for test in (first, second))
+        coefficients[(united,)] = rise / draft.problem.height(united)
+        draft.put(output, list(coefficients), np.array(list(coefficients.values())))
+
+
+def drop_props(draft: Draft, output: int, price: float) -> None:
+    """Beside a strong cut, a slope may pay merely by spreading the ridge's penalty. So it must pay without that."""
+    while (prop := next(_props(draft, output, price), None)) is not None:
+        draft.drop(output, prop)
+
+
+def _props(draft: Draft, output: int, price: float) -> Iterator[int]:
+    """Wald's statistic clears most slopes quickly, but fails where the target is all but settled."""
+    regression = draft.regression
+    rules = draft.rules[output]
+    cut = {test.column for rule in rules for test in rule if test.is_cut}
+    suspects = [at for at, rule in enumerate(rules) if is_slope(rule) and rule[0].column in cut]
+    if not suspects:
+        return
+    ridge = _FAINT * regression.ridge
+
+    def refitted(places: list[int]) -> Fit:
+        firing = draft.problem.firing([rules[at] for at in places])
+        start = regression.coefficients[output][places]
+        return newton(
+            firing, regression.loss(output), start, ridges_for(len(places), ridge), regression.offsets[output]
+        )
+
+    places = list(range(len(rules)))
+    fit = refitted(places)
+    worth = levelled(fit.coefficients**2 / np.linalg.inv(hessian(regression.firings[output], fit)).diagonal())
+    for at in sorted(suspects, key=worth.item):
+        if worth[at] < price and refitted(places[:at] + places[at + 1 :]).objective < fit.objective + price:
+            yield at
+
+
+def _neighbours(rules: list[Tests]) -> list[tuple[int, int]]:
+    slopes = {at: rule[0] for at, rule in enumerate(rules) if is_slope(rule)}
+    by_start = {(test.column, test.cells[0]): at for at, test in slopes.items()}
+    ends = {at: (test.column, test.cells[1]) for at, test in slopes.items()}
+    return [(at, by_start[end]) for at, end in ends.items() if end in by_start]
+
+
+def _steepness(draft: Draft, test: Test) -> float:
+    low, high = draft.problem.ramps(test.column).knots[list(test.cells)]
+    return float(draft.problem.height(test) / (high - low))
