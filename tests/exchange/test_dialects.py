@@ -279,7 +279,9 @@ def test_every_way_of_scoring_agrees(seed, cli, tmp_path, databases, jpmml):
 
     # The training file was read rightly, if the rules count what they count on the true values.
     reached = [rule for row in rows for rule in firing(model, row, dialect)[: None if is_card else 1]]
-    assert [sum(rule.counts) for rule in model.rules] == list(map(reached.count, model.rules))
+    assert [sum(rule.counts) for rule in model.rules] == [
+        sum(own is rule for own in reached) for rule in model.rules
+    ]
 
     outcomes = [by_hand(model, row, dialect) for row in rows]
     expected = [outcomes[at] for at in chosen]

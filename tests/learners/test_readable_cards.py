@@ -60,8 +60,9 @@ def test_numbers_that_mark_the_same_rows_in_another_order_are_no_twins():
 def test_a_trend_does_not_zigzag_in_a_small_table(seed):
     X = columns(500, seed)
     model = learn(drawn(X, (X.age - 55) / 20 - 2 * X.debt + 1.5 * X.flag, seed), "scorecard --target bad")
-    for name, points in model.to_frame().groupby("characteristic")["points"]:
-        assert name in ("town", "flag") or len(set(np.sign(np.diff(points)))) == 1
+    for name in model.rule_set.tested_attributes - {"town"}:
+        rises = np.diff(model.points(X.iloc[[0] * len(X)].assign(**{name: np.sort(X[name])})))
+        assert rises.min() * rises.max() >= 0
 
 
 def test_a_handful_of_blanks_go_with_the_commonest_band():

@@ -20,10 +20,8 @@ class Constants(NamedTuple):
     slope_candidates: int = 16
 
     # Slopes and lookups.
-    slope_height: float = (
-        2.6  # of a ramp, so that the ridge holds it no more than the steps that it stands for
-    )
-    knot_surcharges: tuple[float, ...] = (-0.2, 0, 0.1)  # in conditions: at an end, round, and less so
+    slope_height: float = 3.2  # of a ramp over a whole column, where a step has 1; so the ridge holds it less
+    knot_surcharges: tuple[float, ...] = (-0.25, 0.05, 0.15)  # in conditions: at an end, round, and less so
     lookup_labels: int = 21  # the fewest, since a page can hold the others
     lookup_evidence: float = 6  # in deviance
     label_surcharge: float = 1.5  # in conditions, for naming a label that a lookup could take

@@ -98,7 +98,7 @@ class Scanned:
             support=problem.support,
             positives_per_curvature=for_more / all_curvature,
             negatives_per_curvature=for_less / all_curvature,
-            largest_set=min(problem.room.conditions, problem.constants.largest_set),
+            largest_set=min(problem.room.conditions, problem.room.size // 2, problem.constants.largest_set),
             residuals=np.empty(bins.count),
             curvatures=np.empty(bins.count),
             best=np.empty(len(views) * bins.width, dtype=_Best.dtype),

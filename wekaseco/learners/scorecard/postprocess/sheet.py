@@ -48,6 +48,9 @@ def finished(
     """`table` has the real rows and columns, on which the `support` must hold."""
     thresholds = Thresholds(draft, draft.problem.constants.threshold_temperature * price)
     for output in draft.rules:
+        simplify(draft, output, price)
+    thresholds.settle_shared()
+    for output in draft.rules:
         _tidy(draft, output, thresholds, price)
     writer = LineWriter(draft.problem, thresholds.by_cell, stand_ins, table, support)
     while True:
@@ -79,7 +82,6 @@ def finished(
 
 def _tidy(draft: Draft, output: int, thresholds: Thresholds, price: float) -> None:
     least_worth = draft.problem.constants.least_worth * price
-    simplify(draft, output, price)
     untangle(draft, output)
     unite_slopes(draft, output, price)
     straighten(draft, output)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.learners.scorecard.cell_rules import is_joint, is_step
+from wekaseco.learners.scorecard.cell_rules import is_step
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.linear.loss import Loss
 from wekaseco.search.cell_tests import AT_LEAST, Test, Tests, without
@@ -21,12 +21,26 @@ class Thresholds(RoundCuts):
         super().__init__(draft.problem.columns, temperature)
         self._draft = draft
         self._problem = draft.problem
-        self._adjustments: dict[Tests, Tests] = {}
+        self._shared: set[Tests] = set()
+
+    def settle_shared(self) -> None:
+        """An adjustment that several outputs share goes where that one wants it to which it is worth most."""
+        draft = self._draft
+        claims: dict[Tests, list[tuple[float, int]]] = {}
+        for output, rules in draft.rules.items():
+            if shared := draft.shared(output).keys() & rules:
+                for rule, worth in zip(rules, draft.worth_by_condition(output).tolist(), strict=True):
+                    claims.setdefault(rule, []).extend([(worth, output)] * (rule in shared))
+        owners = {rule: max(own)[1] for rule, own in claims.items() if own}
+        moves: dict[Tests, Tests] = {}
+        for output in sorted(set(owners.values())):
+            moves |= self._move_cuts(output, [rule for rule in owners if owners[rule] == output], self.moved)
+        for output in draft.rules if moves else ():
+            self._put(output, moves)
+        self._shared = set(moves.values())
 
     def settle(self, output: int) -> None:
-        """An adjustment that several outputs share goes where the first has put it."""
-        moves = self._move_cuts(output, self._draft.rules[output], self.moved, self._adjustments)
-        self._adjustments |= {old: new for old, new in moves.items() if is_joint(old)}
+        self._move_cuts(output, set(self._draft.rules[output]) - self._shared, self.moved)
 
     def unite_steps(self, output: int, least_worth: float) -> None:
         """Where a cut all but settles the target, a step gets split in two merely to spread the ridge's penalty."""
@@ -44,29 +58,39 @@ class Thresholds(RoundCuts):
             cuts.remove((test.column, own))
             return test._replace(cells=(best,))
 
-        self._move_cuts(output, [step for step in steps if cut_counts[step[0].column] > 1], united, {})
+        self._move_cuts(output, [step for step in steps if cut_counts[step[0].column] > 1], united)
 
-    def _move_cuts(
-        self, output: int, movable: Collection[Tests], move: _Move, given: Mapping[Tests, Tests]
-    ) -> dict[Tests, Tests]:
-        """Moves each cut of those of an output's rules in turn, while the coefficients stand still. Returns what
-        has become of each rule, which for some is `given`."""
+    def _move_cuts(self, output: int, movable: Collection[Tests], move: _Move) -> dict[Tests, Tests]:
+        """Moves each cut of those of an output's rules in turn, while the coefficients stand still. Returns what has
+        become of each."""
         regression = self._draft.regression
         loss = regression.loss(output)
         scores = regression.current(output).scores
         pairs = zip(self._draft.rules[output], regression.coefficients[output].tolist(), strict=True)
-        settled: dict[Tests, float] = {}
         moves = {}
-        for old, coefficient in sorted(pairs, key=lambda pair: len(pair[0])):
-            rule = given.get(old, old)
-            for test in rule if old in movable and old not in given else ():
+        for old, coefficient in sorted(
+            (pair for pair in pairs if pair[0] in movable), key=lambda pair: len(pair[0])
+        ):
+            rule = old
+            for test in old:
                 if test.is_cut and self._problem.columns.attributes[test.column].is_ordered:
                     rest = without(rule, test)
                     rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, loss, scores, move)}))
-            settled[rule] = settled.get(rule, 0) + coefficient
             moves[old] = rule
-        self._draft.put(output, list(settled), np.array(list(settled.values())))
+        self._put(output, moves)
         return moves
+
+    def _put(self, output: int, moves: Mapping[Tests, Tests]) -> None:
+        """Rules that have met become one."""
+        draft = self._draft
+        coefficients: dict[Tests, float] = {}
+        for old, coefficient in zip(
+            draft.rules[output], draft.regression.coefficients[output].tolist(), strict=True
+        ):
+            rule = moves.get(old, old)
+            coefficients[rule] = coefficients.get(rule, 0) + coefficient
+        if list(coefficients) != draft.rules[output]:
+            draft.put(output, list(coefficients), np.array(list(coefficients.values())))
 
     def _settled(
         self, test: Test, rest: Tests, coefficient: float, loss: Loss, scores: Floats, move: _Move

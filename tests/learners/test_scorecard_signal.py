@@ -1,0 +1,62 @@
+"""When the scorecard's conditions become cheap, and when classes share them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers.planted_scorecards import drawn
+from sklearn.metrics import roc_auc_score
+
+from wekaseco import learn
+
+
+def uniform(rows, width, seed):
+    return pd.DataFrame(np.random.default_rng(seed).random((rows, width)).round(3)).add_prefix("x")
+
+
+def test_one_true_rule_among_noise_stays_alone():
+    def size(seed):
+        X = uniform(300, 8, seed)
+        is_flipped = np.random.default_rng(seed + 100).random(300) < 0.03
+        return learn(
+            X.assign(y=np.where(((X.x0 > 0.5) & (X.x1 < 0.6)) ^ is_flipped, "p", "n")), "scorecard"
+        ).size[1]
+
+    assert [size(seed) for seed in range(20)].count(2) >= 18
+
+
+@pytest.mark.filterwarnings("ignore:.*training range")
+def test_many_weak_columns_rank_though_none_is_significant():
+    def table(rows, seed):
+        """Each column tells a little of one hidden risk."""
+        random = np.random.default_rng(seed)
+        hidden = random.normal(size=rows)
+        X = (
+            pd.DataFrame(hidden[:, np.newaxis] + 1.5 * random.normal(size=(rows, 12)))
+            .round(2)
+            .add_prefix("x")
+        )
+        return drawn(X, 0.8 * hidden, seed)
+
+    fresh = table(3000, 99)
+    models = (learn(table(100, seed), "scorecard") for seed in range(6))
+    areas = [roc_auc_score(fresh.y == model.classes[0], model.predict_proba(fresh)[:, 0]) for model in models]
+    assert np.mean(areas) > 0.6  # one column alone gives 0.605, and all of them 0.68
+
+
+@pytest.mark.parametrize("options", ["--max-size 2", "--max-size 4"])
+def test_classes_share_an_adjustment_that_tells_of_both(options):
+    X = uniform(6000, 4, 1)
+    fits = ((X.x0 >= 0.5) & (X.x1 < 0.5)).to_numpy()
+    odds = np.exp(np.outer(fits, [2.5, 1.2, 0, 0, -2.5]))
+    codes = (
+        np.random.default_rng(2).random((6000, 1)) * odds.sum(axis=1, keepdims=True) > odds.cumsum(axis=1)
+    ).sum(axis=1)
+    model = learn(X.assign(y=np.array(list("abcde"))[codes]), f"scorecard {options}")
+    shared = [
+        rule
+        for rule in model.rules
+        if len({test.attribute for test in rule.conditions}) == 2 and rule.label in "abe"
+    ]
+    assert sorted(rule.label for rule in shared) == ["a", "b", "e"]
+    assert {rule.text for rule in shared} == {"x0 >= 0.5 and x1 < 0.5"}
+    assert model.size[1] <= 4
