@@ -1,5 +1,6 @@
 """What each part of the scorecard adds: python benchmarks/scorecard_parts.py [PATH [RUNS [FOLDS]]]"""
 
+import math
 import sys
 
 from common import DATA, show_variants
@@ -9,13 +10,12 @@ from wekaseco.learners.scorecard.learner import Scorecard
 
 VARIANTS = {
     "all parts": Scorecard(),
+    "no slopes or lookups": Scorecard(steps_only=True),
+    "no lookups": Scorecard(constants=Constants(lookup_labels=10**9)),
     "no adjustments": Scorecard(constants=Constants(longest_rule=1)),
     "no surcharge for them": Scorecard(constants=Constants(adjustment_surcharge=0)),
-    "any condition in them": Scorecard(constants=Constants(most_share=1)),
-    "no sets": Scorecard(constants=Constants(largest_set=1)),
-    "the last price from the start": Scorecard(constants=Constants(cooling=0)),
+    "the price of chance throughout": Scorecard(constants=Constants(signal_score=math.inf, narrow_margin=0)),
     "the least ridge throughout": Scorecard(constants=Constants(noise_ridge=0)),
-    "best-fitting thresholds": Scorecard(constants=Constants(threshold_temperature=0.001)),
 }
 
 

@@ -31,6 +31,7 @@ class Constants(NamedTuple):
     overshoot: int = 4  # conditions by which a round may pass the size limit, before it drops the weakest
     opposed_correlation: float = 0.8  # the most between two rules that work against each other
     most_correlation: float = 0.87  # and between any two
+    slope_correlation: float = 0.95  # but between two slopes, which then weigh a difference
     contrary_worth: float = 0.5  # of a combination whose points go against the rate of its own rows
     last_rounds: int = 12  # at the last price
     idle_rounds: int = 2  # of an output without rules, whose first may take luck to find; any other has one
@@ -49,9 +50,7 @@ class Constants(NamedTuple):
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     adjustment_surcharge: float = 0.9  # in conditions, for a rule on several columns
     shared_cost: float = 0.8  # in conditions, of an adjustment that another output has already
-    doubting_rounds: int = (
-        3  # the most at the price of chance, before the search asks whether there is more to find
-    )
+    doubting_rounds: int = 3  # at the price of chance, before the search asks whether there is more to find
     signal_score: float = 2  # in standard deviations, from which there is
     narrow_margin: float = 3  # in prices; a rule that saves less only just pays
     narrow_rules: int = 3  # so many of those show more signal too

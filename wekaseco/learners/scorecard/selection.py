@@ -238,6 +238,9 @@ class Selection:
         clashing = np.abs(correlations) > constants.opposed_correlation
         if is_step(self._pool[added]) or is_slope(self._pool[added]):
             clashing &= self._step_columns[choice] != self._step_columns[added]
+        if is_slope(self._pool[added]):
+            are_steps = np.array([not is_slope(self._pool[at]) for at in choice])
+            clashing &= are_steps | (np.abs(correlations) > constants.slope_correlation)
         if clashing.any():
             coefficients = self.coefficients([*choice, added])
             is_opposed = coefficients[:-1] * coefficients[-1] * correlations < 0
