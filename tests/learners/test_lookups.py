@@ -63,7 +63,7 @@ def test_steps_only_gives_no_lookup():
     assert learn(with_labels(3000, 100, 1, 1)[0], "scorecard --steps-only").lookup_entries == 0
 
 
-@pytest.mark.parametrize("name", ["patient", "customer_id", "ticket_id"])
+@pytest.mark.parametrize("name", ["patient", "cust_no", "name", "ticket_id"])
 def test_a_column_that_names_people_or_rows_gets_none(name):
     assert learn(with_labels(3000, 300, 1.5, 1, name)[0], "scorecard").lookup_entries == 0
 

@@ -119,6 +119,22 @@ def test_a_refit_keeps_a_slope_and_finds_its_points():
     assert model.size[1] == 1
 
 
+def test_a_refit_without_blanks_gives_them_the_medians_points_if_they_had_their_own():
+    frame = sloped(3000, 1)
+    card = "odds double every 10 points\nstart with 0 for y = bad\ncharacteristic age\n"
+    model = parse_rules(card + "+2 for each 5 from 40 to 75, missing +7", frame).with_points(frame)
+    blank, median, low = model.points(frame.iloc[[0] * 3].assign(age=[np.nan, frame.age.median(), 20]))
+    assert blank == median > low
+
+
+def test_a_spread_start_goes_to_the_bands():
+    frame = sloped(3000, 1)
+    plain, spread = (learn(frame, f"scorecard --scale 600:50:20 {option}") for option in ("", "--spread"))
+    np.testing.assert_array_equal(spread.points(frame), plain.points(frame))
+    assert spread.rules[-1].points == 0
+    assert " and " not in "".join(spread.to_frame()["shape"].dropna())
+
+
 @pytest.mark.parametrize(
     "values",
     [[1e300, -1e300, 0, 1, 2], [np.inf, -np.inf, 0, 1, 2], 1e14 + np.arange(5), 1e-300 * np.arange(5)],

@@ -23,11 +23,13 @@ def movable(card: Card) -> list[Characteristic]:
 
 
 def spread(card: Card) -> Card:
-    """The start is shared equally among the characteristics."""
-    if card.subject is None or not (count := len(movable(card))):
+    """The start is shared equally among the characteristics that are bands, or else among the slopes."""
+    sharing = [own for own in movable(card) if not own.shape] or movable(card)
+    if card.subject is None or not sharing:
         return card
-    share, rest = divmod(round(card.starts[card.subject] or 0), count)
-    return _raised(card, [share + (place < rest) for place in range(count)])
+    share, rest = divmod(round(card.starts[card.subject] or 0), len(sharing))
+    amounts = {own: share + (place < rest) for place, own in enumerate(sharing)}
+    return _raised(card, [amounts.get(own, 0) for own in movable(card)])
 
 
 def from_zero(card: Card, fraction: float = 0.0) -> Card:

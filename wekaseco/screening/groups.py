@@ -11,7 +11,7 @@ from wekaseco.data.arrays import distinct_of
 from wekaseco.data.groups import agreement, group_numbers
 from wekaseco.data.row_hashes import Hashes, cell_hashes, hashed_inputs, mixed, row_hashes
 from wekaseco.screening.codes import are_whole
-from wekaseco.screening.identifiers import is_named_as_key
+from wekaseco.screening.identifiers import is_named_as_key, is_named_as_person
 
 _SAMPLED_ROWS = 20_000  # in whole groups
 _GLANCED_ROWS = 1_000  # which show most columns to have too few values
@@ -31,6 +31,7 @@ _LEAST_COPIED_ROWS = 10
 
 _MEMBER_NAME = re.compile(
     r"^(?:patient|subject|person|participant|individual|customer|client|user|member|borrower|student"
+    r"|cust|acct|applicant|employee|policyholder|subscriber|cardholder|respondent|donor|driver"
     r"|speaker|writer|household|account|molecule|hospital|clinic|cent(?:re|er)|site|school|batch)"
     r"[\W_]?(?:name|id|no|nr|nbr|num|number|key|code|#)?$",
     re.IGNORECASE,
@@ -73,7 +74,7 @@ def is_named_as_group(attribute: Attribute) -> bool:
 
 
 def is_named_as_member(name: str) -> bool:
-    return bool(_MEMBER_NAME.search(name))
+    return bool(_MEMBER_NAME.search(name)) or is_named_as_person(name)
 
 
 def _merit(table: Table, column: Column, classes: Indexes, counted: Indexes) -> float:

@@ -46,6 +46,10 @@ def is_named_as_key(name: str) -> bool:
     return bool(_KEY_NAME.search(name))
 
 
+def is_named_as_person(name: str) -> bool:
+    return bool(_PERSON_NAME.fullmatch(name))
+
+
 def without_identifiers(
     table: Table, used: Collection[str] = (), unnamed: str | None = None, is_frame: bool = False
 ) -> Table:
@@ -99,7 +103,7 @@ def _is_identifier(column: Column, unnamed: str | None) -> bool:
     least_share = _DISTINCT_SHARE_IF_NAMED if is_key else _DISTINCT_SHARE
     if attribute.kind == "nominal":
         distinct = np.count_nonzero(np.bincount(known.astype(np.intp)))
-        is_of_people = distinct >= _LEAST_NAMES and _PERSON_NAME.fullmatch(attribute.name)
+        is_of_people = distinct >= _LEAST_NAMES and is_named_as_person(attribute.name)
         return bool(distinct >= len(known) * (_DISTINCT_SHARE_OF_INDEX if is_of_people else least_share))
     if not are_whole(known):
         return False

@@ -58,6 +58,8 @@ class GivenShapes:
         attribute, values = self._rows.column(self._rows.header.positions[given.column])
         amounts = amounts_of(values, attribute)
         steps = np.searchsorted(given.slope.edges, amounts, side="right") * ~np.isnan(amounts)
+        if given.blank_steps is None and not np.isnan(values).any():
+            given = given._replace(blank_steps=int(np.median(steps)))
         self._slopes[term] = given
         self.grades[term] = (steps + (given.blank_steps or 0) * np.isnan(values)).astype(np.uint8)
         if given.blank_steps is None:

@@ -113,7 +113,7 @@ def shape_notes(card: Card) -> Iterator[str]:
         yield "A slope ('for each') counts full units from its lower bound: none below it, and no more past the upper."
         yield "A special code gets nothing from it, and a blank only what 'missing' says."
     if any(card.lines[own.places[0]].points for own in slopes):
-        yield "Every row also gets the points before a slope's 'and'."
+        yield "On top of that, every row gets the points before a slope's 'and', even with a blank or a code."
     if any(own.shape == Lookup() for own in found):
         yield "A lookup's table is at the end. Its training figures flatter it, as those very rows placed its labels."
     if any(own.shape for own in found):

@@ -135,11 +135,16 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
 
     def _warn_of_unseen(self, written: Written, table: Table) -> None:
         """Other data lacks some labels as a matter of course, but one may be misspelled."""
+        fate = (
+            "without rows, such labels get no points"
+            if self.points
+            else "the lookup keeps such labels for new rows"
+        )
         for name, lines in written.unseen.items():
             if lines:
                 warn(
                     f"{self.source}, line {min(lines.values())}: {name!r} of {table.source} lacks "
-                    f"{listed(list(map(repr, lines)), 3)}; the lookup keeps such labels for new rows"
+                    f"{listed(list(map(repr, lines)), 3)}; {fate}"
                 )
 
     def _warn_of_surprises(self, written: Written, rule_set: RuleSet) -> None:

@@ -42,11 +42,11 @@ class Constants(NamedTuple):
     cooling: float = 0.6
     slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
-    noise_price: float = 5.3  # what a large table adds to that
+    noise_price: float = 6.3  # what a large table adds to that
     noise_price_midpoint: float = 650  # the deviance of an output at which half of it is added
     width_price: float = 2.5  # what a noisy one adds too, for each e-fold of its columns
     narrow_columns: int = 10  # beyond these
-    explained_share: float = 0.0004  # of the deviance that the rules explain, which is added too
+    explained_share: float = 0.0005  # of the deviance that the rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     adjustment_surcharge: float = 0.9  # in conditions, for a rule on several columns
     shared_cost: float = 0.8  # in conditions, of an adjustment that another output has already
@@ -64,5 +64,5 @@ class Constants(NamedTuple):
 
     # Finishing, in prices.
     threshold_temperature: float = 0.25
-    least_worth: float = 0.6  # of a condition, once thresholds are round
-    turn_evidence: float = 7  # in deviance beyond the price, of each leg of a column that turns once
+    least_worth: float = 0.8  # of a condition, once thresholds are round
+    turn_evidence: float = 4  # in deviance beyond the price, of each leg of a column that turns once

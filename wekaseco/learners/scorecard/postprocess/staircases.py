@@ -20,7 +20,7 @@ _LEAST_CURVATURE = 0.05  # a share of the mean, so that a slope fits also where 
 _LEAST_VARIANCE = 1e-9
 # What a slope must fit better for being harder to work by hand, in prices.
 _UNITS = {"1": 0, "2": 0, "5": 0, "2.5": 0.2, "4": 0.4, "3": 0.4, "1.5": 0.8, "6": 0.8, "8": 0.8}
-_PART_OF_A_UNIT_LEFT = 0.3
+_PART_OF_A_UNIT_LEFT = 0.8
 _EACH_STEP = 0.01
 
 
