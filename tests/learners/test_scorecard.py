@@ -245,8 +245,9 @@ def test_the_estimator_takes_names_or_positions():
 def test_on_real_tables_points_are_small_and_no_two_rules_nearly_cancel(name):
     table = read_arff(public_set(name))
     model = learn(table, "scorecard")
-    points = np.array([rule.points for rule in model.rules[:-1]])
-    correlations = np.corrcoef(model.covers(table)[:, :-1].T)
+    plain = [at for at, line in enumerate(model.rule_set.lines) if line.points and not line.shape]
+    points = np.array([model.rules[at].points for at in plain])
+    correlations = np.corrcoef(model.covers(table)[:, plain].T)
     assert np.abs(points).max() < 100
     for a, b in itertools.combinations(range(len(points)), 2):
         assert correlations[a, b] * np.sign(points[a] * points[b]) > -0.85, (a, b)

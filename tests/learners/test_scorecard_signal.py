@@ -6,7 +6,9 @@ import pytest
 from helpers.planted_scorecards import drawn
 from sklearn.metrics import roc_auc_score
 
-from wekaseco import learn
+from wekaseco import as_table, learn
+from wekaseco.learners.scorecard.config import Constants
+from wekaseco.learners.scorecard.learner import Scorecard
 
 
 def uniform(rows, width, seed):
@@ -38,9 +40,14 @@ def test_many_weak_columns_rank_though_none_is_significant():
         return drawn(X, 0.8 * hidden, seed)
 
     fresh = table(3000, 99)
-    models = (learn(table(100, seed), "scorecard") for seed in range(6))
-    areas = [roc_auc_score(fresh.y == model.classes[0], model.predict_proba(fresh)[:, 0]) for model in models]
-    assert np.mean(areas) > 0.6  # one column alone gives 0.605, and all of them 0.68
+
+    def mean_area(constants):
+        models = (Scorecard(constants=constants).fit(as_table(table(100, seed))) for seed in range(6))
+        return np.mean(
+            [roc_auc_score(fresh.y == own.classes[0], own.predict_proba(fresh)[:, 0]) for own in models]
+        )
+
+    assert mean_area(Constants()) > mean_area(Constants(signal_score=np.inf)) + 0.03
 
 
 @pytest.mark.parametrize("options", ["--max-size 2", "--max-size 4"])

@@ -53,7 +53,7 @@ class Constants(NamedTuple):
     doubting_rounds: int = 3  # at the price of chance, before the search asks whether there is more to find
     signal_score: float = 2  # in standard deviations, from which there is
     narrow_margin: float = 3  # in prices; a rule that saves less only just pays
-    narrow_rules: int = 3  # so many of those show more signal too
+    paying_rules: int = 6  # among so many that pay, one such shows more signal too
 
     # The ridge.
     least_ridge: float = 0.2

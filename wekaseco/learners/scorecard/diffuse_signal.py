@@ -4,6 +4,7 @@ Goeman's global test tells that. It asks whether rows that are alike have alike 
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,10 +21,11 @@ _NEARLY_NOTHING = 1e-9
 
 
 def has_more_signal(draft: Draft, price: float) -> bool:
-    """Where several rules only just pay this price, others will lie just below it."""
+    """Where many rules pay this price, and one of them only just, others will lie just below it."""
     constants = draft.problem.constants
-    worth = np.concatenate([draft.worth_by_condition(output) for output in draft.rules])
-    if np.count_nonzero(worth < constants.narrow_margin * price) >= constants.narrow_rules:
+    worth = np.concatenate([draft.worth_by_condition(output)[1:] for output in draft.rules]) / price
+    paying = worth[worth >= 1]
+    if len(paying) >= constants.paying_rules and paying.min() < constants.narrow_margin:
         return True
     return any(score >= constants.signal_score for score in _scores(draft))
 
@@ -53,9 +55,22 @@ def _scores(draft: Draft) -> Iterator[float]:
         yield _score([sample.residual_agreement(products, draft, output) for output in draft.rules])
 
 
-def _score(agreements: list[tuple[float, float]]) -> float:
-    agreement, variance = np.sum(agreements, axis=0)
-    return float(levelled(agreement / np.sqrt(max(variance, _NEARLY_NOTHING))))
+class _Agreement(NamedTuple):
+    """The squared sum of the witnesses' scores, with its mean and variance under chance."""
+
+    statistic: float
+    mean: float
+    variance: float
+
+
+def _score(agreements: list[_Agreement]) -> float:
+    """The statistic is about a multiple of a chi-squared one, whose cube root is normal (Wilson and Hilferty). The
+    residuals of several outputs offset each other, which may double its variance."""
+    statistic, mean, variance = np.sum(agreements, axis=0)
+    if min(mean, variance) < _NEARLY_NOTHING:
+        return 0.0
+    spread = min(len(agreements), 2) * variance / (3 * mean) ** 2
+    return float(levelled((np.cbrt(statistic / mean) - 1 + spread) / np.sqrt(spread)))
 
 
 class _Sample:
@@ -89,7 +104,7 @@ class _Sample:
         features -= np.average(features, axis=1, weights=self._weights)[:, np.newaxis]
         return features / np.sqrt(np.sum(features**2 @ self._weights) / self._weights.sum())
 
-    def residual_agreement(self, features: Floats, draft: Draft, output: int) -> tuple[float, float]:
+    def residual_agreement(self, features: Floats, draft: Draft, output: int) -> _Agreement:
         """In what the output's terms leave of the features."""
         fit = draft.regression.current(output)
         firing = draft.regression.firings[output]
@@ -98,8 +113,8 @@ class _Sample:
         regressions = np.linalg.lstsq(weighted @ terms.T, weighted @ features.T, rcond=_NEARLY_NOTHING)[0]
         return self.agreement(features - regressions.T @ terms, fit.residuals)
 
-    def agreement(self, features: Floats, residuals: Floats) -> tuple[float, float]:
-        """Summed over pairs of witnesses, and its variance. A row that weighs 2 is two of them, and a group is one."""
+    def agreement(self, features: Floats, residuals: Floats) -> _Agreement:
+        """A row that weighs 2 is two witnesses, and a group is one."""
         scores = features * residuals[self._rows] * self._factors
         copies = np.maximum(self._problem.target.weights[self._rows], 1)
         if self._groups is not None:
@@ -109,6 +124,5 @@ class _Sample:
             copies = np.ones(len(starts))
         own = (scores**2).sum(axis=0) / copies
         covariance = (scores / copies) @ scores.T
-        return np.sum(scores.sum(axis=1) ** 2) - own.sum(), 2 * (
-            np.sum(covariance**2) - own**2 @ (1 / copies)
-        )
+        variance = 2 * (np.sum(covariance**2) - own**2 @ (1 / copies))
+        return _Agreement(np.sum(scores.sum(axis=1) ** 2), own.sum(), variance)

@@ -26,7 +26,9 @@ class Search:
         self._problem = draft.problem
         self._random = np.random.default_rng(seed % 2**64)
         self._runners_up: dict[int, list[Tests]] = {output: [] for output in draft.rules}
-        self._failed: dict[int, set[Tests]] = {output: set() for output in draft.rules}
+        self._failed: dict[int, dict[Tests, float]] = {
+            output: {} for output in draft.rules
+        }  # and at what price
         self._is_full = False
         self._idle = dict.fromkeys(draft.rules, 0)  # the rounds in a row that have changed nothing
 
@@ -93,7 +95,9 @@ class Search:
         shared = draft.shared(output)
         pool = list(dict.fromkeys([*pool, *shared]))
         selection = Selection(problem, output, pool, fit, regression.ridge, shared)
-        selection.is_barred[:] = [rule in self._failed[output] for rule in pool]
+        selection.is_barred[:] = [
+            self._failed[output].get(rule, math.inf) <= price * _PRICE_DRIFT for rule in pool
+        ]
         # Until the limits bind, all outputs grow at one price, so that the first does not take all the room.
         room = draft.room(output) if self._is_full else Room()
         overshoot = problem.constants.overshoot
@@ -104,6 +108,7 @@ class Search:
 
         # Far from the current fit, the quadratic model may promise what the real loss does not keep.
         objective = fit.objective + price * self._cost(rules, shared)
+        is_misled = False
         for moves in sorted({len(path), math.ceil(len(path) / 4), 1}, reverse=True):
             choice = selection.pruned(path[moves - 1], room)
             if sorted(choice) == selection.fitted:
@@ -116,7 +121,9 @@ class Search:
                 draft.rules[output] = chosen
                 regression.adopt(output, firing, trial)
                 return True
-        self._failed[output].update(pool[at] for at in path[0] if at >= len(rules))
+            is_misled = True
+        if is_misled:  # a rule that only lacked room may get it later
+            self._failed[output] |= {pool[at]: price for at in path[0] if at >= len(rules)}
         return False
 
     def _hopeful(self, selection: Selection, is_stuck: bool) -> Indexes:
