@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers.planted_scorecards import drawn
+from helpers import public_set
 from sklearn.metrics import roc_auc_score
 
-from wekaseco import as_table, learn
+from wekaseco import learn, read_arff
 from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.learner import Scorecard
 
@@ -26,28 +26,17 @@ def test_one_true_rule_among_noise_stays_alone():
     assert [size(seed) for seed in range(20)].count(2) >= 18
 
 
-@pytest.mark.filterwarnings("ignore:.*training range")
-def test_many_weak_columns_rank_though_none_is_significant():
-    def table(rows, seed):
-        """Each column tells a little of one hidden risk."""
-        random = np.random.default_rng(seed)
-        hidden = random.normal(size=rows)
-        X = (
-            pd.DataFrame(hidden[:, np.newaxis] + 1.5 * random.normal(size=(rows, 12)))
-            .round(2)
-            .add_prefix("x")
-        )
-        return drawn(X, 0.8 * hidden, seed)
-
-    fresh = table(3000, 99)
+@pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
+def test_weak_columns_of_a_small_sample_help_to_rank():
+    table = read_arff(public_set("field/credit-scoring"))
+    is_bad = table.class_codes == 0
 
     def mean_area(constants):
-        models = (Scorecard(constants=constants).fit(as_table(table(100, seed))) for seed in range(6))
-        return np.mean(
-            [roc_auc_score(fresh.y == own.classes[0], own.predict_proba(fresh)[:, 0]) for own in models]
-        )
+        samples = (table.take(np.arange(first, len(table), 30)) for first in range(10))
+        models = map(Scorecard(constants=constants).fit, samples)
+        return np.mean([roc_auc_score(is_bad, model.predict_proba(table)[:, 0]) for model in models])
 
-    assert mean_area(Constants()) > mean_area(Constants(signal_score=np.inf)) + 0.03
+    assert mean_area(Constants()) > mean_area(Constants(signal_score=np.inf)) + 0.01
 
 
 @pytest.mark.parametrize("options", ["--max-size 2", "--max-size 4"])

@@ -44,6 +44,7 @@ class Constants(NamedTuple):
     least_price: float = 0.5
     noise_price: float = 6.3  # what a large table adds to that
     noise_price_midpoint: float = 650  # the deviance of an output at which half of it is added
+    small_discount: float = 0.35  # off that on a tiny table, which shrinks to nothing at twice the midpoint
     width_price: float = 2.5  # what a noisy one adds too, for each e-fold of its columns
     narrow_columns: int = 10  # beyond these
     explained_share: float = 0.0005  # of the deviance that the rules explain, which is added too
@@ -51,9 +52,10 @@ class Constants(NamedTuple):
     adjustment_surcharge: float = 0.9  # in conditions, for a rule on several columns
     shared_cost: float = 0.8  # in conditions, of an adjustment that another output has already
     doubting_rounds: int = 3  # at the price of chance, before the search asks whether there is more to find
-    signal_score: float = 2  # in standard deviations, from which there is
+    signal_score: float = 1.8  # in standard deviations, from which there is
     narrow_margin: float = 3  # in prices; a rule that saves less only just pays
     paying_rules: int = 6  # among so many that pay, one such shows more signal too
+    doubted_slope: float = 1.5  # in prices, the least that a slope must save where there is none
 
     # The ridge.
     least_ridge: float = 0.2

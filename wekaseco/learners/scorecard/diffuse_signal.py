@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
+from wekaseco.learners.scorecard.cell_rules import is_slope
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.ties import levelled
@@ -28,6 +29,21 @@ def has_more_signal(draft: Draft, price: float) -> bool:
     if len(paying) >= constants.paying_rules and paying.min() < constants.narrow_margin:
         return True
     return any(score >= constants.signal_score for score in _scores(draft))
+
+
+def drop_chance_slopes(draft: Draft, price: float) -> None:
+    """A slope's discount is a bet on more signal. So where a sure rule has left none, the bet is off."""
+    constants = draft.problem.constants
+    for output in draft.rules:
+        worth = draft.worth_by_condition(output) / price
+        if worth[1:].max(initial=0) < constants.narrow_margin:
+            continue
+        rules = draft.rules[output]
+        kept = [
+            at for at, rule in enumerate(rules) if not is_slope(rule) or worth[at] >= constants.doubted_slope
+        ]
+        if len(kept) < len(rules):
+            draft.put(output, [rules[at] for at in kept], draft.regression.coefficients[output][kept])
 
 
 def _scores(draft: Draft) -> Iterator[float]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaseco.data import Indexes
 from wekaseco.learners.scorecard.candidates import proposals
-from wekaseco.learners.scorecard.diffuse_signal import has_more_signal
+from wekaseco.learners.scorecard.diffuse_signal import drop_chance_slopes, has_more_signal
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.lookups import add_lookups, refit_lookups
 from wekaseco.learners.scorecard.prices import Prices
@@ -46,7 +46,10 @@ class Search:
         if price > prices.last * _PRICE_DRIFT:
             self._idle = dict.fromkeys(draft.rules, 0)
             price = self._cooled(price, prices)
-        return self._cool(prices, price, constants.last_rounds)
+        price = self._cool(prices, price, constants.last_rounds)
+        if prices.is_held_up:
+            drop_chance_slopes(draft, price)
+        return price
 
     def _cool(self, prices: Prices, price: float, most_rounds: int) -> float:
         """Down to the last price, and then for at most so many rounds."""
