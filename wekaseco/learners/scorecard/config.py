@@ -44,7 +44,6 @@ class Constants(NamedTuple):
     least_price: float = 0.5
     noise_price: float = 6.3  # what a large table adds to that
     noise_price_midpoint: float = 650  # the deviance of an output at which half of it is added
-    small_discount: float = 0.35  # off that on a tiny table, which shrinks to nothing at twice the midpoint
     width_price: float = 2.5  # what a noisy one adds too, for each e-fold of its columns
     narrow_columns: int = 10  # beyond these
     explained_share: float = 0.0005  # of the deviance that the rules explain, which is added too

@@ -55,8 +55,6 @@ class Prices:
         constants = self._constants
         lure = constants.width_price * self._width * self._unexplained**2
         noise = (constants.noise_price + lure) * self._largeness(constants.noise_price_midpoint)
-        smallness = 1 - self._null_deviance / (2 * constants.noise_price_midpoint * self._output_count)
-        noise *= 1 - constants.small_discount * max(smallness, 0)
         crowding = constants.explained_share * self._explained / math.sqrt(self._output_count)
         return constants.least_price + noise + crowding
 
