@@ -26,9 +26,8 @@ class Search:
         self._problem = draft.problem
         self._random = np.random.default_rng(seed % 2**64)
         self._runners_up: dict[int, list[Tests]] = {output: [] for output in draft.rules}
-        self._failed: dict[int, dict[Tests, float]] = {
-            output: {} for output in draft.rules
-        }  # and at what price
+        # The rules that the real loss refused, each with the price at which it did.
+        self._failed: dict[int, dict[Tests, float]] = {output: {} for output in draft.rules}
         self._is_full = False
         self._idle = dict.fromkeys(draft.rules, 0)  # the rounds in a row that have changed nothing
 
