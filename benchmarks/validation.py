@@ -70,6 +70,8 @@ def optbinning_gap(model: Model, training: pd.DataFrame, rows: pd.DataFrame, nam
     stability = {own["characteristic"]: own["stability"] for own in figures["characteristics"]}
     covers = [model.covers(own) for own in (training, rows)]
     for column, lines in model.to_frame().groupby("characteristic"):
+        if lines["shape"].fillna("").any():
+            continue  # a slope or a lookup is judged in pools, which OptBinning does not have
         then, now = (own[:, lines.index].mean(axis=0) for own in covers)
         if then.all() and now.all():
             gaps.append(jeffrey(now, then, return_sum=True) - stability[column])
