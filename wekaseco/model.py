@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,6 +20,7 @@ from wekaseco.rules import (
     BestRule,
     Card,
     DecisionList,
+    NumberCard,
     RatedRules,
     Rule,
     RuleSet,
@@ -139,9 +140,32 @@ class Model:
         return prediction.distributions(self.rule_set, match(data, self.rule_set))
 
     def predict(self, data: Any) -> np.ndarray:
-        """Each row's class under the model's decision, which by default is the most probable one."""
+        """Each row's class under the model's decision, which by default is the most probable one; or its number, which
+        with an exposure is the expected count."""
+        if self.rule_set.header.has_numbers:
+            card = self._number_card("predicts")
+            return card.predicted(match(data, card))
         codes = prediction.predicted(self.rule_set, match(data, self.rule_set))
         return np.array(self.classes, dtype=object)[codes]
+
+    def predict_rate(self, data: Any) -> Floats:
+        """Each row's number for one unit of exposure. It needs no column of exposures."""
+        card = self._number_card("has rates")
+        return card.rates(match(data, card))
+
+    def predict_interval(self, data: Any, percent: float = 90) -> Floats:
+        """Rows × 2: the lower and the upper end of a range that holds about this `percent` of the actual numbers."""
+        card = self._number_card("gives intervals")
+        return card.intervals(match(data, card, also=card.ranged_attributes), percent)
+
+    def _number_card(self, purpose: str) -> NumberCard:
+        match self.rule_set:
+            case NumberCard():
+                return self.rule_set
+            case DecisionList() | BestRule() | Average() | Card():
+                raise OptionError(f"this model predicts a class, and only a scorecard for a number {purpose}")
+            case unhandled:
+                assert_never(unhandled)
 
     def apply(self, data: Any) -> Indexes:
         """The index of each row's deciding rule, or in a scorecard of its main reason."""
@@ -372,12 +396,13 @@ def rated(rule_set: RuleSet) -> RatedRules:
             assert_never(rule_set)
 
 
-def match(data: Any, rule_set: RuleSet, with_class: bool = False) -> Table:
-    """`data` as a table that these rules can be applied to, with a warning for each column that looks broken."""
+def match(data: Any, rule_set: RuleSet, with_class: bool = False, also: Set[str] = frozenset()) -> Table:
+    """`data` as a table that these rules can be applied to, with a warning for each column that looks broken.
+    It `also` has these columns."""
     from wekaseco.exchange.new_data import matched
 
     tested = rule_set.tested_attributes
-    table = matched(data, rule_set.header, tested, with_class)
+    table = matched(data, rule_set.header, tested | also, with_class)
     warn_of_broken_columns(table, tested, rule_set.profile)
     return table
 

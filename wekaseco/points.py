@@ -1,10 +1,11 @@
 """Cards of given rules, whoever found them: counting them, and fitting their points."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
 from types import MappingProxyType
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from wekaseco.linear import firing, graded, logistic
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.graded import GradedFiring, Grades
 from wekaseco.linear.logistic import Logistic, Softmax
-from wekaseco.linear.loss import LOG
-from wekaseco.linear.rounding import added_points, whole_points
+from wekaseco.linear.regression import Regression
+from wekaseco.linear.rounding import WholePoints, added_points, whole_points
 from wekaseco.rules import Body, Card, fires, origins
 from wekaseco.rules.bands import banded
 from wekaseco.rules.constraints import Directions, breach
@@ -28,6 +29,8 @@ from wekaseco.search.given_shapes import GivenShapes
 from wekaseco.support.errors import DataError, OptionError
 
 MOST_RULES = 2_000  # of one class; the time grows with the cube
+
+AnyRegression = TypeVar("AnyRegression", bound=Regression)
 
 _RIDGE = 1.0
 _PASSES = 3  # over added rules, which may share rows
@@ -102,39 +105,56 @@ def fit_points(
     kept: Kept = Kept(),  # noqa: B008
     shapes: Sequence[Shape] = (),
 ) -> Card:
-    """Each rule gives its points to the subject, or if there is none, to its head. Neighbouring bands that break a
-    constraint get the same points, as in pooling adjacent violators, and any other rule that does gets none.
-    `shapes` are by rule, if there are any."""
+    """Each rule gives its points to the subject, or if there is none, to its head. `shapes` are by rule, if there are
+    any."""
     rows = counted_rows(table, class_factors)
     subject = subject_of(rows, target)
     rows = for_rules(rows, {condition.attribute for body in bodies for condition in body})
     directions = {} if subject is None else dict(kept.directions)
     given = list(map(Line, bodies, heads, repeat(0), shapes or repeat(None)))
-    pools = [[index] for index, line in enumerate(given) if line.shape is None]
-    while True:
-        by_place, starts, doubling, reference = _fitted(given, pools, rows, subject, kept)
-        plain = [Line((), 0, 0) if line.shape else by_place[at][0] for at, line in enumerate(given)]
-        if not (steps := breach(_bound(plain, kept.policy), rows, directions)):
-            break
-        pools = _mended(pools, steps, plain, rows)
+
+    def regression() -> Softmax:
+        fresh = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
+        fresh.set_ridge(_RIDGE)
+        return fresh
+
+    # A class without rows can get no points, so the rules for it have some for the commonest.
+    empty = regression()
+    other = empty.reference if subject is None else subject
+    given = [line if line.output in empty.scored else line._replace(output=other) for line in given]
+    by_place, whole, fitted = fitted_lines(given, rows, regression, kept, directions)
+    starts = {code: own.item(0) for code, own in whole.by_output.items()}
     places = [place for place in sorted(by_place) for _ in by_place[place]]
     policy = {places.index(place): code for place, code in kept.policy.items()}
     lines = [line for place in sorted(by_place) for line in by_place[place]]
-    shifted = weighted_starts(starts, doubling, reference, class_factors)
-    card = counted_card(lines, shifted, doubling, table, class_factors, policy)
+    shifted = weighted_starts(starts, whole.scale, fitted.reference, class_factors)
+    card = counted_card(lines, shifted, whole.scale, table, class_factors, policy)
     return kept.applied(origins.at_commonest(replace(card, directions=directions)))
 
 
+def fitted_lines(
+    given: Sequence[Line],
+    rows: Table,
+    regression: Callable[[], AnyRegression],
+    kept: Kept,
+    directions: Directions,
+) -> tuple[dict[int, list[Line]], WholePoints, AnyRegression]:
+    """The lines that take the place of each given rule or shape. Neighbouring bands that break a constraint get the
+    same points, as in pooling adjacent violators, and any other rule that does gets none."""
+    pools = [[index] for index, line in enumerate(given) if line.shape is None]
+    while True:
+        fitted = regression()
+        by_place, whole = _fitted(given, pools, rows, fitted, kept)
+        plain = [Line((), 0, 0) if line.shape else by_place[at][0] for at, line in enumerate(given)]
+        if not (steps := breach(_bound(plain, kept.policy), rows, directions)):
+            return by_place, whole, fitted
+        pools = _mended(pools, steps, plain, rows)
+
+
 def _fitted(
-    given: Sequence[Line], pools: Sequence[list[int]], rows: Table, subject: int | None, kept: Kept
-) -> tuple[dict[int, list[Line]], dict[int, int], float, int]:
-    """The lines that take the place of each given rule or shape; and the starts, doubling and reference class. A pool's
-    rules get equal points, and any others none."""
-    regression = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
-    regression.set_ridge(_RIDGE)
-    # A class without rows can get no points, so the rules for it have some for the commonest.
-    other = regression.reference if subject is None else subject
-    given = [line if line.output in regression.scored else line._replace(output=other) for line in given]
+    given: Sequence[Line], pools: Sequence[list[int]], rows: Table, regression: Regression, kept: Kept
+) -> tuple[dict[int, list[Line]], WholePoints]:
+    """A pool's rules get equal points, and any others none."""
     by_class = {
         code: [pool for pool in pools if given[pool[0]].output == code] for code in regression.firings
     }
@@ -145,6 +165,7 @@ def _fitted(
         bodies = [[given[index].body for index in pool] for pool in by_class[code]]
         terms = _firing(bodies, shapes[code].grades, rows)
         regression.refit(code, terms, np.append(regression.coefficients[code], np.zeros(terms.count - 1)))
+        regression.rescale()
         shapes[code].fit_lookups(regression)
     regression.converge()
     whole = whole_points(
@@ -154,13 +175,13 @@ def _fitted(
         kept.offset,
         lambda code, point: shapes[code].by_row(regression, point),
     )
+    point = regression.loss(regression.scored[0]).link.unit / whole.scale
     by_place = {place: [line] for place, line in enumerate(given) if line.shape is None}
     for code, points in whole.by_output.items():
         for pool, amount in zip(by_class[code], points[1:].tolist(), strict=False):
             by_place |= {place: [given[place]._replace(points=amount)] for place in pool}
-        by_place |= shapes[code].lines(regression, points, LOG.unit / whole.scale)
-    starts = {code: points.item(0) for code, points in whole.by_output.items()}
-    return by_place, starts, whole.scale, regression.reference
+        by_place |= shapes[code].lines(regression, points, point)
+    return by_place, whole
 
 
 def _firing(pools: Sequence[Sequence[Body]], grades: Mapping[int, Grades], rows: Table) -> Firing:

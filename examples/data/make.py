@@ -144,6 +144,45 @@ def make_clinic() -> None:
     )
 
 
+def make_flats() -> None:
+    """Rents, whose effects add."""
+    chance = random.Random(32)
+    districts = {"centre": 250, "riverside": 120, "north": 0, "south": 0, "outskirts": -150}
+    rows: list[list[object]] = []
+    for _ in range(1500):
+        area = min(round(chance.lognormvariate(4.15, 0.35)), 150)
+        district = chance.choices(list(districts), (15, 15, 30, 25, 15))[0]
+        floor = chance.choices(range(7), (20, 22, 20, 15, 11, 7, 5))[0]
+        lift, balcony = (chance.choice(("yes", "no", "no")) for _ in range(2))
+        built = chance.randrange(1900, 2025)
+        rent = 260 + 9 * area + districts[district] + 60 * (balcony == "yes") + 140 * (built >= 2000)
+        rent += chance.gauss(-110 * (floor >= 3 and lift == "no"), 110 if district == "centre" else 50)
+        rows.append([area, district, floor, lift, balcony, built, round(rent)])
+    save_csv(
+        "flats", dict.fromkeys(("area", "district", "floor", "lift", "balcony", "built", "rent"), ""), rows
+    )
+
+
+def make_claims() -> None:
+    """Claims in so many years of cover, whose effects multiply."""
+    chance = random.Random(33)
+    regions = {"city": 1.5, "town": 1, "country": 0.7}
+    rows: list[list[object]] = []
+    for _ in range(4000):
+        age = chance.randrange(18, 75)
+        region = chance.choices(list(regions), (30, 45, 25))[0]
+        power = chance.randrange(50, 200, 5)
+        years = round(chance.uniform(0.1, 5), 1)
+        rate = 0.2 * regions[region] * (2 if age < 25 else 1) * 1.07 ** ((power - 120) / 10)
+        claims = 0
+        elapsed = chance.expovariate(rate)
+        while elapsed < years:
+            claims += 1
+            elapsed += chance.expovariate(rate)
+        rows.append([age, region, power, chance.choice(("red", "blue", "grey")), years, claims])
+    save_csv("claims", dict.fromkeys(("age", "region", "power", "colour", "years", "claims"), ""), rows)
+
+
 def save_csv(name: str, types: dict[str, str], rows: list[list[object]]) -> None:
     lines = [",".join(types)] + [",".join(str(cell).strip("'?") for cell in row) for row in rows]
     (Path(__file__).parent.parent / f"{name}.csv").write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
@@ -155,3 +194,5 @@ if __name__ == "__main__":
     make_loans()
     make_visits()
     make_clinic()
+    make_flats()
+    make_claims()

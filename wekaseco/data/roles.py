@@ -28,6 +28,8 @@ def with_roles(table: Table, roles: Mapping[str, Role], lines: Sequence[int] | N
         column = table.column(table.header.positions[name])
         if role == "weight":
             table = replace(table, weights=weights_in(column, table.source, lines))
+        elif role == "exposure":
+            check_exposures(column, table.source, lines)
         elif role == "group" and len(table) and np.isnan(column.values).all():
             raise file_error(
                 table.source, None, f"the group column {name!r} is blank in every row; name another"
@@ -51,15 +53,25 @@ def _in_role(attribute: Attribute, role: Role) -> Attribute:
 
 
 def weights_in(column: Column, source: str, lines: Sequence[int] | None = None) -> Floats:
+    _check_amounts(column, "weight", source, lines)
+    return column.values.copy()
+
+
+def check_exposures(column: Column, source: str, lines: Sequence[int] | None = None) -> None:
+    """A blank is allowed, as such a row can still have a predicted rate."""
+    known = np.where(np.isnan(column.values), 0, column.values)
+    _check_amounts(column._replace(values=known), "exposure", source, lines)
+
+
+def _check_amounts(column: Column, role: Role, source: str, lines: Sequence[int] | None) -> None:
     attribute, values = column
     if attribute.kind != "numeric":
-        cause = f"the weights in {attribute.name!r} must be numbers, but it is {attribute.kind}"
+        cause = f"the {role}s in {attribute.name!r} must be numbers, but it is {attribute.kind}"
         raise file_error(source, None, f"{cause}; name another column, or declare it as numeric")
     if len(wrong := np.flatnonzero(~np.isfinite(values) | (values < 0))):
         row = int(wrong[0])
-        found = "no weight" if np.isnan(values[row]) else f"the weight {values[row]:g}"
+        found = f"no {role}" if np.isnan(values[row]) else f"the {role} {values[row]:g}"
         cause = f"{'this row' if lines else f'row {row + 1}'} has {found} in {attribute.name!r}"
         raise file_error(
             source, lines[row] if lines else None, f"{cause}; give it a finite number of 0 or more"
         )
-    return values.copy()

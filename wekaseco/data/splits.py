@@ -45,7 +45,7 @@ def cross_validation(table: Table, folds: FoldCount = 10, seed: int = 1) -> Sequ
     if folds != LEAVE_ONE_OUT and count < folds:
         warn(f"{table.source}: there are only {count} groups, so each is a fold")
     if folds != LEAVE_ONE_OUT and count > folds:
-        groups = dealt(groups, table.class_codes, np.ones(folds), seed)
+        groups = dealt(groups, table.target.strata, np.ones(folds), seed)
     order = np.argsort(groups, kind="stable")
     return Folds(np.split(order, np.flatnonzero(np.diff(groups[order])) + 1), random)
 
@@ -62,8 +62,8 @@ def held_out(table: Table, percent: float, seed: int = 1, preserve_order: bool =
         is_tested = first_rows >= _cuts(first_rows.astype(np.float64), np.array([percent / 100]))[0]
         return Split(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))
     order = generator(seed).shuffled(len(table))
-    is_numeric = table.header.class_attribute.kind != "nominal"
-    classes = np.zeros(len(table), dtype=np.intp) if is_numeric else table.class_codes
+    is_plain = table.header.class_attribute.kind in ("date", "string")
+    classes = np.zeros(len(table), dtype=np.intp) if is_plain else table.target.strata
     parts = dealt(groups, classes, np.array([percent, 100 - percent]), seed)[order]
     return Split(order[parts == 0], order[parts == 1])
 

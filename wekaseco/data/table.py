@@ -22,6 +22,8 @@ Kind = Literal["numeric", "nominal", "string", "date"]
 
 DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 
+MOST_TARGET = 1e60  # so that sums of its squares, and their squares, stay finite
+
 _MOST_LABELS_LISTED = 8
 _MOST_NUMBERED_CLASSES = 30
 _CELLS_CHECKED_AT_ONCE = 2**18  # bounds the memory that checking takes
@@ -86,6 +88,15 @@ class Header:
     def classes(self) -> tuple[str, ...]:
         return self.class_attribute.labels
 
+    @property
+    def has_numbers(self) -> bool:
+        """Whether the class is a number to predict."""
+        return self.class_attribute.kind == "numeric"
+
+    @property
+    def exposure(self) -> Attribute | None:
+        return next((self.attributes[at] for at in self.in_role("exposure")), None)
+
     @cached_property
     def positions(self) -> dict[str, int]:
         return {attribute.name: index for index, attribute in enumerate(self.attributes)}
@@ -147,7 +158,7 @@ class Table:
         weights: how many rows each row counts as.
         sparse: which rows were stored sparsely, since that changes JRip's random numbers.
         source: what messages call the table.
-        aside: columns outside the header, which is internal: groups, times, and those that were ignored.
+        aside: columns outside the header, which is internal: groups, times, exposures, and ignored ones.
         worth: how many independent rows each unit of a row's weight is worth, which is internal. None is 1.
     """
 
@@ -208,9 +219,13 @@ class Table:
 
     @property
     def target(self) -> Target:
-        if self.header.class_attribute.is_ordered:
-            return Numbers(self.values[:, self.header.class_index], self.weights)
-        return self.class_target
+        return self.number_target if self.header.has_numbers else self.class_target
+
+    @property
+    def number_target(self) -> Numbers:
+        exposure = self.column_in("exposure")
+        exposures = None if exposure is None else exposure.values
+        return Numbers(self.values[:, self.header.class_index], self.weights, exposures)
 
     @property
     def class_target(self) -> Classes:
@@ -218,8 +233,8 @@ class Table:
         target = self.header.class_attribute
         if target.kind != "nominal":
             raise DataError(
-                f"{self.source}: the class {target.name!r} is {target.kind}, but rules need a nominal class; "
-                f"{_class_remedy(self)}, or choose another class with -c"
+                f"{self.source}: the class {target.name!r} is {target.kind}, but this needs a nominal class; "
+                f"{_class_remedy(target)}, or choose another class with -c"
             )
         column = self.values[:, self.header.class_index]
         codes = np.where(np.isnan(column), -1, column).astype(np.intp)  # np.fmax would keep a signalling NaN
@@ -248,11 +263,11 @@ class Table:
         return next((column for column in columns if column.attribute.usage.role == role), None)
 
     def of_inputs(self, with_suspects: bool = False) -> Table:
-        """All that a learner may test: the inputs and the class. Groups and times go aside."""
+        """All that a learner may test: the inputs and the class. Groups, times and exposures go aside."""
         if len(self.header.inputs) == len(self.attributes) - 1:
             return self
         seen = {*self.header.learnable(with_suspects), self.header.class_index}
-        aside = (*map(self.column, self.header.in_role("group", "time")), *self.aside)
+        aside = (*map(self.column, self.header.in_role("group", "time", "exposure")), *self.aside)
         unseen = [at for at in range(len(self.attributes)) if at not in seen]
         return replace(self.without(unseen), aside=aside)
 
@@ -294,12 +309,8 @@ class Table:
     def for_learning(self) -> Table:
         """Check that rules can be learned from this table, and leave out the inputs that are strings."""
         self.check()
-        if not self.class_weights().any():
-            raise DataError(
-                f"{self.source}: there is nothing to learn from: no row has both a value for the class "
-                f"{self.header.class_attribute.name!r} and a weight above zero; choose another class with -c, "
-                "or add rows"
-            )
+        if fault := _target_fault(self):
+            raise DataError(f"{self.source}: {fault}")
         strings = [at for at in self.header.in_role("input") if self.attributes[at].kind == "string"]
         if not strings:
             return self
@@ -319,12 +330,29 @@ def are_class_numbers(numbers: Floats) -> bool:
     return len(distinct) <= _MOST_NUMBERED_CLASSES and bool((distinct == np.floor(distinct)).all())
 
 
-def _class_remedy(table: Table) -> str:
-    target = table.header.class_attribute
+def _class_remedy(target: Attribute) -> str:
     as_labels = f"give --nominal {for_shell(target.name)} (nominal= in Python) if its values are labels"
-    if not target.is_ordered or are_class_numbers(table.values[:, table.header.class_index]):
+    if target.kind != "numeric":
         return as_labels
-    return f"regression is out of scope, so cut it into ranges such as low and high, {as_labels}"
+    return f"to predict a number, use the learner scorecard (ScorecardRegressor); or {as_labels}"
+
+
+def _target_fault(table: Table) -> str | None:
+    """Why nothing can be learned, if nothing can."""
+    name = table.header.class_attribute.name
+    exposure = table.column_in("exposure")
+    if exposure and not table.header.has_numbers:
+        return f"an exposure needs a count or an amount, but the class {name!r} has labels; choose another with -c"
+    if not table.is_counted.any():
+        exposed = " and an exposure" * bool(exposure)
+        return (
+            f"there is nothing to learn from: no row has both a value for the class {name!r} and a weight{exposed} "
+            "above zero; choose another class with -c, or add rows"
+        )
+    values = table.values[:, table.header.class_index]
+    if len(huge := np.flatnonzero(np.abs(values) > MOST_TARGET)):
+        return f"{name!r} must be a number within ±{MOST_TARGET:g}, but row {huge[0] + 1} has {values[huge[0]]:g}"
+    return None
 
 
 def _shape_fault(table: Table) -> str | None:
@@ -379,4 +407,19 @@ def warn_of_unlabelled(table: Table, purpose: str = "learning and evaluation") -
         warn(
             f"{table.source}: {count:,} of {len(table):,} rows {'has' if count == 1 else 'have'} no value for the "
             f"class {table.header.class_attribute.name!r}, and {'is' if count == 1 else 'are'} left out of {purpose}"
+        )
+    if table.header.has_numbers and (exposure := table.column_in("exposure")):
+        _warn_of_unexposed(table, exposure, purpose)
+
+
+def _warn_of_unexposed(table: Table, exposure: Column, purpose: str) -> None:
+    values = table.values[:, table.header.class_index]
+    lost = values[~(exposure.values > 0) & ~np.isnan(values)]
+    if len(lost):
+        held = f", with the {lost.sum():g} of {table.header.class_attribute.name!r} in them" * bool(
+            lost.any()
+        )
+        warn(
+            f"{table.source}: where {exposure.attribute.name!r} is 0 or blank, a row has no rate; so {len(lost):,} of "
+            f"{len(table):,} {'is' if len(lost) == 1 else 'are'} left out of {purpose}{held}"
         )

@@ -33,6 +33,11 @@ class Classes:
         """Row weights under which every class counts alike."""
         return self.weights / self.sums[self.codes]
 
+    @property
+    def strata(self) -> Indexes:
+        """For whatever only asks which rows have like targets."""
+        return self.codes
+
     def observed(self, output: int) -> Floats:
         return (self.codes == output).astype(np.float64)
 
@@ -44,25 +49,50 @@ class Classes:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """`values` has NaN where a row has none. The members mean what they do for classes."""
+    """`values` has NaN where a row has none. With `exposures`, each is a count or an amount that came about in so
+    much time, and a row without any tells nothing. The members mean what they do for classes."""
 
     values: Floats
     weights: Floats
+    exposures: Floats | None = None
 
     @property
     def is_known(self) -> Mask:
-        return ~np.isnan(self.values)
+        return ~np.isnan(self.values) & (self.sizes > 0)
+
+    @property
+    def sizes(self) -> Floats:
+        """The exposures, or 1 for each row."""
+        return np.ones(len(self.values)) if self.exposures is None else self.exposures
 
     @cached_property
     def sums(self) -> Floats:
-        return np.array([np.nansum(self.weights * self.values)])
+        return np.array([self.weights @ self.observed(0)])
+
+    @cached_property
+    def mean(self) -> float:
+        """For each row, or for each unit of exposure."""
+        known = self.is_known
+        return float(self.weights[known] @ self.values[known] / (self.weights[known] @ self.sizes[known]))
+
+    @property
+    def strata(self) -> Indexes:
+        """About the quarters of the values, or of their rates."""
+        known = self.is_known
+        rates = self.values[known] / self.sizes[known]
+        strata = np.full(len(known), -1)
+        if known.any():
+            quartiles = np.unique(np.quantile(rates, (0.25, 0.5, 0.75), method="lower"))
+            strata[known] = np.searchsorted(quartiles, rates)
+        return strata
 
     @property
     def balanced_weights(self) -> Floats:
         return self.weights
 
     def observed(self, output: int) -> Floats:
-        return self.values
+        """As if all rows had the same exposure: the mean, and by how much each has more than that would give it."""
+        return self.values - self.mean * (self.sizes - 1)
 
     def support(self, weight: Sums, observed_sum: Sums) -> tuple[Sums, Sums]:
         return weight, weight

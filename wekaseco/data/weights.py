@@ -33,6 +33,8 @@ def weighing_of(table: Table) -> Weighing:
     are_whole = not (weights % 1).any()
     if are_whole and len(weights) < _LEAST_ROWS:
         return "counts"
+    if table.header.has_numbers:  # a row with a weight of 50 is then most often an average, and one witness
+        return "counts" if are_whole and _is_cross_tabulation(table) else "relative"
     if _depend_on_class_alone(table):
         return "sampling"
     if are_whole and (_spread_as_counts(weights) or _is_cross_tabulation(table)):
@@ -67,7 +69,7 @@ def _is_cross_tabulation(table: Table) -> bool:
 def weighed(table: Table, weighing: Weighing) -> Table:
     """The table to count on, with the worth of its rows. Relative weights then average 1."""
     table = _averaging_one(table) if weighing == "relative" else table
-    if weighing == "counts":
+    if weighing == "counts" or table.header.has_numbers:  # whose dispersion allows for uneven weights
         return table if table.worth is None else replace(table, worth=None)
     return with_worth(table, _kish_worth(table))
 

@@ -16,6 +16,8 @@ def as_evidence(table: Table) -> Table:
 
 def witness_weights(table: Table) -> Floats:
     """By class, the weight that one independent row has. So it turns the odds of the evidence into the table's."""
+    if table.header.has_numbers:
+        return np.array([table.weights.sum() / as_evidence(table).weights.sum()])
     if table.worth is None:
         return np.ones(len(table.header.classes))
     witnesses = as_evidence(table).class_weights()
@@ -30,7 +32,7 @@ class Design:
         self._table = table
         self._groups = groups
         counted = table.is_counted
-        found = agreement(groups[counted], table.class_codes[counted])
+        found = agreement(groups[counted], table.target.strata[counted])
         # Where the classes of mates show nothing, as when all are of one class, they may as well be copies.
         correlation = max(found.correlation, 0) if np.isfinite(found.standard_error) else 1.0
         rows = table.weights * counted * (1 if table.worth is None else table.worth)

@@ -19,7 +19,7 @@ from wekaseco.formats.tables.read_options import DECLARING, ColumnChoice, ReadOp
 from wekaseco.screening.identifiers import with_suspects, without_identifiers
 from wekaseco.support.errors import DataError, suggestion, warn
 
-COLUMN_KEYWORDS = ("group", "groups", "time", "weight", "use", *DECLARING)
+COLUMN_KEYWORDS = ("group", "groups", "time", "weight", "exposure", "numeric_class", "use", *DECLARING)
 
 
 def as_table(
@@ -38,6 +38,8 @@ def as_table(
     special: Any = None,
     order: Any = None,
     exact_labels: Any = (),
+    exposure: int | str | None = None,
+    numeric_class: bool = False,
 ) -> Table:
     """A table from a file, or from another library's data.
 
@@ -58,6 +60,8 @@ def as_table(
         special: likewise, numbers that are codes, to be kept apart from the others and from each other.
         order: a mapping from a column's name to its labels, from the lowest.
         exact_labels: the columns whose labels stay as they are written, or True for all. Those of `y` always do.
+        exposure: the column that says for how much time, or of how many units, the class is a count or an amount.
+        numeric_class: whether the class is a number to predict, even if it has only whole numbers.
     """
     if y is not None and class_attribute is not None:
         raise DataError("give the class either as y or as class_attribute, not both")
@@ -74,6 +78,8 @@ def as_table(
         special=special,
         order=order,
         exact_labels=exact_labels,
+        exposure=exposure,
+        numeric_class=numeric_class,
     )
     if isinstance(data, str | os.PathLike):
         table = read_table(data, options)
@@ -193,7 +199,7 @@ def _from_cells(cells: dict[str, Any], y: Any, options: ReadOptions) -> Table:
     for position, (name, column) in enumerate(cells.items()):
         meaning = declarations.of(name)
         as_labels = name in nominal or choice.roles.get(name) == "group" or bool(meaning.order)
-        if position == target and not as_labels:
+        if position == target and not as_labels and target not in choice.numeric:
             plain = column_of(name, column, y is not None, meaning.missing)
             as_labels = plain.attribute.kind != "numeric" or not (plain.values > np.floor(plain.values)).any()
         if position == target and y is not None:  # scikit-learn holds predictions against `y` as it is

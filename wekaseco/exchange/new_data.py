@@ -9,7 +9,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Column, Header, Table
 from wekaseco.data.labels import label_text, paired_names
-from wekaseco.data.roles import weights_in, with_aside
+from wekaseco.data.roles import check_exposures, weights_in, with_aside
 from wekaseco.exchange.foreign import array_names, named_cells, typed_table
 from wekaseco.exchange.frame_columns import column_of
 from wekaseco.exchange.frames import is_frame
@@ -32,7 +32,7 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
     """A table of the `needed` attributes and the class, with the header's kinds and its labels first.
 
     The class column is read only on request, and is all missing if it is absent. Then the rows also get their
-    weights, groups and times, from any columns that had those roles in training.
+    weights, groups and times, from any columns that had those roles in training. They always get their exposures.
     """
     data = read_new(data, header)
     target = header.class_attribute
@@ -55,8 +55,9 @@ def matched(data: Any, header: Header, needed: Collection[str], with_class: bool
             return column_of(name, cells[name], codes=trained.notation.missing)
         return table.column(table.header.positions[name])
 
-    if with_class:
-        in_roles = (header.attributes[at] for at in header.in_role(*NAMED_ROLES))
+    if with_class or header.exposure:
+        roles = header.in_role(*NAMED_ROLES) if with_class else header.in_role("exposure")
+        in_roles = (header.attributes[at] for at in roles)
         table = _with_roles_of(table, [(a, found(a)) for a in in_roles if a.name in own_names])
     if not cells and table.header == header and not any(map(missing_values, wanted)):
         return table
@@ -86,6 +87,8 @@ def _with_roles_of(table: Table, columns: Sequence[tuple[Attribute, Column]]) ->
     for trained, column in columns:
         role = trained.usage.role
         column = conformed([column], [trained], table.source)[0]
+        if role == "exposure":
+            check_exposures(column, table.source)
         if role != "weight":
             table = replace(table, aside=(*table.aside, column))
         elif (table.weights == 1).all():

@@ -42,6 +42,14 @@ class Fitted(Protocol):
         """Rows × declared classes. A row of zeros is unclassified."""
 
 
+@runtime_checkable
+class Regressor(Protocol):
+    """What a `Fitted` has in place of probabilities, if it was trained on a number."""
+
+    def predict(self, table: Table) -> Floats:
+        """By row; with an exposure, the expected count."""
+
+
 def lookup_entries(fitted: Fitted) -> int:
     return fitted.lookup_entries if isinstance(fitted, Model) else 0
 
@@ -71,6 +79,14 @@ class Learner(ABC):
         """Whether it must agree with Weka or a paper, and so learns from the identifiers that Weka would."""
         return True
 
+    def takes_numbers(self) -> bool:
+        """Whether its class may be a number."""
+        return False
+
+    def needs_numbers(self) -> bool:
+        """Whether it must be one, so that even a few whole numbers are to be read as numbers."""
+        return False
+
     def may_decide(self) -> bool:
         """Whether its models can have a cut-off or costs."""
         return False
@@ -85,8 +101,8 @@ class Learner(ABC):
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
         """Call it for the model that a user gets, not for each fold's."""
-        has_classes = np.count_nonzero(table.class_weights()) > 1
-        if has_classes and (remedy := self.remedy()) and fitted.size == (1, 0):
+        varies = len(np.unique(table.values[table.is_counted, table.header.class_index])) > 1
+        if varies and (remedy := self.remedy()) and fitted.size == (1, 0):
             warn(
                 f"{table.source}: only the default rule was learned, so every row gets the same prediction; {remedy}"
             )
@@ -184,6 +200,8 @@ class RuleLearner(WeightOptions, Learner):
     def prepared(self, table: Table) -> tuple[Table, Weighing]:
         """The table to learn from and to count on, and how its weights were taken."""
         table = table.for_learning()
+        if not self.takes_numbers():
+            _ = table.class_target  # which refuses a number
         if not (self.searches_evidence or self.relative_weights or self.count_weights):
             warn_if_no_counts(table)
         weighing = self.weighing(table)

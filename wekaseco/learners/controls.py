@@ -91,7 +91,11 @@ class Controls(RuleLearner):
         """In rows. Below 1, `min_support` is a share of them."""
         if not self.min_support:
             return 0.0
-        return self.min_support * table.class_weights().sum() if self.min_support < 1 else self.min_support
+        return (
+            self.min_support * table.weights[table.is_counted].sum()
+            if self.min_support < 1
+            else self.min_support
+        )
 
     def target_code(self, table: Table) -> int | None:
         return None if self.target is None else _class_code(table, self.target, "--target")

@@ -21,13 +21,13 @@ def learn(data: Any, learner: Any = "seco", **settings: Any) -> Any:
         data: whatever `as_table` takes.
         learner: a text as on the command line, such as "seco -H wra", or a function or object of your own.
         **settings: any of the learner's options, under the names that its estimator has, but `seed` for -S; and
-            `group`, `groups`, `time`, `weight`, `use`, `missing`, `special`, `order` and `exact_labels`, as `as_table`
-            takes them.
+            `group`, `groups`, `time`, `weight`, `exposure`, `numeric_class`, `use`, `missing`, `special`, `order` and
+            `exact_labels`, as `as_table` takes them.
     """
     roles = _taken_roles(settings)
     chosen = as_learner(learner, **settings)
     is_ready = isinstance(data, Table) and not roles  # fitting checks it, so `as_table` need not
-    table = data if is_ready else as_table(data, **roles)
+    table = data if is_ready else as_table(data, **{"numeric_class": chosen.needs_numbers()} | roles)
     model = _for_users(chosen.fit(table), table, learner if isinstance(learner, str) else "")
     if is_within_own_learner.get():
         return model

@@ -50,6 +50,10 @@ class Regression(ABC):
     def converge(self) -> None:
         """Fit all outputs, until none moves another."""
 
+    def rescale(self) -> float:
+        """Estimate the dispersion anew, if the loss has one. Returns the factor by which all deviances grow."""
+        return 1.0
+
     def identified(self) -> ByOutput:
         """The coefficients in the one form that is printed, if several give the same predictions."""
         return self.coefficients

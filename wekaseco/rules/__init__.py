@@ -14,8 +14,9 @@ from wekaseco.rules.conditions import (
     fires,
     tightest,
 )
+from wekaseco.rules.number_card import NumberCard
 from wekaseco.rules.probability import NAIVE, Estimate
 from wekaseco.rules.rule import Rule
 from wekaseco.rules.votes import LIST_VOTE, Average, BestRule, DecisionList, Given, RatedRules, Vote
 
-RuleSet = DecisionList | BestRule | Average | Card
+RuleSet = DecisionList | BestRule | Average | Card | NumberCard

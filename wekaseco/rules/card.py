@@ -1,25 +1,18 @@
 """The form of a scorecard: a sum of terms, which the logistic loss turns into probabilities."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Final, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Final, Literal, NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.linear import logistic
-from wekaseco.rules.bands import Characteristic, adjustment_runs, characteristics
-from wekaseco.rules.conditions import Body
-from wekaseco.rules.constraints import Directions
 from wekaseco.rules.decision import Decision, likeliest, with_firm_ties
-from wekaseco.rules.form import Form
-from wekaseco.rules.pieces import Piece, pieces_by_column
 from wekaseco.rules.probability import NAIVE
-from wekaseco.rules.rule import ClassCounts, Rule, read_only
-from wekaseco.rules.sizes import card_size, entry_count
-from wekaseco.rules.terms import Line, Term
+from wekaseco.rules.rule import ClassCounts
+from wekaseco.rules.term_sum import TermSum
 from wekaseco.rules.totals import reachable
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import check_range, integer, number
@@ -69,79 +62,27 @@ def parse_scale(given: Any) -> tuple[int, float, int]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Card(Form):
+class Card(TermSum):
     """Each class has a start, and each term adds to one class's total. A class's probability is in proportion to
     2 ** (total / doubling).
 
-    `starts` is by class, with None for one that never occurs, and has the class weights in it already. Unless the
-    card `is_counted`, its counts are only placeholders. Its points keep to the `directions`, but for policy rules.
+    `starts` is by class, with None for one that never occurs, and has the class weights in it already.
 
     A class that gets points has a whole start. Its rival's is the total of even odds, which may be any number. On a
     `scale`, users see every point with its sign turned. `by_total` has the training rows' counts at each total of the
     subject, unless the card came without them.
     """
 
-    terms: tuple[Term, ...]
     starts: tuple[float | None, ...]
     doubling: float
     scale: Scale | None = None
     by_total: tuple[tuple[int, ClassCounts], ...] = field(default=(), compare=False)
-    is_counted: bool = True
-    directions: Directions = field(default_factory=dict, compare=False)
 
     vote: ClassVar[Literal["points"]] = POINTS_VOTE
 
-    @cached_property
-    def rules(self) -> tuple[Rule, ...]:
-        """The start applies to every row."""
-        return (*(term.rule for term in self.terms), Rule((), read_only([self.class_counts])))
-
-    @property
-    def bodies(self) -> list[Body]:
-        return [line.body for line in self.lines]
-
-    @cached_property
-    def lines(self) -> list[Line]:
-        return [Line(term.rule.conditions, term.code, term.points, term.shape) for term in self.terms]
-
-    @cached_property
-    def characteristics(self) -> list[Characteristic]:
-        return characteristics(self.lines, self.header, self.policy)
-
-    @cached_property
-    def adjustments(self) -> list[int]:
-        """The places of the lines that are no bands. Policy rules are among them."""
-        return [place for run in self.adjustment_runs for place in run]
-
-    @cached_property
-    def adjustment_runs(self) -> list[range]:
-        """The places of each adjustment as it is read: several, if several classes share it."""
-        return adjustment_runs(self.lines, self.characteristics, self.policy)
-
-    @cached_property
-    def shared(self) -> dict[int, range]:
-        """For the place of each line of a shared adjustment, those of all its lines."""
-        return {place: run for run in self.adjustment_runs if len(run) > 1 for place in run}
-
-    @cached_property
-    def pieces(self) -> dict[str, list[Piece]]:
-        return pieces_by_column(self.bodies, self.header)
-
     @property
     def sign(self) -> int:
-        """Turns points and totals into those that users see."""
         return 1 if self.scale is None else -1
-
-    def with_rules(self, change: Callable[[Rule], Rule]) -> Self:
-        return replace(self, terms=tuple(replace(term, rule=change(term.rule)) for term in self.terms))
-
-    @property
-    def condition_count(self) -> int:
-        return card_size(self.lines, self.characteristics, self.header, self.policy)
-
-    @property
-    def lookup_entries(self) -> int:
-        return entry_count(self.lines, self.characteristics)
 
     @cached_property
     def distributions(self) -> Floats:

@@ -6,13 +6,13 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.rules.bands import Characteristic
-from wekaseco.rules.card import Card
 from wekaseco.rules.pieces import Piece, passes, pieces_of
+from wekaseco.rules.term_sum import TermSum
 
 _FAINT = 1e-4  # the weight of what is known only roughly, beside the counts
 
 
-def column_points(card: Card, found: Sequence[Characteristic]) -> tuple[list[Piece], Indexes]:
+def column_points(card: TermSum, found: Sequence[Characteristic]) -> tuple[list[Piece], Indexes]:
     """The pieces that these characteristics of one column tell apart, and the sum of their points in each."""
     lines = [card.lines[at] for own in found for at in own.places]
     bodies = [line.body for line in lines]
@@ -21,7 +21,7 @@ def column_points(card: Card, found: Sequence[Characteristic]) -> tuple[list[Pie
     return pieces, np.array([line.points for line in lines]) @ passes(bodies, attribute, pieces)
 
 
-def piece_shares(card: Card, found: Sequence[Characteristic], pieces: Sequence[Piece]) -> Floats:
+def piece_shares(card: TermSum, found: Sequence[Characteristic], pieces: Sequence[Piece]) -> Floats:
     """Of the training rows, as far as the counts of these characteristics of one column tell. Where they do not, the
     rows are spread evenly."""
     places = [at for own in found for at in own.places]
@@ -34,7 +34,7 @@ def piece_shares(card: Card, found: Sequence[Characteristic], pieces: Sequence[P
     return solved.clip(0).round(9)
 
 
-def blank_share(card: Card, name: str) -> float:
+def blank_share(card: TermSum, name: str) -> float:
     """Of the training rows, without their weights; or 0 if that is not known."""
     trained = card.profile.get(name)
     return trained.missing / trained.rows if trained and trained.rows else 0.0

@@ -7,14 +7,15 @@ from typing import assert_never
 import numpy as np
 
 from wekaseco.data import Floats
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
 from wekaseco.rules.bands import Characteristic
 from wekaseco.rules.shapes import Lookup, Slope
+from wekaseco.rules.term_sum import TermSum
 
 MOST_POOLS = 5  # of one slope or lookup, apart from those of blanks and special codes
 
 
-def ranked(card: Card, own: Characteristic) -> range:
+def ranked(card: TermSum, own: Characteristic) -> range:
     """The places of a slope's steps, or of a lookup's bands of labels. Their points only rise, or only fall."""
     first = own.places[0]
     match own.shape:
@@ -28,7 +29,7 @@ def ranked(card: Card, own: Characteristic) -> range:
             assert_never(own.shape)
 
 
-def pools_of(card: Card, own: Characteristic) -> list[range]:
+def pools_of(card: TermSum, own: Characteristic) -> list[range]:
     """Neighbours are pooled to about equal numbers of training rows. Any other band stands alone."""
     run = ranked(card, own)
     rows = np.array([sum(card.rules[at].counts) for at in run])
@@ -44,13 +45,13 @@ def rule_pools(rule_set: RuleSet) -> list[range]:
     match rule_set:
         case DecisionList() | BestRule() | Average():
             return [range(at, at + 1) for at in range(len(rule_set.rules))]
-        case Card():
+        case Card() | NumberCard():
             return _card_pools(rule_set)
         case _:
             assert_never(rule_set)
 
 
-def _card_pools(card: Card) -> list[range]:
+def _card_pools(card: TermSum) -> list[range]:
     alone = [range(at, at + 1) for at in (*card.adjustments, len(card.terms))]
     pooled = [pool for own in card.characteristics for pool in pools_of(card, own)]
     return sorted(alone + pooled, key=lambda pool: pool.start)

@@ -5,7 +5,8 @@ from typing import assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RatedRules, RuleSet, fires
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RatedRules, RuleSet, fires
+from wekaseco.rules.number_card import needs_classes
 
 
 def distributions(rule_set: RuleSet, table: Table) -> Floats:
@@ -17,6 +18,8 @@ def distributions(rule_set: RuleSet, table: Table) -> Floats:
             return _averages(rule_set, table)
         case Card():
             return rule_set.probabilities(rule_set.totals(table))
+        case NumberCard():
+            raise needs_classes("probabilities")
         case _:
             assert_never(rule_set)
 

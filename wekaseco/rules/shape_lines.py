@@ -25,16 +25,20 @@ def slope_lines(attribute: Attribute, output: int, slope: Slope, points: SlopePo
     steps = [(Condition(attribute.name, ">=", edge),) for edge in slope.edges]
     pieces = pieces_of(attribute, steps)
     counts = passes(steps, attribute, pieces).sum(axis=0).tolist()
-    levels = [points.each * count for count in counts[:-1]] + [points.blank]
+    units = [
+        (count - slope.centre) * (piece.kind == "range") for piece, count in zip(pieces, counts, strict=True)
+    ]
+    levels = [points.each * count for count in units[:-1]] + [points.blank]
     keys = [*counts[:-1], counts[levels.index(points.blank)] if points.blank in levels[:-1] else -1]
     bands = bands_of(attribute, pieces, levels, keys, output)
     return [Line(band.body, output, points.base + band.points, slope) for band in bands]
 
 
 def slope_points(lines: Sequence[Line]) -> SlopePoints:
-    base = lines[0].points
+    slope = lines[0].shape
+    base = lines[slope.centre if isinstance(slope, Slope) else 0].points
     blank = next((line.points for line in lines if line.body[0].passes_missing), base)
-    return SlopePoints(lines[1].points - base, blank - base, base)
+    return SlopePoints(lines[1].points - lines[0].points, blank - base, base)
 
 
 def lookup_lines(attribute: Attribute, output: int, points: Mapping[str | None, int]) -> list[Line]:

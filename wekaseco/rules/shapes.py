@@ -11,11 +11,15 @@ MOST_STEPS = 200  # of a slope
 
 @dataclass(frozen=True)
 class Slope:
-    """The same points for each full `unit` by which a number is above `low`, up to `high`. All three are finite."""
+    """The same points for each full `unit` by which a number is above `low`, up to `high`. All three are finite.
+
+    The step with the number `centre` gets none, so that those below it count the other way.
+    """
 
     low: float
     high: float
     unit: float
+    centre: int = 0
 
     @property
     def steps(self) -> int:
@@ -27,6 +31,11 @@ class Slope:
         low = _as_written(self.low)
         unit = _as_written(self.unit)
         return tuple(float(low + step * unit) for step in range(1, self.steps + 1))
+
+    @property
+    def origin(self) -> float:
+        """The least value of the step that gets no points."""
+        return (self.low, *self.edges)[self.centre]
 
     @property
     def fault(self) -> str | None:
@@ -41,6 +50,8 @@ class Slope:
             return "has less than one unit between its bounds"
         if self.steps > MOST_STEPS:
             return f"has more than {MOST_STEPS} steps, so it needs a larger unit"
+        if not 0 <= self.centre <= self.steps:
+            return "counts from outside its bounds"
         if any(math.nextafter(low, math.inf) >= high for low, high in pairwise((self.low, *self.edges))):
             return "has steps too fine to be told apart in numbers so large"
         return None

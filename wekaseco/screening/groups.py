@@ -63,7 +63,7 @@ def group_column(table: Table, names: Collection[str] | None = None) -> Column |
             a.name for a in table.header.inputs if a.name not in names and not is_named_as_group(a)
         }
         columns = [column for column in columns if column.attribute.name not in passed_over]
-    classes = table.class_codes
+    classes = table.target.strata
     counted = np.flatnonzero(table.is_counted)
     merits = [_merit(table, column, classes, counted) for column in columns]
     return columns[int(np.argmax(merits))] if any(merits) else None
@@ -181,7 +181,7 @@ def _occur_once(hashes: Hashes) -> np.ndarray:
 
 def _are_many(rows: np.ndarray, table: Table) -> bool:
     """Of all rows, or of one class, as after oversampling."""
-    classes = table.class_codes + 1
+    classes = table.target.strata + 1
     by_class = np.bincount(classes, rows)
     is_notable = by_class >= np.maximum(4 * _LEAST_MATED_SHARE * np.bincount(classes), _LEAST_COPIED_ROWS)
     return bool(rows.sum() >= max(_LEAST_MATED_SHARE * len(rows), _LEAST_COPIED_ROWS) or is_notable.any())

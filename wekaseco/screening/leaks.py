@@ -61,7 +61,7 @@ def leaks(table: Table, names: Collection[str] | None = None) -> Iterator[Leak]:
     rows = _balanced_sample(table)
     if len(rows) < _LEAST_ROWS:
         return
-    classes = table.class_codes[rows]
+    classes = table.target.strata[rows]
     for position in table.header.in_role("input"):
         attribute = table.attributes[position]
         if attribute.kind == "string" or (names is not None and attribute.name not in names):
@@ -92,7 +92,7 @@ def _gives_away(bins: Indexes, classes: Indexes, explained: float) -> bool:
 def _balanced_sample(table: Table) -> Indexes:
     """Evenly spaced rows of each class that has enough, and of none many more than of the second commonest. A group
     has one row at most, or any column that tells the group would tell the class."""
-    classes = np.where(table.is_counted, table.class_codes, -1)
+    classes = np.where(table.is_counted, table.target.strata, -1)
     if (groups := groups_of(table)) is not None:
         classes[np.unique(groups, return_index=True)[1][groups] < np.arange(len(groups))] = -1
     sizes = np.bincount(classes + 1)[1:]

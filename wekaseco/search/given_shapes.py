@@ -57,11 +57,13 @@ class GivenShapes:
     def _add(self, term: int, given: _GivenSlope) -> None:
         attribute, values = self._rows.column(self._rows.header.positions[given.column])
         amounts = amounts_of(values, attribute)
-        steps = np.searchsorted(given.slope.edges, amounts, side="right") * ~np.isnan(amounts)
+        centre = given.slope.centre
+        steps = np.where(np.isnan(amounts), centre, np.searchsorted(given.slope.edges, amounts, side="right"))
         if given.blank_steps is None and not np.isnan(values).any():
             given = given._replace(blank_steps=int(np.median(steps)))
         self._slopes[term] = given
-        self.grades[term] = (steps + (given.blank_steps or 0) * np.isnan(values)).astype(np.uint8)
+        steps[np.isnan(values)] = centre if given.blank_steps is None else given.blank_steps
+        self.grades[term] = steps.astype(np.uint8)
         if given.blank_steps is None:
             self.grades[term + 1] = np.isnan(values).astype(np.uint8)
 
@@ -89,7 +91,7 @@ class GivenShapes:
         header = self._rows.header
         for term, (place, column, slope, blank_steps) in self._slopes.items():
             each = self._each(regression, term, point)
-            blank = points.item(term + 1) if blank_steps is None else each * blank_steps
+            blank = points.item(term + 1) if blank_steps is None else each * (blank_steps - slope.centre)
             yield place, slope_lines(header[column], self._output, slope, SlopePoints(each, blank))
         for place, column in self._lookups.items():
             entries = looked_up(regression.lookups[self._output][place], point).tolist()

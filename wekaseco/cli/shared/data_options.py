@@ -22,6 +22,12 @@ READING = (
         "COLUMN",
     ),
     Option("--weight", "weight", "The column of the rows' weights.", "COLUMN"),
+    Option(
+        "--exposure",
+        "exposure",
+        "The class is a count or an amount for so much time, or of so many units, as this column says.",
+        "COLUMN",
+    ),
     Option("--nominal", "nominal", "Read these columns as labels.", "COLUMNS", repeats=True),
     Option("--numeric", "numeric", "CSV: read these columns as numbers.", "COLUMNS", repeats=True),
     Option(

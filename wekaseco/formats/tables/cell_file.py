@@ -128,7 +128,7 @@ class CellFile(ABC):
         nominal |= {
             kept[name] for order in self._declarations.order for name in order.columns if name in kept
         }
-        numeric = choice.numeric | {at for role, at in by_role.items() if role == "weight"}
+        numeric = choice.numeric | {at for role, at in by_role.items() if role in ("weight", "exposure")}
         choice = replace(choice, nominal=nominal, numeric=numeric)
         columns = {name: self._column(name, _kinds_of(position, choice)) for name, position in kept.items()}
         mark = self.options.decimal or detected_mark(columns, self.separator)
@@ -146,7 +146,7 @@ class CellFile(ABC):
         return {name: typed(name, position) for name, position in kept.items()}
 
     def _as_trained(self, like: Header, roles: Mapping[str, Role]) -> dict[str, Column]:
-        trained = {name: Attribute(name) for name, role in roles.items() if role == "weight"}
+        trained = {name: Attribute(name) for name, role in roles.items() if role in ("weight", "exposure")}
         trained |= {own: like[name] for name, own in paired_names(like.positions, self.names).items()}
         kinds = {name: [attribute.kind] for name, attribute in trained.items() if _is_plain(attribute)}
         columns = {name: self._column(name, kinds.get(name, []), trained.get(name)) for name in self.names}

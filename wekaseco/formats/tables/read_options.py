@@ -13,7 +13,7 @@ from wekaseco.formats.tables.meanings import Declarations, Entry
 from wekaseco.support.errors import OptionError, file_error, suggestion
 from wekaseco.support.options import check_range
 
-NAMED_ROLES: tuple[Role, ...] = ("group", "time", "weight")
+NAMED_ROLES: tuple[Role, ...] = ("group", "time", "weight", "exposure")
 DECLARING = ("missing", "special", "order", "exact_labels")
 
 _MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " ", "point": "."}
@@ -42,6 +42,8 @@ class ReadOptions:
     special: Sequence[Entry] = ()
     order: Sequence[Entry] = ()
     exact_labels: Sequence[int | str] | bool = ()
+    exposure: int | str | None = None
+    numeric_class: bool = False  # even if it has only a few whole numbers
 
     def __post_init__(self) -> None:
         for name in ("missing", "special", "order"):
@@ -153,6 +155,8 @@ class ColumnChoice:
             raise file_error(source, None, f"the class {names[target]!r} cannot be left out with --ignore")
         if (role := roles.get(names[target], "input")) != "input":
             raise file_error(source, None, f"the class {names[target]!r} cannot be given to --{role}")
+        if (options.numeric_class or options.exposure is not None) and target not in nominal:
+            numeric.add(target)
         return cls(target, ignored, nominal, numeric, roles)
 
 

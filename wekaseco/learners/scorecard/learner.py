@@ -7,16 +7,18 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from wekaseco import points
+from wekaseco import amounts, points
 from wekaseco.data import Floats, Table
 from wekaseco.data.stand_ins import StandIns
 from wekaseco.data.weights import Weighing
 from wekaseco.data.witnesses import as_evidence, for_search, witness_weights
+from wekaseco.learners.base import Fitted
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
 from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.learners.scorecard.numbers import number_card
 from wekaseco.learners.scorecard.postprocess.bedside import bedside_points
 from wekaseco.learners.scorecard.postprocess.sheet import finished, rounded
 from wekaseco.learners.scorecard.problem import Problem, Shapes
@@ -24,13 +26,16 @@ from wekaseco.learners.scorecard.search import Search
 from wekaseco.learners.scorecard.twins import without_twins
 from wekaseco.learners.settings import Span, option
 from wekaseco.linear.logistic import Softmax
-from wekaseco.rules import Body, Card
+from wekaseco.rules import Body, Card, NumberCard
+from wekaseco.rules.arithmetic import LossName, checked_loss
 from wekaseco.rules.card import Scale, parse_scale
 from wekaseco.rules.constraints import Directions, order_of
 from wekaseco.rules.kept import Kept
+from wekaseco.screening.outliers import warn_of_outliers
 from wekaseco.search import cell_codes
 from wekaseco.search.labels import many_labelled
 from wekaseco.support.errors import OptionError
+from wekaseco.support.options import for_shell
 
 _COLUMNS = "list of names, or of positions from 0"
 _BEDSIDE_SIZE = 7  # unless a size is given
@@ -61,6 +66,12 @@ class Scorecard(Sized):
         Span(1, 100, whole=True),
     )
     steps_only: bool = option(False, "--steps-only", "Bands and adjustments alone: no slopes and no lookups.")
+    loss: LossName | None = option(
+        None,
+        "--loss LOSS",
+        "For a number: squared adds amounts, and poisson multiplies factors. By default the data choose.",
+        check=checked_loss,
+    )
     constants: Constants = field(default_factory=Constants)
 
     balances_target: ClassVar[bool] = True
@@ -73,11 +84,28 @@ class Scorecard(Sized):
                 "--max-points starts at 0 on a scale of its own, so leave out --scale and --spread"
             )
 
+    def takes_numbers(self) -> bool:
+        return True
+
+    def needs_numbers(self) -> bool:
+        return self.loss is not None
+
     def footprint(self, table: Table) -> Footprint:
         return Footprint(per_value=10, per_distinct=24, per_row=230)
 
     def prepared(self, table: Table) -> tuple[Table, Weighing]:
         monotonicity.check_positions(table, self.increasing, self.decreasing)
+        name = table.header.class_attribute.name
+        given = {"--scale": self.scale, "--spread": self.spread or None, "--max-points": self.max_points}
+        given |= {"--class-weight": self.class_weight, "--target": self.target}
+        flags = [flag for flag, value in given.items() if value is not None]
+        if table.header.has_numbers and flags:
+            raise OptionError(
+                f"{table.source}: {flags[0]} is for classes, but {name!r} is a number; leave it out, or give "
+                f"--nominal {for_shell(name)}"
+            )
+        if self.loss and not table.header.has_numbers:
+            raise OptionError(f"{table.source}: --loss is for a number, but the class {name!r} has labels")
         return super().prepared(table)
 
     def visible(self, table: Table) -> Table:
@@ -89,8 +117,13 @@ class Scorecard(Sized):
         for kernels in (cell_codes.KERNELS, cell_rules.KERNELS, bins.KERNELS, splitter.KERNELS):
             kernels.load()
 
+    def warn_of(self, fitted: Fitted, table: Table) -> None:
+        super().warn_of(fitted, table)
+        if table.header.has_numbers:
+            warn_of_outliers(table)
+
     def remedy_within_limits(self) -> str:
-        return "no column tells the classes apart better than chance would, so try more rows or other columns"
+        return "no column tells more than chance would, so try more rows or other columns"
 
     def after(self, kept: Sequence[Body], table: Table, left: Table) -> Self:
         """The rarer class of the remaining rows may be the other one."""
@@ -100,15 +133,25 @@ class Scorecard(Sized):
         )
         return replace(super().after(kept, table, left), target=target)
 
-    def learn(self, table: Table) -> Card:
+    def learn(self, table: Table) -> Card | NumberCard:
         given = monotonicity.directions(table, self.increasing, self.decreasing)
         table = table.of_inputs()
         directions = {name: sign for name, sign in given.items() if name in table.header.positions}
         by_codes = {name: sign * order_of(table.header[name]) for name, sign in directions.items()}
-        target = self.target_code(table)
-        class_factors = self.class_factors(table)
-        kept = self._kept(table, target, class_factors)
-        card = self._card(without_twins(table, directions), by_codes, target, class_factors, kept)
+        plain = without_twins(table, directions)
+        card: Card | NumberCard
+        if table.header.has_numbers:
+            monotonicity.warn_of_contrary(amounts.counted_rows(table), None, by_codes)
+            pose = partial(self._posed, real=plain, directions=by_codes)
+            card = number_card(
+                plain, pose, self.support(table), self.loss, self.weighing(table) == "counts", int(self.seed)
+            )
+        else:
+            target = self.target_code(table)
+            class_factors = self.class_factors(table)
+            card = self._card(
+                plain, by_codes, target, class_factors, self._kept(table, target, class_factors)
+            )
         return replace(card, header=table.header, directions=directions)
 
     def _kept(self, table: Table, target: int | None, class_factors: Floats) -> Kept:
@@ -134,6 +177,22 @@ class Scorecard(Sized):
         sloping = [attribute.name for attribute in real.header.inputs if attribute.kind == "numeric"]
         return Shapes(sloping, many_labelled(rows, fewest) if self.room.size > 2 * fewest else {})
 
+    def _posed(
+        self, rows: Table, stand_ins: StandIns, real: Table, directions: Directions
+    ) -> tuple[Table, Problem]:
+        """The counted `rows`, which have the stand-ins, with their worth; and their problem."""
+        rows, dearness = for_search(rows)
+        constants = self.constants._replace(longest_rule=1) if self.max_points else self.constants
+        room = self.room
+        if self.max_points and self.max_size is None:
+            room = room._replace(size=_BEDSIDE_SIZE)
+        support = self.support(real) / witness_weights(rows).max()
+        shapes = self._shapes(rows, real)
+        problem = Problem(
+            as_evidence(rows), constants, room, support, directions, dearness, stand_ins.markers, shapes
+        )
+        return rows, problem
+
     def _card(
         self,
         table: Table,
@@ -150,36 +209,18 @@ class Scorecard(Sized):
             monotonicity.warn_of_contrary(rows, subject, directions)
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
             return points.fit_points([], [], table, target, class_factors, kept)
-        rows, dearness = for_search(rows)
-        evidence = as_evidence(rows)
-        units = witness_weights(rows)
-        regression = Softmax(evidence.class_target, subject, units)
-        support = self.support(table)
-        constants = self.constants._replace(longest_rule=1) if self.max_points else self.constants
-        room = self.room
-        if self.max_points and self.max_size is None:
-            room = room._replace(size=_BEDSIDE_SIZE)
-        shapes = self._shapes(rows, table)
-        draft = Draft(
-            Problem(
-                evidence,
-                constants,
-                room,
-                support / units.max(),
-                directions,
-                dearness,
-                stand_ins.markers,
-                shapes,
-            ),
-            regression,
-        )
+        rows, problem = self._posed(rows, stand_ins, table, directions)
+        regression = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
+        draft = Draft(problem, regression)
         price = Search(draft, int(self.seed)).run()
         rounding = (
             partial(bedside_points, most=int(self.max_points))
             if self.max_points
             else partial(rounded, scale=kept.doubling, offset=kept.offset)
         )
-        lines, starts, doubling, fraction = finished(draft, price, table, stand_ins, support, rounding)
+        lines, starts, doubling, fraction = finished(
+            draft, price, table, stand_ins, self.support(table), rounding
+        )
         if not lines:  # a start alone is known only as well as the groups tell it, and is rounded to suit
             return points.fit_points([], [], table, target, class_factors, kept)
         shifted = points.weighted_starts(starts, doubling, regression.reference, class_factors)

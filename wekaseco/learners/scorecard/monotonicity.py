@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Mask, Table
+from wekaseco.data import Attribute, Floats, Table
 from wekaseco.data.column_names import columns_named
 from wekaseco.rules.constraints import order_of
 from wekaseco.support.errors import OptionError, warn
@@ -42,27 +42,32 @@ def checked_subject(table: Table, subject: int | None, is_chosen: bool) -> int:
     return subject
 
 
-def warn_of_contrary(table: Table, subject: int, directions: Mapping[str, int]) -> None:
-    """A constraint against a clear trend is most often one that was meant for the other class."""
-    is_subject = table.class_codes == subject
+def warn_of_contrary(table: Table, subject: int | None, directions: Mapping[str, int]) -> None:
+    """A constraint against a clear trend is most often one that was meant for the other class. A number has no
+    `subject`."""
     for name, direction in directions.items():
+        observed = table.target.observed(subject or 0)
         values = table.values[:, table.header.positions[name]]
         known = ~np.isnan(values)
-        if _trend(values[known], is_subject[known]) * direction < -_CLEAR_TREND:
-            warn(
-                f"{table.source}: the rate of the class {table.header.classes[subject]!r} runs against the "
-                f"constraint on {name!r}, so the rules may ignore that column; if you meant another class, "
-                "name it with --target"
-            )
+        if _trend(values[known], observed[known]) * direction >= -_CLEAR_TREND:
+            continue
+        what, remedy = repr(table.header.class_attribute.name), "check its direction"
+        if subject is not None:
+            what = f"the rate of the class {table.header.classes[subject]!r}"
+            remedy = "if you meant another class, name it with --target"
+        warn(
+            f"{table.source}: {what} runs against the constraint on {name!r}, so the rules may ignore that column; "
+            f"{remedy}"
+        )
 
 
-def _trend(values: Floats, is_subject: Mask) -> float:
-    """Mann and Whitney's statistic, in standard deviations."""
+def _trend(values: Floats, observed: Floats) -> float:
+    """In standard deviations. For a class it is Mann and Whitney's statistic."""
     _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    if len(counts) < 2 or is_subject.all() or not is_subject.any():
+    if len(counts) < 2 or not np.ptp(observed):
         return 0.0
     ranks = (counts.cumsum() - counts / 2)[places]
-    return float(np.corrcoef(ranks, is_subject)[0, 1] * np.sqrt(len(values)))
+    return float(np.corrcoef(ranks, observed)[0, 1] * np.sqrt(len(values)))
 
 
 def _attributes(table: Table, given: Any, option: str) -> list[Attribute]:

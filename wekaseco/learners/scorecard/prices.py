@@ -20,7 +20,8 @@ class Prices:
         self._explained = 0.0
         self._unexplained = 1.0  # a share
 
-    def observe(self, deviance: float, size: int) -> None:
+    def observe(self, deviance: float, null_deviance: float, size: int) -> None:
+        self._null_deviance = null_deviance
         self._explained = self._null_deviance - deviance
         real = max(self._explained - self._constants.optimism * size, 0)
         self._unexplained = 1 - real / self._null_deviance

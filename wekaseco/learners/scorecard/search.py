@@ -64,7 +64,8 @@ class Search:
                 self._is_full = True
                 draft.drop_weakest()
             last_rounds += is_last_price
-            prices.observe(draft.regression.deviance(), draft.size)
+            price *= draft.regression.rescale()
+            prices.observe(draft.regression.deviance(), draft.regression.null_deviance, draft.size)
             if draft.rule_count:
                 coefficients = np.concatenate([own[1:] for own in draft.regression.coefficients.values()])
                 draft.regression.set_ridge(prices.ridge(np.abs(coefficients).max()))

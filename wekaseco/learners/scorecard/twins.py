@@ -33,10 +33,10 @@ def without_twins(table: Table, constrained: Collection[str]) -> Table:
 
 
 def _is_trend(values: Floats, table: Table) -> bool:
-    """Of three values or more, whether the commonest class's rate rises or falls with them."""
+    """Of three values or more, whether the number, or the commonest class's rate, rises or falls with them."""
     distinct, ranks = np.unique(values, return_inverse=True)
-    is_commonest = table.class_codes == table.class_weights().argmax()
-    rates = np.bincount(ranks, is_commonest) / np.bincount(ranks)
+    observed = np.nan_to_num(table.target.observed(int(table.target.sums.argmax())))
+    rates = np.bincount(ranks, observed) / np.bincount(ranks)
     if len(distinct) < 3 or not np.ptp(rates):
         return False
     return abs(np.corrcoef(ranks, rates[ranks])[0, 1]) > _TREND

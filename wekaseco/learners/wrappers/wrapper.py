@@ -19,6 +19,9 @@ class Wrapper(Learner):
     def sees_suspects(self) -> bool:
         return self.learner.sees_suspects()
 
+    def needs_numbers(self) -> bool:
+        return self.learner.needs_numbers()
+
     def may_decide(self) -> bool:
         return self.learner.may_decide()
 

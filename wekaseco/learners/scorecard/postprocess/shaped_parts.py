@@ -23,6 +23,7 @@ def with_slope(
     lines = [
         Line((Condition(attribute.name, "=", code),), output, points.blank)
         for code in attribute.usage.special
+        if points.blank or not slope.centre
     ]
     offset = 0
     presence = next((part for part in parts if _tests_presence_alone(part, attribute)), None)

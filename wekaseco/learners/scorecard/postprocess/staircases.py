@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +65,7 @@ class _Choice:
     def __init__(self, problem: Problem, test: Test, row_weights: Floats) -> None:
         ramps = problem.ramps(test.column)
         self._ramps = ramps
+        self._is_centred = problem.header.has_numbers
         weights = np.bincount(ramps.codes, row_weights, len(ramps.values) + 1)
         weights[np.searchsorted(ramps.values, ramps.median)] += weights[-1]
         weights = weights[:-1]
@@ -90,9 +92,10 @@ class _Choice:
         best = np.lexsort((levelled(errors + price * self._awkwardness), points == 0))[0]
         slope = self._slopes[best]
         each = int(points[best])
-        by_cell = each * np.searchsorted(
-            slope.edges, np.append(self._ramps.values, self._ramps.median), "right"
-        )
+        steps = np.searchsorted(slope.edges, np.append(self._ramps.values, self._ramps.median), "right")
+        if self._is_centred:  # so that the start is a typical row's
+            slope = replace(slope, centre=steps.item(-1))
+        by_cell = each * (steps - slope.centre)
         return Staircase(slope, SlopePoints(each, int(by_cell[-1])), by_cell[self._ramps.codes])
 
 

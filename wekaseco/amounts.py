@@ -1,0 +1,121 @@
+"""Cards for numbers, of given rules, whoever found them: counting them, and fitting their amounts or factors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wekaseco import points
+from wekaseco.data import Table
+from wekaseco.data.witnesses import as_evidence, for_rules
+from wekaseco.linear.dispersed import Dispersed, Poisson, Squared
+from wekaseco.rules import NumberCard, Rule, fires
+from wekaseco.rules.arithmetic import Adding, Arithmetic, LossName, Multiplying
+from wekaseco.rules.bands import banded
+from wekaseco.rules.constraints import Directions
+from wekaseco.rules.drift import binned, quantile_edges
+from wekaseco.rules.kept import Kept
+from wekaseco.rules.number_card import Tally
+from wekaseco.rules.rule import read_only
+from wekaseco.rules.terms import Line, RuleTerm
+from wekaseco.screening.outliers import without_outliers
+from wekaseco.search.round_amounts import FINE, round_start, rounded_lines
+from wekaseco.support.errors import DataError
+
+_RIDGE = 0.2
+
+
+def counted_rows(table: Table) -> Table:
+    """Those that have a target, which is no outlier, and any weight and exposure."""
+    counts = without_outliers(table).is_counted
+    return table if counts.all() else table.take(np.flatnonzero(counts))
+
+
+def counted_card(
+    lines: Sequence[Line], start: int | None, arithmetic: Arithmetic, table: Table
+) -> NumberCard:
+    """Each column's lines become bands. Without a `start`, it gets that which makes its total the actual one.
+
+    Only a whole rule is counted, so each of its prefixes has the same weight.
+    """
+    rows = counted_rows(table)
+    target = rows.number_target
+    lines = banded(lines, table.header)
+    totals = np.zeros(len(rows), dtype=np.intp)
+    for line in lines:
+        totals[fires(rows, line.body)] += line.points
+    start = round_start(totals, target, arithmetic) if start is None else start
+    totals += start
+    predicted = arithmetic.values(totals) * target.sizes
+    tallies = [
+        Tally.of(target, predicted, fires(rows, body)) for body in (*(line.body for line in lines), ())
+    ]
+    terms = (
+        RuleTerm(Rule(body, read_only([[tally.rows]] * (len(body) + 1))), 0, amount, shape)
+        for (body, _, amount, shape), tally in zip(lines, tallies, strict=False)
+    )
+    scores = totals.astype(np.float64)
+    tenths = binned(scores, quantile_edges(scores, target.weights))
+    parts = (tenths == tenth for tenth in range(tenths.max() + 1))
+    return NumberCard(
+        header=table.header,
+        class_counts=(tallies[-1].rows,),
+        terms=tuple(terms),
+        start=start,
+        arithmetic=arithmetic,
+        tallies=tuple(tallies),
+        by_total=tuple((int(totals[own].min()), Tally.of(target, predicted, own)) for own in parts),
+    )
+
+
+def check_loss(rows: Table, loss: LossName | None) -> None:
+    values = rows.number_target.values
+    if loss == "poisson" and (values.min() < 0 or not values.any()):
+        found = f"has {values.min():g}" if values.any() else "is 0 in every row"
+        raise DataError(
+            f"{rows.source}: factors give only numbers above 0, but {rows.header.class_attribute.name!r} {found}; "
+            "use --loss squared"
+        )
+
+
+def varies(rows: Table) -> bool:
+    """Beyond the rounding of a division by the exposure."""
+    target = rows.number_target
+    rates = target.values / target.sizes
+    return bool(np.ptp(rates) > 1e-13 * np.abs(rates).max() + 1e-100)
+
+
+def start_alone(table: Table, loss: LossName | None) -> NumberCard:
+    mean = counted_rows(table).number_target.mean
+    return counted_card(
+        [], None, Multiplying() if loss == "poisson" else Adding.of([float(f"{mean:.9g}")]), table
+    )
+
+
+def regression_for(rows: Table, loss: LossName, are_counts: bool) -> Dispersed:
+    """The `rows` are counted ones, whose target varies. Unless their weights `are_counts`, each is one witness."""
+    target = as_evidence(rows).number_target
+    copies = target.weights if are_counts else target.weights / rows.weights
+    return Dispersed(Poisson(target) if loss == "poisson" else Squared(target), copies)
+
+
+def fit_amounts(
+    given: Sequence[Line], table: Table, loss: LossName, directions: Directions, are_counts: bool
+) -> NumberCard:
+    """The given points do not matter."""
+    rows = counted_rows(table)
+    check_loss(rows, loss)
+    if not (given and varies(rows)):
+        return start_alone(table, loss)
+    rows = for_rules(rows, {test.attribute for line in given for test in line.body})
+
+    def regression() -> Dispersed:
+        fresh = regression_for(rows, loss, are_counts)
+        fresh.set_ridge(_RIDGE)
+        return fresh
+
+    unweighed = [line._replace(output=0, points=0) for line in given]
+    by_place, _, fitted = points.fitted_lines(unweighed, rows, regression, Kept(FINE, directions), directions)
+    fine = banded([line for place in sorted(by_place) for line in by_place[place]], table.header)
+    lines, arithmetic = rounded_lines(fine, rows, fitted)
+    return replace(counted_card(lines, None, arithmetic, table), directions=directions)

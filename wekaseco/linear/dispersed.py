@@ -1,0 +1,93 @@
+"""Losses for numbers. Their deviance is divided by the dispersion, so that chance saves about 1 with each term, as it
+does for classes, and the same prices hold."""
+
+import math
+from abc import abstractmethod
+
+import numpy as np
+
+from wekaseco.data import Floats, Indexes
+from wekaseco.data.target import Numbers
+from wekaseco.linear.loss import IDENTITY, LOG, Derivatives, Loss
+from wekaseco.linear.regression import OneTotal
+
+_LEAST_DISPERSION = 1e-5  # a share of the first, for a target without noise
+_OPTIMISM = 2  # the rows that a term uses up, having been chosen among many
+_LEAST_FREEDOM = 0.1  # a share of the rows
+
+
+class NumberLoss(Loss):
+    """Of each row's rate, weighted by its exposure. The rates vary, and are so scaled that a coefficient of 1 is large.
+    Such a coefficient is one `unit` of the target, or of its logarithm."""
+
+    unit: float
+
+    def __init__(self, target: Numbers, observed: Floats) -> None:
+        self.observed = observed
+        self.weights = target.weights * target.sizes / np.average(target.sizes, weights=target.weights)
+
+    @abstractmethod
+    def deviances(self, scores: Floats, rows: Indexes | slice) -> Floats: ...
+
+
+class Squared(NumberLoss):
+    link = IDENTITY
+
+    def __init__(self, target: Numbers) -> None:
+        deviations = target.values / target.sizes - target.mean
+        self.unit = math.sqrt(np.average(deviations**2, weights=target.weights * target.sizes))
+        super().__init__(target, deviations / self.unit)
+
+    def deviances(self, scores: Floats, rows: Indexes | slice) -> Floats:
+        return self.weights[rows] * (self.observed[rows] - scores) ** 2
+
+    def derivatives(self, scores: Floats) -> Derivatives:
+        errors = self.observed - scores
+        residuals = self.weights * errors
+        return Derivatives(float(residuals @ errors), residuals, self.weights)
+
+
+class Poisson(NumberLoss):
+    """Wedderburn's quasi-likelihood: it asks only that the variance grows as the mean does, so amounts will do too."""
+
+    link = LOG
+    unit = 1.0
+
+    def __init__(self, target: Numbers) -> None:
+        super().__init__(target, target.values / target.sizes / target.mean)
+        self._saturated = self.observed * (np.log(np.where(self.observed > 0, self.observed, 1)) - 1)
+
+    def deviances(self, scores: Floats, rows: Indexes | slice) -> Floats:
+        return (
+            2 * self.weights[rows] * (self._saturated[rows] - self.observed[rows] * np.log(scores) + scores)
+        )
+
+    def derivatives(self, scores: Floats) -> Derivatives:
+        deviance = float(self.deviances(scores, slice(None)).sum())
+        return Derivatives(deviance, self.weights * (self.observed - scores), self.weights * scores)
+
+
+class Dispersed(OneTotal):
+    """Each row is as many witnesses as `copies` says."""
+
+    def __init__(self, loss: NumberLoss, copies: Floats) -> None:
+        super().__init__(loss, copies)
+        self.number_loss = loss
+        self.copies = copies
+        self.dispersion = 1.0
+        self._least_dispersion = 0.0
+        self.rescale()
+        self._least_dispersion = _LEAST_DISPERSION * self.dispersion
+
+    def rescale(self) -> float:
+        """The residuals' squares over the curvatures, which is the sandwich estimate for a term that holds on any rows.
+        Unlike Pearson's, it bears tiny exposures, and weights of any kind."""
+        fit = self.current(0)
+        freedom = max(1 - _OPTIMISM * (len(fit.coefficients) - 0.5) / self.copies.sum(), _LEAST_FREEDOM)
+        excess = float(fit.residuals**2 @ (1 / self.copies) / fit.curvatures.sum()) / freedom
+        dispersion = max(self.dispersion * excess, self._least_dispersion)
+        growth = self.dispersion / dispersion
+        self.dispersion = dispersion
+        self.number_loss.weights = self.number_loss.weights * growth
+        self.null_deviance *= growth
+        return growth
