@@ -31,6 +31,7 @@ from wekaseco.rules import (
 from wekaseco.rules.card import POINTS_ALONE
 from wekaseco.rules.decision import without_top
 from wekaseco.rules.evidence import applying
+from wekaseco.rules.number_card import needs_classes
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.rules.reasons import MOST_REASONS, deciding_rules, reason_rules, reasons
@@ -173,9 +174,14 @@ class Model:
 
     def points(self, data: Any) -> Floats:
         """A scorecard's total for each row. If several classes get points, rows × `classes`."""
-        card = self._card("has points")
-        totals = card.sign * card.totals(match(data, card)) + 0
-        return totals if card.subject is None else totals[:, card.subject]
+        match card := self._card("has points"):
+            case NumberCard():
+                raise needs_classes("points; explain shows a row's amounts or factors")
+            case Card():
+                totals = card.sign * card.totals(match(data, card)) + 0
+                return totals if card.subject is None else totals[:, card.subject]
+            case _:
+                assert_never(card)
 
     def reasons(self, data: Any, count: int = 3) -> Indexes:
         """Rows × `count`: for each of a scorecard's reasons, the index of the row's band in that column, or else of an
@@ -202,9 +208,9 @@ class Model:
 
         return replace(self, rule_set=worded(self.rule_set, wording))
 
-    def _card(self, purpose: str) -> Card:
+    def _card(self, purpose: str) -> Card | NumberCard:
         match self.rule_set:
-            case Card():
+            case Card() | NumberCard():
                 return self.rule_set
             case DecisionList() | BestRule() | Average():
                 raise OptionError(

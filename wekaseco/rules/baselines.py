@@ -11,6 +11,7 @@ from wekaseco.rules.column_sums import piece_shares
 from wekaseco.rules.conditions import Body
 from wekaseco.rules.pieces import Piece, passes
 from wekaseco.rules.profile import ColumnProfile
+from wekaseco.rules.term_sum import TermSum
 from wekaseco.rules.totals import Row, reachable
 
 _RARE = 0.05  # a share of the rows; points that fewer reach are no fair demand on the others
@@ -39,7 +40,7 @@ def _as_number(piece: Piece) -> Piece:
     return piece if piece.low is None or piece.high is None else Piece("number", piece.value)
 
 
-def fitting(card: Card, row: Row) -> Mask:
+def fitting(card: TermSum, row: Row) -> Mask:
     """By line, whether it meets the conditions on these columns."""
     fits = np.ones(len(card.terms), dtype=bool)
     for name, piece in row.items():

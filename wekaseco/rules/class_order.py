@@ -7,6 +7,7 @@ from typing import TypeVar, assert_never
 import numpy as np
 
 from wekaseco.rules import Average, BestRule, Card, DecisionList, Estimate, Given, Rule, RuleSet, decision
+from wekaseco.rules.prediction import of_classes_only
 from wekaseco.rules.rule import read_only
 from wekaseco.support.errors import DataError
 
@@ -15,6 +16,7 @@ Value = TypeVar("Value")
 
 def with_classes(rule_set: RuleSet, labels: Sequence[str]) -> RuleSet:
     """`labels` may leave out classes that have no training rows, and add some."""
+    rule_set = of_classes_only(rule_set, "labels")
     header = rule_set.header
     added = [label for label in labels if label not in header.class_attribute.codes]
     codes = {label: code for code, label in enumerate([*header.classes, *added])}

@@ -6,9 +6,10 @@ from typing import assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.rules import Average, BestRule, Card, DecisionList, Rule, RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, Rule, RuleSet
 from wekaseco.rules.bands import of_each_column
 from wekaseco.rules.column_sums import column_points, piece_shares
+from wekaseco.rules.term_sum import TermSum
 
 
 def importances(rule_set: RuleSet) -> dict[str, float]:
@@ -22,7 +23,7 @@ def importances(rule_set: RuleSet) -> dict[str, float]:
                 for rule in rule_set.rules[:-1]
                 for condition, gain in zip(rule.conditions, _impurity_removed(rule), strict=True)
             ]
-        case Card():
+        case Card() | NumberCard():
             parts = list(_points_moved(rule_set))
         case _:
             assert_never(rule_set)
@@ -32,7 +33,7 @@ def importances(rule_set: RuleSet) -> dict[str, float]:
     return {name: gain / total for name, gain in gains.items()}
 
 
-def _points_moved(card: Card) -> Iterator[tuple[str, float]]:
+def _points_moved(card: TermSum) -> Iterator[tuple[str, float]]:
     """The mean absolute deviation of the training rows' points. An adjustment's is shared among its conditions."""
     shares = np.array([sum(rule.counts) for rule in card.rules[:-1]]) / sum(card.class_counts)
     points = np.array([line.points for line in card.lines])

@@ -9,6 +9,17 @@ from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, Ra
 from wekaseco.rules.number_card import needs_classes
 
 
+def of_classes_only(rule_set: RuleSet, what: str) -> RatedRules | Card:
+    """`what` is that which a card for a number lacks."""
+    match rule_set:
+        case DecisionList() | BestRule() | Average() | Card():
+            return rule_set
+        case NumberCard():
+            raise needs_classes(what)
+        case _:
+            assert_never(rule_set)
+
+
 def distributions(rule_set: RuleSet, table: Table) -> Floats:
     """Rows × the rule set's classes."""
     match rule_set:

@@ -1,5 +1,5 @@
 """Why rows get their class. A reason is a column in which another value, with all else the same, would make that class
-less likely. docs/reasons.md has the method."""
+less likely; or for a number, in which the typical value would give another. docs/reasons.md has the method."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, assert_never
@@ -8,12 +8,26 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.linear.logistic import even_totals
-from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, RatedRules, RuleSet, fires, prediction
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Body,
+    Card,
+    DecisionList,
+    NumberCard,
+    RatedRules,
+    RuleSet,
+    fires,
+    prediction,
+)
+from wekaseco.rules.arithmetic import Adding, Multiplying
 from wekaseco.rules.baselines import baseline, fitting, ordinary, side_of
 from wekaseco.rules.pieces import Piece, passes, pieces_by_column
 from wekaseco.rules.syntax import format_body
+from wekaseco.rules.term_sum import TermSum
 from wekaseco.rules.terms import Line
 from wekaseco.rules.totals import Row
+from wekaseco.rules.typical import typical_row
 
 NONE = -1
 MOST_REASONS = 100
@@ -21,6 +35,7 @@ MOST_REASONS = 100
 _ROWS_AT_ONCE = 20_000
 _MOST_OTHER_RULES = 10
 _LEAST_GAIN = 0.0005  # in probability, so that it shows in three decimals
+_LEAST_LOG_POINTS = 10_000  # fewer are the rounding of logarithms, by which 1.5 × 2 differs from 3
 
 
 class Ground(NamedTuple):
@@ -35,20 +50,21 @@ class Ground(NamedTuple):
 
 class Reasons(NamedTuple):
     """`chosen` is rows × ranks, and has places among the `grounds`, or NONE. `gains` are what the row has over the
-    better values: a card's printed points, or else the probability of its class."""
+    better values: a card's points, or else the probability of its class."""
 
     grounds: list[Ground]
     chosen: Indexes
     gains: Floats
 
-    def add(self, rows: Indexes, places: Indexes, gains: Floats, sign: int = 1) -> None:
-        """`places` and `gains` are candidates × these rows. The largest gain comes first, and of equals the earlier."""
+    def add(self, rows: Indexes, places: Indexes, gains: Floats, sign: int | Floats = 1) -> None:
+        """`places` and `gains` are candidates × these rows, and so may be the `sign` that they are shown with. The
+        largest gain comes first, and of equals the earlier."""
         ranked = np.argsort(-gains, axis=0, kind="stable")[: self.chosen.shape[1]]
         best = np.take_along_axis(gains, ranked, axis=0)
         self.chosen[rows, : len(best)] = np.where(
             best > 0, np.take_along_axis(places, ranked, axis=0), NONE
         ).T
-        self.gains[rows, : len(best)] = sign * np.maximum(best, 0).T
+        self.gains[rows, : len(best)] = np.take_along_axis(sign * np.maximum(gains, 0), ranked, axis=0).T
 
     def add_rule(self, rows: Indexes, ground: Ground) -> None:
         self.chosen[rows, 0] = len(self.grounds)
@@ -57,6 +73,17 @@ class Reasons(NamedTuple):
 
 def reasons(rule_set: RuleSet, table: Table, count: int) -> Reasons:
     found = Reasons([], np.full((len(table), count), NONE, dtype=np.intp), np.zeros((len(table), count)))
+    match rule_set:
+        case NumberCard():
+            _of_number(rule_set, table, found)
+        case DecisionList() | BestRule() | Average() | Card():
+            _of_classes(rule_set, table, found)
+        case _:
+            assert_never(rule_set)
+    return found
+
+
+def _of_classes(rule_set: RatedRules | Card, table: Table, found: Reasons) -> None:
     predicted = prediction.predicted(rule_set, table)
     fixing = prediction.fixing_rules(rule_set, table)
     for index in rule_set.policy:
@@ -70,14 +97,13 @@ def reasons(rule_set: RuleSet, table: Table, count: int) -> Reasons:
                 _of_rules(rule_set, table, rows, code, found)
             case _:
                 assert_never(rule_set)
-    return found
 
 
 def rule_ground(rule_set: RuleSet, index: int) -> Ground:
     return Ground(format_body(rule_set.rules[index].conditions, rule_set.header), {}, index)
 
 
-def wording_for(rule_set: RuleSet, code: int) -> Mapping[str, str]:
+def wording_for(rule_set: RatedRules | Card, code: int) -> Mapping[str, str]:
     """Words such as "income too low" fit one side only: the class of the points or tiers, or the rarer of two."""
     present = [own for own, count in enumerate(rule_set.class_counts) if count]
     worded = rule_set.subject
@@ -91,11 +117,18 @@ def _ground(wording: Mapping[str, str], better: Row) -> Ground:
     return Ground(code, better, is_worded=not wording.keys().isdisjoint(better))
 
 
-def card_grounds(card: Card, code: int) -> tuple[list[Ground], list[Ground]]:
-    """For rows of this class. Columns that share their wording are one reason. The second list is the last resort, for
-    a row that no column alone would help: the columns of the adjustments, together."""
-    row = baseline(card, code)
-    wording = wording_for(card, code)
+def card_grounds(card: Card | NumberCard, code: int = 0) -> tuple[list[Ground], list[Ground]]:
+    """For rows of this class, or for any number. Columns that share their wording are one reason. The second list is
+    the last resort, for a row that no column alone would help: the columns of the adjustments, together."""
+    match card:
+        case Card():
+            row = baseline(card, code)
+            wording = wording_for(card, code)
+        case NumberCard():
+            row = typical_row(card)
+            wording = card.wording
+        case _:
+            assert_never(card)
     shared: dict[str, Row] = {}
     for name, piece in row.items():
         shared.setdefault(wording.get(name, name), {})[name] = piece
@@ -105,7 +138,7 @@ def card_grounds(card: Card, code: int) -> tuple[list[Ground], list[Ground]]:
     return [_ground(wording, own) for own in shared.values()], [_ground(wording, joint)] * bool(joint)
 
 
-def gain_lines(card: Card, ground: Ground) -> list[Line]:
+def gain_lines(card: TermSum, ground: Ground) -> list[Line]:
     """They add up to a row's totals, less those that it would have with the better values."""
     fits = fitting(card, ground.better)
     amounts: dict[tuple[Body, int], int] = {}
@@ -133,6 +166,31 @@ def _of_card(card: Card, table: Table, rows: Indexes, code: int, found: Reasons)
                 gains.append(np.rint(_lead(card, totals, code) - _lead(card, totals - gained.T, code)))
         places = len(found.grounds) + np.indices(np.shape(gains))[0]
         found.add(rows, places, np.array(gains), sign * card.sign)
+        found.grounds.extend(grounds)
+        rows = rows[found.chosen[rows, 0] == NONE]
+
+
+def least_gain(card: NumberCard) -> int:
+    """The fewest points, in either direction, that make a reason for a number."""
+    match card.arithmetic:
+        case Adding():
+            return 1
+        case Multiplying():
+            return _LEAST_LOG_POINTS
+        case unhandled:
+            assert_never(unhandled)
+
+
+def _of_number(card: NumberCard, table: Table, found: Reasons) -> None:
+    rows = np.arange(len(table))
+    for grounds in filter(None, card_grounds(card)):
+        own = table.take(rows)
+        gains = np.zeros((len(grounds), len(rows)), dtype=np.intp)
+        for gained, ground in zip(gains, grounds, strict=True):
+            for line in gain_lines(card, ground):
+                gained += line.points * fires(own, line.body)
+        sizes = np.where(np.abs(gains) < least_gain(card), 0.0, np.abs(gains))
+        found.add(rows, len(found.grounds) + np.indices(gains.shape)[0], sizes, np.sign(gains))
         found.grounds.extend(grounds)
         rows = rows[found.chosen[rows, 0] == NONE]
 
@@ -223,7 +281,7 @@ def _shares_with(
         yield from np.split(shares, len(batch))
 
 
-def candidate_rules(card: Card, ground: Ground) -> list[int]:
+def candidate_rules(card: TermSum, ground: Ground) -> list[int]:
     """A reason goes by the number of the first of these that fires, which is the row's band if the column has bands;
     or else by the first."""
     if ground.rule is not None:
@@ -234,7 +292,7 @@ def candidate_rules(card: Card, ground: Ground) -> list[int]:
     return sorted(testing, key=lambda at: at in card.policy)
 
 
-def reason_rules(card: Card, table: Table, found: Reasons) -> Indexes:
+def reason_rules(card: TermSum, table: Table, found: Reasons) -> Indexes:
     """Rows × ranks: each reason's rule, or the start where there is none."""
     indexes = np.full(found.chosen.shape, len(card.terms), dtype=np.intp)
     for place, ground in enumerate(found.grounds):
@@ -251,7 +309,7 @@ def deciding_rules(rule_set: RuleSet, table: Table) -> Indexes:
     match rule_set:
         case DecisionList() | BestRule() | Average():
             return prediction.deciding_rules(rule_set, table)
-        case Card():
+        case Card() | NumberCard():
             return reason_rules(rule_set, table, reasons(rule_set, table, 1))[:, 0]
         case _:
             assert_never(rule_set)

@@ -1,21 +1,29 @@
 """Reasons in words, and the user's own wording for them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Any, assert_never
 
 import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.data.labels import number_text
+from wekaseco.formats.models.amount_text import TIMES, effect_text, figure_text
 from wekaseco.formats.models.band_text import piece_text
 from wekaseco.formats.models.words import format_class
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.baselines import baseline, side_of, totals_of
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
+from wekaseco.rules.arithmetic import Adding, Arithmetic, Multiplying
+from wekaseco.rules.baselines import baseline, fitting, side_of, totals_of
 from wekaseco.rules.pieces import passes
 from wekaseco.rules.reasons import Ground, Reasons
 from wekaseco.rules.syntax import format_cell, quote
+from wekaseco.rules.totals import Row
+from wekaseco.rules.typical import typical_row
 from wekaseco.support.errors import OptionError, suggestion
+
+SHOWN_DIGITS = 6  # of a product
 
 
 def worded(rule_set: RuleSet, wording: Any) -> RuleSet:
@@ -44,9 +52,22 @@ def baseline_sentence(card: Card, code: int) -> str:
     row = baseline(card, code)
     output, _ = side_of(card, code)
     total = number_text(card.sign * totals_of(card, row)[0, output])
-    values = "; ".join(f"{quote(name)} {piece_text(piece, card.header[name])}" for name, piece in row.items())
     which = format_class(card.header, code)
-    return f"Reasons for {which} are measured against this baseline, whose total is {total}: {values}."
+    return f"Reasons for {which} are measured against this baseline, whose total is {total}: {_row_text(card, row)}."
+
+
+def typical_sentence(card: NumberCard) -> str:
+    row = typical_row(card)
+    total = card.start + sum(line.points for line in compress(card.lines, fitting(card, row)))
+    what = "rate" if card.header.exposure else "prediction"
+    value = figure_text(card.arithmetic.value(total), SHOWN_DIGITS)
+    return f"Reasons are measured against this typical row, whose {what} is {value}: {_row_text(card, row)}."
+
+
+def _row_text(rule_set: RuleSet, row: Row) -> str:
+    return "; ".join(
+        f"{quote(name)} {piece_text(piece, rule_set.header[name])}" for name, piece in row.items()
+    )
 
 
 def reason_texts(rule_set: RuleSet, table: Table, found: Reasons) -> np.ndarray:
@@ -61,10 +82,11 @@ def reason_texts(rule_set: RuleSet, table: Table, found: Reasons) -> np.ndarray:
             continue
         clauses = zip(*(_clauses(rule_set, table, rows, ground, name) for name in ground.better), strict=True)
         prefix = f"{ground.code}: " if ground.is_worded else ""
-        form = _gain_form(rule_set)
+        gains = found.gains[rows, ranks].tolist()
+        shown = {gain: _gain_text(rule_set, gain) for gain in set(gains)}
         texts[rows, ranks] = [
-            f"{prefix}{'; '.join(filter(None, own))} ({gain:{form}})"
-            for own, gain in zip(clauses, found.gains[rows, ranks].tolist(), strict=True)
+            f"{prefix}{'; '.join(filter(None, own))} ({shown[gain]})"
+            for own, gain in zip(clauses, gains, strict=True)
         ]
     return texts
 
@@ -92,11 +114,26 @@ def _clauses(rule_set: RuleSet, table: Table, rows: np.ndarray, ground: Ground, 
     return np.where(is_alike, "", np.array(texts, dtype=object))[places]
 
 
-def _gain_form(rule_set: RuleSet) -> str:
+def _gain_text(rule_set: RuleSet, gain: float) -> str:
     match rule_set:
         case DecisionList() | BestRule() | Average():
-            return "+.3f"
+            return f"{gain:+.3f}"
         case Card():
-            return "+.0f"
+            return f"{gain:+.0f}"
+        case NumberCard():
+            return move_text(rule_set.arithmetic, round(gain))
         case _:
             assert_never(rule_set)
+
+
+def move_text(arithmetic: Arithmetic, points: int, digits: int = 4) -> str:
+    """An amount is exact. A product of factors may be long, so it has these `digits`, or enough to differ from 1."""
+    match arithmetic:
+        case Adding():
+            return effect_text(arithmetic, points)
+        case Multiplying():
+            factor = arithmetic.value(points)
+            telling = 2 - math.floor(math.log10(abs(factor - 1) or 1))
+            return f"{TIMES} {figure_text(factor, max(digits, telling))}"
+        case _:
+            assert_never(arithmetic)
