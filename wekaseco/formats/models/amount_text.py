@@ -21,13 +21,14 @@ def figure_text(value: float, digits: int = 4) -> str:
     return exact_text(float(round(value)) if abs(value) >= 10**digits else float(f"{value:.{digits}g}"))
 
 
-def effect_text(arithmetic: Arithmetic, points: int) -> str:
-    """As in +12,000 or × 1.25."""
+def effect_text(arithmetic: Arithmetic, points: int, is_rough: bool = False) -> str:
+    """As in +12,000 or × 1.25. A factor has no commas, which could pass for a decimal mark. It `is_rough` where it only
+    sums up a product of others."""
     value = arithmetic.value(points)
     match arithmetic:
         case Adding():
             return "+" * (value > 0) + exact_text(value)
         case Multiplying():
-            return f"{TIMES} {exact_text(value)}"
+            return f"{TIMES} {figure_text(value) if is_rough else exact_text(value)}".replace(",", "")
         case _:
             assert_never(arithmetic)

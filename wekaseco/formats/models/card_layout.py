@@ -1,4 +1,5 @@
-"""What every layout of a card shows: its lines in blocks, and its totals in ranges. Points are those that users see."""
+"""What every layout of a card shows: its lines in blocks, and its totals in ranges. Points have the sign that
+users see, and `words.points_text` writes them."""
 
 import math
 from collections.abc import Sequence
@@ -10,16 +11,19 @@ import numpy as np
 
 from wekaseco.data import Floats
 from wekaseco.formats.models.band_text import band_text
-from wekaseco.formats.models.shape_text import LOOKUP, Entries, slope_text
-from wekaseco.formats.models.words import signed
-from wekaseco.rules import Card, Condition
+from wekaseco.formats.models.shape_text import Entries, lookup_text, slope_text
+from wekaseco.formats.models.words import arithmetic_of, span_text
+from wekaseco.rules import Card, Condition, NumberCard
+from wekaseco.rules.arithmetic import Arithmetic
 from wekaseco.rules.bands import Characteristic, of_each_column
 from wekaseco.rules.column_sums import blank_share, column_points
 from wekaseco.rules.evidence import counts_by_class, weights_of_evidence
+from wekaseco.rules.number_card import Tally
 from wekaseco.rules.pools import of_own_pool, pools_of, ranked, rule_pools
 from wekaseco.rules.shape_lines import lookup_points, slope_points
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import format_body, quote
+from wekaseco.rules.term_sum import TermSum
 
 _LONGEST_NAME = 90  # characters
 _MOST_RANGES = 15
@@ -28,7 +32,8 @@ _TELLING_DOUBLINGS = 7  # from even odds; beyond, a probability is within 1% of 
 
 
 class Entry(NamedTuple):
-    """A line with its figures. The weight of evidence has the sign of the points that it would call for."""
+    """A line with its figures. The weight of evidence has the sign of the points that it would call for. For a number
+    there is none, and the `rate` is the actual mean, or with an exposure the actual rate."""
 
     place: int
     text: str
@@ -52,6 +57,7 @@ class Shaped(NamedTuple):
     rates: tuple[float, float]
     table: Entries
     scores_blanks: bool
+    arithmetic: Arithmetic | None
 
     @property
     def places(self) -> range:
@@ -93,9 +99,9 @@ class Block(NamedTuple):
         return [*self.entries, *(entry for own in joined for entry in own.entries)]
 
 
-def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
-    """`counts` is rules × classes, by default of the training rows."""
-    layout = _Layout(card, counts_by_class(card)[:, :-1] if counts is None else counts)
+def blocks(card: Card | NumberCard, counts: Floats | None = None) -> list[Block]:
+    """`counts` is rules × classes, or for a number an array of each rule's `Tally`; by default of the training rows."""
+    layout = _Layout(card, counts)
     firsts = {own[0].places[0]: own for own in of_each_column(card.characteristics)}
     runs = groupby(sorted([*firsts, *card.adjustments]), lambda at: firsts.get(at) or _kind(card, at))
     return [
@@ -105,15 +111,31 @@ def blocks(card: Card, counts: Floats | None = None) -> list[Block]:
 
 
 class _Layout:
-    def __init__(self, card: Card, counts: Floats) -> None:
+    def __init__(self, card: Card | NumberCard, counts: Floats | None) -> None:
         self._card = card
-        self._rows = counts.sum(axis=1)
-        pooled = of_own_pool(counts, rule_pools(card))
-        self._evidence = {code: weights_of_evidence(pooled, code, counts[-1]) for code in card.possible}
+        pools = rule_pools(card)
+        match card:
+            case Card():
+                actual = counts_by_class(card)[:, :-1] if counts is None else counts
+                self._rows = sizes = actual.sum(axis=1)
+                pooled = of_own_pool(actual, pools)
+                self._evidence = {
+                    code: weights_of_evidence(pooled, code, actual[-1]) for code in card.possible
+                }
+            case NumberCard():
+                columns = dict(
+                    zip(Tally._fields, np.transpose(card.tallies if counts is None else counts), strict=True)
+                )
+                self._rows, sizes = columns["rows"], columns["exposure"]
+                actual = columns["actual"][:, np.newaxis]
+                unknown = np.full(len(sizes), math.nan)
+                self._evidence = {0: (unknown, unknown)}
+            case _:
+                assert_never(card)
         with np.errstate(invalid="ignore"):
             self._shares = self._rows / self._rows[-1]
-            self._rates = counts / self._rows[:, np.newaxis]
-            self._pooled_rates = pooled / pooled.sum(axis=1, keepdims=True)
+            self._rates = actual / sizes[:, np.newaxis]
+            self._pooled_rates = of_own_pool(actual, pools) / of_own_pool(sizes, pools)[:, np.newaxis]
 
     def adjustments(self, places: list[int]) -> Block:
         card = self._card
@@ -156,12 +178,13 @@ class _Layout:
         card = self._card
         lines = [card.lines[at]._replace(points=card.sign * card.lines[at].points) for at in own.places]
         run = ranked(card, own)
+        arithmetic = arithmetic_of(card)
         match shape:
             case Slope():
-                text = slope_text(shape, slope_points(lines))
+                text = slope_text(shape, slope_points(lines), arithmetic)
                 table = {}
             case Lookup():
-                text = LOOKUP
+                text = lookup_text(arithmetic)
                 table = lookup_points(lines)
                 run = run[:: -card.sign]
             case _:
@@ -169,7 +192,9 @@ class _Layout:
         entries = self._bands(own)
         first, last = self._pooled_rates[[run[0], run[-1]], own.output]
         scores_blanks = any(entry.scores_blanks for entry in entries)
-        return Shaped(shape, text, entries, (run[0], run[-1]), (first, last), table, scores_blanks)
+        return Shaped(
+            shape, text, entries, (run[0], run[-1]), (first, last), table, scores_blanks, arithmetic
+        )
 
     def _entry(self, place: int, text: str, scores_blanks: bool) -> Entry:
         _, output, points, _ = self._card.lines[place]
@@ -179,11 +204,11 @@ class _Layout:
         return Entry(place, text, sign * points, *figures, scores_blanks)
 
 
-def _kind(card: Card, place: int) -> tuple[int | None, bool]:
+def _kind(card: TermSum, place: int) -> tuple[int | None, bool]:
     return None if place in card.shared else card.lines[place].output, place in card.policy
 
 
-def _usual_points(card: Card, own: Characteristic) -> int:
+def _usual_points(card: TermSum, own: Characteristic) -> int:
     """Those of the commonest band, or in a card without counts those nearest to 0; of a slope's median step; and of a
     label that a lookup does not list."""
     match own.shape:
@@ -198,7 +223,7 @@ def _usual_points(card: Card, own: Characteristic) -> int:
     return card.lines[usual].points
 
 
-def _median_step(card: Card, own: Characteristic) -> int:
+def _median_step(card: TermSum, own: Characteristic) -> int:
     """The blanks that share a step's line have no say."""
     steps = ranked(card, own)
     blanks = blank_share(card, own.column) * sum(card.class_counts)
@@ -207,7 +232,7 @@ def _median_step(card: Card, own: Characteristic) -> int:
     return steps[np.searchsorted(below, below[-1] / 2)]
 
 
-def _scores_blanks(card: Card, place: int, usual: int) -> bool:
+def _scores_blanks(card: TermSum, place: int, usual: int) -> bool:
     """Whether training had blanks that get other points here than the `usual` ones."""
     body, _, points, _ = card.lines[place]
     refusing = {test.attribute for test in body if not test.passes_missing}
@@ -219,7 +244,7 @@ def _scores_blanks(card: Card, place: int, usual: int) -> bool:
     )
 
 
-def line_names(card: Card) -> list[str]:
+def line_names(card: Card | NumberCard) -> list[str]:
     """Each line apart from its block. A band of a slope or a lookup goes by its pool."""
     names = [format_body(line.body, card.header) if line.shape is None else "" for line in card.lines]
     for own in card.characteristics:
@@ -228,14 +253,14 @@ def line_names(card: Card) -> list[str]:
     return names
 
 
-def pool_text(card: Card, pool: range) -> str:
+def pool_text(card: Card | NumberCard, pool: range) -> str:
     lines = [card.lines[at] for at in pool]
     body, _, _, shape = lines[0]
     attribute = card.header[body[0].attribute]
     has_blanks = any(line.body[0].passes_missing for line in lines)
     if shape == Lookup() and body[0].operator != "is missing":
         points = sorted({card.sign * lines[0].points, card.sign * lines[-1].points})
-        return f"labels with {' to '.join(map(signed, points))}" + ", missing" * has_blanks
+        return f"labels with {span_text(points, arithmetic_of(card))}" + ", missing" * has_blanks
     if len(lines) > 1:
         bounds = [test for test in body if test.operator == ">="]
         bounds += [test for test in lines[-1].body if test.operator != ">="]

@@ -6,7 +6,7 @@ from typing import NamedTuple, assert_never
 from wekaseco.data import Attribute, Header
 from wekaseco.formats.models.band_text import STATEMENTS, WrittenBand, bodies_of, read_band
 from wekaseco.formats.models.line_reader import LineReader, Mistake
-from wekaseco.formats.models.shape_text import LOOKUP, TableReader, read_lookup, read_slope, sees_slope
+from wekaseco.formats.models.shape_text import TableReader, lookup_text, read_lookup, read_slope, sees_slope
 from wekaseco.formats.models.words import format_class
 from wekaseco.formats.models.written_text import Written
 from wekaseco.rules.card import LEAST_DOUBLING, MOST_POINTS, Scale, parse_scale
@@ -96,7 +96,7 @@ class CardReader:
             written.fixed[place:place] = [None] * len(lines)
             written.lines[place:place] = [number] * len(lines)
         for (name, _), table in self._tables.items():
-            remedy = f"write '{LOOKUP}' under 'characteristic {quote(name)}', or delete the table"
+            remedy = f"write '{lookup_text(None)}' under 'characteristic {quote(name)}', or delete the table"
             raise file_error(self._source, table.line, f"no line looks up this table; {remedy}")
 
     def _lookup_lines(self, attribute: Attribute, label: str | None, number: int, sign: int) -> list[Line]:

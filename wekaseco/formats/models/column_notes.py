@@ -6,7 +6,7 @@ from wekaseco.data import Attribute, Header
 from wekaseco.data.labels import NO_VALUES, number_text, trimmed
 from wekaseco.formats.models.line_reader import LineReader, Mistake
 from wekaseco.formats.tables.meanings import Declaration, Declarations
-from wekaseco.rules import Card, RuleSet
+from wekaseco.rules import Card, NumberCard, RuleSet
 from wekaseco.rules.constraints import Directions
 from wekaseco.rules.syntax import quote
 from wekaseco.support.options import number_in
@@ -15,6 +15,8 @@ _MISSING = "Codes for no value:"
 _SPECIAL = "Special codes, which fail every comparison:"
 _ORDER = "Labels from the lowest:"
 _CONSTRAINTS = {1: "The points may only rise with:", -1: "The points may only fall with:"}
+_NUMBER_CONSTRAINTS = {1: "The result may only rise with:", -1: "The result may only fall with:"}
+_DIRECTIONS = {heading: sign for own in (_CONSTRAINTS, _NUMBER_CONSTRAINTS) for sign, heading in own.items()}
 
 _VALUES: dict[str, Callable[[Attribute], Sequence[str]]] = {
     _MISSING: lambda a: [
@@ -40,9 +42,9 @@ def column_notes(rule_set: RuleSet) -> Iterator[str]:
         )
 
 
-def constraint_notes(card: Card) -> Iterator[str]:
+def constraint_notes(card: Card | NumberCard) -> Iterator[str]:
     directions = card.directions
-    for direction, heading in _CONSTRAINTS.items():
+    for direction, heading in (_NUMBER_CONSTRAINTS if card.header.has_numbers else _CONSTRAINTS).items():
         if names := [name for name in directions if card.sign * directions[name] == direction]:
             yield f"{heading} {_listed(names)}"
     policy = (body for body, fixed in zip(card.bodies, card.fixed, strict=False) if fixed is not None)
@@ -57,7 +59,7 @@ def _listed(texts: Sequence[str]) -> str:
 def read_note(line: str) -> tuple[str, Declaration] | None:
     """A comment's heading, if it has one of these. That takes no table, which is to be read under the notes."""
     comment = line.lstrip("# \t") if line.startswith("#") else ""
-    for heading in (*_VALUES, *_CONSTRAINTS.values()):
+    for heading in (*_VALUES, *_DIRECTIONS):
         if comment.lower().startswith(heading.lower()):
             reader = LineReader(f" {comment[len(heading) :]}", Header((), 0))
             values = reader.set_before("in") if heading in _VALUES else ()
@@ -84,6 +86,5 @@ def stated_declarations(notes: Sequence[tuple[str, Declaration]], header: Header
 
 
 def stated_directions(notes: Sequence[tuple[str, Declaration]], header: Header) -> Directions:
-    by_heading = {heading: direction for direction, heading in _CONSTRAINTS.items()}
-    stated = {name: by_heading[own] for own, note in notes if own in by_heading for name in note.columns}
+    stated = {name: _DIRECTIONS[own] for own, note in notes if own in _DIRECTIONS for name in note.columns}
     return {name: direction for name, direction in stated.items() if name in header.positions}

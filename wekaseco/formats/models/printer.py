@@ -8,7 +8,7 @@ from wekaseco.data import Mask
 from wekaseco.formats.models.column_notes import column_notes
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.models.reason_text import wording_lines
-from wekaseco.formats.models.score_sheet import HEADING, card_heading, format_scorecard
+from wekaseco.formats.models.score_sheet import HEADING, card_heading, format_number_card, format_scorecard
 from wekaseco.formats.models.words import (
     GIVEN,
     UNCOUNTED,
@@ -19,7 +19,18 @@ from wekaseco.formats.models.words import (
     policy_notes,
     weights_notes,
 )
-from wekaseco.rules import Average, BestRule, Card, DecisionList, Estimate, Given, RatedRules, RuleSet, Vote
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Card,
+    DecisionList,
+    Estimate,
+    Given,
+    NumberCard,
+    RatedRules,
+    RuleSet,
+    Vote,
+)
 from wekaseco.rules.evidence import evidence
 from wekaseco.rules.probability import estimate_name
 from wekaseco.rules.syntax import format_body, quote
@@ -50,6 +61,8 @@ def format_rules(rule_set: RuleSet) -> str:
             return "\n\n".join("\n".join(block) for block in blocks if block)
         case Card():
             return format_scorecard(rule_set)
+        case NumberCard():
+            return format_number_card(rule_set)
         case _:
             assert_never(rule_set)
 
@@ -82,15 +95,17 @@ def _tiers(rule_set: RuleSet, subject: int) -> list[str]:
 
 def heading(rule_set: RuleSet) -> list[str]:
     """How the rules combine."""
-    first = f"{HEADINGS[rule_set.vote]}."
     match rule_set:
         case DecisionList():
-            return [f"{first} If none does, the 'else' rule decides.", *tiers_notes(rule_set)]
+            return [
+                f"{HEADINGS[rule_set.vote]}. If none does, the 'else' rule decides.",
+                *tiers_notes(rule_set),
+            ]
         case BestRule():
-            return [f"{first} {_NONE_FIRES}", _TIES]
+            return [f"{HEADINGS[rule_set.vote]}. {_NONE_FIRES}", _TIES]
         case Average():
-            return [f"{first} {_NONE_FIRES}"]
-        case Card():
+            return [f"{HEADINGS[rule_set.vote]}. {_NONE_FIRES}"]
+        case Card() | NumberCard():
             return card_heading(rule_set)
         case _:
             assert_never(rule_set)
@@ -103,7 +118,7 @@ def tiers_notes(rule_set: RuleSet) -> list[str]:
             return [
                 f"The rules are tiers of risk. Each has its own rate of {which}, even where they predict alike."
             ]
-        case DecisionList() | BestRule() | Average() | Card():
+        case DecisionList() | BestRule() | Average() | Card() | NumberCard():
             return []
         case _:
             assert_never(rule_set)
@@ -164,7 +179,7 @@ def _source_note(source: Estimate | Given) -> str:
             assert_never(source)
 
 
-def _tiers_note(rule_set: RuleSet, subject: int) -> list[str]:
+def _tiers_note(rule_set: RatedRules, subject: int) -> list[str]:
     which = format_class(rule_set.header, subject)
     prior = rule_set.class_counts[subject] / sum(rule_set.class_counts)
     lifts = (

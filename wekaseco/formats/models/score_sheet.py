@@ -2,27 +2,39 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import assert_never
 
 from wekaseco.data.labels import number_text
+from wekaseco.formats.models.amount_text import figure_text
 from wekaseco.formats.models.card_layout import Block, Entry, Shaped, Shared, blocks
 from wekaseco.formats.models.column_notes import column_notes, constraint_notes
 from wekaseco.formats.models.decision_text import decision_lines
+from wekaseco.formats.models.number_notes import (
+    actual_name,
+    counting_notes,
+    loss_note,
+    number_heading,
+    number_start,
+)
 from wekaseco.formats.models.reason_text import baseline_sentence, wording_lines
 from wekaseco.formats.models.shape_text import extremes_text, table_lines
 from wekaseco.formats.models.totals_text import totals_table, weight_lines
 from wekaseco.formats.models.words import (
     UNCOUNTED,
+    arithmetic_of,
     format_class,
     format_places,
     format_weight,
+    points_text,
     policy_notes,
     signed,
+    span_text,
     weights_notes,
 )
 from wekaseco.formats.text_tables import as_plain
-from wekaseco.rules import Card
+from wekaseco.rules import Card, NumberCard
+from wekaseco.rules.bands import Characteristic
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import quote
 from wekaseco.support.messages import listed
@@ -32,6 +44,9 @@ BLANKS = "points for a blank"
 POOLED = "The rates of a slope or lookup are of the fifth or so of the rows at each of its ends."
 SHARED = "A shared adjustment is tested once. If it fits, each class that it names gets its own points."
 
+_FULL_UNITS = (
+    "A slope ('for each') counts full units from its lower bound: none below it, and no more past the upper."
+)
 _WIDEST_BAND = 44  # characters; a longer one wraps
 _WIDEST_RULE = 66
 _WIDEST_SHARED = 88
@@ -66,7 +81,31 @@ def format_scorecard(card: Card) -> str:
         *_sections(card, found),
         _comments(weight_lines(card) if card.subject is None else _totals(card, card.subject)),
         _comments(_baselines(card)),
-        *_tables(card, found),
+        *_tables(found, lambda code: f" for {format_class(card.header, code)}" * (card.subject is None)),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def format_number_card(card: NumberCard) -> str:
+    found = blocks(card)
+    pooled = "; for a slope or lookup, that at each end" * any(block.shaped for block in found)
+    legend = [
+        *number_heading(card),
+        *shape_notes(card),
+        *missing_notes(card, found),
+        *column_notes(card),
+        *constraint_notes(card),
+        f"In [ ] are a line's training rows, their share, and their actual {actual_name(card)}{pooled}.",
+        *weights_notes(card),
+        loss_note(card),
+    ]
+    sheet = _Sheet(card, found)
+    paragraphs = [
+        _comments(legend),
+        wording_lines(card),
+        [number_start(card)],
+        *(sheet.paragraph(block, "") for block in found),
+        *_tables(found, lambda _: ""),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
@@ -79,7 +118,17 @@ def _points(amount: float) -> str:
     return f"{number_text(amount)} point{'s' * (amount != 1)}"
 
 
-def card_heading(card: Card) -> list[str]:
+def card_heading(card: Card | NumberCard) -> list[str]:
+    match card:
+        case Card():
+            return _points_heading(card)
+        case NumberCard():
+            return number_heading(card)
+        case _:
+            assert_never(card)
+
+
+def _points_heading(card: Card) -> list[str]:
     """How to add it up, what a high total means, and on what scale."""
     has_shapes = any(own.shape for own in card.characteristics)
     parts = [f"{'the one line of ' * (not has_shapes)}each characteristic"] * bool(card.characteristics)
@@ -105,22 +154,38 @@ def card_heading(card: Card) -> list[str]:
     ]
 
 
-def shape_notes(card: Card) -> Iterator[str]:
+def shape_notes(card: Card | NumberCard) -> Iterator[str]:
     """How to work the slopes and lookups, if it has any."""
     found = card.characteristics
     slopes = [own for own in found if own.shape not in (None, Lookup())]
     if slopes:
-        yield "A slope ('for each') counts full units from its lower bound: none below it, and no more past the upper."
-        yield "A special code gets nothing from it, and a blank only what 'missing' says."
-    if any(card.lines[own.places[0]].points for own in slopes):
-        yield "On top of that, every row gets the points before a slope's 'and', even with a blank or a code."
+        yield from _slope_notes(card, slopes)
     if any(own.shape == Lookup() for own in found):
         yield "A lookup's table is at the end. Its training figures flatter it, as those very rows placed its labels."
-    if any(own.shape for own in found):
+    if any(own.shape for own in found) and not card.header.has_numbers:
         yield "Of a characteristic's bands, just one fits. Each slope or lookup adds to that."
 
 
-def missing_notes(card: Card, found: Sequence[Block]) -> Iterator[str]:
+def _slope_notes(card: Card | NumberCard, slopes: Sequence[Characteristic]) -> Iterator[str]:
+    match card:
+        case Card():
+            yield _FULL_UNITS
+            yield "A special code gets nothing from it, and a blank only what 'missing' says."
+            if any(card.lines[own.places[0]].points for own in slopes):
+                yield "On top of that, every row gets the points before a slope's 'and', even with a blank or a code."
+        case NumberCard():
+            yield from counting_notes(card)
+            if any(card.header[own.column].usage.special for own in slopes):
+                yield "A special code has no units."
+        case _:
+            assert_never(card)
+
+
+def blanks_text(card: Card | NumberCard) -> str:
+    return "an effect for a blank" if card.header.has_numbers else BLANKS
+
+
+def missing_notes(card: Card | NumberCard, found: Sequence[Block]) -> Iterator[str]:
     if card.adjustments:
         yield "In a rule, a missing value fails every condition that does not name it."
     numbers = []
@@ -130,7 +195,8 @@ def missing_notes(card: Card, found: Sequence[Block]) -> Iterator[str]:
         numbers += [format_places(own.places) for own in block.shared if own.scores_blanks]
     if numbers:
         subject = f"Lines {listed(numbers, 12)} give" if len(numbers) > 1 else f"Line {numbers[0]} gives"
-        yield f"{subject} {BLANKS}. That holds only if values go missing for the same reasons as in training."
+        caveat = "That holds only if values go missing for the same reasons as in training."
+        yield f"{subject} {blanks_text(card)}. {caveat}"
 
 
 def _rival(card: Card) -> int | None:
@@ -153,39 +219,20 @@ def _scale_statements(card: Card) -> list[str]:
 def _sections(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
     """Lines keep their order, so one that is not for the class of the last start names its own."""
     started: list[int] = []
-    numbers = [str(len(card.terms)), *(format_places(own.places) for block in found for own in block.shaped)]
-    numbers += map(format_places, card.shared.values())
-    digits = max(map(len, numbers))
-    bands = _Grid(
-        card, [own for block in found if block.column is not None for own in block.entries], True, digits
-    )
-    rules = _Grid(
-        card, [own for block in found if block.column is None for own in block.entries], False, digits
-    )
+    sheet = _Sheet(card, found)
     for block in found:
         if block.shared:
             waiting = [code for code in card.possible if code not in started]
             started += waiting
             yield [start_statement(card, code) for code in waiting]
-            shared = (line for own in block.shared for line in _shared_lines(card, own, digits))
+            shared = (line for own in block.shared for line in _shared_lines(card, own, sheet.digits))
             yield ["# Adjustments that several classes share", *shared]
             continue
         if block.output not in started:
             started.append(block.output)
             yield [start_statement(card, block.output)]
         own_class = "" if block.output == started[-1] else f" for {format_class(card.header, block.output)}"
-        if block.column is not None:
-            shaped = (_shaped_line(card, own, digits) for own in block.shaped)
-            yield [_title(block, own_class), *bands.lines(block.entries, ""), *shaped]
-            continue
-        kind = (
-            "Policy"
-            if block.entries[0].place in card.policy
-            else "Adjustments"
-            if card.characteristics
-            else "Rules"
-        )
-        yield [f"# {kind}", *rules.lines(block.entries, own_class)]
+        yield sheet.paragraph(block, own_class)
     yield [
         start_statement(card, code)
         for code in range(len(card.starts))
@@ -193,20 +240,52 @@ def _sections(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
     ]
 
 
-def _title(block: Block, own_class: str) -> str:
-    least, most = map(signed, block.span)
-    value = (
-        "" if math.isnan(block.information_value) else f"information value {block.information_value:.3f}, "
-    )
-    return f"characteristic {quote(block.column or '')}{own_class}  [{value}points {least} to {most}]"
+class _Sheet:
+    """The blocks that are for one output. The lines of all stand under each other."""
+
+    def __init__(self, card: Card | NumberCard, found: Sequence[Block]) -> None:
+        self._card = card
+        runs = [*(own.places for block in found for own in block.shaped), *card.shared.values()]
+        self.digits = max(map(len, [str(len(card.terms)), *map(format_places, runs)]))
+        bands = [own for block in found if block.column is not None for own in block.entries]
+        rules = [own for block in found if block.column is None for own in block.entries]
+        self._bands = _Grid(card, bands, True, self.digits)
+        self._rules = _Grid(card, rules, False, self.digits)
+
+    def paragraph(self, block: Block, own_class: str) -> list[str]:
+        card = self._card
+        if block.column is not None:
+            bands = self._bands.lines(block.entries, "")
+            return [self._title(block, own_class), *bands, *map(self._shaped_line, block.shaped)]
+        kind = "Adjustments" if card.characteristics else "Rules"
+        is_policy = block.entries[0].place in card.policy
+        return [f"# {'Policy' if is_policy else kind}", *self._rules.lines(block.entries, own_class)]
+
+    def _title(self, block: Block, own_class: str) -> str:
+        arithmetic = arithmetic_of(self._card)
+        span = "points " * (arithmetic is None) + span_text(block.span, arithmetic)
+        value = f"information value {block.information_value:.3f}, " * (
+            not math.isnan(block.information_value)
+        )
+        return f"characteristic {quote(block.column or '')}{own_class}  [{value}{span}]"
+
+    def _shaped_line(self, own: Shaped) -> str:
+        card = self._card
+        name, rate_text = _rate_words(card)
+        figures = shape_summary(own) + f", {name} {' to '.join(map(rate_text, own.rates))}" * card.is_counted
+        mark = f"  # {blanks_text(card)}" * own.scores_blanks
+        return f"{format_places(own.places):>{self.digits}}. {own.text}  [{figures}]{mark}"
 
 
-def _shaped_line(card: Card, own: Shaped, digits: int) -> str:
-    rates = " to ".join(map(_percent, own.rates))
-    figures = shape_summary(own) + f", rate {rates}" * card.is_counted
-    return (
-        f"{format_places(own.places):>{digits}}. {own.text}  [{figures}]{f'  # {BLANKS}' * own.scores_blanks}"
-    )
+def _rate_words(card: Card | NumberCard) -> tuple[str, Callable[[float], str]]:
+    """The name of what a line's rows had, and how it is written."""
+    match card:
+        case Card():
+            return "rate", _percent
+        case NumberCard():
+            return actual_name(card), figure_text
+        case _:
+            assert_never(card)
 
 
 def _shared_lines(card: Card, own: Shared, digits: int) -> list[str]:
@@ -228,19 +307,19 @@ def _numbered(number: str, parts: Sequence[str], digits: int) -> list[str]:
 def shape_summary(own: Shaped) -> str:
     match own.shape:
         case Slope():
-            return f"{' to '.join(map(signed, own.span))} points"
+            return span_text(own.span, own.arithmetic) + " points" * (own.arithmetic is None)
         case Lookup():
-            return extremes_text(own.table)
+            return extremes_text(own.table, own.arithmetic)
         case _:
             assert_never(own.shape)
 
 
-def _tables(card: Card, found: Sequence[Block]) -> Iterator[list[str]]:
+def _tables(found: Sequence[Block], own_class: Callable[[int], str]) -> Iterator[list[str]]:
     for block in found:
-        own_class = f" for {format_class(card.header, block.output)}" * (card.subject is None)
-        for own in block.shaped:
-            if own.shape == Lookup():
-                yield [f"table of {quote(block.column or '')}{own_class}", *table_lines(own.table)]
+        title = f"table of {quote(block.column or '')}{own_class(block.output)}"
+        yield from (
+            [title, *table_lines(own.table, own.arithmetic)] for own in block.shaped if own.shape == Lookup()
+        )
 
 
 def start_statement(card: Card, code: int) -> str:
@@ -255,7 +334,9 @@ def start_statement(card: Card, code: int) -> str:
 class _Grid:
     """Lines whose points and figures stand under each other."""
 
-    def __init__(self, card: Card, entries: Sequence[Entry], are_bands: bool, digits: int) -> None:
+    def __init__(
+        self, card: Card | NumberCard, entries: Sequence[Entry], are_bands: bool, digits: int
+    ) -> None:
         self._card = card
         self._then = "" if are_bands else "then "
         self._digits = digits
@@ -267,25 +348,26 @@ class _Grid:
         }
         ends = (len(parts[-1]) for parts in self._texts.values())
         self._width = max((end for end in ends if end <= _WIDEST_RULE), default=0)
-        self._widths = [max(map(len, column)) for column in zip(*map(_cells, entries), strict=True)]
+        self._widths = [max(map(len, column)) for column in zip(*map(self._cells, entries), strict=True)]
 
     def lines(self, entries: Sequence[Entry], own_class: str) -> Iterator[str]:
         card = self._card
         for entry in entries:
-            points, rows, share, rate, woe = map(str.rjust, _cells(entry), self._widths)
+            points, rows, share, rate, woe = map(str.rjust, self._cells(entry), self._widths)
             fixed = card.policy.get(entry.place)
             always = "" if fixed is None else f", always {format_class(card.header, fixed)}"
-            figures = f"  [{rows} rows {share}, rate {rate}, WoE {woe}]" * card.is_counted
-            mark = f"  # {BLANKS}" * entry.scores_blanks
+            evidence = f", WoE {woe}" * (not card.header.has_numbers)
+            figures = f"  [{rows} rows {share}, {_rate_words(card)[0]} {rate}{evidence}]" * card.is_counted
+            mark = f"  # {blanks_text(card)}" * entry.scores_blanks
             *parts, last = self._texts[entry.place]
             parts.append(f"{last:<{self._width}}  {self._then}{points}{own_class}{always}{figures}{mark}")
             yield from _numbered(str(entry.place + 1), parts, self._digits)
 
-
-def _cells(entry: Entry) -> list[str]:
-    share, rate = map(_percent, (entry.share, entry.rate))
-    woe = "-" if math.isnan(entry.woe) else f"{entry.woe:+.2f}"
-    return [signed(entry.points), format_weight(entry.rows), share, rate, woe]
+    def _cells(self, entry: Entry) -> list[str]:
+        points = points_text(entry.points, arithmetic_of(self._card))
+        rate = _rate_words(self._card)[1](entry.rate)
+        woe = "-" if math.isnan(entry.woe) else f"{entry.woe:+.2f}"
+        return [points, format_weight(entry.rows), _percent(entry.share), rate, woe]
 
 
 def _percent(share: float) -> str:

@@ -6,14 +6,13 @@ from wekaseco.data import Attribute
 from wekaseco.data.labels import number_text, truth_label
 from wekaseco.formats.models.band_text import label_text
 from wekaseco.formats.models.line_reader import LineReader, Mistake, is_numbered, threshold_of
-from wekaseco.formats.models.words import signed
+from wekaseco.formats.models.words import points_text
 from wekaseco.formats.tables.text.spellings import Spellings
+from wekaseco.rules.arithmetic import Arithmetic
 from wekaseco.rules.card import MOST_POINTS
 from wekaseco.rules.shape_lines import SlopePoints
 from wekaseco.rules.shapes import Slope
 from wekaseco.support.options import for_shell
-
-LOOKUP = "look up its table, any other 0"
 
 Entries = dict[str | None, int]  # points by label, with None for a blank
 
@@ -23,11 +22,16 @@ _WIDEST_TABLE = 108  # characters
 _LONGEST_LABEL = 24  # that is padded in a table, or quoted in full as an extreme
 
 
-def slope_text(slope: Slope, points: SlopePoints) -> str:
+def slope_text(slope: Slope, points: SlopePoints, arithmetic: Arithmetic | None = None) -> str:
     unit, low, high = map(number_text, (slope.unit, slope.low, slope.high))
+    origin = "" if arithmetic is None else f" above {number_text(slope.origin)},"
     base = f"{points.base} and " * bool(points.base)
-    blank = f", missing {signed(points.blank)}" * bool(points.blank)
-    return f"{base}{signed(points.each)} for each {unit} from {low} to {high}{blank}"
+    blank = f", missing {points_text(points.blank, arithmetic)}" * bool(points.blank)
+    return f"{base}{points_text(points.each, arithmetic)} for each {unit}{origin} from {low} to {high}{blank}"
+
+
+def lookup_text(arithmetic: Arithmetic | None) -> str:
+    return f"look up its table, any other {points_text(0, arithmetic)}"
 
 
 def sees_slope(reader: LineReader) -> bool:
@@ -76,7 +80,7 @@ def read_lookup(reader: LineReader, attribute: Attribute) -> None:
             f"a lookup needs labels without an order, but {attribute.name!r} has one; give it bands"
         )
     for word in ("look", "up", "its", "table"):
-        reader.require(word, f"write: {LOOKUP}")
+        reader.require(word, f"write: {lookup_text(None)}")
     for word in ("any", "other", "0") if reader.skip(",") else ():
         reader.require(word, "a label that the table does not list always gets 0")
 
@@ -93,28 +97,32 @@ def entry_label(label: str | None) -> str:
     return f"'{text}'" if is_numbered(text) else text
 
 
-def extremes_text(entries: Entries) -> str:
+def extremes_text(entries: Entries, arithmetic: Arithmetic | None) -> str:
     count = f"{len(entries)} {'entry' if len(entries) == 1 else 'entries'}"
     if not entries:
         return count
     ends = dict.fromkeys((min(entries.values()), max(entries.values())))
-    return f"{count}, {' to '.join(_extreme(entries, points) for points in ends)}"
+    return f"{count}, {' to '.join(_extreme(entries, points, arithmetic) for points in ends)}"
 
 
-def _extreme(entries: Entries, points: int) -> str:
+def _extreme(entries: Entries, points: int, arithmetic: Arithmetic | None) -> str:
     (label, _), *others = sorted_entries({label: own for label, own in entries.items() if own == points})
     if label is not None and len(label) > _LONGEST_LABEL:
         label = f"{label[: _LONGEST_LABEL - 3]}..."
-    return f"{signed(points)} ({entry_label(label)}{f' and {len(others)} more' * bool(others)})"
+    return (
+        f"{points_text(points, arithmetic)} ({entry_label(label)}{f' and {len(others)} more' * bool(others)})"
+    )
 
 
-def table_lines(entries: Entries) -> Iterator[str]:
+def table_lines(entries: Entries, arithmetic: Arithmetic | None) -> Iterator[str]:
     """Several entries to a line, in columns, to be read across."""
-    pairs = [(entry_label(label), signed(points)) for label, points in sorted_entries(entries)]
+    pairs = [
+        (entry_label(label), points_text(points, arithmetic)) for label, points in sorted_entries(entries)
+    ]
     width = max((len(label) for label, _ in pairs if len(label) <= _LONGEST_LABEL), default=_LONGEST_LABEL)
     digits = max((len(points) for _, points in pairs), default=0)
     cells = [f"{label:<{width}} {points:>{digits}}" for label, points in pairs]
-    across = _WIDEST_TABLE // (width + digits + 4)
+    across = _WIDEST_TABLE // (width + digits + 4) or 1
     for first in range(0, len(cells), across):
         yield ",  ".join(cells[first : first + across])
 

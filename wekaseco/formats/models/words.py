@@ -1,11 +1,14 @@
 """What the texts of a model have in common: classes, figures, notes, and the words for each form."""
 
 import math
+from collections.abc import Iterable
 from operator import truediv
 from typing import NamedTuple, assert_never
 
 from wekaseco.data import Header
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.formats.models.amount_text import effect_text
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
+from wekaseco.rules.arithmetic import Arithmetic
 from wekaseco.rules.syntax import format_body, quote
 
 CLASS_WEIGHTS = "Predicted probabilities are weighted by class:"
@@ -28,7 +31,7 @@ def form_words(rule_set: RuleSet) -> FormWords:
             return FormWords("list", "else", "reach the rule and fit it")
         case BestRule() | Average():
             return FormWords("set", "else", "fit the rule")
-        case Card():
+        case Card() | NumberCard():
             return FormWords("scorecard", "start", "fit the line")
         case _:
             assert_never(rule_set)
@@ -40,6 +43,26 @@ def format_class(header: Header, code: int) -> str:
 
 def signed(points: float) -> str:
     return f"{points:+.0f}" if points else "0"
+
+
+def arithmetic_of(card: Card | NumberCard) -> Arithmetic | None:
+    """None where users see the points themselves."""
+    match card:
+        case Card():
+            return None
+        case NumberCard():
+            return card.arithmetic
+        case _:
+            assert_never(card)
+
+
+def points_text(points: int, arithmetic: Arithmetic | None, is_rough: bool = False) -> str:
+    """The points of a card of classes; or the amount or the factor for which they stand."""
+    return signed(points) if arithmetic is None else effect_text(arithmetic, points, is_rough)
+
+
+def span_text(span: Iterable[int], arithmetic: Arithmetic | None) -> str:
+    return " to ".join(points_text(points, arithmetic, is_rough=True) for points in span)
 
 
 def format_places(places: range) -> str:
@@ -71,7 +94,7 @@ def policy_notes(rule_set: RuleSet) -> list[str]:
     match rule_set:
         case DecisionList():
             return [note]
-        case BestRule() | Average() | Card():
+        case BestRule() | Average() | Card() | NumberCard():
             return [f"{note} The first that fires decides."]
         case _:
             assert_never(rule_set)
@@ -110,11 +133,14 @@ def rule_texts(rule_set: RuleSet) -> list[str]:
     return [*bodies, form_words(rule_set).last_rule]
 
 
-def rule_points(rule_set: RuleSet) -> list[int | None]:
+def rule_points(rule_set: RuleSet) -> list[float | None]:
+    """As users see them; so for a number, the amounts or the factors."""
     match rule_set:
         case DecisionList() | BestRule() | Average():
             return [None] * len(rule_set.rules)
         case Card(terms=terms, starts=starts, sign=sign):
             return [*(sign * term.points for term in terms), sign * round(starts[rule_set.outcomes[-1]] or 0)]
+        case NumberCard(terms=terms, start=start, arithmetic=arithmetic):
+            return [*(arithmetic.value(term.points) for term in terms), arithmetic.value(start)]
         case _:
             assert_never(rule_set)
