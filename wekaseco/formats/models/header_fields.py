@@ -32,7 +32,7 @@ def bound_field(value: float) -> float | str:
     return repr(float(value)) if math.isinf(value) else float(value)
 
 
-def read_header(node: Node) -> Header:
+def read_header(node: Node, has_numbers: bool = False) -> Header:
     fields = node.fields("relation", "class_index", "attributes")
     attributes = tuple(map(_read_attribute, fields["attributes"].items()))
     if not attributes:
@@ -42,7 +42,9 @@ def read_header(node: Node) -> Header:
     )
     if len(header.positions) != len(attributes):
         raise fields["attributes"].damage("has two of the same name")
-    if header.class_attribute.kind != "nominal" or not header.classes:
+    if has_numbers and not header.has_numbers:
+        raise fields["class_index"].damage("must point to a numeric attribute, since the vote is 'number'")
+    if not has_numbers and (header.class_attribute.kind != "nominal" or not header.classes):
         raise fields["class_index"].damage("must point to a nominal attribute with labels")
     return header
 

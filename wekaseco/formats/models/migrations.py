@@ -20,7 +20,7 @@ from wekaseco.support.errors import warn
 _ADDED_FIELDS = {
     2: "notations tie_order profile points class_weights relative_weights subject decision fixed given counted",
     3: "usages constraints witness_weights sketch scale totals wording",
-    4: "shapes",
+    4: "shapes number tallies ranges",
 }
 
 

@@ -8,7 +8,8 @@ from typing import assert_never, cast, get_args
 
 import numpy as np
 
-from wekaseco.data import Attribute, Header
+from wekaseco.data import Header
+from wekaseco.formats.models.condition_fields import read_body
 from wekaseco.formats.models.decision_fields import read_class, read_decision, read_fixed
 from wekaseco.formats.models.header_fields import (
     read_directions,
@@ -19,72 +20,62 @@ from wekaseco.formats.models.header_fields import (
     with_usages,
 )
 from wekaseco.formats.models.json_nodes import Node
+from wekaseco.formats.models.number_fields import read_number_card
 from wekaseco.formats.models.shape_fields import with_shapes
 from wekaseco.rules import (
-    PRESENCE_OPERATORS,
     Average,
     BestRule,
     Card,
-    Condition,
     DecisionList,
     Estimate,
     Given,
-    Operator,
+    NumberCard,
+    RatedRules,
     Rule,
     RuleSet,
     Vote,
 )
 from wekaseco.rules.card import LEAST_DOUBLING, MOST_ODDS, MOST_POINTS, MOST_SCORE, POINTS_VOTE, Scale
 from wekaseco.rules.decision import TieOrder
+from wekaseco.rules.number_card import NUMBER_VOTE
 from wekaseco.rules.rule import ClassCounts, read_only
 from wekaseco.rules.sketch import LEAST_LEAD, MOST_BYTES, Sketch
 from wekaseco.rules.terms import RuleTerm
 from wekaseco.rules.votes import rated_rules
-
-OR_MISSING = "or missing"
 
 # In the order in which they are written.
 FIELDS = (
     "format version written_by learner header notations profile class_counts tie_order estimate vote rules"
 )
 OPTIONAL = (
-    "usages points shapes scale totals wording constraints class_weights relative_weights witness_weights subject "
-    "decision fixed given counted sketch"
+    "usages points number shapes scale tallies totals ranges wording constraints class_weights relative_weights "
+    "witness_weights subject decision fixed given counted sketch"
 )
+
+_OF_NUMBERS = "number tallies ranges"
+_OF_CLASSES = "tie_order estimate points scale class_weights subject decision fixed given counted"
+# By vote, the further fields that it must have, and those that it cannot.
+_OF_VOTE = {POINTS_VOTE: ("points", _OF_NUMBERS), NUMBER_VOTE: ("number tallies totals", _OF_CLASSES)}
 
 
 def read_model(root: Node) -> tuple[RuleSet, str]:
     """The rules, and the note of their learner."""
-    vote = root.field("vote").one_of((*get_args(Vote), POINTS_VOTE), "first, best, mean, sum or points")
-    is_card = vote == POINTS_VOTE
-    present = [key for key in OPTIONAL.split() if (is_card if key == "points" else key in root.value)]
-    fields = root.fields(*FIELDS.split(), *present)
+    votes = (*get_args(Vote), POINTS_VOTE, NUMBER_VOTE)
+    vote = root.field("vote").one_of(votes, "first, best, mean, sum, points or number")
+    fields = root.fields(*_keys(root, vote))
     fields["written_by"].text()
-    header = with_notations(fields["notations"], read_header(fields["header"]))
+    header = with_notations(fields["notations"], read_header(fields["header"], vote == NUMBER_VOTE))
     if "usages" in fields:
         header = with_usages(fields["usages"], header)
-    class_counts = fields["class_counts"].counts(len(header.classes))
+    class_counts = fields["class_counts"].counts(_width(header))
     if not any(class_counts):
         raise fields["class_counts"].damage("must not all be zero")
     rules = tuple(_read_rule(node, header) for node in fields["rules"].items())
     if not rules or rules[-1].conditions:
         raise fields["rules"].damage("must end with the default rule, which has no conditions")
-    estimate = _read_estimate(fields["estimate"])
-    is_counted = "counted" not in fields or fields["counted"].truth()
-    rule_set: RuleSet
-    if is_card:
-        rule_set = _read_card(fields, header, class_counts, rules[:-1], is_counted)
-    elif misplaced := [key for key in ("shapes", "scale", "totals", "constraints") if key in fields]:
-        raise fields[misplaced[0]].damage("can stand only in a scorecard")
-    else:
-        source = _read_source(fields, estimate, len(rules), len(class_counts), is_counted)
-        subject = read_class(fields["subject"], header) if "subject" in fields else None
-        rule_set = rated_rules(
-            vote, header=header, class_counts=class_counts, rules=rules, source=source, subject=subject
-        )
     rule_set = replace(
-        rule_set,
-        tie_order=_read_tie_order(fields["tie_order"], header),
+        _read_form(fields, header, class_counts, rules),
+        tie_order=_read_tie_order(fields["tie_order"], header) if "tie_order" in fields else (),
         profile=read_profile(fields["profile"], header),
         class_weights=fields["class_weights"].counts(len(class_counts)) if "class_weights" in fields else (),
         relative_weights="relative_weights" in fields and fields["relative_weights"].truth(),
@@ -93,18 +84,52 @@ def read_model(root: Node) -> tuple[RuleSet, str]:
         else (),
         sketch=_read_sketch(fields["sketch"]) if "sketch" in fields else None,
         decision=read_decision(fields["decision"], header) if "decision" in fields else None,
-        fixed=read_fixed(fields["fixed"], rule_set) if "fixed" in fields else (),
         wording=read_wording(fields["wording"], header) if "wording" in fields else {},
     )
-    if "shapes" in fields:
-        rule_set = with_shapes(fields["shapes"], cast(Card, rule_set))  # once its policy rules are known
-    if not _gives_probabilities(rule_set):
+    if "fixed" in fields:
+        rule_set = replace(rule_set, fixed=read_fixed(fields["fixed"], rule_set))
+    if "constraints" in fields:
+        directions = read_directions(fields["constraints"], header)
+        rule_set = replace(cast(Card | NumberCard, rule_set), directions=directions)
+    if "shapes" in fields:  # once the policy rules are known
+        rule_set = with_shapes(fields["shapes"], cast(Card | NumberCard, rule_set))
+    if not (header.has_numbers or _gives_probabilities(cast(RatedRules | Card, rule_set))):
         raise fields["rules"].damage("hold counts too large or too small to give probabilities")
     return rule_set, fields["learner"].text()
 
 
+def _keys(root: Node, vote: str) -> list[str]:
+    """The fields that it must have, and those that it may have and does."""
+    own, foreign = map(str.split, _OF_VOTE.get(vote, ("", f"points {_OF_NUMBERS}")))
+    present = [key for key in OPTIONAL.split() if key in own or key in root.value]
+    return [key for key in (*FIELDS.split(), *present) if key not in foreign]
+
+
+def _width(header: Header) -> int:
+    """How many counts some rows have."""
+    return 1 if header.has_numbers else len(header.classes)
+
+
+def _read_form(
+    fields: dict[str, Node], header: Header, class_counts: ClassCounts, rules: tuple[Rule, ...]
+) -> RuleSet:
+    if (vote := fields["vote"].value) == NUMBER_VOTE:
+        return read_number_card(fields, header, class_counts, rules[:-1])
+    estimate = _read_estimate(fields["estimate"])
+    is_counted = "counted" not in fields or fields["counted"].truth()
+    if vote == POINTS_VOTE:
+        return _read_card(fields, header, class_counts, rules[:-1], is_counted)
+    if misplaced := [key for key in ("shapes", "scale", "totals", "constraints") if key in fields]:
+        raise fields[misplaced[0]].damage("can stand only in a scorecard")
+    source = _read_source(fields, estimate, len(rules), len(class_counts), is_counted)
+    subject = read_class(fields["subject"], header) if "subject" in fields else None
+    return rated_rules(
+        vote, header=header, class_counts=class_counts, rules=rules, source=source, subject=subject
+    )
+
+
 def _read_witness_weights(node: Node, header: Header) -> ClassCounts:
-    weights = node.counts(len(header.classes))
+    weights = node.counts(_width(header))
     if not all(weights):
         raise node.damage("must all be above zero")
     return weights
@@ -137,7 +162,7 @@ def _read_source(
     return estimate
 
 
-def _gives_probabilities(rule_set: RuleSet) -> bool:
+def _gives_probabilities(rule_set: RatedRules | Card) -> bool:
     try:
         with np.errstate(all="raise", under="ignore"):
             both = (rule_set.distributions, rule_set.unweighted_distributions)
@@ -197,7 +222,6 @@ def _read_card(
         scale=_read_scale(fields["scale"], header) if "scale" in fields else None,
         by_total=_read_totals(fields["totals"], header) if "totals" in fields else (),
         is_counted=is_counted,
-        directions=read_directions(fields["constraints"], header) if "constraints" in fields else {},
     )
     if not card.possible or not set(codes) <= set(card.possible):
         raise points["starts"].damage("must have a number for some class, and for each that gets points")
@@ -230,36 +254,6 @@ def _read_totals(node: Node, header: Header) -> tuple[tuple[int, ClassCounts], .
 
 def _read_rule(node: Node, header: Header) -> Rule:
     fields = node.fields("conditions", "prefix_counts")
-    body = tuple(_read_condition(item, header) for item in fields["conditions"].items())
-    counts = [row.counts(len(header.classes)) for row in fields["prefix_counts"].items(len(body) + 1)]
+    body = read_body(fields["conditions"], header)
+    counts = [row.counts(_width(header)) for row in fields["prefix_counts"].items(len(body) + 1)]
     return Rule(body, read_only(counts))
-
-
-def _read_condition(node: Node, header: Header) -> Condition:
-    or_missing = len(node.items()) == 4
-    subject, test, operand, *rest = node.items(4 if or_missing else 3)
-    attribute = header[subject.one_of(header.positions, "an attribute")]
-    if attribute is header.class_attribute:
-        raise node.damage("tests the class")
-    operator = test.one_of(get_args(Operator), "an operator")
-    tests_presence = operator in PRESENCE_OPERATORS
-    is_equal_number = attribute.kind == "numeric" and operator in ("=", "!=")
-    fits_kind = tests_presence or is_equal_number or attribute.is_ordered == (operator in ("<", "<=", ">="))
-    if attribute.kind == "string" or not fits_kind:
-        raise node.damage(f"applies {operator!r} to the {attribute.kind} attribute {attribute.name!r}")
-    if tests_presence:
-        if operand.value is not None or or_missing:
-            raise node.damage(f"must end with null after {operator!r}")
-        return Condition(attribute.name, operator)
-    if or_missing:
-        rest[0].one_of((OR_MISSING,), repr(OR_MISSING))
-    return Condition(attribute.name, operator, _read_operand(operand, operator, attribute), or_missing)
-
-
-def _read_operand(node: Node, operator: Operator, attribute: Attribute) -> float | str | tuple[str, ...]:
-    if attribute.is_ordered:
-        return node.number() if operator in ("=", "!=") else node.bound()
-    what = f"a label of {attribute.name!r}"
-    if operator == "in":
-        return tuple(item.one_of(attribute.codes, what) for item in node.items())
-    return node.one_of(attribute.codes, what)

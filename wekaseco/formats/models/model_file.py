@@ -10,29 +10,31 @@ from typing import Any, assert_never
 from wekaseco.data.notation import PLAIN
 from wekaseco.data.usage import INPUT
 from wekaseco.formats.models import migrations
+from wekaseco.formats.models.condition_fields import condition_items
 from wekaseco.formats.models.decision_fields import decision_fields
 from wekaseco.formats.models.header_fields import (
     LATER_NOTATION,
     attribute_fields,
-    bound_field,
     notation_fields,
     profile_fields,
 )
 from wekaseco.formats.models.json_nodes import Damage, Node, decode
-from wekaseco.formats.models.model_fields import FIELDS, OPTIONAL, OR_MISSING, read_model
+from wekaseco.formats.models.model_fields import FIELDS, OPTIONAL, read_model
+from wekaseco.formats.models.number_fields import number_fields
 from wekaseco.formats.models.shape_fields import shape_fields
 from wekaseco.rules import (
     NAIVE,
     Average,
     BestRule,
     Card,
-    Condition,
     DecisionList,
     Estimate,
     Given,
+    NumberCard,
     Rule,
     RuleSet,
 )
+from wekaseco.rules.term_sum import TermSum
 from wekaseco.support.errors import DataError, file_error
 from wekaseco.version import __version__
 
@@ -57,11 +59,12 @@ def model_to_json(rule_set: RuleSet, learner: str) -> str:
         "notations": _one_a_line(notations),
         "profile": _one_a_line(profile_fields(*entry) for entry in rule_set.profile.items()),
         "class_counts": _json(_short_counts(rule_set.class_counts)),
-        "tie_order": _json([header.classes[code] for code in rule_set.classes_by_precedence]),
-        "estimate": _estimate_text(NAIVE),
         "vote": _json(rule_set.vote),
         "rules": _one_a_line(map(_rule_fields, rule_set.rules)),
     }
+    if not header.has_numbers:
+        fields["tie_order"] = _json([header.classes[code] for code in rule_set.classes_by_precedence])
+        fields["estimate"] = _estimate_text(NAIVE)
     fields |= _form_fields(rule_set)
     if usages:
         fields["usages"] = _one_a_line(usages)
@@ -106,15 +109,13 @@ def _form_fields(rule_set: RuleSet) -> dict[str, str]:
             if rule_set.subject is not None:
                 fields["subject"] = _json(rule_set.header.classes[rule_set.subject])
             return fields
-        case Card(doubling=doubling, starts=starts, terms=terms, directions=directions):
+        case Card(doubling=doubling, starts=starts, terms=terms):
             by_term = {"classes": [term.code for term in terms], "amounts": [term.points for term in terms]}
             fields = {
                 "points": _json(
                     {"doubling": _short(doubling), "starts": [s and _short(s) for s in starts], **by_term}
                 )
             }
-            if shapes := shape_fields(rule_set):
-                fields["shapes"] = _one_a_line(shapes)
             if scale := rule_set.scale:
                 fields["scale"] = _json(
                     {"score": scale.score, "odds": scale.odds, "class": rule_set.header.classes[scale.code]}
@@ -123,10 +124,23 @@ def _form_fields(rule_set: RuleSet) -> dict[str, str]:
                 fields["totals"] = _json(
                     [[total, _short_counts(counts)] for total, counts in rule_set.by_total]
                 )
-            constraints = [{"attribute": name, "direction": sign} for name, sign in directions.items()]
-            return fields | ({"constraints": _one_a_line(constraints)} if constraints else {})
+            return fields | _term_fields(rule_set)
+        case NumberCard():
+            own = number_fields(rule_set)
+            fields = {key: _json(value) for key, value in own.items()}
+            return (
+                fields
+                | {key: _one_a_line(own[key]) for key in ("tallies", "totals")}
+                | _term_fields(rule_set)
+            )
         case _:
             assert_never(rule_set)
+
+
+def _term_fields(card: TermSum) -> dict[str, str]:
+    constraints = [{"attribute": name, "direction": sign} for name, sign in card.directions.items()]
+    lists = {"shapes": shape_fields(card), "constraints": constraints}
+    return {key: _one_a_line(items) for key, items in lists.items() if items}
 
 
 def _source_fields(source: Estimate | Given) -> dict[str, str]:
@@ -189,12 +203,6 @@ def _short(number: float) -> float:
 
 def _rule_fields(rule: Rule) -> dict[str, Any]:
     return {
-        "conditions": list(map(_condition_items, rule.conditions)),
+        "conditions": list(map(condition_items, rule.conditions)),
         "prefix_counts": [_short_counts(counts) for counts in rule.prefix_counts.tolist()],
     }
-
-
-def _condition_items(condition: Condition) -> list[Any]:
-    value = condition.value
-    operand = value if isinstance(value, str | tuple | None) else bound_field(value)
-    return [condition.attribute, condition.operator, operand, *[OR_MISSING] * condition.or_missing]
