@@ -123,7 +123,7 @@ def test_cost_matrix_forms(cli, tmp_path, name):
         ("seco", 2, "add -t FILE"),
         ("seco -t absent.arff", 1, "absent.arff: there is no such file"),
         ("seco -t broken.arff", 1, "broken.arff, line 7"),
-        ("seco -t small.arff -c 1", 1, "need a nominal class"),
+        ("seco -t small.arff -c 1", 1, "needs a nominal class"),
         ("seco -t small.arff -c 9", 1, "no attribute '9'"),
         ("seco -t unlabelled.arff", 1, "nothing to learn from"),
         ("seco -t small.arff -x 21", 1, "use -x 20 or fewer"),

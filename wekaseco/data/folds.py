@@ -63,7 +63,7 @@ class Folds(Sequence[Split]):
 
 
 def stratified_folds(table: Table, folds: FoldCount = 10, seed: int = 1) -> Sequence[Split]:
-    """The splits of Weka's `-x folds -s seed`."""
+    """The splits of Weka's `-x folds -s seed`. It stratifies only classes, and cuts numbers into blocks."""
     folds = max(len(table), 2) if folds == LEAVE_ONE_OUT else least_rows(folds)
     _check_rows_are_independent(table)
     random = generator(seed)
@@ -72,7 +72,10 @@ def stratified_folds(table: Table, folds: FoldCount = 10, seed: int = 1) -> Sequ
         raise DataError(
             f"{table.source}: {folds} folds need at least {folds} rows, but it has {len(table)}; {remedy}"
         )
-    order = _grouped_by_class(random.shuffled(len(table)), table.class_codes)
+    order = random.shuffled(len(table))
+    if table.header.has_numbers:
+        return Folds(np.array_split(order, folds), random)
+    order = _grouped_by_class(order, table.class_codes)
     return Folds([order[fold::folds].copy() for fold in range(folds)], random)
 
 

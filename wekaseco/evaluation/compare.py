@@ -21,7 +21,7 @@ from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
 from wekaseco.evaluation.measures import COST, measure_named
 from wekaseco.evaluation.new_rows import date_tie, rechecked, warn_of_tie
-from wekaseco.evaluation.result import Result
+from wekaseco.evaluation.result import result_of
 from wekaseco.evaluation.run import evaluate
 from wekaseco.evaluation.trials import Failure, Trial, chosen_baseline
 from wekaseco.exchange.foreign import as_table
@@ -356,7 +356,7 @@ def _shared_costs(label: str, firsts: Mapping[str, Run | str]) -> Floats | None:
 
 def _trial(dataset: Dataset, learner: str, runs: list[Run], costs: Floats | None) -> Trial:
     predictions = tuple(run.predictions for run in runs)
-    result = Result.of(dataset.name, learner, predictions, runs[0].size, costs, runs[0].lookup_entries)
+    result = result_of(dataset.name, learner, predictions, runs[0].size, costs, runs[0].lookup_entries)
     model = runs[0].model or ""
     return Trial(
         dataset.label,

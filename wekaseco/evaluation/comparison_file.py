@@ -13,7 +13,7 @@ from wekaseco.data.folds import least_rows
 from wekaseco.evaluation.measures import measure_named
 from wekaseco.evaluation.new_rows import FIGURES, Recheck
 from wekaseco.evaluation.predictions import Predictions
-from wekaseco.evaluation.result import Result
+from wekaseco.evaluation.result import result_of
 from wekaseco.evaluation.tables.choice import table_names
 from wekaseco.evaluation.trials import Experiment, Failure, Trial
 from wekaseco.screening.ties import TieKind
@@ -156,7 +156,7 @@ def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int)
     )
     costs = None if about.get("costs") is None else np.array(about["costs"], dtype=np.float64)
     _require(costs is None or costs.shape == (len(classes),) * 2, "its costs do not fit its classes")
-    result = Result.of(name, learner, predictions, about["size"], costs, about.get("lookup_entries", 0))
+    result = result_of(name, learner, predictions, about["size"], costs, about.get("lookup_entries", 0))
     rechecks = tuple(map(_recheck, about.get("rechecks", ())))
     return Trial(
         dataset,

@@ -7,7 +7,8 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.evaluation.curves import ThresholdCurve, ratio
-from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.number_metrics import NumberMetrics
+from wekaseco.evaluation.predictions import AnyPredictions, NumberPredictions, Predictions
 
 
 class Metrics:
@@ -200,3 +201,7 @@ class Metrics:
         squared = np.einsum("ij,ij->i", gaps, gaps)
         mean_absolute, mean_squared = ratio([absolute @ self.weights, squared @ self.weights], cells)
         return float(mean_absolute), math.sqrt(mean_squared)
+
+
+def metrics_of(predictions: AnyPredictions) -> Metrics | NumberMetrics:
+    return NumberMetrics(predictions) if isinstance(predictions, NumberPredictions) else Metrics(predictions)

@@ -9,25 +9,27 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.data.folds import Split
-from wekaseco.evaluation.metrics import Metrics
-from wekaseco.evaluation.predictions import Predictions
-from wekaseco.evaluation.run import evaluate
+from wekaseco.evaluation.measures import ACCURACY, AUC, CORRELATION, KAPPA, LOG_LOSS, MAE, NUMBER_RMSE, R2
+from wekaseco.evaluation.metrics import metrics_of
+from wekaseco.evaluation.predictions import AnyPredictions, NumberPredictions
+from wekaseco.evaluation.result import NUMBER_FIGURES
+from wekaseco.evaluation.run import evaluate, predictions_of
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.model import Model
 from wekaseco.screening.ties import Tie, TieKind, time_tie
 from wekaseco.support.errors import WekasecoError, collected_warnings, warn
 
 FIGURES = ("rows", "accuracy", "weighted_auc", "kappa", "rmse", "brier", "log_loss")
-HEADINGS = ("accuracy", "AUC", "kappa", "log loss")
 NOTE = "The same learner on the same columns, split as under --group or --time, so that the test rows are really new."
 
-_NOTABLE_FALL = 0.05  # in AUC
+_SHOWN = {False: (ACCURACY, AUC, KAPPA, LOG_LOSS), True: (R2, CORRELATION, MAE, NUMBER_RMSE)}  # has numbers
+_NOTABLE_FALL = 0.05  # in AUC, or in R²
 _PROBED_ROWS = 1_000
 
 
 class Recheck(NamedTuple):
-    """The same learner on the same columns, under splits that heed a tie. `figures` are by the names in `FIGURES`, with
-    None for one that is undefined."""
+    """The same learner on the same columns, under splits that heed a tie. `figures` are by the names in `FIGURES` or
+    `NUMBER_FIGURES`, with None for one that is undefined."""
 
     kind: TieKind
     column: str | None
@@ -42,16 +44,21 @@ class Recheck(NamedTuple):
         )
 
 
-def figures_of(predictions: Predictions) -> dict[str, float | None]:
-    metrics = Metrics(predictions)
-    values = {name: float(getattr(metrics, name)) for name in FIGURES}
+def figures_of(predictions: AnyPredictions) -> dict[str, float | None]:
+    metrics = metrics_of(predictions)
+    names = NUMBER_FIGURES if isinstance(predictions, NumberPredictions) else FIGURES
+    values = {name: float(getattr(metrics, name)) for name in names}
     return {name: value if math.isfinite(value) else None for name, value in values.items()}
 
 
+def headings(has_numbers: bool) -> list[str]:
+    return [measure.heading for measure in _SHOWN[has_numbers]]
+
+
 def cells_of(figures: dict[str, float | None]) -> list[str]:
-    """Under the `HEADINGS`."""
-    digits = {"accuracy": 2, "weighted_auc": 3, "kappa": 3, "log_loss": 3}
-    return ["-" if figures[name] is None else f"{figures[name]:.{count}f}" for name, count in digits.items()]
+    """Under the `headings`."""
+    shown = ((measure, figures[measure.field]) for measure in _SHOWN[R2.field in figures])
+    return ["-" if value is None else f"{value:.{measure.near(value).decimals}f}" for measure, value in shown]
 
 
 def as_fields(rechecks: Iterable[Recheck]) -> dict[str, Any]:
@@ -75,18 +82,21 @@ def rechecked(
     return tuple(rechecks)
 
 
-def warn_of_tie(tie: Tie, rechecks: Iterable[Recheck] = (), usual: Predictions | None = None) -> None:
+def warn_of_tie(tie: Tie, rechecks: Iterable[Recheck] = (), usual: AnyPredictions | None = None) -> None:
     """Many a date is harmless. So where later rows do about as well as the `usual` ones, their figures say enough."""
     found = ""
     if recheck := next((each for each in rechecks if each.kind == tie.kind), None):
+        has_numbers = tie.table.header.has_numbers
+        field = (R2 if has_numbers else AUC).field
         is_level = (
-            usual and (recheck.figures["weighted_auc"] or 0) >= Metrics(usual).weighted_auc - _NOTABLE_FALL
+            usual and (recheck.figures[field] or 0) >= getattr(metrics_of(usual), field) - _NOTABLE_FALL
         )
         if tie.kind == "later_rows" and is_level:
             return
-        accuracy, auc, *_ = cells_of(recheck.figures)
+        score, auc, *_ = cells_of(recheck.figures)
         rows = tie.kind.replace("_", " ") if tie.column else "new rows"
-        found = f": on {rows}, accuracy is {accuracy}% and AUC {auc}"
+        figures = f"R² is {score}" if has_numbers else f"accuracy is {score}% and AUC {auc}"
+        found = f": on {rows}, {figures}"
     warn(f"{tie.table.source}: {tie.cause}, so a split that ignores this may flatter{found}; {tie.remedy}")
 
 
@@ -108,4 +118,8 @@ def _tests(fitted: Fitted, table: Table, name: str) -> bool:
     dates = values[:, table.header.positions[name]]
     order = np.argsort(dates)
     dates[order] = dates[order[::-1]]
-    return not np.array_equal(fitted.predict_proba(rows), fitted.predict_proba(replace(rows, values=values)))
+    swapped = replace(rows, values=values)
+    if table.header.has_numbers:
+        before, after = (predictions_of(fitted, table, each).predicted for each in (rows, swapped))
+        return not np.array_equal(before, after, equal_nan=True)
+    return not np.array_equal(fitted.predict_proba(rows), fitted.predict_proba(swapped))

@@ -2,34 +2,40 @@
 
 from collections.abc import Callable, Sequence
 from time import perf_counter
+from typing import Any, assert_never
 
 import numpy as np
 
-from wekaseco.data import Indexes, Table
+from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.folds import Split
-from wekaseco.evaluation.predictions import Predictions
-from wekaseco.learners.base import Deciding, Fitted, Learner
+from wekaseco.data.table import MOST_TARGET
+from wekaseco.evaluation.predictions import AnyPredictions, NumberPredictions, Predictions
+from wekaseco.learners.base import Deciding, Fitted, Learner, Regressor
+from wekaseco.learners.wrappers.wrapper import check_takes_target
 from wekaseco.model import Model
-from wekaseco.rules import prediction
-from wekaseco.support.errors import DataError, WekasecoError
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, prediction
+from wekaseco.support.errors import DataError, OptionError, WekasecoError
 
 
 def evaluate(
     learner: Learner, table: Table, splits: Sequence[Split], watch: Callable[[Fitted], None] = lambda _: None
-) -> Predictions:
+) -> AnyPredictions:
     """Pool the predictions of all splits. `table` has been through `for_learning`, and `watch` sees each model."""
+    check_takes_target(learner, table)
     learner.warm_up()
-    folds = []
+    folds: list[Any] = []
     for number, split in enumerate(splits, 1):
         train = table.take(split.train)
         try:
             fitted, seconds = timed_fit(learner, train)
         except WekasecoError as error:
+            if isinstance(error, OptionError) and table.header.has_numbers:
+                raise  # an option for classes is no fault of the fold's
             part = f"fold {number} of {len(splits)}" if len(splits) > 1 else "the split"
             raise type(error)(f"in the training rows of {part}: {error}") from error
         watch(fitted)
-        folds.append(predict_fold(fitted, train, table.take(split.test), split.test, seconds))
-    return Predictions.join(folds)
+        folds.append(predictions_of(fitted, train, table.take(split.test), split.test, seconds))
+    return NumberPredictions.join(folds) if table.header.has_numbers else Predictions.join(folds)
 
 
 def timed_fit(learner: Learner, table: Table) -> tuple[Fitted, float]:
@@ -40,10 +46,52 @@ def timed_fit(learner: Learner, table: Table) -> tuple[Fitted, float]:
     return fitted, perf_counter() - start
 
 
+def predictions_of(
+    fitted: Fitted, train: Table, test: Table, rows: Indexes | None = None, fit_seconds: float = 0.0
+) -> AnyPredictions:
+    """Test a model learned from `train`. `rows` are the test rows' indexes in the table they came from."""
+    if not train.header.has_numbers:
+        return predict_fold(fitted, train, test, rows, fit_seconds)
+    predicted = _numbers_of(fitted, train, test)
+    target = test.number_target
+    actual = np.where(target.is_known, target.values, np.nan)
+    if predicted.shape != actual.shape or (np.abs([actual, predicted]) > MOST_TARGET).any():
+        raise DataError(
+            f"{test.source}: not every row has an actual and a predicted number within ±{MOST_TARGET:g}; "
+            "infinite or huge values in the data can cause this"
+        )
+    known = actual[target.is_known]
+    return NumberPredictions(
+        not (known < 0).any() and (target.exposures is not None or not (known % 1).any()),
+        np.arange(len(test)) if rows is None else rows,
+        np.zeros(len(test), dtype=np.intp),
+        actual,
+        test.weights,
+        target.sizes,
+        predicted,
+        np.array([train.number_target.mean]),
+        np.array([len(train)], dtype=np.intp),
+        np.array([fit_seconds]),
+    )
+
+
+def _numbers_of(fitted: Fitted, train: Table, test: Table) -> Floats:
+    if not isinstance(fitted, Model):
+        assert isinstance(fitted, Regressor)
+        return np.asarray(fitted.predict(test), dtype=np.float64)
+    match fitted.rule_set:
+        case NumberCard() as card:
+            return card.predicted(_as_read_by(fitted, train, test))
+        case DecisionList() | BestRule() | Average() | Card():
+            raise OptionError(f"{test.source}: the class is a number, but the model predicts classes")
+        case unhandled:
+            assert_never(unhandled)
+
+
 def predict_fold(
     fitted: Fitted, train: Table, test: Table, rows: Indexes | None = None, fit_seconds: float = 0.0
 ) -> Predictions:
-    """Test a model learned from `train`. `rows` are the test rows' indexes in the table they came from."""
+    """`predictions_of`, for classes."""
     classes = train.header.classes
     if isinstance(fitted, Model):
         rows_as_read = _as_read_by(fitted, train, test)

@@ -6,9 +6,10 @@ from typing import NamedTuple, Self
 
 from wekaseco.data import Floats
 from wekaseco.data.folds import FoldCount
+from wekaseco.evaluation.measures import Measure, measure_for
 from wekaseco.evaluation.new_rows import Recheck
-from wekaseco.evaluation.predictions import Predictions
-from wekaseco.evaluation.result import Result
+from wekaseco.evaluation.predictions import AnyPredictions
+from wekaseco.evaluation.result import NumberResult, Result
 from wekaseco.support.errors import OptionError, suggestion
 
 
@@ -24,8 +25,8 @@ class Trial:
 
     dataset: str
     collection: str
-    result: Result
-    runs: tuple[Predictions, ...]
+    result: Result | NumberResult
+    runs: tuple[AnyPredictions, ...]
     model: str
     split_by: str = ""
     rechecks: tuple[Recheck, ...] = ()
@@ -64,8 +65,17 @@ class Experiment:
     specifications: tuple[tuple[str, str], ...] = ()
 
     @property
-    def results(self) -> tuple[Result, ...]:
+    def results(self) -> tuple[Result | NumberResult, ...]:
         return tuple(trial.result for trial in self.trials)
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether the classes are numbers, as all are or none."""
+        return any(isinstance(result, NumberResult) for result in self.results)
+
+    @property
+    def measure(self) -> Measure:
+        return measure_for(self.metric, self.has_numbers)
 
     @property
     def split_by(self) -> str:

@@ -17,11 +17,12 @@ from wekaseco.cli.shared.outputs import check_outputs
 from wekaseco.cli.shared.usage import Command
 from wekaseco.data.splits import split_by
 from wekaseco.evaluation.curves import ThresholdCurve
-from wekaseco.evaluation.metrics import Metrics
-from wekaseco.evaluation.new_rows import HEADINGS, NOTE, as_fields, cells_of, figures_of
-from wekaseco.evaluation.predictions import Predictions
-from wekaseco.evaluation.result import Result
-from wekaseco.evaluation.run import predict_fold
+from wekaseco.evaluation.metrics import metrics_of
+from wekaseco.evaluation.new_rows import NOTE, as_fields, cells_of, figures_of, headings
+from wekaseco.evaluation.number_metrics import NumberMetrics
+from wekaseco.evaluation.predictions import AnyPredictions, NumberPredictions
+from wekaseco.evaluation.result import result_of
+from wekaseco.evaluation.run import predictions_of
 from wekaseco.formats.tables.by_name import EXTENSIONS, dataset_name, has_extension, write_table
 from wekaseco.formats.tables.csv.writer import csv_text
 from wekaseco.learners.adapters.weka_line import DEBUG
@@ -73,10 +74,10 @@ def run(words: list[str], pasted_as: str | None = None) -> int:
     listed = _listed(session, request.listing) if request.listing else None
     if request.json:
         text = _as_json(session, scrutiny, pasted_as or join_words(learner_words))
+    elif request.margins:
+        text = layout.margins(session.class_predictions)
     else:
-        text = (
-            layout.margins(session.predictions) if request.margins else listed or _as_text(session, scrutiny)
-        )
+        text = listed or _as_text(session, scrutiny, is_wekas_line=pasted_as is not None)
     scrutiny.warn()
     print(text)
     return 0
@@ -162,7 +163,7 @@ def _check_outputs(request: Request) -> None:
 
 
 def _write_curve(session: Session, path: str) -> None:
-    points = ThresholdCurve.of(session.predictions, session.curve_class).as_table()
+    points = ThresholdCurve.of(session.class_predictions, session.curve_class).as_table()
     if has_extension(path, _CSV_EXTENSIONS):
         write_whole(path, csv_text([column.name for column in points.attributes], points.values.tolist()))
     else:
@@ -180,7 +181,7 @@ def _listed(session: Session, listing: Listing) -> str:
 
 def _as_json(session: Session, scrutiny: Scrutiny, learner: str) -> str:
     fitted, _ = session.full_fit
-    fields = Result.of(
+    fields = result_of(
         dataset_name(session.request.train_path or session.test.source),
         learner,
         [session.predictions],
@@ -195,13 +196,14 @@ def _as_json(session: Session, scrutiny: Scrutiny, learner: str) -> str:
     return json.dumps(fields, allow_nan=False)
 
 
-def _as_text(session: Session, scrutiny: Scrutiny) -> str:
+def _as_text(session: Session, scrutiny: Scrutiny, is_wekas_line: bool) -> str:
     request = session.request
+    has_numbers = session.train.header.has_numbers
     sections = []
 
-    def add_statistics(title: str, work: str, predictions: Predictions, seconds: float) -> None:
+    def add_statistics(title: str, work: str, predictions: AnyPredictions, seconds: float) -> None:
         figures = layout.statistics(
-            title, Metrics(predictions), session.costs, not request.hide_classes, session.shown_metrics
+            title, metrics_of(predictions), session.costs, not request.hide_classes, session.shown_metrics
         )
         sections.extend([layout.time_taken(work, seconds), figures])
 
@@ -216,7 +218,7 @@ def _as_text(session: Session, scrutiny: Scrutiny) -> str:
     if not request.hide_training and request.load_path is None:
         fitted, _ = session.full_fit
         start = perf_counter()
-        predictions = predict_fold(fitted, session.train, session.train)
+        predictions = predictions_of(fitted, session.train, session.train)
         seconds = perf_counter() - start
         add_statistics("Error on training data", "test model on training data", predictions, seconds)
     if request.fold_models:
@@ -225,16 +227,19 @@ def _as_text(session: Session, scrutiny: Scrutiny) -> str:
             sections += [layout.heading(f"Classifier model (training {part})"), text.strip("\n")]
     by = split_by(session.train) if session.splits else ""
     if session.scope == "cross-validation":
-        title = f"Cross-validation{by}" if by else "Stratified cross-validation"
+        title = f"Cross-validation{by}" if by or has_numbers else "Stratified cross-validation"
         add_statistics(title, "perform cross-validation", *session.timed_predictions)
     elif not request.no_cv:
         add_statistics(
             f"Error on {session.scope}{by}", f"test model on {session.scope}", *session.timed_predictions
         )
+    if isinstance(session.predictions, NumberPredictions) and not is_wekas_line:
+        sections.append(layout.further_figures(session.scope, NumberMetrics(session.predictions)))
     if scrutiny.rechecks:
         from wekaseco.formats.text_tables import TextTable, as_plain
 
         rows = [["as above", *cells_of(figures_of(session.predictions))]]
         rows += [[recheck.name, *cells_of(recheck.figures)] for recheck in scrutiny.rechecks]
-        sections.append(as_plain(TextTable("On new rows", ["tested on", *HEADINGS], rows, 1, NOTE)))
+        header = ["tested on", *headings(has_numbers)]
+        sections.append(as_plain(TextTable("On new rows", header, rows, 1, NOTE)))
     return "\n" + "\n\n".join(sections) + "\n"

@@ -7,17 +7,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wekaseco.cli.classify.weka_layout import rounded
+import numpy as np
+
+from wekaseco.cli.classify.weka_layout import aligned, rounded
 from wekaseco.data import Attribute, Table
 from wekaseco.data.column_names import columns_named
 from wekaseco.data.labels import value_text
-from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.predictions import AnyPredictions, NumberPredictions, Predictions
 from wekaseco.formats.tables.arff.tokens import quote_label
 from wekaseco.formats.tables.csv.writer import Verbatim, csv_text
 from wekaseco.support.errors import DataError, OptionError, no_such
 from wekaseco.support.options import Option, check_range, integer, parse_options, split_words
 
 _STYLES = ("PlainText", "CSV", "Null")
+_TITLES = ("inst#", "actual", "predicted", "error")
 _WEKA_PACKAGE = "weka.classifiers.evaluation.output.prediction."
 _OPTIONS = (
     Option("-p", "attributes", "", "RANGE"),
@@ -73,13 +76,15 @@ class Listing:
                 ) from None
         return [index for index in sorted(chosen) if table.attributes[index].name != class_name]
 
-    def text(self, predictions: Predictions, table: Table, columns: list[int]) -> str:
+    def text(self, predictions: AnyPredictions, table: Table, columns: list[int]) -> str:
         """`table` holds the rows that `predictions.rows` point to, and the `columns` to show."""
         if self.style == "Null":
             return ""
         names = [table.attributes[column].name for column in columns]
+        if isinstance(predictions, NumberPredictions):
+            return self._numbers_text(predictions, table, columns, names)
         figure_names = ["distribution" if self.distribution else "prediction"]
-        header = (["inst#", "actual", "predicted", "error"], figure_names, names)
+        header = (list(_TITLES), figure_names, names)
         rows = self._rows(predictions, table, columns)
         if self.style == "PlainText":
             return "".join(_plain_line(*parts) for parts in [header, *rows])
@@ -87,6 +92,33 @@ class Listing:
             figure_names += [""] * (len(predictions.classes) - 1)
         lines = ([*start[:3], Verbatim(start[3]), *figures, *values] for start, figures, values in rows)
         return csv_text([name for part in header for name in part], lines)
+
+    def _numbers_text(
+        self, run: NumberPredictions, table: Table, columns: list[int], names: list[str]
+    ) -> str:
+        rows = self._number_rows(run, table, columns)
+        if self.style == "CSV":
+            lines = ([number, *map(Verbatim, figures), *values] for number, figures, values in rows)
+            return csv_text([*_TITLES, *names], lines)
+        header = (_TITLES[0], [title.rjust(10) for title in _TITLES[1:]], names)
+        return "".join(
+            f"{number:>9} {' '.join(figures)} {_bracketed(values)}\n"
+            for number, figures, values in [header, *rows]
+        )
+
+    def _number_rows(
+        self, run: NumberPredictions, table: Table, columns: list[int]
+    ) -> Iterator[tuple[str, list[str], list[str]]]:
+        """Each row's number in its fold; its actual and predicted value and the error; and its chosen attributes."""
+        width = 0 if self.style == "CSV" else 7 + self.decimals
+        numbers = np.arange(1, len(run) + 1) - np.searchsorted(run.folds, run.folds)
+        figures = np.column_stack((run.actual, run.predicted, run.predicted - run.actual))
+        for number, row, own in zip(numbers.tolist(), run.rows.tolist(), figures.tolist(), strict=True):
+            cells = [
+                "?".rjust(width) if math.isnan(each) else aligned(each, width, self.decimals) for each in own
+            ]
+            values = [self._value(table.attributes[column], table.values[row, column]) for column in columns]
+            yield str(number), cells, values
 
     def _rows(
         self, predictions: Predictions, table: Table, columns: list[int]
@@ -130,7 +162,11 @@ class Listing:
         return text if self.style == "CSV" else quote_label(text)
 
 
+def _bracketed(values: list[str]) -> str:
+    return f"({','.join(values)})" if values else ""
+
+
 def _plain_line(start: list[str], figures: list[str], values: list[str]) -> str:
     number, actual, predicted, error = start
-    attributes = f" ({','.join(values)})" if values else ""
+    attributes = f" {_bracketed(values)}" if values else ""
     return f"{number:>9} {actual:>10} {predicted:>10} {error:^5} {','.join(figures)}{attributes}\n"

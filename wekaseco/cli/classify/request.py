@@ -138,6 +138,14 @@ class Request:
     def shown_metrics(self) -> frozenset[str]:
         return shown_metrics(self.toggled, self.information)
 
+    @property
+    def flags_for_classes(self) -> list[str]:
+        """Those that were given, and that a numeric class cannot have."""
+        flags = [
+            _FLAGS[key] for key in ("cost_path", "curve_path", "information", "margins") if getattr(self, key)
+        ]
+        return flags + [f"-toggle {name!r}" for name in ("coverage", "region size") if name in self.toggled]
+
     def as_in_weka(self) -> Request:
         """For a line of Weka's, where a file named .xml is no model."""
         for flag, path in (("-d", self.save_path), ("-l", self.load_path)):

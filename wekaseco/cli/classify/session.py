@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
+from typing import assert_never
 
 import numpy as np
 
@@ -13,15 +14,17 @@ from wekaseco.data import Floats, Table
 from wekaseco.data.folds import Split
 from wekaseco.data.splits import cross_validation, held_out
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.evaluation.predictions import Predictions
-from wekaseco.evaluation.run import evaluate, predict_fold, timed_fit
+from wekaseco.evaluation.predictions import AnyPredictions, Predictions
+from wekaseco.evaluation.run import evaluate, predictions_of, timed_fit
 from wekaseco.formats.cost_matrix import read_cost_matrix
 from wekaseco.formats.tables.any_format import read_table
 from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.learners.delivery import tested_by
+from wekaseco.learners.wrappers.wrapper import check_has_classes, check_takes_target
 from wekaseco.model import Model
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard
 from wekaseco.rules.decision import costs_of
 from wekaseco.rules.profile import warn_of_broken_columns
 from wekaseco.support.errors import DataError, OptionError, warn
@@ -45,11 +48,20 @@ class SavedModel(Learner):
         return replace(self, model=redecided(self.model, self.options, rows))
 
     def class_totals(self) -> Table:
-        """All that evaluation needs of the training rows: one row for each class, with that class's weight."""
-        header = self.model.rule_set.header
-        counts = self.model.rule_set.class_counts
+        """All that evaluation needs of the training rows: one row for each class, with that class's weight; or
+        one with the mean of a number."""
+        rule_set = self.model.rule_set
+        header = rule_set.header
+        counts = rule_set.class_counts
         values = np.full((len(counts), len(header.attributes)), np.nan)
-        values[:, header.class_index] = np.arange(len(counts))
+        match rule_set:
+            case DecisionList() | BestRule() | Average() | Card():
+                values[:, header.class_index] = np.arange(len(counts))
+            case NumberCard(tallies=tallies):
+                values[:, header.in_role("exposure")] = 1
+                values[:, header.class_index] = tallies[-1].actual / tallies[-1].exposure if tallies else 0
+            case _:
+                assert_never(rule_set)
         return Table.build(header, values, counts)
 
 
@@ -71,15 +83,19 @@ class Session:
                 reading,
                 missing=[*reading.missing, *codes.missing],
                 special=[*reading.special, *codes.special],
+                numeric_class=learner.needs_numbers(),
             )
             # The table as read keeps the string attributes, which -p can show.
             self.tested_as_read = read_table(request.train_path or "", reading)
             self.train = self.tested_as_read.for_learning()
+            check_takes_target(learner, self.train)
             warn_of_unlabelled(self.train)
             _warn_if_one_class(self.train)
             header = self.train.header
             needed = {header.attributes[at].name for at in header.learnable(learner.sees_suspects())}
             reading = reading.for_new_data()
+        for flag in request.flags_for_classes:
+            check_has_classes(self.train, flag)
         self.test = self.train
         self.splits: Sequence[Split] = []
         self._fold_models: list[str] = []
@@ -132,14 +148,14 @@ class Session:
     @cached_property
     def costs(self) -> Floats | None:
         """Those of -m, or else those that the model decides by."""
-        if self._given_costs is not None or not self.learner.may_decide():
+        if self._given_costs is not None or not self.learner.may_decide() or self.train.header.has_numbers:
             return self._given_costs
         from wekaseco.learners.wrappers.decision import decision_of
 
         return costs_of(decision_of(self.full_fit[0]), len(self.test.header.classes))
 
     @cached_property
-    def timed_predictions(self) -> tuple[Predictions, float]:
+    def timed_predictions(self) -> tuple[AnyPredictions, float]:
         """The predictions that the options ask for, and the seconds that they took."""
         self.learner.warm_up()
         if self.splits:
@@ -154,11 +170,17 @@ class Session:
                 self._match_test({*tested, *self.test.header.positions})
             warn_of_broken_columns(self.test, tested, fitted.rule_set.profile)
         start = perf_counter()
-        return predict_fold(fitted, self.train, self.test, fit_seconds=seconds), perf_counter() - start
+        return predictions_of(fitted, self.train, self.test, fit_seconds=seconds), perf_counter() - start
 
     @property
-    def predictions(self) -> Predictions:
+    def predictions(self) -> AnyPredictions:
         return self.timed_predictions[0]
+
+    @property
+    def class_predictions(self) -> Predictions:
+        """For the options that a number has been refused."""
+        assert isinstance(self.predictions, Predictions)
+        return self.predictions
 
     @property
     def fold_models(self) -> list[str]:
@@ -199,7 +221,7 @@ class Session:
 
     def _check_scorable(self) -> None:
         tested = self.test.take(self.splits[0].test) if len(self.splits) == 1 else self.test
-        if not tested.class_weights().any():
+        if not tested.is_counted.any():
             raise DataError(
                 f"{tested.source}: no row of the {self.scope} has both a class and a weight above zero, "
                 "so there is nothing to score; use -p 0 or wekaseco predict to list the predictions"
@@ -208,7 +230,8 @@ class Session:
 
 def _warn_if_one_class(table: Table) -> None:
     """A column of remarks at the end of a file is taken for the class, and would be predicted perfectly."""
-    if np.count_nonzero(table.class_weights()) == 1:
+    values = table.values[table.is_counted, table.header.class_index]
+    if (values == values[0]).all():
         name = table.header.class_attribute.name
         warn(
             f"{table.source}: the class {name!r} has one value only; if another column is the class, give -c"

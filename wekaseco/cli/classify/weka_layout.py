@@ -9,6 +9,7 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.evaluation.information import information, margin_distribution, prediction_regions
 from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.number_metrics import NumberMetrics
 from wekaseco.evaluation.predictions import Predictions
 
 # Wide enough for the largest float with all the decimals that can be asked for.
@@ -43,19 +44,33 @@ def time_taken(what: str, seconds: float) -> str:
     return f"Time taken to {what}: {rounded(seconds, 2)} seconds"
 
 
-def statistics(title: str, metrics: Metrics, costs: Floats | None, per_class: bool, shown: Set[str]) -> str:
+def statistics(
+    title: str, metrics: Metrics | NumberMetrics, costs: Floats | None, per_class: bool, shown: Set[str]
+) -> str:
     """The summary, the figures by class and the confusion matrix. `shown` has the statistics' names."""
-    parts = [(title, _summary(metrics, costs, shown))]
+    if isinstance(metrics, NumberMetrics):
+        correlation = {"correlation": _line("Correlation coefficient", metrics.correlation)}
+        return f"{heading(title)}\n\n{_summary(correlation | _error_lines(metrics), metrics, shown)}"
+    parts = [(title, _summary(_class_lines(metrics, costs, shown), metrics, shown))]
     if per_class:
         parts.append(("Detailed Accuracy By Class", _by_class(metrics, shown)))
     parts.append(("Confusion Matrix", _confusion(metrics)))
     return "\n\n\n".join(f"{heading(name)}\n\n{body}" for name, body in parts)
 
 
+def further_figures(scope: str, metrics: NumberMetrics) -> str:
+    """Those that Weka lacks, in a section of their own."""
+    lines = [_line("R squared", metrics.r2)]
+    if metrics.are_counts:
+        cause = " (it needs every prediction above 0)" if math.isnan(metrics.deviance) else ""
+        lines.append(_line("Mean Poisson deviance", metrics.deviance, cause))
+    return "\n".join([heading(f"Further figures ({scope})"), "", *map(str.rstrip, lines)])
+
+
 def margins(predictions: Predictions) -> str:
     metrics = Metrics(predictions)
     return "\n".join(
-        f"{_aligned(margin, 7, 3)} {_aligned(100 * weight / metrics.rows, 7, 3)}".rstrip()
+        f"{aligned(margin, 7, 3)} {aligned(100 * weight / metrics.rows, 7, 3)}".rstrip()
         for margin, weight in margin_distribution(metrics)
     )
 
@@ -74,19 +89,21 @@ def _fixed(value: Decimal, decimals: int) -> str:
     return f"{_HALF_UP.quantize(value, Decimal(10) ** -decimals):f}"
 
 
-def _aligned(value: float, width: int = 12, decimals: int = 4) -> str:
+def aligned(value: float, width: int = 12, decimals: int = 4) -> str:
     """Padded so that decimal points line up."""
-    whole, point, fraction = rounded(value, decimals).partition(".")
-    return (whole.rjust(width - decimals - bool(decimals)) + point + fraction).ljust(width)
+    text = rounded(value, decimals)
+    whole, point, fraction = text.partition(".")
+    room = width - decimals - bool(decimals)
+    return text if len(whole) > room else (whole.rjust(room) + point + fraction).ljust(width)
 
 
 def _line(label: str, value: float, unit: str = "") -> str:
-    return f"{label:35}{_aligned(value)}{unit}"
+    return f"{label:35}{aligned(value)}{unit}"
 
 
 def _information_lines(metrics: Metrics) -> dict[str, str]:
     def bits(label: str, total: float) -> str:
-        return _line(label, total, f" bits{_aligned(total / classified)} bits/instance")
+        return _line(label, total, f" bits{aligned(total / classified)} bits/instance")
 
     classified = (metrics.rows - metrics.unclassified) or math.nan
     score, prior, scheme = information(metrics)
@@ -99,13 +116,23 @@ def _information_lines(metrics: Metrics) -> dict[str, str]:
     }
 
 
-def _summary(metrics: Metrics, costs: Floats | None, shown: Set[str]) -> str:
-    def share(label: str, weight: float) -> str:
-        return _line(label, weight, f"     {_aligned(metrics.percent(weight))} %")
+def _share(label: str, weight: float, metrics: Metrics | NumberMetrics) -> str:
+    return _line(label, weight, f"     {aligned(metrics.percent(weight))} %")
 
+
+def _error_lines(metrics: Metrics | NumberMetrics) -> dict[str, str]:
+    return {
+        "mae": _line("Mean absolute error", metrics.mae),
+        "rmse": _line("Root mean squared error", metrics.rmse),
+        "rae": _line("Relative absolute error", metrics.relative_absolute_error, " %"),
+        "rrse": _line("Root relative squared error", metrics.root_relative_squared_error, " %"),
+    }
+
+
+def _class_lines(metrics: Metrics, costs: Floats | None, shown: Set[str]) -> dict[str, str]:
     by_name = {
-        "correct": share("Correctly Classified Instances", metrics.correct),
-        "incorrect": share("Incorrectly Classified Instances", metrics.incorrect),
+        "correct": _share("Correctly Classified Instances", metrics.correct, metrics),
+        "incorrect": _share("Incorrectly Classified Instances", metrics.incorrect, metrics),
         "kappa": _line("Kappa statistic", metrics.kappa),
     }
     if costs is not None:
@@ -116,19 +143,18 @@ def _summary(metrics: Metrics, costs: Floats | None, shown: Set[str]) -> str:
         }
     if any(name.startswith(("kb", "complexity")) for name in shown):
         by_name |= _information_lines(metrics)
-    by_name |= {
-        "mae": _line("Mean absolute error", metrics.mae),
-        "rmse": _line("Root mean squared error", metrics.rmse),
-        "rae": _line("Relative absolute error", metrics.relative_absolute_error, " %"),
-        "rrse": _line("Root relative squared error", metrics.root_relative_squared_error, " %"),
-    }
+    by_name |= _error_lines(metrics)
     if shown & {"coverage", "region size"}:
         covered, size = map(metrics.percent, prediction_regions(metrics))
         by_name["coverage"] = _line("Coverage of cases (0.95 level)", covered, " %")
         by_name["region size"] = _line("Mean rel. region size (0.95 level)", size, " %")
+    return by_name
+
+
+def _summary(by_name: dict[str, str], metrics: Metrics | NumberMetrics, shown: Set[str]) -> str:
     lines = [line for name, line in by_name.items() if name in shown]
     if metrics.unclassified:
-        lines.append(share("UnClassified Instances", metrics.unclassified))
+        lines.append(_share("UnClassified Instances", metrics.unclassified, metrics))
     lines.append(_line("Total Number of Instances", metrics.rows))
     if metrics.unlabelled:
         lines.append(_line("Ignored Class Unknown Instances".ljust(43), metrics.unlabelled))
@@ -157,7 +183,7 @@ def _confusion(metrics: Metrics) -> str:
     names = [_letters(index) for index in range(len(matrix))]
     whole_width = max(len(rounded(matrix.max(), decimals).partition(".")[0]), len(names[-1]))
     width = whole_width + fraction_width
-    cells = {weight: f" {_aligned(weight, width, decimals)}" for weight in set(matrix.ravel().tolist())}
+    cells = {weight: f" {aligned(weight, width, decimals)}" for weight in set(matrix.ravel().tolist())}
     lines = [
         "".join(f" {name:>{whole_width}}{' ' * fraction_width}" for name in names) + "   <-- classified as"
     ]

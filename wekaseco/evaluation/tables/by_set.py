@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from wekaseco.data.folds import validation_name
 from wekaseco.evaluation.fold_scores import FoldScores, TTest
 from wekaseco.evaluation.measures import Measure, measure_named
-from wekaseco.evaluation.new_rows import HEADINGS, NOTE, cells_of
+from wekaseco.evaluation.new_rows import NOTE, cells_of, headings
 from wekaseco.evaluation.significance import LEVEL
 from wekaseco.evaluation.tables.phrases import columns_after_accuracy, note, p_text
 from wekaseco.evaluation.trials import Experiment
@@ -80,7 +80,11 @@ def new_rows_table(experiment: Experiment) -> TextTable:
     ]
     remark = NOTE if rows else "No data set showed groups, copies, or a date that a model tests."
     return TextTable(
-        "On new rows", ["data set", "learner", "tested on", *HEADINGS], rows, left=3, note=note([remark])
+        "On new rows",
+        ["data set", "learner", "tested on", *headings(experiment.has_numbers)],
+        rows,
+        left=3,
+        note=note([remark]),
     )
 
 

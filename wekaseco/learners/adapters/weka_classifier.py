@@ -14,12 +14,14 @@ from wekaseco.data import Table
 from wekaseco.data.stand_ins import with_code_flags
 from wekaseco.data.weights import warn_if_no_counts
 from wekaseco.learners.adapters.jrip import tiny_table
+from wekaseco.learners.adapters.rates import as_rates, exposure_name
 from wekaseco.learners.adapters.weka_trained import WekaModel
 from wekaseco.learners.base import EstimateOptions, Fitted, Learner
 from wekaseco.learners.settings import option
+from wekaseco.learners.wrappers.wrapper import check_takes_target
 from wekaseco.model import Model
 from wekaseco.rules import Body
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import OptionError, suggestion, warn
 from wekaseco.weka import jvm
 from wekaseco.weka.transfer import to_instances
 
@@ -47,6 +49,18 @@ class WekaClassifier(EstimateOptions, Learner):
     @property
     def _has_estimate(self) -> bool:
         return self.probability is not None or self.shrinkage
+
+    def takes_numbers(self) -> bool:
+        return self._handles("NUMERIC_CLASS")
+
+    def needs_numbers(self) -> bool:
+        return self.takes_numbers() and not (self._handles("NOMINAL_CLASS") or self._handles("BINARY_CLASS"))
+
+    def _handles(self, capability: str) -> bool:
+        classifier = self._configured()
+        with jvm.java_errors(f"preparing {self.class_name}"):
+            asked = jvm.java_class("weka.core.Capabilities$Capability").valueOf(capability)
+            return bool(classifier.getCapabilities().handles(asked))
 
     def after(self, kept: Sequence[Body], table: Table, left: Table) -> Learner:
         return replace(self, as_rules=True)
@@ -83,6 +97,7 @@ class WekaClassifier(EstimateOptions, Learner):
 
     def fit(self, table: Table) -> Fitted:
         table = table.for_learning()
+        check_takes_target(self, table)
         trained = self._trained(table)
         if not (self.as_rules or self._has_estimate):
             return trained
@@ -94,8 +109,11 @@ class WekaClassifier(EstimateOptions, Learner):
         )
 
     def _trained(self, table: Table) -> WekaModel:
-        table = with_code_flags(table.of_inputs(with_suspects=True))
+        exposure = exposure_name(table)
+        table = with_code_flags(as_rates(table).of_inputs(with_suspects=True))
         classifier = self._configured()
+        if exposure is not None:
+            classifier = self._heeding_weights(classifier)
         with jvm.java_errors(f"training {self.class_name} on {table.source}"):
             instances = to_instances(table)
             if self.incremental and isinstance(
@@ -104,7 +122,16 @@ class WekaClassifier(EstimateOptions, Learner):
                 _update(classifier, instances)
             else:
                 jvm.interruptibly(classifier.buildClassifier, instances)
-        return WekaModel(classifier, table.header)
+        return WekaModel(classifier, table.header, exposure)
+
+    def _heeding_weights(self, classifier: Any) -> Any:
+        """Weka refuses to run some, such as M5Rules, on weighted rows."""
+        if isinstance(classifier, jvm.java_class("weka.core.WeightedInstancesHandler")):
+            return classifier
+        warn(f"{self.class_name} takes no weights, so it learns the rate from rows drawn by their exposure")
+        wrapper = jvm.java_class("weka.classifiers.meta.WeightedInstancesHandlerWrapper")()
+        wrapper.setClassifier(classifier)
+        return wrapper
 
     def _configured(self) -> Any:
         jvm.start(self.packages)

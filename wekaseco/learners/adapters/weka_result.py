@@ -58,12 +58,19 @@ class WekaResult:
         return self.trained.size
 
     def predict_proba(self, data: Any) -> Floats:
-        header = self.header
-        needed = {header.attributes[at].name for at in header.learnable(with_suspects=True)}
-        return self.trained.predict_proba(matched(data, header, needed))
+        if self.header.has_numbers:
+            raise OptionError("this model predicts a number, and so has no probabilities; use predict")
+        return self.trained.predict_proba(self._matched(data))
 
     def predict(self, data: Any) -> np.ndarray:
+        if self.header.has_numbers:
+            return self.trained.predict(self._matched(data))
         return np.array(self.classes, dtype=object)[decide(self.decision, self.predict_proba(data))]
+
+    def _matched(self, data: Any) -> Table:
+        header = self.header
+        needed = {header.attributes[at].name for at in header.learnable(with_suspects=True)}
+        return matched(data, header, needed)
 
     def save(self, path: FilePath) -> None:
         """Its rules, as -d does; or under a name in .model, Weka's own file, which holds no decision."""

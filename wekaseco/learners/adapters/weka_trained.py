@@ -20,6 +20,7 @@ from wekaseco.learners.adapters.imported import (
     lacks_tested_values,
     rules_for,
 )
+from wekaseco.learners.adapters.rates import expected_counts
 from wekaseco.model import Model
 from wekaseco.recount import with_counts
 from wekaseco.rules import prediction
@@ -30,16 +31,17 @@ from wekaseco.weka.transfer import to_instances
 
 @dataclass(frozen=True, eq=False)
 class WekaModel:
-    """A trained Java classifier, and the header that it was trained under."""
+    """A trained Java classifier, and the header that it was trained under. With an `exposure`, it knows rates."""
 
     classifier: Any
     header: Header
+    exposure: str | None = None
 
     @cached_property
     def _converted(self) -> Converted | None:
         """None if it is no classifier that has rules."""
         with jvm.java_errors("handing over its model"):
-            if not is_convertible(_lineage(self.classifier)):
+            if self.header.has_numbers or not is_convertible(_lineage(self.classifier)):
                 return None
             data = jvm.interruptibly(_serialised, self.classifier)
         return converted(next(read_objects(data)), self.header)
@@ -50,6 +52,8 @@ class WekaModel:
 
     def as_model(self, table: Table) -> Model:
         """Its rules and probabilities, with the counts of its training rows."""
+        if self.header.has_numbers:
+            raise OptionError("Weka's model of a number cannot be made one of ours, such as scorecard learns")
         if self._converted is None:
             raise OptionError(
                 f"{self.classifier.getClass().getName()} has no rules; those that have are {CONVERTIBLE}"
@@ -71,8 +75,12 @@ class WekaModel:
                 f"{count:,} of the {len(table):,} training rows"
             )
 
+    def predict(self, table: Table) -> Floats:
+        return expected_counts(self.predict_proba(table)[:, 0], self.exposure, table)
+
     def predict_proba(self, table: Table) -> Floats:
-        shape = (len(table), len(self.header.classes))
+        """For a number, Weka has the prediction in the place of one probability."""
+        shape = (len(table), 1 if self.header.has_numbers else len(self.header.classes))
         if not len(table):
             return np.zeros(shape)
         instances = to_instances(_unlabelled(with_code_flags(table), self.header))
@@ -91,19 +99,24 @@ class WekaModel:
         return _serialised(self.classifier, to_instances(Table.build(self.header, [])))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restored, (_serialised(self.classifier), self.header)
+        return restored, (_serialised(self.classifier), self.header, self.exposure)
 
     def __str__(self) -> str:
         jvm.start()
         with jvm.java_errors("printing its model"):
-            return str(self.classifier.toString()).strip("\n")
+            text = str(self.classifier.toString()).strip("\n")
+        return (
+            text
+            if self.exposure is None
+            else f"{text}\n\nThis is the rate, for each unit of {self.exposure}."
+        )
 
 
-def restored(data: bytes, header: Header) -> WekaModel:
+def restored(data: bytes, header: Header, exposure: str | None = None) -> WekaModel:
     """Pickles name this function."""
     with jvm.java_errors("opening its model"):
         stream = jvm.java_class("java.io.ByteArrayInputStream")(data)
-        return WekaModel(jvm.java_class("weka.core.SerializationHelper").read(stream), header)
+        return WekaModel(jvm.java_class("weka.core.SerializationHelper").read(stream), header, exposure)
 
 
 def _lineage(classifier: Any) -> Iterator[str]:

@@ -15,7 +15,7 @@ from wekaseco.decisions.choice import (
 from wekaseco.formats.models.decision_text import decision_lines
 from wekaseco.formats.tables.by_name import DECLARING_EXTENSIONS, has_extension
 from wekaseco.learners.base import Fitted
-from wekaseco.learners.wrappers.wrapper import Wrapper
+from wekaseco.learners.wrappers.wrapper import Wrapper, check_has_classes
 from wekaseco.model import Model
 from wekaseco.rules.decision import Decision, decide
 
@@ -62,6 +62,7 @@ class DecidingLearner(Wrapper):
         )
 
     def fit(self, table: Table) -> Fitted:
+        check_has_classes(table, "a decision (--cutoff, --top or --costs)")
         if table.header.class_attribute.kind == "nominal":  # or else the learner says what is wrong
             check_labels(self.choice, table.header)
         fitted = self.learner.fit(table)

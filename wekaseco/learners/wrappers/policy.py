@@ -12,12 +12,24 @@ from wekaseco.data import Floats, Table
 from wekaseco.formats.models.parser import parse_rules
 from wekaseco.formats.models.written_text import Written
 from wekaseco.learners.base import Fitted, Learner
-from wekaseco.learners.wrappers.wrapper import Wrapper
+from wekaseco.learners.wrappers.wrapper import Wrapper, check_has_classes
 from wekaseco.model import Model, ModelRule
 from wekaseco.recount import weighed_as
-from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, Estimate, Given, RuleSet, fires
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Body,
+    Card,
+    DecisionList,
+    Estimate,
+    Given,
+    NumberCard,
+    RuleSet,
+    fires,
+)
 from wekaseco.rules.constraints import allowed_signs, breach
 from wekaseco.rules.kept import Kept
+from wekaseco.rules.number_card import needs_classes
 from wekaseco.rules.terms import Line
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
@@ -57,6 +69,7 @@ class PolicyLearner(Wrapper):
                 )
 
     def fit(self, table: Table) -> Model:
+        check_has_classes(table, "a policy (--policy)")
         written = self._written(table)
         table = table.for_learning()
         is_taken = np.any([fires(table, body) for body in written.bodies], axis=0)
@@ -126,6 +139,8 @@ class PolicyLearner(Wrapper):
                     by_total=card.by_total,
                     fixed=card.fixed,
                 )
+            case NumberCard():
+                raise needs_classes("a policy")
             case _:
                 assert_never(learned)
 
@@ -145,7 +160,7 @@ class PolicyLearner(Wrapper):
 
 def _broken_constraint(rule: ModelRule, rule_set: RuleSet, table: Table) -> str | None:
     match rule_set:
-        case DecisionList() | BestRule() | Average():
+        case DecisionList() | BestRule() | Average() | NumberCard():
             return None
         case Card(directions=directions):
             line = Line(rule.conditions, 0, rule_set.sign * (rule.points or 0))

@@ -7,6 +7,8 @@ from wekaseco.data import Table
 from wekaseco.formats.tables.meanings import Declarations
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.rules import Body
+from wekaseco.support.errors import OptionError
+from wekaseco.support.options import for_shell
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,10 @@ class Wrapper(Learner):
 
     def sees_suspects(self) -> bool:
         return self.learner.sees_suspects()
+
+    def takes_numbers(self) -> bool:
+        """So that `fit` can name the option that does not."""
+        return self.learner.takes_numbers()
 
     def needs_numbers(self) -> bool:
         return self.learner.needs_numbers()
@@ -51,3 +57,19 @@ class Wrapper(Learner):
 
 def innermost(learner: Learner) -> Learner:
     return innermost(learner.learner) if isinstance(learner, Wrapper) else learner
+
+
+def check_takes_target(learner: Learner, table: Table) -> None:
+    """Before anything is learned, so that no fold gets the blame."""
+    if table.header.has_numbers and not learner.takes_numbers():
+        _ = table.class_target  # which refuses a number, and names the learner for one
+
+
+def check_has_classes(table: Table, what: str) -> None:
+    """`what` names something that only classes can have."""
+    if table.header.has_numbers:
+        name = table.header.class_attribute.name
+        raise OptionError(
+            f"{table.source}: {what} is for classes, but {name!r} is a number; do without it, or give "
+            f"--nominal {for_shell(name)} if its values are labels"
+        )
