@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask, Table
-from wekaseco.data.labels import label_for
+from wekaseco.formats.models.amount_text import effect_text
 from wekaseco.formats.models.printer import format_rules
 from wekaseco.formats.models.words import rule_points, rule_texts
 from wekaseco.rules import (
@@ -50,6 +50,8 @@ class ModelRule(Rule):
     """A rule with what its model makes of it. `counts` and `probabilities` follow the model's `classes`.
 
     In a scorecard, `label` gets the `points`, and `probabilities` are the classes' rates among the rule's rows.
+    In one for a number, `effect` is the amount that the rule adds, or the factor by which it multiplies; or the start.
+    There `label` is the target's name, `counts` has only the rows' weight, and there are no points or probabilities.
     """
 
     text: str
@@ -57,6 +59,8 @@ class ModelRule(Rule):
     probabilities: tuple[float, ...]
     points: int | None
     _probability: float  # that of `label`
+    effect: float | None = None
+    _effect_text: str = ""
 
     def __setstate__(self, state: list[Any]) -> None:
         from wekaseco.formats.models import migrations
@@ -64,6 +68,8 @@ class ModelRule(Rule):
         ModelRule.__init__(self, *migrations.rule_state(state))
 
     def __repr__(self) -> str:
+        if self.effect is not None:
+            return f"<Rule: {self.text} -> {self._effect_text}>"
         if self.points is not None:
             return f"<Rule: {self.text} -> {self.points:+} for {self.label}>"
         return f"<Rule: {self.text} -> {self.label} ({self._probability:.3f})>"
@@ -87,7 +93,9 @@ class Model:
     @classmethod
     def from_conditions(cls, rules: Iterable[Any], data: Any, unordered: bool = False) -> Model:
         """The model of these rules and a default, counted on `data`. Each rule is a list of
-        conditions. They make a decision list, unless they are `unordered`."""
+        conditions. They make a decision list, unless they are `unordered`. For a number they make a scorecard, with
+        fitted amounts, or with an exposure fitted factors."""
+        from wekaseco import recount
         from wekaseco.exchange.foreign import as_table
         from wekaseco.rules.user_conditions import checked_body
         from wekaseco.search.rule_counts import count_rules
@@ -98,7 +106,11 @@ class Model:
             bodies.pop()
         if () in bodies:
             raise OptionError(f"rule {bodies.index(()) + 1} has no conditions, as only the last may")
-        counted = count_rules(bodies, table, "best" if unordered else LIST_VOTE)
+        counted: RuleSet
+        if table.header.has_numbers:
+            counted = recount.number_card_of(bodies, table)
+        else:
+            counted = count_rules(bodies, table, "best" if unordered else LIST_VOTE)
         return cls(counted.profiled(table).for_sharing(table))
 
     @property
@@ -109,21 +121,10 @@ class Model:
     @cached_property
     def rules(self) -> tuple[ModelRule, ...]:
         """The rules, with the default rule last. Printed rule 1 has index 0."""
-        rule_set = self.rule_set
-        labels = self.classes
-        described = zip(
-            rule_set.rules,
-            rule_texts(rule_set),
-            rule_set.outcomes,
-            rule_set.distributions.tolist(),
-            rule_points(rule_set),
-            strict=True,
-        )
+        described = zip(self.rule_set.rules, rule_texts(self.rule_set), _outcomes(self.rule_set), strict=True)
         return tuple(
-            ModelRule(
-                rule.conditions, rule.prefix_counts, text, labels[at], tuple(shares), amount, shares[at]
-            )
-            for rule, text, at, shares, amount in described
+            ModelRule(rule.conditions, rule.prefix_counts, text, *outcome)
+            for rule, text, outcome in described
         )
 
     @property
@@ -230,7 +231,7 @@ class Model:
         """The rules behind the prediction for the `row` with this index, beside its values."""
         from wekaseco.formats.models.explanation import explain_row
 
-        return explain_row(self.rule_set, match(data, self.rule_set, with_class=True), row)
+        return explain_row(self.rule_set, _match_to_explain(data, self.rule_set), row)
 
     def to_frame(self, data: Any = None) -> Any:
         """A pandas frame with a row for each rule or card's line, and its figures on the training rows or on `data`."""
@@ -269,8 +270,15 @@ class Model:
         """The same rules and probabilities under one of these, or with none, predicting the likeliest class:
         `cutoff={label: probability}`; `top={label: percent}` of the rows of `data`; or `costs`, by label, by
         (actual, predicted) or as a matrix in the order of `classes`."""
-        from wekaseco.decisions.choice import choice_of, decided, warn_of_decision, without_decision
+        from wekaseco.decisions.choice import (
+            check_classes,
+            choice_of,
+            decided,
+            warn_of_decision,
+            without_decision,
+        )
 
+        check_classes(self.rule_set.header)
         if cutoff is None and top is None and costs is None:
             return Model(replace(self.rule_set, decision=None), without_decision(self.learner))
         rows = None if data is None or top is None else match(data, self.rule_set)
@@ -305,7 +313,8 @@ class Model:
         return replace(self, rule_set=replace(rules, decision=without_top(rules.decision)))
 
     def with_points(self, data: Any, target: Any = None) -> Model:
-        """A scorecard of the same rules, with points fitted to `data`. They speak for `target` if it is given."""
+        """A scorecard of the same rules, with points fitted to `data`. They speak for `target` if it is given.
+        For a number, the amounts or the factors are fitted anew, and its intervals keep their widths."""
         from wekaseco import recount
 
         old = self.rule_set
@@ -313,15 +322,12 @@ class Model:
             raise OptionError(
                 "a scorecard has no 'else', so its outcome cannot stay fixed; delete that 'always'"
             )
-        table = recount.labelled(old, data, old.tested_attributes)
-        code = old.subject
-        if target is not None:
-            code = table.header.class_code(label_for(target, table.header.class_attribute), "target")
-        return Model(recount.with_points(old, code, table))
+        return Model(recount.with_points(old, target, recount.labelled(old, data, old.tested_attributes)))
 
     def recount(self, data: Any, rules: Iterable[int] | None = None) -> Model:
         """A model of the `rules` with these indexes, in this order, counted on `data`. It gets a new default, and
-        keeps its class weights, its decision and its fixed outcomes. A scorecard keeps its points."""
+        keeps its class weights, its decision and its fixed outcomes. A scorecard keeps its points, amounts or
+        factors; and its intervals, if it keeps all its lines."""
         from wekaseco import recount
 
         old = self.rule_set
@@ -370,6 +376,26 @@ class Model:
         return as_html(*training_tables(self.rule_set))
 
 
+def _outcomes(rule_set: RuleSet) -> list[tuple[Any, ...]]:
+    """By rule, the fields of a `ModelRule` from its label on."""
+    match rule_set:
+        case DecisionList() | BestRule() | Average() | Card():
+            labels = rule_set.header.classes
+            by_rule = zip(
+                rule_set.outcomes, rule_set.distributions.tolist(), rule_points(rule_set), strict=True
+            )
+            return [(labels[at], tuple(shares), amount, shares[at]) for at, shares, amount in by_rule]
+        case NumberCard(arithmetic=arithmetic):
+            name = rule_set.header.class_attribute.name
+            effects = (*(term.points for term in rule_set.terms), rule_set.start)
+            return [
+                (name, (), None, np.nan, arithmetic.value(own), effect_text(arithmetic, own))
+                for own in effects
+            ]
+        case _:
+            assert_never(rule_set)
+
+
 def load_model(path: FilePath) -> Model:
     """Open a model that `Model.save` or `-d` wrote, with this release or an earlier one.
 
@@ -398,6 +424,8 @@ def rated(rule_set: RuleSet) -> RatedRules:
             return rule_set
         case Card():
             raise OptionError(POINTS_ALONE)
+        case NumberCard():
+            raise needs_classes("a vote or probabilities")
         case _:
             assert_never(rule_set)
 
@@ -411,6 +439,19 @@ def match(data: Any, rule_set: RuleSet, with_class: bool = False, also: Set[str]
     table = matched(data, rule_set.header, tested | also, with_class)
     warn_of_broken_columns(table, tested, rule_set.profile)
     return table
+
+
+def _match_to_explain(data: Any, rule_set: RuleSet) -> Table:
+    """With the class; and with the columns that only an interval needs, if they are there."""
+    match rule_set:
+        case NumberCard():
+            with suppress(DataError):
+                return match(data, rule_set, with_class=True, also=rule_set.ranged_attributes)
+        case DecisionList() | BestRule() | Average() | Card():
+            pass
+        case _:
+            assert_never(rule_set)
+    return match(data, rule_set, with_class=True)
 
 
 def match_to_judge(data: Any, model: Model) -> Table:

@@ -6,15 +6,20 @@ from typing import Any, assert_never
 
 import numpy as np
 
-from wekaseco import points
+from wekaseco import amounts, points
 from wekaseco.data import Floats, Table
+from wekaseco.data.labels import label_for
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.exchange.new_data import matched
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, NumberCard, RatedRules, RuleSet
+from wekaseco.rules.arithmetic import LossName
+from wekaseco.rules.constraints import breach
 from wekaseco.rules.decision import of_classes, without_top
 from wekaseco.rules.kept import Kept
+from wekaseco.rules.number_card import needs_classes
 from wekaseco.rules.shapes import Shape
+from wekaseco.rules.terms import Line
 from wekaseco.search.rule_counts import count_rules
 from wekaseco.support.errors import DataError, OptionError
 
@@ -22,10 +27,16 @@ from wekaseco.support.errors import DataError, OptionError
 def labelled(old: RuleSet, data: Any, tested: set[str]) -> Table:
     """The data as a table to count on."""
     table = matched(data, old.header, tested, with_class=True)
-    if not table.class_weights() @ _class_factors(old, table):
-        raise DataError(
-            f"{table.source}: counting needs rows with the class {old.header.class_attribute.name!r}"
-        )
+    needed = f"the class {old.header.class_attribute.name!r}"
+    if old.header.has_numbers:
+        has_rows = bool(table.is_counted.any())
+    else:
+        has_rows = bool(table.class_weights() @ _class_factors(old, table))
+    if exposure := old.header.exposure:
+        needed += f" and the exposure {exposure.name!r}"
+        has_rows = has_rows and table.column_in("exposure") is not None
+    if not has_rows:
+        raise DataError(f"{table.source}: counting needs rows with {needed}")
     warn_of_unlabelled(table, "the counts")
     return weighed_as(old, table)
 
@@ -57,6 +68,19 @@ def recounted(old: RuleSet, chosen: Sequence[int], table: Table, keeps_given: bo
             return _as_successor(
                 old, points.constrained(replace(card, scale=old.scale), old.directions, table), table
             )
+        case NumberCard():
+            lines = [old.lines[at] for at in chosen]
+            counted = replace(
+                amounts.counted_card(lines, old.start, old.arithmetic, table),
+                directions={
+                    name: sign
+                    for name, sign in old.directions.items()
+                    if not breach(lines, table, {name: sign})
+                },
+                is_chosen=old.is_chosen,
+                ranges=old.ranges if sorted(chosen) == list(range(len(old.terms))) else None,
+            )
+            return _as_successor(old, counted, table)
         case _:
             assert_never(old)
 
@@ -66,15 +90,47 @@ def with_counts(imported: RuleSet, table: Table) -> RuleSet:
     return recounted(imported, range(len(imported.bodies)), table, keeps_given=True)
 
 
-def with_points(old: RuleSet, subject: int | None, table: Table) -> RuleSet:
-    heads = old.heads[:-1].tolist()
-    card = points.fit_points(
-        old.bodies, heads, table, subject, _class_factors(old, table), _kept(old, subject), _shapes(old)
-    )
-    return _as_successor(old, card, table)
+def with_points(old: RuleSet, target: Any, table: Table) -> RuleSet:
+    """The points speak for the class with the label `target`, if that is not None."""
+    match old:
+        case DecisionList() | BestRule() | Average() | Card():
+            subject = old.subject
+            if target is not None:
+                subject = table.header.class_code(label_for(target, table.header.class_attribute), "target")
+            heads = old.heads[:-1].tolist()
+            card = points.fit_points(
+                old.bodies,
+                heads,
+                table,
+                subject,
+                _class_factors(old, table),
+                _kept(old, subject),
+                _shapes(old),
+            )
+            return _as_successor(old, card, table)
+        case NumberCard():
+            if target is not None:
+                raise needs_classes("a target to speak for; leave it out")
+            are_counts = not old.relative_weights and weighing_of(table) == "counts"
+            refitted = amounts.fit_amounts(old.lines, table, old.arithmetic.loss, old.directions, are_counts)
+            return _as_successor(old, replace(refitted, is_chosen=old.is_chosen, ranges=old.ranges), table)
+        case _:
+            assert_never(old)
 
 
-def _shapes(old: RuleSet) -> list[Shape]:
+def number_card_of(bodies: Sequence[Body], table: Table) -> NumberCard:
+    """It adds amounts, or with an exposure multiplies factors."""
+    if not table.is_counted.any():
+        raise DataError(f"{table.source}: there are no rows with a number to fit the rules to")
+    warn_of_unlabelled(table, "the counts")
+    weighing = weighing_of(table)
+    loss: LossName = "poisson" if table.header.exposure else "squared"
+    lines = [Line(body, 0, 0) for body in bodies]
+    card = amounts.fit_amounts(lines, weighed(table, weighing), loss, {}, weighing == "counts")
+    return replace(card, relative_weights=weighing == "relative")
+
+
+def _shapes(old: RatedRules | Card) -> list[Shape]:
     match old:
         case DecisionList() | BestRule() | Average():
             return []
@@ -84,7 +140,7 @@ def _shapes(old: RuleSet) -> list[Shape]:
             assert_never(old)
 
 
-def _kept(old: RuleSet, subject: int | None) -> Kept:
+def _kept(old: RatedRules | Card, subject: int | None) -> Kept:
     match old:
         case DecisionList() | BestRule() | Average():
             return Kept(policy=old.policy)

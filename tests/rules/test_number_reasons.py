@@ -144,6 +144,11 @@ def test_the_typical_value_of_a_slope_is_one_that_training_had():
     assert texts(written(Adding(0), [], [(Slope(0, 100, 50), 10)]), 6) == ["area is 95, not 35 (+10)"]
 
 
+def test_an_end_of_a_slope_is_a_range_if_rows_lie_beyond_it():
+    assert texts(written(Adding(0), [], [(Slope(80, 120, 10), 10)]), 6) == ["area is 95, not < 90 (+10)"]
+    assert texts(written(Adding(0), [], [(Slope(30, 60, 10, 3), 10)]), 0) == ["area is 35, not >= 60 (-30)"]
+
+
 def test_a_blank_is_typical_if_most_rows_have_it():
     model = written(Adding(0), [(Condition("pool", "is not missing"), 300)])
     assert (texts(model, 0), texts(model, 7)) == ([], ["pool is indoor, not missing (+300)"])

@@ -14,6 +14,7 @@ from wekaseco.decisions.top_share import cutoff_for_share
 from wekaseco.formats.models.words import format_percent
 from wekaseco.rules import RuleSet, prediction
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
+from wekaseco.rules.number_card import needs_classes
 from wekaseco.support.errors import DataError, OptionError, warn
 from wekaseco.support.options import check_range, number
 
@@ -77,8 +78,14 @@ def _one_pair(given: Any, form: str) -> tuple[Any, Any]:
     return next(iter(given.items()))
 
 
+def check_classes(header: Header) -> None:
+    if header.has_numbers:
+        raise needs_classes("a decision; leave out --cutoff, --top and --costs")
+
+
 def check_labels(choice: Choice, header: Header) -> None:
     """Refuse now what would be refused after learning."""
+    check_classes(header)
     if isinstance(choice, ByShare):
         _code(choice, header)
     else:
@@ -102,6 +109,7 @@ def decision_for(
 
 def decided(rule_set: RuleSet, choice: Choice, rows: Table | None) -> RuleSet:
     """The same rules and probabilities under this decision. `rows` have been matched to them."""
+    check_classes(rule_set.header)
     shares = fixed = None
     if rows is not None and isinstance(choice, ByShare):
         shares = prediction.distributions(rule_set, rows)
@@ -142,6 +150,7 @@ def warn_of_decision(decision: Decision, has_class_weights: bool) -> None:
 
 def warn_of_class_order(choice: Choice, header: Header) -> None:
     """For classes that no file declared, whose order the user may not know."""
+    check_classes(header)
     if isinstance(choice, ByCosts) and not cost_matrix(choice.costs, header.class_attribute).are_by_label:
         source = choice.costs.source if isinstance(choice.costs, CostText) else "costs"
         order = ", ".join(map(repr, header.classes))

@@ -36,19 +36,21 @@ def _typical(card: TermSum, name: str) -> Piece:
         else:
             band_shares += shares.take(own.places)[bands]
             band_points += points.take(own.places)[bands]
-    is_odd = [piece not in usual for piece in pieces]
+    is_odd = np.array([piece not in usual for piece in pieces])
     agreement = (shares[card.adjustments] - 0.5) @ fits[card.adjustments]
     best = np.lexsort((-agreement.round(9), is_odd, np.abs(band_points), -band_shares, steps_away))[0]
     return _as_number(card, name, pieces[best], list(slopes.values())) if slopes else pieces[best]
 
 
 def _as_number(card: TermSum, name: str, piece: Piece, slopes: Sequence[Slope]) -> Piece:
-    """A step reads better as the origin in it, or if no training row is that low, as the least that one has."""
+    """A step reads better as the origin in it, or if no training row is that low, as the least that one has. But
+    where a first or a last step takes in rows beyond its bound, the typical one may be far from that bound."""
     trained = card.profile.get(name)
     least, most = trained.span if trained and trained.span else (-math.inf, math.inf)
     high = math.inf if piece.high is None else piece.high
     for value in (max(slope.origin, least) for slope in slopes):
         is_real = value <= most and value not in card.header[name].usage.special
-        if piece.kind == "range" and is_real and piece.value <= value < high:
+        is_open = (piece.low is None and least < value) or (piece.high is None and value < most)
+        if piece.kind == "range" and is_real and not is_open and piece.value <= value < high:
             return Piece("number", value)
     return piece

@@ -7,7 +7,7 @@ from wekaseco.model import Model, load_model
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed
 
-# The model says which column is the class, and what kind each has.
+# The model says which column is the class or the exposure, and what kind each has.
 _OF_TRAINING = (
     "-c",
     "--ignore",
@@ -15,6 +15,7 @@ _OF_TRAINING = (
     "--numeric",
     "--use",
     "--time",
+    "--exposure",
     "--special",
     "--order",
     "--exact-labels",

@@ -1,5 +1,6 @@
 """Why a row got its prediction."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, assert_never
 
@@ -8,29 +9,42 @@ import numpy as np
 from wekaseco.data import Table
 from wekaseco.data.column_values import columns_in
 from wekaseco.data.labels import number_text
+from wekaseco.formats.models.amount_text import TIMES, exact_text
 from wekaseco.formats.models.card_layout import Shaped, blocks, line_names, shortened
 from wekaseco.formats.models.decision_text import decision_sentence
+from wekaseco.formats.models.number_scores import number_scores
 from wekaseco.formats.models.printer import HEADINGS, format_counts, heading
-from wekaseco.formats.models.reason_text import baseline_sentence, reason_texts
-from wekaseco.formats.models.words import format_class, format_places, signed
+from wekaseco.formats.models.reason_text import (
+    PRODUCT_DIGITS,
+    baseline_sentence,
+    move_text,
+    reason_texts,
+    result_text,
+    typical_sentence,
+)
+from wekaseco.formats.models.words import arithmetic_of, format_class, format_places, points_text, signed
 from wekaseco.formats.text_tables import TextTable, as_html, as_plain
 from wekaseco.rules import (
     Average,
     BestRule,
     Card,
     DecisionList,
+    NumberCard,
     RatedRules,
     RuleSet,
     fires,
     prediction,
     tightest,
 )
+from wekaseco.rules.arithmetic import Adding, Arithmetic, Multiplying
 from wekaseco.rules.reasons import deciding_rules, reasons
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import format_cell, format_condition, quote
 from wekaseco.support.errors import DataError
 
 _REASONS_SHOWN = 4  # as many as a notice of adverse action usually has
+_PERCENT = 90  # of the interval
+_ARITHMETIC_WORDS = {"squared": ("amount", "added up", "less"), "poisson": ("factor", "multiplied", "over")}
 
 
 class Explanation(str):
@@ -61,7 +75,16 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> Explanation:
             f"{table.source} has {len(table)} rows, so there is no row {index + 1} (index {index})"
         )
     row = table.take(np.array([index]))
-    outcome = f"Row {index + 1}: {_outcome(rule_set, row)}"
+    match rule_set:
+        case NumberCard():
+            return _of_number(rule_set, row, f"Row {index + 1}: ")
+        case DecisionList() | BestRule() | Average() | Card():
+            return _of_class(rule_set, row, f"Row {index + 1}: {_outcome(rule_set, row)}")
+        case _:
+            assert_never(rule_set)
+
+
+def _of_class(rule_set: RatedRules | Card, row: Table, outcome: str) -> Explanation:
     firing = [at for at, body in enumerate(rule_set.bodies) if fires(row, body)[0]]
     (deciding,) = deciding_rules(rule_set, row).tolist()
     match rule_set:
@@ -74,7 +97,7 @@ def explain_row(rule_set: RuleSet, table: Table, index: int) -> Explanation:
         case Average():
             roles = dict.fromkeys([deciding, *firing], "votes" if firing else "decides")
         case Card():
-            return Explanation.of(outcome, *_reasons(rule_set, row), *_sums(rule_set, row, firing))
+            return Explanation.of(outcome, *_reasons(rule_set, row), *_sums(rule_set, row))
         case _:
             assert_never(rule_set)
     method = (
@@ -111,12 +134,11 @@ def _blanks(rule_set: RuleSet, row: Table) -> Iterator[str]:
             yield f"{quote(attribute.name)} is missing in this row{', as in no training row' * is_new}."
 
 
-def _reasons(rule_set: RuleSet, row: Table) -> Iterator[TextTable]:
+def _reasons(rule_set: RatedRules | Card, row: Table) -> Iterator[TextTable]:
     if not rule_set.bodies:
         return
     (code,) = prediction.predicted(rule_set, row).tolist()
-    (texts,) = reason_texts(rule_set, row, reasons(rule_set, row, _REASONS_SHOWN))
-    lines = [[str(rank), text] for rank, text in enumerate(texts, 1) if text]
+    lines = _reason_lines(rule_set, row)
     match rule_set:
         case DecisionList() | BestRule() | Average():
             note = "In brackets: by how much its probability would be lower with the other value."
@@ -131,27 +153,23 @@ def _reasons(rule_set: RuleSet, row: Table) -> Iterator[TextTable]:
     yield TextTable(f"Reasons for {format_class(rule_set.header, code)}", ["", "reason"], lines, 2, note)
 
 
-def _sums(card: Card, row: Table, firing: list[int]) -> Iterator[TextTable]:
+def _reason_lines(rule_set: RuleSet, row: Table) -> list[list[str]]:
+    (texts,) = reason_texts(rule_set, row, reasons(rule_set, row, _REASONS_SHOWN))
+    return [[str(rank), text] for rank, text in enumerate(texts, 1) if text]
+
+
+def _sums(card: Card, row: Table) -> Iterator[TextTable]:
     """The row's lines in the card's order: for the subject, or for the predicted and the two likeliest classes."""
     totals = card.totals(row)
     (shares,) = card.probabilities(totals)
     ranked = sorted(card.classes_by_precedence, key=lambda code: -totals[0, code])
     shown = dict.fromkeys([*prediction.predicted(card, row).tolist(), *ranked[:2]])
-    names = line_names(card)
-    shaped = {at: own for block in blocks(card) for own in block.shaped for at in own.places}
+    fitted = _fitted_lines(card, row)
     for code in (own for own in shown if own in card.possible) if card.subject is None else [card.subject]:
         lines = [["start", "", number_text(card.sign * (card.starts[code] or 0))]]
-        for at in firing:
-            body, output, points, _ = card.lines[at]
-            if output != code:
-                continue
-            if at in shaped:
-                cells = _worked(shaped[at], at, body[0].attribute, row)
-            else:
-                values = (_value(row, name) for name in dict.fromkeys(test.attribute for test in body))
-                number = format_places(card.shared.get(at, range(at, at + 1)))
-                cells = [f"{number}. {shortened(names[at])}", ", ".join(values)]
-            lines.append([*cells, signed(card.sign * points)])
+        for at, cells in fitted.items():
+            if card.lines[at].output == code:
+                lines.append([*cells, signed(card.sign * card.lines[at].points)])
         lines.append(["total", "", number_text(card.sign * totals[0, code])])
         which = format_class(card.header, code)
         note = f"With this total, the probability of {which} is {shares[code]:.3f}."
@@ -159,7 +177,79 @@ def _sums(card: Card, row: Table, firing: list[int]) -> Iterator[TextTable]:
         yield TextTable(title, ["line", "this row", "points"], lines, 2, note)
 
 
-def _worked(own: Shaped, place: int, name: str, row: Table) -> list[str]:
+def _of_number(card: NumberCard, row: Table, opening: str) -> Explanation:
+    wanting = sorted(card.ranged_attributes - row.header.positions.keys())
+    percent = _PERCENT if card.ranges and not wanting else None
+    scores = {name: value for name, (value,) in number_scores(card, row, percent).items()}
+    texts = {name: result_text(card.arithmetic, value) for name, value in scores.items()}
+    target = quote(card.header.class_attribute.name)
+    outcome = f"{opening}{target} is predicted to be {texts['predicted']}"
+    results = [[f"predicted {target}", "", texts["predicted"]]]
+    if card.header.exposure:
+        exposure = quote(card.header.exposure.name)
+        rate = f"a rate of {texts['rate']} per unit of {exposure}"
+        if math.isnan(scores["predicted"]):
+            outcome = f"{opening}{target} has {rate}. Without a value of {exposure}, only that is predicted"
+            results = []
+        else:
+            size = exact_text(card.exposures(row).item())
+            outcome += f", at {rate}"
+            results.insert(0, [f"exposure {exposure}", size, f"{TIMES} {size}"])
+        results.insert(0, ["rate", "", texts["rate"]])
+    (actual,) = row.number_target.values.tolist()
+    said = [f"{outcome}." + ("" if math.isnan(actual) else f" Its actual value is {exact_text(actual)}.")]
+    if not math.isnan(scores.get("low", math.nan)):
+        said.append(
+            f"Its {percent}% interval is from {exact_text(scores['low'])} to {exact_text(scores['high'])}."
+        )
+    if wanting:
+        said.append(f"An interval would need {', '.join(map(quote, wanting))} too.")
+    return Explanation.of("\n".join([*said, *_blanks(card, row)]), *_number_tables(card, row, results))
+
+
+def _number_tables(card: NumberCard, row: Table, results: list[list[str]]) -> Iterator[TextTable]:
+    """The reasons; and the row's lines, which come to the `results`."""
+    arithmetic = card.arithmetic
+    effect, verb, against = _ARITHMETIC_WORDS[arithmetic.loss]
+    if card.terms:
+        lines = _reason_lines(card, row)
+        what = "rate" if card.header.exposure else "prediction"
+        note = f"In brackets: this row's {what}, {against} that with the other value."
+        note = note if lines else f"The typical value of a column would not change this row's {what}."
+        yield TextTable("Reasons", ["", "reason"], lines, 2, f"{note}\n{typical_sentence(card)}")
+    lines = [["start", "", exact_text(arithmetic.value(card.start))]]
+    for at, cells in _fitted_lines(card, row).items():
+        _, _, points, shape = card.lines[at]
+        is_power = isinstance(shape, Slope)
+        lines.append(
+            [
+                *cells,
+                move_text(arithmetic, points, PRODUCT_DIGITS)
+                if is_power
+                else points_text(points, arithmetic),
+            ]
+        )
+    yield TextTable(f"The row's lines, {verb}", ["line", "this row", effect], lines + results, 2)
+
+
+def _fitted_lines(card: Card | NumberCard, row: Table) -> dict[int, list[str]]:
+    """By place, each line that the row fits, beside the row's values."""
+    names = line_names(card)
+    shaped = {at: own for block in blocks(card) for own in block.shaped for at in own.places}
+    fitted = {}
+    for at, body in enumerate(card.bodies):
+        if not fires(row, body)[0]:
+            continue
+        if at in shaped:
+            fitted[at] = _worked(shaped[at], at, body[0].attribute, row, arithmetic_of(card))
+        else:
+            values = (_value(row, name) for name in dict.fromkeys(test.attribute for test in body))
+            number = format_places(card.shared.get(at, range(at, at + 1)))
+            fitted[at] = [f"{number}. {shortened(names[at])}", ", ".join(values)]
+    return fitted
+
+
+def _worked(own: Shaped, place: int, name: str, row: Table, arithmetic: Arithmetic | None) -> list[str]:
     """The line of a slope or a lookup, and how this row comes to the band at this `place`."""
     value = _value(row, name)
     is_blank = np.isnan(row.values[0, row.header.positions[name]])
@@ -169,14 +259,27 @@ def _worked(own: Shaped, place: int, name: str, row: Table) -> list[str]:
             working = value
         case Slope(steps=steps) if step > steps:
             working = f"{value}, a special code"
-        case Slope():
-            base, second = (entry.points for entry in own.entries[:2])
-            working = f"{value}, so {f'{base} and ' * bool(base)}{step} x {signed(second - base)}"
+        case Slope(centre=centre):
+            each = own.entries[1].points - own.entries[0].points
+            base = own.entries[centre].points
+            working = (
+                f"{value}, so {f'{base} and ' * bool(base)}{_units_text(step - centre, each, arithmetic)}"
+            )
         case Lookup():
             working = value if own.entries[step].points else f"{value}, not listed"
         case _:
             assert_never(own.shape)
     return [f"{format_places(own.places)}. {quote(name)}: {own.text}", working]
+
+
+def _units_text(units: int, each: int, arithmetic: Arithmetic | None) -> str:
+    match arithmetic:
+        case Multiplying():
+            return f"{number_text(arithmetic.value(each))} ^ {units}"
+        case Adding() | None:
+            return f"{units} x {points_text(each, arithmetic)}"
+        case _:
+            assert_never(arithmetic)
 
 
 def _value(row: Table, name: str) -> str:

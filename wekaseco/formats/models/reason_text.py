@@ -14,7 +14,7 @@ from wekaseco.formats.models.amount_text import TIMES, effect_text, figure_text
 from wekaseco.formats.models.band_text import piece_text
 from wekaseco.formats.models.words import format_class
 from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
-from wekaseco.rules.arithmetic import Adding, Arithmetic, Multiplying
+from wekaseco.rules.arithmetic import MOST_DIGITS, Adding, Arithmetic, Multiplying
 from wekaseco.rules.baselines import baseline, fitting, side_of, totals_of
 from wekaseco.rules.pieces import passes
 from wekaseco.rules.reasons import Ground, Reasons
@@ -23,7 +23,7 @@ from wekaseco.rules.totals import Row
 from wekaseco.rules.typical import typical_row
 from wekaseco.support.errors import OptionError, suggestion
 
-SHOWN_DIGITS = 6  # of a product
+PRODUCT_DIGITS = 6  # enough to check a product by hand
 
 
 def worded(rule_set: RuleSet, wording: Any) -> RuleSet:
@@ -60,7 +60,7 @@ def typical_sentence(card: NumberCard) -> str:
     row = typical_row(card)
     total = card.start + sum(line.points for line in compress(card.lines, fitting(card, row)))
     what = "rate" if card.header.exposure else "prediction"
-    value = figure_text(card.arithmetic.value(total), SHOWN_DIGITS)
+    value = result_text(card.arithmetic, card.arithmetic.value(total))
     return f"Reasons are measured against this typical row, whose {what} is {value}: {_row_text(card, row)}."
 
 
@@ -134,6 +134,11 @@ def move_text(arithmetic: Arithmetic, points: int, digits: int = 4) -> str:
         case Multiplying():
             factor = arithmetic.value(points)
             telling = 2 - math.floor(math.log10(abs(factor - 1) or 1))
-            return f"{TIMES} {figure_text(factor, max(digits, telling))}"
+            return f"{TIMES} {figure_text(factor, max(digits, telling))}".replace(",", "")
         case _:
             assert_never(arithmetic)
+
+
+def result_text(arithmetic: Arithmetic, value: float) -> str:
+    """A sum is exact."""
+    return figure_text(value, MOST_DIGITS if arithmetic.loss == "squared" else PRODUCT_DIGITS)
