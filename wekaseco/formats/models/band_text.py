@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaseco.data import Attribute
 from wekaseco.data.labels import label_for
-from wekaseco.formats.models.line_reader import LineReader, Mistake, threshold_of
+from wekaseco.formats.models.line_reader import LineReader, Mistake
 from wekaseco.rules import Body, Condition
 from wekaseco.rules.band_bodies import is_other, range_tests
 from wekaseco.rules.pieces import Piece, passes, pieces_of
@@ -105,7 +105,7 @@ def _read_range(reader: LineReader, attribute: Attribute) -> list[Condition]:
     if any(map(reader.sees, _SIGNS)):
         first = reader.test_of_value(attribute)
     else:
-        value = threshold_of(reader.text("a band, such as 20 to < 30"), attribute)
+        value = reader.threshold("a band, such as 20 to < 30", attribute)
         if not reader.sees("to") and attribute.kind == "numeric":
             return [Condition(attribute.name, "=", value)]
         first = Condition(attribute.name, ">=", value)

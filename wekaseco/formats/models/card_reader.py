@@ -65,6 +65,8 @@ class CardReader:
             )
         elif reader.sees_next("table", "of"):
             self._begin_table(reader, number)
+        elif reader.header.has_numbers:
+            return False
         elif reader.skip("odds"):
             self._read_odds(reader)
         elif reader.skip("scale"):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise, takewhile
 from operator import ge, gt, le, lt
 from typing import cast
 
@@ -19,7 +20,7 @@ from wekaseco.support.errors import suggestion
 
 _TOKEN = re.compile(
     rf"""(?P<word>{BARE_WORD})|(?P<quoted>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
-    r"|(?P<comment>#.*)|(?P<sign>[=<>!]+|\S)"
+    r"|(?P<comment>#.*)|(?P<mark>(?<=[0-9]),(?=[0-9]))|(?P<sign>[=<>!]+|\S)"
 )
 _UNESCAPED = {escape: letter for letter, escape in ESCAPES.items()} | {'\\"': '"'}
 _NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.ASCII | re.I)
@@ -36,7 +37,7 @@ class Mistake(Exception):
 
 
 def _tokens(line: str) -> list[tuple[str, str]]:
-    """The kind and text of each word, quoted text and sign before any comment."""
+    """The kind and text of each word, quoted text and sign before any comment. A comma between digits is a mark."""
     tokens = []
     for match in _TOKEN.finditer(line):
         if match["quoted"]:
@@ -44,7 +45,7 @@ def _tokens(line: str) -> list[tuple[str, str]]:
         elif match[0] in ("'", '"'):
             raise Mistake(f"a quote is never closed; close it, or write \\{match[0]} inside quotes")
         elif not match["comment"]:
-            tokens.append(("word" if match["word"] else "sign", match[0]))
+            tokens.append((match.lastgroup or "sign", match[0]))
     return tokens
 
 
@@ -73,6 +74,8 @@ def _unescape(match: re.Match[str]) -> str:
 class LineReader:
     """One line, read from left to right."""
 
+    form = RULE_FORM
+
     def __init__(self, line: str, header: Header) -> None:
         self.header = header
         self.left = [("end", ""), *reversed(_tokens(_NUMBERING.sub("", line)))]
@@ -84,7 +87,7 @@ class LineReader:
                 if self.left.pop()[0] == "end":
                     raise Mistake("a '[' is never closed; add ']', or delete the counts")
         if self.left[-1][0] != "end":
-            raise self.expected("the end of the line", RULE_FORM)
+            raise self.expected("the end of the line", self.form)
 
     def sees_text(self) -> bool:
         return self.left[-1][0] in ("word", "quoted")
@@ -107,6 +110,16 @@ class LineReader:
             )
         self.skip_unit()
         return int(amount)
+
+    def are_alike(self, points: int, others: int) -> bool:
+        """As they are written."""
+        return points == others
+
+    def threshold(self, what: str, attribute: Attribute) -> float:
+        value = threshold_of(self.text(what), attribute)
+        if self.left[-1][0] == "mark":
+            raise Mistake(f"write a value of {attribute.name!r} without commas, and decimals with a point")
+        return value
 
     def skip_unit(self) -> None:
         if not self.skip("points"):
@@ -209,7 +222,7 @@ class LineReader:
             return Condition(name, "in", self.label_set(attribute))
         if not attribute.is_ordered:
             return Condition(name, "!=" if sign == "!=" else "=", self.label(attribute))
-        threshold = threshold_of(self.text("a value"), attribute)
+        threshold = self.threshold("a value", attribute)
         if is_equal_number and math.isinf(threshold):
             raise Mistake(f"{sign!r} takes a finite number; write >= inf or <= -inf")
         if is_equal_number:
@@ -223,7 +236,7 @@ class LineReader:
     def attribute(self) -> Attribute:
         known = self.header.positions
         if self.left[-1][1] not in known and any(map(self.sees, KEYWORDS)):
-            raise self.expected("a condition", RULE_FORM)
+            raise self.expected("a condition", self.form)
         if (name := self.text("a condition")) not in known:
             raise Mistake(
                 f"there is no attribute {name[:60]!r}{suggestion(name, known)}; "
@@ -290,6 +303,11 @@ class LineReader:
         is_second = len(self.left) > 1 and self.left[-2][0] == "word" and self.left[-2][1].lower() == second
         return is_second and (first is None or self.sees(first))
 
+    def sees_later(self, first: str, second: str) -> bool:
+        """Two words in a row, anywhere before the counts."""
+        words = takewhile(lambda token: token != ("sign", "["), reversed(self.left))
+        return (first, second) in pairwise(kind == "word" and text.lower() for kind, text in words)
+
     def skip(self, syntax: str) -> bool:
         if is_next := self.sees(syntax):
             self.left.pop()
@@ -306,7 +324,7 @@ class LineReader:
     def expected(self, what: str, remedy: str) -> Mistake:
         kind, text = self.left[-1]
         if kind == "end":
-            return Mistake(f"expected {what}, but the line ends; {RULE_FORM}")
+            return Mistake(f"expected {what}, but the line ends; {self.form}")
         return Mistake(f"expected {what}, not {text[:60]!r}; {remedy}")
 
 

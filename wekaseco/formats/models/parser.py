@@ -1,19 +1,30 @@
 """Reading rules in the syntax that `printer` prints, as people write and edit it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from wekaseco.data import Header
 from wekaseco.formats.models.card_reader import CardReader
 from wekaseco.formats.models.column_notes import read_note
 from wekaseco.formats.models.decision_text import read_cost, read_cutoff
+from wekaseco.formats.models.effect_reader import EffectReader, Effects
 from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake, is_continued
+from wekaseco.formats.models.number_reader import (
+    are_for_numbers,
+    default_loss,
+    read_adjustment,
+    read_start,
+    stated_exposure,
+    stated_loss,
+)
 from wekaseco.formats.models.printer import HEADINGS
 from wekaseco.formats.models.weka_text import are_wekas, in_our_syntax
 from wekaseco.formats.models.words import CLASS_WEIGHTS, GIVEN, RELATIVE_WEIGHTS
 from wekaseco.formats.models.written_text import Written
 from wekaseco.formats.tables.meanings import Declaration
+from wekaseco.rules.arithmetic import Adding, LossName, Multiplying
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.support.errors import OptionError, file_error, warn
 
@@ -24,23 +35,62 @@ _ESTIMATE = re.compile(
 _CLASS_WEIGHTS = re.compile(r"#+\s*" + CLASS_WEIGHTS.replace(" ", r"\s+"), re.I)
 
 
-def parse_rules(text: str, header: Header, source: object) -> Written:
-    """Read one rule a line, checking names and labels against `header`."""
-    written = Written()
+def parse_rules(text: str, header: Header, source: object, loss: LossName | None = None) -> Written:
+    """Read one rule a line, checking names and labels against `header`. `loss` is that of a card for a number, unless
+    the text tells."""
     lines = _lines(text)
+    if header.has_numbers:
+        return _number_card(lines, header, source, loss)
+    written = Written()
+    statements = in_our_syntax(lines, header, source) if are_wekas(lines) else _statements(lines)
+    _read_all(statements, header, written, source, None)
+    return written
+
+
+def is_for_numbers(text: str) -> bool:
+    return are_for_numbers(_lines(text))
+
+
+def parse_exposure(text: str) -> str | None:
+    return stated_exposure(_lines(text))
+
+
+def _number_card(lines: Sequence[str], header: Header, source: object, loss: LossName | None) -> Written:
+    effects = Effects()
+    first = Written()
+    _read_all(_statements(lines), header, first, source, effects)
+    told = effects.loss or stated_loss(lines)
+    if not effects.values:
+        return replace(first, loss=told)
+    loss = told or loss or default_loss(first.exposure is not None or header.exposure is not None)
+    effects.arithmetic = Adding.of(effects.values) if loss == Adding.loss else Multiplying()
+    written = Written(arithmetic=effects.arithmetic, loss=loss)
+    _read_all(_statements(lines), header, written, source, effects)
+    return written
+
+
+def _read_all(
+    statements: Iterable[tuple[int, str]],
+    header: Header,
+    written: Written,
+    source: object,
+    effects: Effects | None,
+) -> None:
+    """There are `effects` if the class is a number."""
     card = CardReader(written, source)
-    for number, line in in_our_syntax(lines, header, source) if are_wekas(lines) else _statements(lines):
+    for number, line in statements:
         try:
             if line.startswith("#"):
                 _read_legend(line, header, written, f"{source}, line {number}")
+            elif line and effects:
+                _read_number_statement(EffectReader(line, header, effects), written, card, number)
             elif line:
                 _read_statement(LineReader(line, header), written, card, number)
         except Mistake as mistake:
             raise file_error(source, number, str(mistake)) from None
     card.finish()
-    if not written.lines and not written.starts:
-        raise file_error(source, None, f"there are no rules; {RULE_FORM}")
-    return written
+    if not written.lines and not written.starts and written.start is None:
+        raise file_error(source, None, f"there are no rules; {EffectReader.form if effects else RULE_FORM}")
 
 
 def parse_notes(text: str, source: object) -> list[tuple[str, Declaration]]:
@@ -80,6 +130,19 @@ def _read_statement(reader: LineReader, written: Written, card: CardReader, numb
         raise Mistake(f"a rule follows the 'else' of line {written.lines[-1]}; move 'else' to the end")
     else:
         _read_rule(reader, written, number)
+    reader.finish()
+
+
+def _read_number_statement(reader: EffectReader, written: Written, card: CardReader, number: int) -> None:
+    if card.reads(reader, number):
+        pass
+    elif reader.skip("start"):
+        read_start(reader, written)
+    elif reader.skip("reason"):
+        _read_wording(reader, written)
+    else:
+        reader.refuse_words_of_classes()
+        read_adjustment(reader, written, number)
     reader.finish()
 
 
@@ -163,6 +226,9 @@ def _take_subject(label: str, written: Written) -> None:
 def _read_legend(line: str, header: Header, written: Written, place: str) -> None:
     comment = " ".join(line.lstrip("#").lower().split())
     found: dict[str, Any] = {}
+    if header.has_numbers:
+        written.relative_weights = written.relative_weights or comment == RELATIVE_WEIGHTS.lower()
+        return
     for vote, words in HEADINGS.items():
         if comment.startswith(words.lower()):
             found["vote"] = vote

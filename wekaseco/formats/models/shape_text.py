@@ -1,11 +1,12 @@
 """The lines of slopes and lookups, and a lookup's table, as they are printed and read back."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wekaseco.data import Attribute
 from wekaseco.data.labels import number_text, truth_label
 from wekaseco.formats.models.band_text import label_text
-from wekaseco.formats.models.line_reader import LineReader, Mistake, is_numbered, threshold_of
+from wekaseco.formats.models.line_reader import LineReader, Mistake, is_numbered
 from wekaseco.formats.models.words import points_text
 from wekaseco.formats.tables.text.spellings import Spellings
 from wekaseco.rules.arithmetic import Arithmetic
@@ -17,6 +18,7 @@ from wekaseco.support.options import for_shell
 Entries = dict[str | None, int]  # points by label, with None for a blank
 
 _SLOPE_FORM = "write a slope as: +1 for each 5 from 40 to 75, missing +3"
+_NUMBER_SLOPE_FORM = "write a slope as: +1,000 for each 50 above 1500, from 500 to 3000, missing +200"
 _ENTRY_FORM = "write a table's entries as: north +2, south -1, missing +3"
 _WIDEST_TABLE = 108  # characters
 _LONGEST_LABEL = 24  # that is padded in a table, or quoted in full as an extreme
@@ -36,27 +38,24 @@ def lookup_text(arithmetic: Arithmetic | None) -> str:
 
 def sees_slope(reader: LineReader) -> bool:
     """No band has these words, whatever its labels."""
-    return reader.sees_next("for", "each") or reader.sees_next(None, "for") or reader.sees_next(None, "and")
+    return reader.sees_later("for", "each") or reader.sees_next(None, "for") or reader.sees_next(None, "and")
 
 
 def read_slope(reader: LineReader, attribute: Attribute) -> tuple[Slope, SlopePoints | None]:
     """Its points may be left to be fitted."""
     if attribute.kind != "numeric":
         raise Mistake(f"a slope needs numbers, but {attribute.name!r} is {attribute.kind}; give it bands")
+    if reader.header.has_numbers:
+        return _read_centred_slope(reader, attribute)
     base = 0
     each = None if reader.sees("for") else reader.points()
     if each is not None and reader.skip("and"):
         base = each
         each = reader.points()
     reader.require("for", _SLOPE_FORM)
-    unit, low, high = (_number_after(word, reader, attribute) for word in ("each", "from", "to"))
-    slope = Slope(low, high, unit)
-    if slope.fault:
-        raise Mistake(f"this slope {slope.fault}; {_SLOPE_FORM}")
-    blank = 0
-    if reader.skip(","):
-        reader.require("missing", _SLOPE_FORM)
-        blank = reader.points()
+    slope, blank = _read_rest(
+        reader, attribute, _number_after("each", reader, attribute, _SLOPE_FORM), _SLOPE_FORM
+    )
     if each is None:
         return slope, None
     if (most := max(abs(base + each * slope.steps), abs(base + blank))) > MOST_POINTS:
@@ -64,11 +63,47 @@ def read_slope(reader: LineReader, attribute: Attribute) -> tuple[Slope, SlopePo
     return slope, SlopePoints(each, blank, base)
 
 
-def _number_after(word: str, reader: LineReader, attribute: Attribute) -> float:
-    reader.require(word, _SLOPE_FORM)
+def _read_centred_slope(reader: LineReader, attribute: Attribute) -> tuple[Slope, SlopePoints | None]:
+    """Without 'above', it counts from its lower bound."""
+    form = _NUMBER_SLOPE_FORM
+    each = None if reader.sees("for") else reader.points()
+    reader.require("for", form)
+    unit = _number_after("each", reader, attribute, form)
+    origin = _number_after("above", reader, attribute, form) if reader.sees("above") else None
+    reader.skip(",")
+    slope, blank = _read_rest(reader, attribute, unit, form)
+    steps = (slope.low, *slope.edges)
+    if origin is not None and origin not in steps:
+        nearest = number_text(min(steps, key=lambda step: abs(step - origin)))
+        raise Mistake(
+            f"a slope's 'above' lies within its bounds, whole units from the lower; write {nearest}"
+        )
+    slope = replace(slope, centre=0 if origin is None else steps.index(origin))
+    if each is None:
+        return slope, None
+    units = round(blank / each) if each else 0
+    # A blank that shares a step has that step's points, of which its printed factor lacks the last digits.
+    shares_step = 0 <= slope.centre + units <= slope.steps and reader.are_alike(blank, each * units)
+    return slope, SlopePoints(each, each * units if shares_step else blank)
+
+
+def _read_rest(reader: LineReader, attribute: Attribute, unit: float, form: str) -> tuple[Slope, int]:
+    """A slope's bounds, and the points for a blank."""
+    low, high = (_number_after(word, reader, attribute, form) for word in ("from", "to"))
+    slope = Slope(low, high, unit)
+    if slope.fault:
+        raise Mistake(f"this slope {slope.fault}; {form}")
+    if not reader.skip(","):
+        return slope, 0
+    reader.require("missing", form)
+    return slope, reader.points()
+
+
+def _number_after(word: str, reader: LineReader, attribute: Attribute, form: str) -> float:
+    reader.require(word, form)
     if not reader.sees_text():
-        raise reader.expected("a number", _SLOPE_FORM)
-    return threshold_of(reader.text("a number"), attribute)
+        raise reader.expected("a number", form)
+    return reader.threshold("a number", attribute)
 
 
 def read_lookup(reader: LineReader, attribute: Attribute) -> None:
@@ -81,8 +116,18 @@ def read_lookup(reader: LineReader, attribute: Attribute) -> None:
         )
     for word in ("look", "up", "its", "table"):
         reader.require(word, f"write: {lookup_text(None)}")
-    for word in ("any", "other", "0") if reader.skip(",") else ():
-        reader.require(word, "a label that the table does not list always gets 0")
+    if not reader.skip(","):
+        return
+    remedy = _unlisted(reader)
+    for word in ("any", "other") if reader.header.has_numbers else ("any", "other", "0"):
+        reader.require(word, remedy)
+    if reader.header.has_numbers and reader.points():
+        raise Mistake(f"{remedy}; delete 'any other'")
+
+
+def _unlisted(reader: LineReader) -> str:
+    nothing = "has no effect" if reader.header.has_numbers else "gets 0"
+    return f"a label that the table does not list always {nothing}"
 
 
 def sorted_entries(entries: Entries) -> list[tuple[str | None, int]]:
@@ -140,7 +185,7 @@ class TableReader:
     def read(self, reader: LineReader, number: int) -> None:
         while True:
             if reader.sees_next("any", "other"):
-                raise Mistake("a label that the table does not list always gets 0; delete 'any other'")
+                raise Mistake(f"{_unlisted(reader)}; delete 'any other'")
             label = None if reader.skip("missing") else self._label(reader.text("a label"))
             if label in self.entries:
                 raise Mistake(

@@ -1,30 +1,49 @@
 """Rules that a person wrote, as a learner: only their counts come from the table, and on request points."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekaseco import points
+from wekaseco import amounts, points
 from wekaseco.data import Floats, Header, Table
+from wekaseco.data.roles import with_roles
 from wekaseco.data.weights import weighed
 from wekaseco.decisions.costs import cost_matrix
 from wekaseco.formats.models.card_reader import written_points
 from wekaseco.formats.models.column_notes import stated_codes, stated_declarations, stated_directions
-from wekaseco.formats.models.parser import parse_notes, parse_rules
+from wekaseco.formats.models.number_notes import PER_UNIT
+from wekaseco.formats.models.number_reader import default_loss, written_effects
+from wekaseco.formats.models.parser import is_for_numbers, parse_exposure, parse_notes, parse_rules
 from wekaseco.formats.models.written_text import Written
 from wekaseco.formats.tables.declaring import declared
 from wekaseco.formats.tables.meanings import Declarations
 from wekaseco.learners.base import Fitted, FormOptions, Learner, WeightOptions
-from wekaseco.model import Model
-from wekaseco.rules import LIST_VOTE, NAIVE, Body, Card, Estimate, RuleSet, Vote, fires
+from wekaseco.learners.settings import option
+from wekaseco.model import Model, rated
+from wekaseco.rules import (
+    LIST_VOTE,
+    NAIVE,
+    Body,
+    Card,
+    Estimate,
+    NumberCard,
+    RatedRules,
+    RuleSet,
+    Vote,
+    fires,
+)
+from wekaseco.rules.arithmetic import LossName, checked_loss
 from wekaseco.rules.card import POINTS_ALONE, POINTS_VOTE, Scale
-from wekaseco.rules.constraints import Directions
+from wekaseco.rules.constraints import Directions, breach
 from wekaseco.rules.decision import Decision, LeastCost
 from wekaseco.rules.kept import Kept
 from wekaseco.rules.probability import parse_estimate
+from wekaseco.rules.syntax import quote
 from wekaseco.search import rule_counts
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 from wekaseco.support.messages import listed
+from wekaseco.support.options import for_shell
 
 _MOST_SURPRISES_SHOWN = 10
 
@@ -36,11 +55,26 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
     source: str
     rules_text: str
     is_decided_later: bool = False
+    loss: LossName | None = option(
+        None,
+        "--loss LOSS",
+        "For a number whose effects are fitted: squared adds amounts, and poisson multiplies factors.",
+        check=checked_loss,
+    )
 
     def warm_up(self) -> None:
         rule_counts.KERNELS.load()
         if self.points:
             points.warm_up()
+
+    def takes_numbers(self) -> bool:
+        return True
+
+    def needs_numbers(self) -> bool:
+        return self.loss is not None or is_for_numbers(self.rules_text)
+
+    def exposure(self) -> str | None:
+        return parse_exposure(self.rules_text)
 
     def may_decide(self) -> bool:
         return True
@@ -52,7 +86,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         if self.is_decided_later and isinstance(fitted, Model):
             written = parse_rules(self.rules_text, self._declared(table)[0].header, self.source)
             if not self._is_card(written):
-                self._warn_of_surprises(written, fitted.rule_set)
+                self._warn_of_surprises(written, rated(fitted.rule_set))
 
     def _declared(self, table: Table) -> tuple[Table, Directions]:
         notes = parse_notes(self.rules_text, self.source)
@@ -71,45 +105,95 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
     def fit(self, table: Table) -> Model:
         table, directions = self._declared(table)
         learnable = table.for_learning()
-        written = parse_rules(self.rules_text, table.header, self.source)
-        learnable = _with_unseen(learnable, written)
-        directions = {name: -sign if written.scale else sign for name, sign in directions.items()}
+        if self.needs_numbers() and not table.header.has_numbers:
+            raise OptionError(
+                f"{table.source}: {'--loss' if self.loss else self.source} is for a number, but the class "
+                f"{table.header.class_attribute.name!r} is read as labels; choose another class with -c, or leave out "
+                "--nominal (in Python, give numeric_class=True)"
+            )
+        written = parse_rules(self.rules_text, table.header, self.source, self.loss)
+        learnable = _with_unseen(self._exposed(learnable, written), written)
         weighing = (
             "relative" if written.relative_weights and not self.count_weights else self.weighing(learnable)
         )
         learnable = weighed(learnable, weighing)
+        rule_set = (
+            self._number_card(written, learnable, directions, weighing == "counts")
+            if table.header.has_numbers
+            else self._of_classes(written, learnable, directions)
+        )
+        rule_set = replace(rule_set, relative_weights=weighing == "relative", wording=written.wording)
+        return Model(rule_set.profiled(learnable))
+
+    def _exposed(self, table: Table, written: Written) -> Table:
+        """A card's start says whether it is of a rate, and for what."""
+        given = table.column_in("exposure")
+        name = None if given is None else given.attribute.name
+        if written.start is None or name == written.exposure:
+            return table
+        if name is not None or written.exposure is None:
+            stated = (
+                "no rate" if written.exposure is None else f"a rate for each unit of {written.exposure!r}"
+            )
+            raise OptionError(
+                f"{self.source}: its start is {stated}, but the exposure is {name!r}; leave out --exposure "
+                f"{for_shell(name or '')}, or let the start end with: {PER_UNIT} {quote(name or '')}"
+            )
+        if (role := table.header[written.exposure].usage.role) in ("weight", "group", "time"):
+            raise OptionError(f"{self.source}: {written.exposure!r} is its exposure, so leave out --{role}")
+        return with_roles(table, {written.exposure: "exposure"}).for_learning()
+
+    def _number_card(
+        self, written: Written, table: Table, directions: Directions, are_counts: bool
+    ) -> NumberCard:
+        if self.unordered or self.vote or self.probability or self.shrinkage:
+            raise OptionError("a card for a number takes no -U, --vote, --probability or --shrinkage")
+        self._warn_of_idle_rules(written, table)
+        self._warn_of_unseen(written, table)
+        if self.points or written.arithmetic is None:
+            loss = self.loss or written.loss or default_loss(table.header.exposure is not None)
+            return amounts.fit_amounts(written.number_lines, table, loss, directions, are_counts)
+        if self.loss not in (None, written.loss):
+            raise OptionError(
+                f"{self.source}: this card is one of --loss {written.loss}; to convert it, give --points too"
+            )
+        lines = written_effects(written, written.arithmetic, table.header, self.source)
+        holding = {name: sign for name, sign in directions.items() if not breach(lines, table, {name: sign})}
+        self._warn_of_broken(directions.keys() - holding.keys(), "effects")
+        return replace(
+            amounts.counted_card(lines, written.start, written.arithmetic, table), directions=holding
+        )
+
+    def _warn_of_broken(self, names: Iterable[str], what: str) -> None:
+        for name in names:
+            warn(
+                f"{self.source}: these {what} break the constraint on {name!r}; to have it hold, give --points"
+            )
+
+    def _of_classes(self, written: Written, table: Table, directions: Directions) -> RuleSet:
+        directions = {name: -sign if written.scale else sign for name, sign in directions.items()}
         factors = np.array(written.class_weights or [1.0] * len(table.header.classes))
-        if not factors @ learnable.class_weights():
+        if not factors @ table.class_weights():
             raise DataError(f"{self.source}: its class weights are 0 for every class that {table.source} has")
         subject = None if written.subject is None else table.header.class_attribute.codes[written.subject]
         decision = _decision(written, table.header)
-        rule_set: RuleSet
         if self._is_card(written):
             fixed = self._fixed(written, table.header, is_list=False)
             policy = {index: code for index, code in enumerate(fixed) if code is not None}
             kept = Kept(written.doubling, directions, policy)
-            card = replace(self._card(written, learnable, factors, subject, kept), decision=decision)
-            rule_set = points.constrained(card, directions, learnable)
-            for name in directions.keys() - rule_set.directions.keys():
-                warn(
-                    f"{self.source}: these points break the constraint on {name!r}; to have it hold, give --points"
-                )
-            self._warn_of_idle_rules(written, learnable)
-            self._warn_of_unseen(written, learnable)
-        else:
-            vote = self._vote(written)
-            fixed = self._fixed(written, table.header, vote == LIST_VOTE)
-            rated = rule_counts.count_rules(written.bodies, learnable, vote, self._estimate(written), fixed)
-            rule_set = replace(
-                rated, class_weights=tuple(factors.tolist()), subject=subject, decision=decision
-            )
-            if not self.is_decided_later:
-                self._warn_of_surprises(written, rule_set)
-        return Model(
-            replace(rule_set, relative_weights=weighing == "relative", wording=written.wording).profiled(
-                learnable
-            )
-        )
+            card = replace(self._card(written, table, factors, subject, kept), decision=decision)
+            card = points.constrained(card, directions, table)
+            self._warn_of_broken(directions.keys() - card.directions.keys(), "points")
+            self._warn_of_idle_rules(written, table)
+            self._warn_of_unseen(written, table)
+            return card
+        vote = self._vote(written)
+        fixed = self._fixed(written, table.header, vote == LIST_VOTE)
+        counted = rule_counts.count_rules(written.bodies, table, vote, self._estimate(written), fixed)
+        rule_set = replace(counted, class_weights=tuple(factors.tolist()), subject=subject, decision=decision)
+        if not self.is_decided_later:
+            self._warn_of_surprises(written, rule_set)
+        return rule_set
 
     def _fixed(self, written: Written, header: Header, is_list: bool) -> tuple[int | None, ...]:
         fixed = [None if label is None else header.class_attribute.codes[label] for label in written.fixed]
@@ -147,7 +231,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
                     f"{listed(list(map(repr, lines)), 3)}; {fate}"
                 )
 
-    def _warn_of_surprises(self, written: Written, rule_set: RuleSet) -> None:
+    def _warn_of_surprises(self, written: Written, rule_set: RatedRules) -> None:
         if surprises := _surprises(written, rule_set):
             shown = surprises[:_MOST_SURPRISES_SHOWN]
             rest = surprises[_MOST_SURPRISES_SHOWN:]
@@ -230,7 +314,7 @@ def _decision(written: Written, header: Header) -> Decision:
     return LeastCost.of(cost_matrix(written.costs, header.class_attribute).matrix)
 
 
-def _surprises(written: Written, rule_set: RuleSet) -> list[str]:
+def _surprises(written: Written, rule_set: RatedRules) -> list[str]:
     """Where the counts do not bear out the text. An `else` that no row reaches is no surprise."""
     surprises = []
     first = len(rule_set.bodies) - len(written.bodies)  # after any policy
