@@ -132,7 +132,7 @@ class _Layout:
                 self._evidence = {0: (unknown, unknown)}
             case _:
                 assert_never(card)
-        with np.errstate(invalid="ignore"):
+        with np.errstate(invalid="ignore", over="ignore"):
             self._shares = self._rows / self._rows[-1]
             self._rates = actual / sizes[:, np.newaxis]
             self._pooled_rates = of_own_pool(actual, pools) / of_own_pool(sizes, pools)[:, np.newaxis]
