@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +13,7 @@ from wekaseco.cli.shared.experiment_options import EXPERIMENT, LEARNERS, LOAD, M
 from wekaseco.cli.shared.usage import Command
 from wekaseco.evaluation.measures import measure_named
 from wekaseco.reporting.plots.image_files import check_figure_path, save_figure
-from wekaseco.support.errors import OptionError, suggestion
+from wekaseco.support.errors import DataError, OptionError, collected_warnings, suggestion
 from wekaseco.support.options import Option, Parsed, number
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def _coverage(parsed: Parsed) -> Drawing:
     from wekaseco.data.table import warn_of_unlabelled
     from wekaseco.formats.tables.any_format import read_table
     from wekaseco.learners.registry import make_learner
+    from wekaseco.learners.wrappers.wrapper import check_has_classes
     from wekaseco.model import Model
     from wekaseco.reporting.plots.coverage import coverage_path
 
@@ -58,6 +60,7 @@ def _coverage(parsed: Parsed) -> Drawing:
         raise OptionError("plot coverage takes one file and one learner; see 'wekaseco plot coverage --help'")
     learner = make_learner(text)
     table = read_table(paths[0], read_options(parsed)).for_learning()
+    check_has_classes(table, "plot coverage")
     warn_of_unlabelled(table, "learning")
     model = learner.fit(table)
     if not isinstance(model, Model):
@@ -79,12 +82,15 @@ def _ranks(parsed: Parsed) -> Drawing:
     return _of_comparison("ranks", parsed)
 
 
-def _probabilities(kind: str, parsed: Parsed) -> Drawing:
+def _on_one_file(kind: str, parsed: Parsed, **defaults: Any) -> Drawing:
     from wekaseco.formats.tables.by_name import table_files
+    from wekaseco.reporting.plots.of_comparison import check_suits
 
     if len(table_files(parsed.operands)) > 1:
         raise OptionError(f"plot {kind} takes one file; 'compare --report' draws these curves for many")
-    return _of_comparison(kind, parsed)
+    if _has_numbers(parsed):
+        check_suits(kind, has_numbers=True)  # before the default learners refuse it
+    return _of_comparison(kind, parsed, **defaults)
 
 
 def _sizes(parsed: Parsed) -> Drawing:
@@ -93,9 +99,26 @@ def _sizes(parsed: Parsed) -> Drawing:
     check_is_score(measure_named(parsed.values.get(METRIC.key, "accuracy")))
     scorecards = [*(f"scorecard --max-size {size}" for size in (4, 8, 15)), "scorecard"]
     lists = [f"compact --penalty {factor}" for factor in (8, 4, 2, 1, 0.5, 0.25)]
-    return _of_comparison("size", parsed, learners=[*lists, "ripper", "seco", *scorecards])
+    for_classes = [] if _has_numbers(parsed) else [*lists, "ripper", "seco"]
+    return _of_comparison("size", parsed, learners=[*for_classes, *scorecards])
 
 
+def _has_numbers(parsed: Parsed) -> bool:
+    """Whether the first file's class is a number. Where -W or --load names the learners, nothing need be read."""
+    from wekaseco.formats.tables.any_format import read_table
+    from wekaseco.formats.tables.by_name import table_files
+
+    if LEARNERS.key in parsed.values or LOAD.key in parsed.values:
+        return False
+    with collected_warnings(), suppress(DataError):  # the comparison reports both
+        return any(
+            read_table(path, read_options(parsed)).header.has_numbers
+            for path in table_files(parsed.operands)[:1]
+        )
+    return False
+
+
+_DATASET = Option("--dataset", "dataset", "Which data set of that comparison to show.", "NAME")
 _PROBABILITY_OPTIONS = (
     LEARNERS,
     Option(
@@ -103,7 +126,13 @@ _PROBABILITY_OPTIONS = (
     ),
     *EXPERIMENT,
     LOAD,
-    Option("--dataset", "dataset", "Which data set of that comparison to show.", "NAME"),
+    _DATASET,
+)
+_NUMBER_OPTIONS = (
+    replace(LEARNERS, help="A learner. Give any number (default: scorecard)."),
+    *EXPERIMENT,
+    LOAD,
+    _DATASET,
 )
 
 KINDS = {
@@ -147,7 +176,10 @@ KINDS = {
         "PATH... ",
         (
             replace(LEARNERS, help="A learner. Give any number."),
-            replace(METRIC, help="accuracy (default), auc, brier, log-loss or kappa."),
+            replace(
+                METRIC,
+                help="accuracy (default), auc, brier, log-loss or kappa; for a number, r2 (default) or correlation.",
+            ),
             *EXPERIMENT,
             LOAD,
         ),
@@ -159,14 +191,28 @@ KINDS = {
         "FILE ",
         _PROBABILITY_OPTIONS,
         'examples/data/loans.arff -W jrip -W "seco -U --probability m:5 --vote mean" -o roc.png',
-        partial(_probabilities, "roc"),
+        partial(_on_one_file, "roc"),
     ),
     "reliability": Kind(
         "observed frequency over predicted probability, cross-validated on one file",
         "FILE ",
         _PROBABILITY_OPTIONS,
         'examples/data/loans.arff -W seco -W "seco --probability m:5" -o reliability.png',
-        partial(_probabilities, "reliability"),
+        partial(_on_one_file, "reliability"),
+    ),
+    "actual": Kind(
+        "actual against predicted numbers, by bands of the predictions, cross-validated on one file",
+        "FILE ",
+        _NUMBER_OPTIONS,
+        'examples/flats.csv -W scorecard -W "weka LinearRegression" -x 3 -o actual.png',
+        partial(_on_one_file, "actual", learners=["scorecard"]),
+    ),
+    "lorenz": Kind(
+        "learners' cross-validated Lorenz curves for a number, on one file",
+        "FILE ",
+        _NUMBER_OPTIONS,
+        "examples/claims.csv --exposure years -x 3 -o lorenz.png",
+        partial(_on_one_file, "lorenz", learners=["scorecard"]),
     ),
 }
 

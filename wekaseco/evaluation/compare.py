@@ -19,7 +19,7 @@ from wekaseco.data.weights import warn_if_cells_are_split
 from wekaseco.evaluation.comparison import Comparison
 from wekaseco.evaluation.jobs import Workers
 from wekaseco.evaluation.journal import Journal, Run, run_key, table_digest
-from wekaseco.evaluation.measures import COST, measure_named
+from wekaseco.evaluation.measures import COST, measure_for, measure_named
 from wekaseco.evaluation.new_rows import date_tie, rechecked, warn_of_tie
 from wekaseco.evaluation.result import result_of
 from wekaseco.evaluation.run import evaluate
@@ -32,6 +32,7 @@ from wekaseco.formats.tables.read_options import DECLARING, NAMED_ROLES, ReadOpt
 from wekaseco.learners.base import Learner, lookup_entries
 from wekaseco.learners.registry import as_learner
 from wekaseco.learners.wrappers.decision import decision_of
+from wekaseco.learners.wrappers.wrapper import check_has_classes, check_takes_target
 from wekaseco.rules.decision import costs_of
 from wekaseco.screening.identifiers import warn_of_suspects
 from wekaseco.screening.leaks import warn_of_leaks
@@ -65,13 +66,14 @@ def compare(
     seed: int = 1,
     runs: int = 1,
     baseline: str | None = None,
-    metric: str = "accuracy",
+    metric: str | None = None,
     class_attribute: int | str = "last",
     read_options: Mapping[str, Any] | None = None,
     group: int | str | None = None,
     groups: Any = None,
     time: int | str | None = None,
     weight: int | str | None = None,
+    exposure: int | str | None = None,
     use: Collection[str] = (),
     new_rows: bool = True,
     jobs: int = 1,
@@ -84,18 +86,18 @@ def compare(
 
     Args:
         data: a table, a frame, a file or a folder of files, or several of those.
-        learners: texts such as "jrip -P", scikit-learn classifiers, or functions or objects that make a `Model` of
-            a `Table`. A mapping gives each a name.
+        learners: texts such as "jrip -P", scikit-learn classifiers or regressors, or functions or objects that make a
+            `Model` of a `Table`. A mapping gives each a name.
         folds: their number, or "loo" to leave one out.
         seed: that of the first run's folds.
         runs: how often to cross-validate, each time with the next seed.
         baseline: the name or text of the learner that the others are tested against. By default jrip, or else the
             first.
-        metric: what ranks and tests go by: accuracy, auc, brier, log-loss, kappa, rmse, size, rules, fit-seconds
-            or cost.
+        metric: what ranks and tests go by: accuracy (the default), auc, brier, log-loss, kappa or cost; for a
+            number, r2 (the default), correlation, mae or deviance; for either, rmse, size, rules or fit-seconds.
         class_attribute: the class, as a name, `first` or a position from 1. `last` keeps each data set's own.
         read_options: the `options` of `read_table`, for every file.
-        group, groups, time, weight, use: as for `as_table`, for every data set.
+        group, groups, time, weight, exposure, use: as for `as_table`, for every data set.
         new_rows: whether to add the figures for new groups or later rows, where Weka's folds may flatter.
         jobs: the number of worker processes, or -1 for one a core.
         scheduler: the address of a Dask cluster to run on, in place of `jobs`.
@@ -105,14 +107,22 @@ def compare(
     named = {name: _prepared(each) for name, each in given.items()}
     texts = {name: each for name, each in given.items() if isinstance(each, str) and each != name}
     baseline = chosen_baseline(baseline, list(named), texts)
-    metric = measure_named(metric).field
+    metric = None if metric is None else measure_named(metric).field
     rows = least_rows(folds)
     check_range("the number of runs", runs, 1, whole=True)
     check_range("the seed (-s)", seed, -(2**63), 2**63 - runs, whole=True)
     workers = Workers(jobs, scheduler)
-    roles = {"group": group, "time": time, "weight": weight, "use": use or None}
+    roles = {"group": group, "time": time, "weight": weight, "exposure": exposure, "use": use or None}
     options = {**(read_options or {}), **{key: given for key, given in roles.items() if given is not None}}
+    prepared = {name: learner for name, (learner, _) in named.items()}
+    if any(map(_needs_numbers, prepared.values())):
+        options["numeric_class"] = True
     datasets, failures = read_datasets(data, reading(class_attribute, options), rows, groups)
+    datasets, unsuited = _of_one_kind(datasets, prepared)
+    failures += unsuited
+    if not datasets:
+        report_failures(failures, anything_left=False)
+    measure = measure_for(metric, datasets[0].table.header.has_numbers)
     if runs > 1 and any(dataset.table.column_in("time") for dataset in datasets):
         raise OptionError(
             "folds by time are the same in every run, so more runs would be no more evidence; leave out --runs"
@@ -140,7 +150,7 @@ def compare(
         for label, name, run in tasks
         if resume and named[name][1] is not None
     }
-    if datasets and workers.jobs != 1:
+    if workers.jobs != 1:
         for learner, _ in named.values():
             with suppress(Exception):  # compile once for all workers; a fault is reported with its task
                 learner.warm_up()
@@ -156,7 +166,7 @@ def compare(
             else:
                 failures.append(Failure(dataset.label, name, next(o for o in outcomes if isinstance(o, str))))
     report_failures(failures, anything_left=bool(trials))
-    if metric == COST.field and all(trial.costs is None for trial in trials):
+    if measure is COST and all(trial.costs is None for trial in trials):
         raise OptionError("the metric cost needs a learner with --costs, by which all are then judged")
     return Comparison(
         tuple(trials),
@@ -166,7 +176,7 @@ def compare(
         folds,
         seed,
         runs,
-        metric,
+        measure.field,
         specifications=tuple(texts.items()),
     )
 
@@ -195,7 +205,8 @@ def read_datasets(
     failures = []
     several: Any = [data] if isinstance(data, str | os.PathLike | Table) or is_frame(data) else data
     chosen = None if options.class_attribute == "last" else options.class_attribute
-    roles = {key: getattr(options, key) for key in (*NAMED_ROLES, "use", *DECLARING) if getattr(options, key)}
+    keys = (*NAMED_ROLES, "use", "numeric_class", *DECLARING)
+    roles = {key: getattr(options, key) for key in keys if getattr(options, key)}
     for given in several:
         if is_frame(given) or (isinstance(given, Table) and (roles or chosen is not None)):
             given = as_table(given, class_attribute=chosen, **roles)
@@ -234,6 +245,8 @@ def read_all(data: Data, options: ReadOptions, least_rows: int = 2) -> list[Data
     """Every table, or an error: a study's averages mean nothing with some of them left out."""
     datasets, failures = read_datasets(data, options, least_rows)
     report_failures(failures, anything_left=not failures)
+    for dataset in datasets:
+        check_has_classes(dataset.table, "this command, unlike compare,")
     return datasets
 
 
@@ -284,6 +297,47 @@ def _prepared(given: Any) -> tuple[Learner, str | None]:
     learner = as_learner(given)
     fingerprint = learner.fingerprint() if isinstance(given, str) else None
     return learner, None if fingerprint is None else given + fingerprint
+
+
+def _needs_numbers(learner: Learner) -> bool:
+    with suppress(WekasecoError):  # a broken learner's fault is reported with its tasks
+        return learner.needs_numbers()
+    return False
+
+
+def _refusal(learner: Learner, table: Table) -> str:
+    """Why it cannot learn this number, if it cannot."""
+    with suppress(WekasecoError):  # likewise
+        try:
+            check_takes_target(learner, table)
+        except DataError as error:
+            return str(error)
+    return ""
+
+
+def _of_one_kind(
+    datasets: list[Dataset], learners: Mapping[str, Learner]
+) -> tuple[list[Dataset], list[Failure]]:
+    """Classes and numbers share no figure. If no learner takes numbers, such a table is one that cannot be used."""
+    numeric = [dataset for dataset in datasets if dataset.table.header.has_numbers]
+    others = [dataset for dataset in datasets if not dataset.table.header.has_numbers]
+    if not numeric:
+        return datasets, []
+    refusing = [name for name, learner in learners.items() if _refusal(learner, numeric[0].table)]
+    if others and len(refusing) == len(learners):
+        return others, [
+            Failure(each.label, None, _refusal(learners[refusing[0]], each.table)) for each in numeric
+        ]
+    if others:
+        raise OptionError(
+            f"the class of {numeric[0].label} is a number, but that of {others[0].label} is not; compare each kind "
+            "on its own, or give --numeric CLASS if whole numbers were taken for labels"
+        )
+    if refusing:
+        raise DataError(
+            f"{refusing[0]} cannot learn from {_refusal(learners[refusing[0]], numeric[0].table)}"
+        )
+    return datasets, []
 
 
 def _screened(table: Table, sees_suspects: bool) -> Tie | None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wekaseco.evaluation.comparison_file import read_comparison, write_comparison
-from wekaseco.evaluation.measures import measure_named
-from wekaseco.evaluation.result import COST_FIELDS, SIZE_FIELDS, Result
+from wekaseco.evaluation.measures import measure_for
+from wekaseco.evaluation.result import COST_FIELDS, SIZE_FIELDS
 from wekaseco.evaluation.result_arff import experimenter_table
 from wekaseco.evaluation.tables.choice import comparison_tables, table_names
 from wekaseco.evaluation.trials import Experiment, Failure, Trial, chosen_baseline, chosen_learner
@@ -50,7 +50,7 @@ class Comparison(Experiment):
         """The same results, shown in another way. `learners` lists those to keep, or maps new names to them."""
         view = self if learners is None else _with_learners(self, learners)
         if metric is not None:
-            view = replace(view, metric=measure_named(metric).field)
+            view = replace(view, metric=measure_for(metric, self.has_numbers).field)
         if baseline is not None:
             view = replace(view, baseline=chosen_baseline(baseline, view.learners, dict(view.specifications)))
         return view if tables is None else replace(view, tables=table_names(tables))
@@ -74,7 +74,8 @@ class Comparison(Experiment):
     @property
     def _fields(self) -> list[str]:
         has_costs = any(trial.costs is not None for trial in self.trials)
-        return [field.name for field in fields(Result) if has_costs or field.name not in COST_FIELDS]
+        names = (field.name for field in fields(self.results[0]))
+        return [name for name in names if has_costs or name not in COST_FIELDS]
 
     def to_markdown(self, path: FilePath | None = None) -> str:
         """The tables as Markdown, also written to `path` if there is one."""

@@ -10,10 +10,10 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from wekaseco.data.folds import least_rows
-from wekaseco.evaluation.measures import measure_named
+from wekaseco.evaluation.measures import measure_for
 from wekaseco.evaluation.new_rows import FIGURES, Recheck
-from wekaseco.evaluation.predictions import Predictions
-from wekaseco.evaluation.result import result_of
+from wekaseco.evaluation.predictions import AnyPredictions, NumberPredictions, Predictions
+from wekaseco.evaluation.result import NUMBER_FIGURES, result_of
 from wekaseco.evaluation.tables.choice import table_names
 from wekaseco.evaluation.trials import Experiment, Failure, Trial
 from wekaseco.screening.ties import TieKind
@@ -24,20 +24,32 @@ from wekaseco.support.memory import MemoryLimit
 from wekaseco.version import __version__
 
 _FORMAT = "wekaseco comparison"
-_VERSION = 1
+_VERSIONS = {
+    False: 1,
+    True: 2,
+}  # by whether it has numbers, so that earlier releases still read one of classes
 _LARGEST = np.float64(1e100)  # metrics multiply up to three numbers, which must not overflow
 # The kind of each array's numbers, and its axes after that of the runs.
-_ARRAYS = {
+_SHARED_ARRAYS: dict[str, tuple[str, tuple[str, ...]]] = {
     "rows": ("i", ("rows",)),
     "folds": ("i", ("rows",)),
-    "actual": ("i", ("rows",)),
-    "decided": ("i", ("rows",)),
     "weights": ("f", ("rows",)),
-    "distributions": ("f", ("rows", "classes")),
-    "train_class_weights": ("f", ("folds", "classes")),
     "train_sizes": ("i", ("folds",)),
     "fit_seconds": ("f", ("folds",)),
     "model_sizes": ("f", ("folds", "sizes")),
+}
+_CLASS_ARRAYS = _SHARED_ARRAYS | {
+    "actual": ("i", ("rows",)),
+    "decided": ("i", ("rows",)),
+    "distributions": ("f", ("rows", "classes")),
+    "train_class_weights": ("f", ("folds", "classes")),
+}
+_NUMBER_ARRAYS = _SHARED_ARRAYS | {
+    "are_counts": ("b", ()),
+    "actual": ("f", ("rows",)),
+    "predicted": ("f", ("rows",)),
+    "exposures": ("f", ("rows",)),
+    "train_means": ("f", ("folds",)),
 }
 # What zipfile, NumPy and json raise on bytes that they did not write.
 _DAMAGE = (ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError, ArithmeticError, SyntaxError)
@@ -49,7 +61,8 @@ Value = TypeVar("Value")
 def write_comparison(experiment: Experiment, path: FilePath) -> None:
     about = {
         "format": _FORMAT,
-        "version": _VERSION,
+        "version": _VERSIONS[experiment.has_numbers],
+        "numbers": experiment.has_numbers,
         "written_by": __version__,
         "learners": experiment.learners,
         "specifications": dict(experiment.specifications),
@@ -64,7 +77,8 @@ def write_comparison(experiment: Experiment, path: FilePath) -> None:
     }
     arrays: dict[str, Any] = {"about": np.frombuffer(json.dumps(about, default=int).encode(), np.uint8)}
     for at, trial in enumerate(experiment.trials):
-        arrays |= {f"{at}/{name}": np.stack([_array(run, name) for run in trial.runs]) for name in _ARRAYS}
+        names = _NUMBER_ARRAYS if experiment.has_numbers else _CLASS_ARRAYS
+        arrays |= {f"{at}/{name}": np.stack([_array(run, name) for run in trial.runs]) for name in names}
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)
     write_whole(path, content.getvalue())
@@ -87,7 +101,7 @@ def _described(trial: Trial) -> dict[str, Any]:
     }
 
 
-def _array(run: Predictions, name: str) -> Any:
+def _array(run: AnyPredictions, name: str) -> Any:
     return run.predicted if name == "decided" else getattr(run, name)
 
 
@@ -105,8 +119,8 @@ def read_comparison(path: FilePath, kind: type[Kind]) -> Kind:
             about = strict_json.loads(stored["about"].tobytes().decode()) if "about" in stored else {}
             if not isinstance(about, dict) or about.get("format") != _FORMAT:
                 raise foreign
-            if about["version"] != _VERSION:
-                cause = f"its format is version {about['version']!r}, and this release reads {_VERSION}"
+            if about["version"] != (known := _VERSIONS[about.setdefault("numbers", False)]):
+                cause = f"its format is version {about['version']!r}, and this release reads {known}"
                 raise file_error(path, None, f"{cause}; upgrade wekaseco")
             return _experiment(about, stored, kind)
     except DataError:
@@ -120,7 +134,9 @@ def _experiment(about: dict[str, Any], stored: Mapping[str, Any], kind: type[Kin
     learners = _texts(about["learners"])
     runs = _typed(about["runs"], int)
     least_rows(about["folds"])
-    trials = tuple(_trial(each, stored, at, runs) for at, each in enumerate(about["trials"]))
+    trials = tuple(
+        _trial(each, stored, at, runs, about["numbers"]) for at, each in enumerate(about["trials"])
+    )
     failures = tuple(
         Failure(_typed(each["dataset"], str), each["learner"], _typed(each["message"], str))
         for each in about["failures"]
@@ -138,18 +154,19 @@ def _experiment(about: dict[str, Any], stored: Mapping[str, Any], kind: type[Kin
         about["folds"],
         _typed(about["seed"], int),
         runs,
-        measure_named(about["metric"]).field,
+        measure_for(_typed(about["metric"], str), about["numbers"]).field,
         about["tables"] and table_names(_texts(about["tables"])),
         tuple((name, _typed(text, str)) for name, text in _typed(about["specifications"], dict).items()),
     )
 
 
-def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int) -> Trial:
+def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int, has_numbers: bool) -> Trial:
     classes = _texts(about["classes"])
-    arrays = {name: stored[f"{at}/{name}"] for name in _ARRAYS}
-    _check_arrays(arrays, runs, len(classes))
+    arrays = {name: stored[f"{at}/{name}"] for name in (_NUMBER_ARRAYS if has_numbers else _CLASS_ARRAYS)}
+    _check_arrays(arrays, runs, len(classes), has_numbers)
+    by_run = ({name: array[run] for name, array in arrays.items()} for run in range(runs))
     predictions = tuple(
-        Predictions(classes, **{name: array[run] for name, array in arrays.items()}) for run in range(runs)
+        NumberPredictions(**own) if has_numbers else Predictions(classes, **own) for own in by_run
     )
     dataset, name, collection, learner, model = _texts(
         [about[key] for key in ("dataset", "name", "collection", "learner", "model")]
@@ -157,7 +174,7 @@ def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int)
     costs = None if about.get("costs") is None else np.array(about["costs"], dtype=np.float64)
     _require(costs is None or costs.shape == (len(classes),) * 2, "its costs do not fit its classes")
     result = result_of(name, learner, predictions, about["size"], costs, about.get("lookup_entries", 0))
-    rechecks = tuple(map(_recheck, about.get("rechecks", ())))
+    rechecks = tuple(_recheck(each, has_numbers) for each in about.get("rechecks", ()))
     return Trial(
         dataset,
         collection,
@@ -170,17 +187,17 @@ def _trial(about: dict[str, Any], stored: Mapping[str, Any], at: int, runs: int)
     )
 
 
-def _recheck(about: dict[str, Any]) -> Recheck:
+def _recheck(about: dict[str, Any], has_numbers: bool) -> Recheck:
     _require(about["kind"] in get_args(TieKind), "a recheck is of no known kind")
-    figures = {name: about["figures"][name] for name in FIGURES}
+    figures = {name: about["figures"][name] for name in (NUMBER_FIGURES if has_numbers else FIGURES)}
     figures = {name: None if value is None else _typed(value, float) for name, value in figures.items()}
     return Recheck(about["kind"], None if about["column"] is None else _typed(about["column"], str), figures)
 
 
-def _check_arrays(arrays: Mapping[str, Any], runs: int, classes: int) -> None:
+def _check_arrays(arrays: Mapping[str, Any], runs: int, classes: int, has_numbers: bool) -> None:
     folds = arrays["train_sizes"].shape[-1]
     lengths = {"rows": arrays["rows"].shape[-1], "folds": folds, "classes": classes, "sizes": 2}
-    for name, (kind, axes) in _ARRAYS.items():
+    for name, (kind, axes) in (_NUMBER_ARRAYS if has_numbers else _CLASS_ARRAYS).items():
         array = arrays[name]
         shape = (runs, *(lengths[axis] for axis in axes))
         _require(
@@ -189,7 +206,9 @@ def _check_arrays(arrays: Mapping[str, Any], runs: int, classes: int) -> None:
         least = -1 if name in ("actual", "decided") else 0
         beyond = {"folds": folds, "actual": classes, "decided": classes}.get(name, _LARGEST)
         is_sound = (array >= least) & (array < beyond)
-        if name == "model_sizes":
+        if has_numbers and name in ("actual", "predicted", "train_means"):
+            is_sound = ~(np.abs(array) >= _LARGEST)
+        elif name in ("model_sizes", "exposures"):
             is_sound |= np.isnan(array)
         _require(is_sound.all(), f"{name} has a value out of range")
 

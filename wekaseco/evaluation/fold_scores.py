@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
-from wekaseco.evaluation.measures import ACCURACY, CONDITIONS, COST, KAPPA, SECONDS, Measure
-from wekaseco.evaluation.metrics import Metrics
-from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.measures import ACCURACY, CONDITIONS, CORRELATION, COST, KAPPA, SECONDS, Measure
+from wekaseco.evaluation.metrics import Metrics, metrics_of
+from wekaseco.evaluation.predictions import AnyPredictions, Predictions
 from wekaseco.evaluation.significance import corrected_t_test
 from wekaseco.evaluation.trials import Trial
 
@@ -58,8 +58,8 @@ class FoldScores(NamedTuple):
         return TTest(float((ours - theirs).mean()), corrected_t_test(ours, theirs, test_to_train))
 
 
-def _score(fold: Predictions, measure: Measure, costs: Floats | None) -> float:
-    if measure is COST:
+def _score(fold: AnyPredictions, measure: Measure, costs: Floats | None) -> float:
+    if measure is COST and isinstance(fold, Predictions):
         metrics = Metrics(fold)
         return metrics.cost(costs) / metrics.rows if costs is not None and metrics.rows else math.nan
     if measure.is_size:
@@ -68,6 +68,6 @@ def _score(fold: Predictions, measure: Measure, costs: Floats | None) -> float:
         )
     if measure is SECONDS:
         return float(fold.fit_seconds[0])
-    if measure is KAPPA and len(fold) == 1:  # it would only say whether that row was right
+    if measure in (KAPPA, CORRELATION) and len(fold) == 1:  # one row cannot show agreement beyond chance
         return math.nan
-    return float(getattr(Metrics(fold), measure.field))
+    return float(getattr(metrics_of(fold), measure.field))

@@ -16,21 +16,20 @@ import numpy as np
 
 from wekaseco.data import Table
 from wekaseco.evaluation.new_rows import Recheck
-from wekaseco.evaluation.predictions import Predictions
+from wekaseco.evaluation.predictions import AnyPredictions, NumberPredictions, Predictions
 from wekaseco.support.errors import WekasecoError
 from wekaseco.support.files import cache_folder, write_whole
 from wekaseco.version import __version__
 
 _FORMAT = 1
 _DAYS_KEPT = 30
-_ARRAYS = [field.name for field in fields(Predictions) if field.name != "classes"]
 
 
 class Run(NamedTuple):
     """One cross-validation. A comparison's first also has the model of all rows, with its size, any rechecks, and any
     costs that it decides by."""
 
-    predictions: Predictions
+    predictions: AnyPredictions
     model: str | None
     size: tuple[int, int] | None
     rechecks: tuple[Recheck, ...] = ()
@@ -63,6 +62,10 @@ def _installation() -> tuple[str, str]:
         return digest.hexdigest(), ""
 
 
+def _arrays_of(kind: type[AnyPredictions]) -> list[str]:
+    return [field.name for field in fields(kind) if field.name != "classes"]
+
+
 class Journal:
     """A folder with a file for each run. What cannot be read or written is simply computed again."""
 
@@ -78,7 +81,12 @@ class Journal:
         try:
             with open(self.folder / f"{key}.npz", "rb") as file, np.load(file, allow_pickle=False) as stored:
                 classes, model, size, rechecks, costs, entries = json.loads(stored["about"].item())
-                predictions = Predictions(tuple(classes), **{name: stored[name] for name in _ARRAYS})
+                arrays = {
+                    name: stored[name] for name in _arrays_of(Predictions if classes else NumberPredictions)
+                }
+                predictions = (
+                    Predictions(tuple(classes), **arrays) if classes else NumberPredictions(**arrays)
+                )
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None
         rechecks = tuple(Recheck(*each) for each in rechecks)
@@ -87,7 +95,11 @@ class Journal:
     def save(self, key: str, run: Run) -> None:
         about = json.dumps([run.predictions.classes, *run[1:]])
         content = io.BytesIO()
-        np.savez(content, about=about, **{name: getattr(run.predictions, name) for name in _ARRAYS})
+        np.savez(
+            content,
+            about=about,
+            **{name: getattr(run.predictions, name) for name in _arrays_of(type(run.predictions))},
+        )
         with suppress(WekasecoError):
             write_whole(self.folder / f"{key}.npz", content.getvalue())
 

@@ -107,6 +107,7 @@ class NumberPredictions(_Folded):
 
     BY_ROW = ("rows", "actual", "weights", "exposures", "predicted")
     BY_FOLD = ("train_means", "train_sizes", "fit_seconds")
+    classes: ClassVar[tuple[str, ...]] = ()  # as in its header
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

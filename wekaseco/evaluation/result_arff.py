@@ -6,7 +6,8 @@ import numpy as np
 
 from wekaseco.data import Attribute, Column, Table
 from wekaseco.data.column_values import table_of
-from wekaseco.evaluation.metrics import Metrics
+from wekaseco.evaluation.metrics import Metrics, metrics_of
+from wekaseco.evaluation.number_metrics import NumberMetrics
 from wekaseco.evaluation.trials import Experiment
 
 
@@ -30,7 +31,6 @@ def _rows(experiment: Experiment) -> Iterator[tuple[dict[str, str], dict[str, fl
         for run, predictions in enumerate(trial.runs, 1):
             for at in range(predictions.fold_count):
                 fold = predictions.of_fold(at)
-                metrics = Metrics(fold)
                 keys = {
                     "Key_Dataset": trial.dataset,
                     "Key_Run": str(run),
@@ -43,11 +43,28 @@ def _rows(experiment: Experiment) -> Iterator[tuple[dict[str, str], dict[str, fl
                 figures = {
                     "Number_of_training_instances": fold.train_sizes[0],
                     "Number_of_testing_instances": len(fold),
-                    "Percent_correct": metrics.accuracy,
-                    "Number_correct": metrics.correct,
-                    "Kappa_statistic": metrics.kappa,
-                    "Root_mean_squared_error": metrics.rmse,
-                    "Weighted_avg_area_under_ROC": metrics.weighted_auc,
+                    **_figures(metrics_of(fold)),
                     "Elapsed_Time_training": fold.fit_seconds[0],
                 }
                 yield keys, figures
+
+
+def _figures(metrics: Metrics | NumberMetrics) -> dict[str, float]:
+    """Under the Experimenter's names, where it has them."""
+    if isinstance(metrics, NumberMetrics):
+        return {
+            "Correlation_coefficient": metrics.correlation,
+            "Mean_absolute_error": metrics.mae,
+            "Root_mean_squared_error": metrics.rmse,
+            "Relative_absolute_error": metrics.relative_absolute_error,
+            "Root_relative_squared_error": metrics.root_relative_squared_error,
+            "R_squared": metrics.r2,
+            "Mean_Poisson_deviance": metrics.deviance,
+        }
+    return {
+        "Percent_correct": metrics.accuracy,
+        "Number_correct": metrics.correct,
+        "Kappa_statistic": metrics.kappa,
+        "Root_mean_squared_error": metrics.rmse,
+        "Weighted_avg_area_under_ROC": metrics.weighted_auc,
+    }

@@ -7,6 +7,7 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.folds import Split
 from wekaseco.learners.base import Learner
+from wekaseco.learners.wrappers.wrapper import check_has_classes
 from wekaseco.model import Model
 from wekaseco.rules import fires
 from wekaseco.support.errors import OptionError
@@ -20,6 +21,7 @@ def recurrences(model: Model, learner: Learner, table: Table, splits: Sequence[S
     Two rules are alike if they predict the same class and, of the table's rows of that class that either fires
     on, both fire on at least three quarters. Their conditions may differ.
     """
+    check_has_classes(table, "stability")
     ours = _hits(model, table)
     counts = np.zeros(len(ours), dtype=np.intp)
     for split in splits:

@@ -6,12 +6,14 @@ from importlib.metadata import PackageNotFoundError, version
 
 from wekaseco.data.folds import validation_name
 from wekaseco.evaluation.comparison import Comparison
-from wekaseco.evaluation.measures import ACCURACY, measure_named
+from wekaseco.evaluation.measures import measure_for
 from wekaseco.evaluation.summary import Summary
 from wekaseco.evaluation.tables.choice import comparison_tables
 from wekaseco.evaluation.trials import Trial
+from wekaseco.formats.text_tables import figure
 from wekaseco.reporting.pages import inline, own_versions, write_page
 from wekaseco.reporting.plots.comparisons import rank_diagram, score_against_size
+from wekaseco.reporting.plots.numbers import number_figure
 from wekaseco.reporting.plots.probabilities import probability_figure
 from wekaseco.support.errors import DataError, OptionError, WekaError
 from wekaseco.support.files import FilePath
@@ -34,8 +36,8 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
             "for a model, use write_model_report"
         )
     summary = Summary(comparison)
-    measure = measure_named(comparison.metric)
-    score = ACCURACY if measure.is_size else measure
+    measure = comparison.measure
+    score = measure_for(None, comparison.has_numbers) if measure.is_size or measure.has_unit else measure
     diagram = sizes = no_diagram = no_sizes = None
     try:
         diagram = inline(rank_diagram(summary, measure))
@@ -51,11 +53,15 @@ def write_report(comparison: Comparison, path: FilePath, command: str | None = N
     curves = {}
     for dataset, trials in by_dataset.items():
         with suppress(OptionError):  # a single class has no curves
-            curves[dataset] = inline(probability_figure(trials))
+            curves[dataset] = inline(
+                (number_figure if comparison.has_numbers else probability_figure)(trials)
+            )
     write_page(
         "report.html",
         path,
         comparison=comparison,
+        has_numbers=comparison.has_numbers,
+        figure=figure,
         validation=validation_name(comparison.folds),
         tables=comparison_tables(comparison).values(),
         measure=measure,

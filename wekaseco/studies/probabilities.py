@@ -13,7 +13,7 @@ from wekaseco.data.folds import FoldCount, least_rows
 from wekaseco.data.splits import cross_validation
 from wekaseco.evaluation.compare import read_all, reading
 from wekaseco.evaluation.jobs import Workers
-from wekaseco.evaluation.measures import AUC, SECONDS, Measure, measure_named
+from wekaseco.evaluation.measures import AUC, SECONDS, Measure, measure_for
 from wekaseco.evaluation.metrics import Metrics
 from wekaseco.evaluation.predictions import Predictions
 from wekaseco.evaluation.run import predict_fold
@@ -54,7 +54,7 @@ class _Scores(NamedTuple):
 def study_probabilities(
     *paths: str, learners: Mapping[str, str] | None = None, metric: str = AUC.field, **settings: Any
 ) -> Findings:
-    measure = measure_named(metric)
+    measure = measure_for(metric, has_numbers=False)
     if measure.is_size or measure is SECONDS:
         raise OptionError(f"the estimates share their rules, so they cannot differ in {measure.heading}")
     if learners is None:

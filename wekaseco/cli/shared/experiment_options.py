@@ -33,7 +33,8 @@ EXPERIMENT = (FOLDS, SEED, RUNS, *WORKERS, NO_RESUME, *READING)
 METRIC = Option(
     "--metric",
     "metric",
-    "accuracy (default), auc, brier, log-loss, kappa, rmse, size, rules, fit-seconds or cost.",
+    "accuracy (default), auc, brier, log-loss, kappa, rmse, size, rules, fit-seconds or cost; "
+    "for a number, r2 (default), correlation, mae or deviance.",
     "FIELD",
     lambda name: measure_named(name).field,
 )

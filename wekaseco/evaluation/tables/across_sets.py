@@ -4,8 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
+from wekaseco.data import Floats
 from wekaseco.evaluation import significance
-from wekaseco.evaluation.measures import ACCURACY, Measure, measure_named
+from wekaseco.evaluation.measures import ACCURACY, R2, Measure
 from wekaseco.evaluation.significance import (
     LEAST_FRIEDMAN_SETS,
     LEAST_PAIRED_SETS,
@@ -13,7 +14,7 @@ from wekaseco.evaluation.significance import (
     LEVEL,
 )
 from wekaseco.evaluation.summary import Summary
-from wekaseco.evaluation.tables.phrases import columns_after_accuracy, note, p_text
+from wekaseco.evaluation.tables.phrases import note, p_text, shown_measures
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import TextTable, figure
 from wekaseco.support.messages import counted
@@ -23,14 +24,17 @@ _MOST_LEARNERS_FOR_ALL_PAIRS = 4
 
 def overall_table(experiment: Experiment) -> TextTable:
     summary = Summary(experiment)
-    measure = measure_named(experiment.metric)
-    figures = columns_after_accuracy(experiment)
+    measure = experiment.measure
+    # A mean over sets that differ in their units would be that of the set with the largest numbers.
+    first, *figures = (column for column in shown_measures(experiment) if not column.has_unit)
     sets = len(summary.datasets)
     if not sets:
         return TextTable("Overall", (), (), note="There is no data set on which every learner succeeded.")
     columns = [
-        ("macro accuracy", summary.mean("accuracy"), 2),
-        ("micro accuracy", summary.micro_accuracy, 2),
+        *(
+            (heading, means, first.mean_decimals)
+            for heading, means in _main_means(summary, experiment).items()
+        ),
         (f"rank{_by(measure)}", summary.ranks(measure.field), 2),
         *((column.heading, summary.mean(column.field), column.mean_decimals) for column in figures),
     ]
@@ -43,7 +47,7 @@ def overall_table(experiment: Experiment) -> TextTable:
         notes.append(f"Left out from here on, for lack of a result: {', '.join(summary.left_out)}.")
     if failed := [learner for learner in experiment.learners if learner not in summary.learners]:
         notes.append(f"Left out for failing everywhere: {', '.join(failed)}.")
-    for column in figures:
+    for column in (first, *figures):
         if (kept := len(summary.defined(column.field))) < sets:
             notes.append(
                 f"{column.heading}: the mean of {counted(kept, 'data set')}; it is undefined on the rest."
@@ -55,7 +59,7 @@ def overall_table(experiment: Experiment) -> TextTable:
 def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable:
     """Every pair of a few learners; of many, each against the baseline, unless `all_pairs` is set."""
     summary = Summary(experiment)
-    measure = measure_named(experiment.metric)
+    measure = experiment.measure
     learners, by_set = summary.contest(measure.field)
     scores = by_set.T
     title = f"{measure.title}, pair by pair"
@@ -79,6 +83,8 @@ def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable
             ]
     if measure.smaller_is_better:
         notes.append("The lower figure wins.")
+    if measure.has_unit:
+        notes.append("Wilcoxon's test gives more weight to the sets with larger numbers; by r2 it does not.")
     notes += _without_figure(summary, measure)
     header = ["learner", "against", "win/loss/tie", "sign test p", "Wilcoxon p"]
     return TextTable(title, header, rows, left=2, note=note(notes))
@@ -87,7 +93,7 @@ def pairwise_table(experiment: Experiment, all_pairs: bool = False) -> TextTable
 def friedman_table(experiment: Experiment) -> TextTable:
     """Friedman's test and, if it finds a difference, whom each learner beats by Nemenyi's."""
     summary = Summary(experiment)
-    measure = measure_named(experiment.metric)
+    measure = experiment.measure
     contest = summary.contest(measure.field)
     sets, learners = contest.scores.shape
     title = f"Friedman and Nemenyi tests{_by(measure)}"
@@ -123,10 +129,10 @@ def spearman_table(experiment: Experiment) -> TextTable:
         return TextTable(title, (), (), note="No correlation: a learner failed on all of one folder.")
     if len(first.learners) < LEAST_RANKED_LEARNERS:
         return TextTable(title, (), (), note=f"Too few learners: it needs {LEAST_RANKED_LEARNERS}.")
-    measure = measure_named(experiment.metric)
+    measure = experiment.measure
+    of_second = _main_means(second, experiment)
     figures = {
-        "macro accuracy": (first.mean("accuracy"), second.mean("accuracy")),
-        "micro accuracy": (first.micro_accuracy, second.micro_accuracy),
+        **{name: (means, of_second[name]) for name, means in _main_means(first, experiment).items()},
         f"rank{_by(measure)}": (first.ranks(measure.field), second.ranks(measure.field)),
         "conditions": (first.mean("conditions"), second.mean("conditions")),
     }
@@ -137,6 +143,12 @@ def spearman_table(experiment: Experiment) -> TextTable:
     dash = f"A dash: all learners tie in one folder, or fewer than {LEAST_RANKED_LEARNERS} have the figure."
     undefined = any(row[-1] == "-" for row in rows)
     return TextTable(title, ["ranked by", "learners", "correlation"], rows, note=dash if undefined else "")
+
+
+def _main_means(summary: Summary, experiment: Experiment) -> dict[str, Floats]:
+    if experiment.has_numbers:
+        return {R2.mean_heading: summary.mean(R2.field)}
+    return {"macro accuracy": summary.mean("accuracy"), "micro accuracy": summary.micro_accuracy}
 
 
 def _by(measure: Measure) -> str:

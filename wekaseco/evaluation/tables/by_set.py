@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from wekaseco.data.folds import validation_name
 from wekaseco.evaluation.fold_scores import FoldScores, TTest
-from wekaseco.evaluation.measures import Measure, measure_named
+from wekaseco.evaluation.measures import Measure
 from wekaseco.evaluation.new_rows import NOTE, cells_of, headings
 from wekaseco.evaluation.significance import LEVEL
-from wekaseco.evaluation.tables.phrases import columns_after_accuracy, note, p_text
+from wekaseco.evaluation.tables.phrases import figure_of, note, p_text, shown_measures
 from wekaseco.evaluation.trials import Experiment
 from wekaseco.formats.text_tables import TextTable, figure
 
@@ -22,7 +22,7 @@ class _Folds:
 
     def __init__(self, experiment: Experiment) -> None:
         self.baseline = experiment.baseline
-        self.measure = measure_named(experiment.metric)
+        self.measure = experiment.measure
         self.scores = {(t.dataset, t.learner): FoldScores.of(t, self.measure) for t in experiment.trials}
         self.datasets = list(dict.fromkeys(dataset for dataset, _ in self.scores))
         self.has_baseline = any(learner == self.baseline for _, learner in self.scores)
@@ -50,13 +50,13 @@ class _Folds:
 def per_set_table(experiment: Experiment) -> TextTable:
     """A row for each learner on each set."""
     folds = _Folds(experiment)
-    columns = columns_after_accuracy(experiment)
+    columns = shown_measures(experiment)
     rows = []
     for trial in experiment.trials:
-        row = [trial.dataset, trial.learner, figure(trial.result.accuracy, 2)]
-        row += [figure(getattr(trial.result, column.field), column.decimals) for column in columns]
+        row = [trial.dataset, trial.learner]
+        row += [figure_of(column, getattr(trial.result, column.field)) for column in columns]
         rows.append(row + (_t_test_cells(folds, trial.dataset, trial.learner) if folds.is_tested else []))
-    header = ["data set", "learner", "accuracy", *(column.heading for column in columns)]
+    header = ["data set", "learner", *(column.heading for column in columns)]
     notes = []
     if folds.is_tested:
         header += [f"p of {folds.measure.heading}", "verdict"]
@@ -129,8 +129,9 @@ def _means_column(folds: _Folds, learner: str) -> list[str]:
 
 def _means(column: Sequence[FoldScores | None], measure: Measure) -> list[str]:
     """The deviations are padded, so that the means stand under each other."""
-    means = [figure(scores and scores.mean, measure.mean_decimals) for scores in column]
-    deviations = [figure(scores and scores.deviation, measure.mean_decimals) for scores in column]
+    rounded = [(scores, measure.near(scores and scores.mean).mean_decimals) for scores in column]
+    means = [figure(scores and scores.mean, decimals) for scores, decimals in rounded]
+    deviations = [figure(scores and scores.deviation, decimals) for scores, decimals in rounded]
     width = max(map(len, deviations))
     pairs = zip(means, deviations, strict=True)
     return [mean if mean == "-" else f"{mean} ± {deviation:>{width}}" for mean, deviation in pairs]

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wekaseco.data import Header, Table
+from wekaseco.data import Table
+from wekaseco.learners.adapters.rates import as_rates, card_on
 from wekaseco.learners.adapters.scikit import ScikitLearner
 from wekaseco.learners.base import Fitted, Learner, is_within_own_learner
 from wekaseco.model import Model
@@ -50,6 +51,14 @@ class OwnLearner(Learner):
     def may_decide(self) -> bool:
         return True
 
+    def takes_numbers(self) -> bool:
+        """Of other code than scikit-learn's, only its model tells."""
+        return self.needs_numbers() or not hasattr(loaded(self.code), "get_params")
+
+    def needs_numbers(self) -> bool:
+        with output_aside(self.code):
+            return hasattr(loaded(self.code), "get_params") and ScikitLearner(self._fresh()).needs_numbers()
+
     def remedy(self) -> str:
         return f"check {self._culprit}"
 
@@ -60,41 +69,49 @@ class OwnLearner(Learner):
         with output_aside(self.code):
             return self._fit(table)
 
+    def _fresh(self) -> Any:
+        """Copies keep what it stores, or edits, from reaching another fold or learner."""
+        given = loaded(self.code)
+        with blamed(self._culprit):
+            return given(**self.settings) if inspect.isclass(given) else copy.deepcopy(given)
+
     def _fit(self, table: Table) -> Fitted:
         table = table.for_learning()
-        given = loaded(self.code)
-        settings = self.settings
-        # Copies keep what it stores, or edits, from reaching another fold or learner.
-        with blamed(self._culprit):
-            learner = given(**settings) if inspect.isclass(given) else copy.deepcopy(given)
+        settings = {} if inspect.isclass(loaded(self.code)) else self.settings
+        learner = self._fresh()
         if is_scikit_learns(learner):
             return ScikitLearner(learner).fit(table)
         with blamed(self._culprit), _as_own_learner():
-            model = _maker(learner)(
-                table.of_inputs(with_suspects=True).copy(), **({} if inspect.isclass(given) else settings)
-            )
+            model = _maker(learner)(as_rates(table).of_inputs(with_suspects=True).copy(), **settings)
         if not isinstance(model, Model):
             raise OptionError(
                 f"{self._culprit} must return a Model, as learn and Model.from_conditions do, "
                 f"not {type(model).__name__}"
             )
-        rule_set = self._conformed(model.rule_set, table.header)
-        if _is_of_other_values(rule_set, table):
+        rule_set = self._conformed(model.rule_set, table)
+        if _is_of_other_values(model.rule_set, table):
             warn(
                 f"{self._culprit} gave rules that cover quite other rows of its table than their counts say; "
                 "if it rescales or recodes columns, do that before learning, so that the test rows are alike"
             )
         return Model(rule_set, self.text)
 
-    def _conformed(self, rule_set: RuleSet, header: Header) -> RuleSet:
+    def _conformed(self, rule_set: RuleSet, table: Table) -> RuleSet:
         """A model that was learned by way of a frame may have other columns, and its classes in another order."""
+        header = table.header
         target = header.class_attribute
         if derived := sorted(rule_set.tested_attributes - header.positions.keys()):
             raise OptionError(
                 f"{self._culprit} gave a model that tests {derived[0]!r}, which the table lacks; "
                 "derive columns before learning, so that the test rows have them too"
             )
-        if foreign := [label for label in rule_set.header.classes if label not in target.codes]:
+        if rule_set.header.has_numbers and not header.has_numbers:
+            raise OptionError(
+                f"{self._culprit} gave a model of a number, but the class {target.name!r} has labels"
+            )
+        if target.labels and (
+            foreign := [label for label in rule_set.header.classes if label not in target.codes]
+        ):
             raise OptionError(
                 f"{self._culprit} gave a model with the class {foreign[0]!r}, but the table's classes are "
                 f"{target.listed_labels()}; if it learns from a frame, give as_table the class_attribute"
@@ -102,6 +119,8 @@ class OwnLearner(Learner):
         with blamed(self._culprit):
             for body in rule_set.bodies:
                 checked_body(body, header)
+        if header.has_numbers:
+            return card_on(rule_set, table)
         return replace(with_classes(rule_set, header.classes), header=header)
 
 

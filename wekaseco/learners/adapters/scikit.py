@@ -1,4 +1,4 @@
-"""A user's scikit-learn classifier, as a learner."""
+"""A user's scikit-learn classifier or regressor, as a learner."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -14,8 +14,10 @@ from wekaseco.data.stand_ins import with_code_flags
 from wekaseco.exchange.foreign import to_frame
 from wekaseco.formats.models.imports import scikit_tree
 from wekaseco.learners.adapters.imported import check_no_special_codes
+from wekaseco.learners.adapters.rates import as_rates, card_on, expected_counts, exposure_name
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.learners.entries import AROUND
+from wekaseco.learners.wrappers.wrapper import check_takes_target
 from wekaseco.model import Model
 from wekaseco.recount import with_counts
 from wekaseco.rules import Condition
@@ -51,8 +53,18 @@ class ScikitLearner(Learner):
     def __post_init__(self) -> None:
         from sklearn.base import is_classifier
 
-        if not is_classifier(self.estimator):
-            raise OptionError(f"a learner must be a classifier, which {self.estimator!r} is not")
+        if not (is_classifier(self.estimator) or self.takes_numbers()):
+            raise OptionError(
+                f"a learner must be a classifier or a regressor, which {self.estimator!r} is not"
+            )
+
+    def takes_numbers(self) -> bool:
+        from sklearn.base import is_regressor
+
+        return bool(is_regressor(self.estimator))
+
+    def needs_numbers(self) -> bool:
+        return self.takes_numbers()
 
     def fingerprint(self) -> None:
         return None
@@ -66,17 +78,24 @@ class ScikitLearner(Learner):
             self._fresh()._learner().warm_up()
 
     def fit(self, table: Table) -> Fitted:
+        check_takes_target(self, table)
+        if self.needs_numbers() and not table.header.has_numbers:
+            raise OptionError(
+                f"{table.source}: {type(self.estimator).__name__} predicts a number, but the class "
+                f"{table.header.class_attribute.name!r} has labels; use a classifier, or choose another class"
+            )
         estimator = self._fresh()
         if isinstance(estimator, OwnClassifier) and estimator._is_only_its_learner():
             return estimator._learner(table.header).fit(table)
         table = table.for_learning()
-        table = table.take(np.flatnonzero(table.class_codes >= 0))
+        exposure = exposure_name(table)
+        table = as_rates(table.take(np.flatnonzero(table.target.is_known)))
         if (own := _own_classifier(estimator)) is not None:
             own._read_as(table.header)
         weights = {} if (table.weights == 1).all() else {self._weight_parameter(table): table.weights}
         with _remedy_for_blanks(estimator, table):
             estimator.fit(*_features_and_labels(estimator, table), **weights, **_groups_for(estimator, table))
-        return FittedEstimator(estimator, table.header)
+        return FittedEstimator(estimator, table.header, exposure)
 
     def _fresh(self) -> Any:
         from sklearn.base import clone
@@ -92,7 +111,8 @@ class ScikitLearner(Learner):
             name, final = final.steps[-1]
             prefix += f"{name}__"
         if not has_fit_parameter(final, "sample_weight"):
-            raise DataError(f"{table.source} has row weights, which {type(final).__name__} cannot use")
+            held = "row weights or exposures" if table.header.has_numbers else "row weights"
+            raise DataError(f"{table.source} has {held}, which {type(final).__name__} cannot use")
         return f"{prefix}sample_weight"
 
 
@@ -100,6 +120,7 @@ class ScikitLearner(Learner):
 class FittedEstimator:
     estimator: Any
     header: Header
+    exposure: str | None = None
 
     @property
     def size(self) -> tuple[int, int] | None:
@@ -113,6 +134,12 @@ class FittedEstimator:
 
     def as_model(self, table: Table) -> Model:
         """Ours within a search, or a tree with the counts of its training rows."""
+        if self.header.has_numbers:
+            if self._model is None:
+                raise OptionError(
+                    f"the scikit-learn regressor {type(self.estimator).__name__} is no scorecard"
+                )
+            return Model(card_on(self._model.rule_set, table), self._model.learner)
         if self._model is not None:
             return replace(self._model, rule_set=with_classes(self._model.rule_set, self.header.classes))
         if not scikit_tree.is_tree(self.estimator):
@@ -128,6 +155,12 @@ class FittedEstimator:
             lambda test: _of_feature(test, *features[tree.header.positions[test.attribute]])
         )
         return Model(with_counts(replace(tree, header=self.header), table))
+
+    def predict(self, table: Table) -> Floats:
+        features, _ = _features_and_labels(self.estimator, table)
+        with _remedy_for_blanks(self.estimator, table):
+            rates = np.asarray(self.estimator.predict(features), dtype=np.float64).ravel()
+        return expected_counts(rates, self.exposure, table)
 
     def predict_proba(self, table: Table) -> Floats:
         """An estimator that gives no probabilities is certain of its prediction."""
@@ -221,6 +254,8 @@ def _groups_for(estimator: Any, table: Table) -> dict[str, Any]:
 
 
 def _features_and_labels(estimator: Any, table: Table) -> tuple[Any, Any]:
+    if _own_classifier(estimator) is None and table.header.has_numbers:
+        return feature_matrix(table), table.number_target.values
     if _own_classifier(estimator) is None:
         return feature_matrix(table), np.array(table.header.classes, dtype=object)[table.class_codes]
     frame = to_frame(table.of_inputs())

@@ -13,7 +13,7 @@ from wekaseco.learners.base import learnable_rows
 from wekaseco.learners.seco.counted_rule import CountedRule, Sample
 from wekaseco.learners.seco.covering import MOSTLY_WRONG, Covering
 from wekaseco.learners.settings import Span, option
-from wekaseco.rules import Body, RuleSet
+from wekaseco.rules import Body, RatedRules
 from wekaseco.rules.user_conditions import checked_body
 from wekaseco.search.columns import Rows
 from wekaseco.search.covering import cover
@@ -187,7 +187,7 @@ class OwnCovering(Covering):
         return Sample(self._table, self.finder.weights, rows, self.finder.target, held_out)
 
 
-def postprocessed(part: Part, rule_set: RuleSet, table: Table, weighted: Table) -> list[Body]:
+def postprocessed(part: Part, rule_set: RatedRules, table: Table, weighted: Table) -> list[Body]:
     """The part gets each rule but the default, counted by itself on all rows, as one for the class it predicts."""
     rows = learnable_rows(weighted)
     heads = rule_set.heads[:-1].tolist()

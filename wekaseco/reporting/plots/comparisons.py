@@ -113,6 +113,10 @@ def rank_diagram(summary: Summary, measure: Measure) -> Figure:
 def score_against_size(summary: Summary, measure: Measure = ACCURACY) -> Figure:
     """A point for each learner that has rules, and a level line for each that has none."""
     check_is_score(measure)
+    if measure.has_unit and len(summary.datasets) > 1:
+        raise DataError(
+            f"each data set has its own unit of {measure.heading}, so a mean says nothing; use the metric r2"
+        )
     means = list(zip(summary.learners, summary.mean("conditions"), summary.mean(measure.field), strict=True))
     points = [
         (at, name, size, score) for at, (name, size, score) in enumerate(means) if np.isfinite(size + score)

@@ -12,7 +12,7 @@ from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.heuristics.in_python import score_rules
 from wekaseco.model import Model
 from wekaseco.reporting.plots.style import BLUE, GREY, LITERAL, VERMILION, new_chart, wrapped
-from wekaseco.rules import Average, BestRule, Card, DecisionList
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard
 from wekaseco.rules.reasons import deciding_rules
 from wekaseco.support.errors import DataError, OptionError
 
@@ -64,7 +64,7 @@ def coverage_path(model: Model, table: Table, label: str | None = None) -> Figur
     match model.rule_set:
         case DecisionList():
             pass
-        case BestRule() | Average() | Card():
+        case BestRule() | Average() | Card() | NumberCard():
             raise OptionError(
                 "only a decision list has a path through coverage space; a scorecard has none, nor has -U"
             )

@@ -51,7 +51,9 @@ def probability_figure(
 ) -> Figure:
     """Learners on one data set, their runs pooled. Without a label, of two classes the rarer is shown, and of
     more classes all, each against the rest."""
-    pooled = [Predictions.join(trial.runs) for trial in trials]
+    pooled = [
+        Predictions.join([run for run in trial.runs if isinstance(run, Predictions)]) for trial in trials
+    ]
     targets = _targets(pooled[0], label)
     subject = (
         f"{pooled[0].classes[targets[0]]} against the rest" if len(targets) == 1 else "all classes pooled"
