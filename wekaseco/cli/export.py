@@ -20,10 +20,16 @@ COMMAND = Command(
         Option("--probability-of", "probability_of", "SQL: give this class's probability.", "CLASS"),
         Option("--rule-number", "rule_number", "SQL: give the number of the rule that decides."),
         Option("--points", "points", "SQL: give a scorecard's total."),
+        Option("--rate", "rate", "SQL: give the rate, and not the expected count."),
         Option(
             "--reason", "reason", "SQL: give the code of a scorecard's reason of this rank.", "N", integer
         ),
-        Option("--dialect", "dialect", "SQL: standard (the default), sqlite, postgresql or duckdb.", "NAME"),
+        Option(
+            "--dialect",
+            "dialect",
+            "SQL: standard (the default), sqlite, postgresql, duckdb or mysql.",
+            "NAME",
+        ),
         Option("--table", "table", "SQL: put this table's name before every column.", "NAME"),
         Option("--dates", "dates", "SQL: dates are stored as timestamp, text or milliseconds.", "HOW"),
         WORDING,

@@ -5,15 +5,17 @@ from typing import assert_never
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax.saxutils import unescape
 
+from wekaseco.formats.models.exports.pmml_amounts import SCORE_NAMES, amount_characteristics, amount_output
 from wekaseco.formats.models.exports.pmml_decisions import deciding_parts
 from wekaseco.formats.models.exports.pmml_inputs import Input, checked
 from wekaseco.formats.models.exports.pmml_outputs import Derived, Fields, applied, constant, rule_outputs
 from wekaseco.formats.models.exports.pmml_points import regression_parts
 from wekaseco.formats.models.exports.pmml_predicates import Inputs, amount_if, predicate
 from wekaseco.formats.models.exports.pmml_scorecard import ScorecardWriter
-from wekaseco.formats.models.exports.shared import label_groups, tested_attributes
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.formats.models.exports.shared import label_groups, read_attributes
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RatedRules, RuleSet
 from wekaseco.rules.card import POINTS_VOTE
+from wekaseco.rules.number_card import NUMBER_VOTE
 from wekaseco.support.errors import OptionError
 from wekaseco.version import __version__
 
@@ -25,15 +27,14 @@ _ESCAPED_CONSTANT = re.compile(
 
 def render(rule_set: RuleSet) -> str:
     fields = Fields(rule_set)
-    may_derive = rule_set.vote == POINTS_VOTE
-    inputs = {
-        attribute.name: Input(attribute, fields, may_derive) for attribute in tested_attributes(rule_set)
-    }
+    may_derive = rule_set.vote in (POINTS_VOTE, NUMBER_VOTE)
+    inputs = {attribute.name: Input(attribute, fields, may_derive) for attribute in read_attributes(rule_set)}
     for each in inputs.values() if may_derive else ():
         each.group(label_groups(each.attribute, rule_set), fields)
     derived = Element("LocalTransformations")
     derived.extend(field for each in inputs.values() for field in each.derived)
     model = Element("RuleSetModel", functionName="classification")
+    score = "score"
     match rule_set:
         case DecisionList(order=order) | BestRule(order=order):
             output = rule_outputs(rule_set, fields, order, _first_place(rule_set, order, inputs))
@@ -47,6 +48,11 @@ def render(rule_set: RuleSet) -> str:
         case Card():
             model = Element("RegressionModel", functionName="classification", normalizationMethod="softmax")
             parts = regression_parts(rule_set, inputs, fields, derived)
+        case NumberCard():
+            model = Element("Scorecard", functionName="regression", useReasonCodes="false")
+            score = SCORE_NAMES[rule_set.arithmetic.loss]
+            output = amount_output(rule_set, inputs, fields)
+            parts = [output, *[derived] * bool(len(derived)), amount_characteristics(rule_set, inputs)]
         case Average():
             raise OptionError(
                 f"PMML's rule sets cannot average probabilities, as the vote {rule_set.vote!r} does; "
@@ -54,17 +60,18 @@ def render(rule_set: RuleSet) -> str:
             )
         case _:
             assert_never(rule_set)
-    return _document(rule_set, inputs, model, parts)
+    return _document(rule_set, inputs, model, parts, score)
 
 
-def _document(rule_set: RuleSet, inputs: Inputs, model: Element, parts: list[Element]) -> str:
+def _document(rule_set: RuleSet, inputs: Inputs, model: Element, parts: list[Element], score: str) -> str:
+    """`score` names a Scorecard's target."""
     target = rule_set.header.class_attribute
     root = Element("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4")
     SubElement(SubElement(root, "Header"), "Application", name="wekaseco", version=__version__)
     dictionary = SubElement(root, "DataDictionary", numberOfFields=str(len(inputs) + 1))
     dictionary.extend(each.data_field() for each in inputs.values())
     if model.tag == "Scorecard":
-        predicted = Fields(rule_set).add(dictionary, "DataField", "score", "double")
+        predicted = Fields(rule_set).add(dictionary, "DataField", score, "double")
     else:
         predicted = SubElement(
             dictionary, "DataField", name=checked(target.name), optype="categorical", dataType="string"
@@ -92,7 +99,7 @@ def _first_place(rule_set: RuleSet, order: tuple[int, ...], inputs: Inputs) -> E
     return applied("min", *places, *[constant(str(len(order)), "double")] * 2)
 
 
-def _rules(rule_set: RuleSet, order: tuple[int, ...], inputs: Inputs) -> Element:
+def _rules(rule_set: RatedRules, order: tuple[int, ...], inputs: Inputs) -> Element:
     classes = rule_set.header.classes
     outcomes = rule_set.outcomes.tolist()
     rules = Element("RuleSet")

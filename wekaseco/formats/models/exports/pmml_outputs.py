@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement
 
-from wekaseco.rules import RuleSet
+from wekaseco.rules import RatedRules, RuleSet
 
 
 class Fields:
@@ -32,7 +32,9 @@ class Derived:
         return field.attrib["name"]
 
 
-def rule_outputs(rule_set: RuleSet, fields: Fields, order: tuple[int, ...], first_place: Element) -> Element:
+def rule_outputs(
+    rule_set: RatedRules, fields: Fields, order: tuple[int, ...], first_place: Element
+) -> Element:
     """pypmml does not tell the deciding rule. With two classes the confidence is enough, and with more, the rules are
     tested again for the `first_place` in their order at which one fires."""
     output = Element("Output")

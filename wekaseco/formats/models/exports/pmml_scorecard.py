@@ -16,6 +16,7 @@ from wekaseco.formats.models.exports.pmml_predicates import Inputs, amount_if, p
 from wekaseco.formats.models.exports.shared import times
 from wekaseco.formats.models.shape_text import slope_text
 from wekaseco.rules import Card
+from wekaseco.rules.arithmetic import Arithmetic
 from wekaseco.rules.baselines import baseline, fitting, side_of
 from wekaseco.rules.reasons import Ground, card_grounds, gain_lines, rule_ground
 from wekaseco.rules.shape_lines import slope_points
@@ -28,6 +29,18 @@ _UNREACHED = (
 )  # a baseline that keeps a code from being a reason; JPMML would cut a whole one to 32 bits
 _TIE = 2.0**-16  # from each code to the next, so that of equals the earlier wins
 _MOST_DOUBLINGS = 1000
+
+
+def characteristic_name(column: str, lines: Sequence[Line], arithmetic: Arithmetic | None = None) -> str:
+    match shape := lines[0].shape:
+        case None:
+            return column
+        case Slope():
+            return f"{column}: {slope_text(shape, slope_points(lines), arithmetic)}"
+        case Lookup():
+            return f"{column}: lookup"
+        case _:
+            assert_never(shape)
 
 
 class ScorecardWriter:
@@ -122,9 +135,8 @@ class ScorecardWriter:
             code = card.wording.get(column, column)
             lines = [card.lines[place] for place in places]
             usual = next(card.lines[place] for place in places if is_baseline[place])
-            self._add_lines(
-                self._characteristic(parent, self._name(column, lines), code, usual.points), lines
-            )
+            name = characteristic_name(column, times(lines, card.sign))
+            self._add_lines(self._characteristic(parent, name, code, usual.points), lines)
             told.setdefault(code, []).extend([*lines, usual._replace(body=(), points=-usual.points)])
         for place in card.adjustments:
             element = self._characteristic(parent, f"adjustment {place + 1}", no_reason, 0)
@@ -138,17 +150,6 @@ class ScorecardWriter:
         balance = applied("-", number(0), applied("sum", number(0), number(0), *corrections))
         self._add_amount(self._characteristic(parent, "less the corrections", no_reason, _UNREACHED), balance)
         return parent
-
-    def _name(self, column: str, lines: Sequence[Line]) -> str:
-        match shape := lines[0].shape:
-            case None:
-                return column
-            case Slope():
-                return f"{column}: {slope_text(shape, slope_points(times(lines, self._card.sign)))}"
-            case Lookup():
-                return f"{column}: lookup"
-            case _:
-                assert_never(shape)
 
     def _characteristic(self, parent: Element, name: str, code: str, usual: float) -> Element:
         score = number_text(self._card.sign * usual)

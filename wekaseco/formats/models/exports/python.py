@@ -1,7 +1,7 @@
-"""A rule set as a Python module: the text of `python_scorer`, with the model filled in."""
+"""A rule set as a Python module: the text of `python_scorer` or `python_number_scorer`, with the model filled in."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
 from typing import assert_never
 
@@ -11,7 +11,7 @@ from wekaseco.data import Attribute
 from wekaseco.data.calendars import to_gregorian
 from wekaseco.data.labels import NO_VALUES, PADDING
 from wekaseco.formats.models.exports.python_dates import date_forms
-from wekaseco.formats.models.exports.shared import tested_attributes
+from wekaseco.formats.models.exports.shared import read_attributes
 from wekaseco.formats.models.shape_text import slope_text, sorted_entries
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.formats.tables.text.spellings import Spellings
@@ -22,26 +22,53 @@ from wekaseco.rules import (
     Card,
     Condition,
     DecisionList,
+    NumberCard,
+    RatedRules,
     RuleSet,
     tightest,
 )
+from wekaseco.rules.arithmetic import Adding, Multiplying
+from wekaseco.rules.bands import Characteristic
 from wekaseco.rules.baselines import side_of
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.rules.pieces import Piece
 from wekaseco.rules.reasons import Ground, card_grounds, rule_ground
-from wekaseco.rules.shape_lines import lookup_points, slope_points
+from wekaseco.rules.shape_lines import SlopePoints, lookup_points, slope_points
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.syntax import shortest
+from wekaseco.rules.term_sum import TermSum
+
+_BEGINS = "# The model begins.\n"
+_ENDS = "# The model ends.\n"
+_READING = "# Reading a row, and testing it.\n"
 
 
 def render(rule_set: RuleSet) -> str:
-    scorer = files(__package__).joinpath("python_scorer.py").read_text(encoding="utf-8")
-    before, rest = scorer.split("# The model begins.\n")
-    return before + _model(rule_set) + rest.split("# The model ends.\n")[1]
-
-
-def _model(rule_set: RuleSet) -> str:
     """Names and labels appear only inside string literals."""
+    head, _, functions = _sections("python_scorer.py")
+    functions, reading = functions.split(_READING)
+    match rule_set:
+        case NumberCard():
+            own_head, _, functions = _sections("python_number_scorer.py")
+            head = own_head.split('"""\n')[0] + head[head.index("\n\nA row maps") :]
+            model = _with_amounts(rule_set)
+            functions += "\n\n"
+        case DecisionList() | BestRule() | Average() | Card():
+            model = _with_classes(rule_set)
+        case _:
+            assert_never(rule_set)
+    model += ["", f"_MISSING = {_texts(sorted(NO_VALUES))}", f"_PADDING = {PADDING!a}", ""]
+    return head + "\n".join(model) + functions + _READING + reading
+
+
+def _sections(name: str) -> list[str]:
+    """What comes before a scorer's model, that, and what follows."""
+    return (
+        files(__package__).joinpath(name).read_text(encoding="utf-8").replace(_ENDS, _BEGINS).split(_BEGINS)
+    )
+
+
+def _with_classes(rule_set: RatedRules | Card) -> list[str]:
     own_shares: Sequence[tuple[float, ...] | None] = list(map(tuple, rule_set.distributions.tolist()))
     match rule_set:
         case DecisionList(order=order) | BestRule(order=order):
@@ -54,11 +81,23 @@ def _model(rule_set: RuleSet) -> str:
         case _:
             assert_never(rule_set)
     header = rule_set.header
-    tested = tested_attributes(rule_set)
-    lines = [
+    return [
         f"CLASSES = {_texts(header.classes)}",
         f"TIE_ORDER = {_texts(header.classes[code] for code in rule_set.classes_by_precedence)}",
         "",
+        *_columns(rule_set),
+        "",
+        *rules,
+        "",
+        *_policy(rule_set, own_shares),
+        "",
+        *_decision(rule_set.applied_decision, header.classes),
+    ]
+
+
+def _columns(rule_set: RuleSet) -> list[str]:
+    tested = read_attributes(rule_set)
+    return [
         "# Each column's kind, or its labels.",
         *_by_column("COLUMNS", {a.name: repr(a.kind) if a.is_ordered else _texts(a.labels) for a in tested}),
         "",
@@ -72,17 +111,10 @@ def _model(rule_set: RuleSet) -> str:
             {a.name: repr(a.notation.decimal) for a in tested if a.kind == "numeric" and a.notation.decimal},
         ),
         *_by_column("DATE_FORMS", {a.name: _one_a_line(date_forms(a)) for a in tested if a.kind == "date"}),
-        "",
-        *rules,
-        "",
-        *_policy(rule_set, own_shares),
-        "",
-        *_decision(rule_set.applied_decision, header.classes),
     ]
-    return "\n".join([*lines, "", f"_MISSING = {_texts(sorted(NO_VALUES))}", f"_PADDING = {PADDING!a}", ""])
 
 
-def _with_probabilities(rule_set: RuleSet, weights: dict[int, float], averages: bool) -> list[str]:
+def _with_probabilities(rule_set: RatedRules, weights: dict[int, float], averages: bool) -> list[str]:
     shares = rule_set.distributions.tolist()
     return [
         "# Whether the rules that fire are averaged by weight. Otherwise the first decides.",
@@ -120,7 +152,7 @@ def _with_points(card: Card) -> list[str]:
         "# Conditions, a class, and its points. Dates are milliseconds since 1970.",
         *_rules("RULES", card, effects),
         "",
-        *_shapes(card),
+        *_class_shapes(card),
         "",
         "# By predicted class: whose total tells, which way, and each reason's baseline; and then the last resort's.",
         *_by_column("REASONS", grounds),
@@ -132,50 +164,105 @@ def _with_points(card: Card) -> list[str]:
     ]
 
 
-def _shapes(card: Card) -> list[str]:
+def _class_shapes(card: Card) -> list[str]:
+    def head(own: Characteristic) -> str:
+        return f"{str(own.column)!r}, {str(card.header.classes[own.output])!r}"
+
     slopes = []
-    lookups = []
-    for column, output, places, shape in card.characteristics:
-        lines = [card.lines[at] for at in places]
-        head = f"{str(column)!r}, {str(card.header.classes[output])!r}"
-        match shape:
-            case None:
-                pass
-            case Slope():
-                each, blank, base = points = slope_points(lines)
-                slopes.append(f"    # {slope_text(shape, points)}")
-                slopes.append(f"    ({head}, {each:+}, {blank:+}, {base}, {shape.edges}),")
-            case Lookup():
-                entries = sorted_entries(lookup_points(lines))
-                rows = (f"        {label and str(label)!r}: {amount:+}," for label, amount in entries)
-                lookups += [f"    ({head}, {{", *rows, "    }),"]
-            case _:
-                assert_never(shape)
+    for own, slope, points in _slopes(card):
+        slopes.append(f"    # {slope_text(slope, points)}")
+        slopes.append(f"    ({head(own)}, {points.each:+}, {points.blank:+}, {points.base}, {slope.edges}),")
     return [
         "# A column, a class, the points for each edge that is reached, for a blank and for any row; and the edges.",
         *_listed("SLOPES", slopes),
         "",
         "# A column, a class, and the points of labels, with None for a blank. Any other gets none.",
-        *_listed("LOOKUPS", lookups),
+        *_lookups(card, head, "{:+}".format),
     ]
 
 
+def _with_amounts(card: NumberCard) -> list[str]:
+    value = card.arithmetic.value
+    match card.arithmetic:
+        case Adding(exponent):
+            word, places = "amount", -exponent
+        case Multiplying():
+            word, places = "factor", 0
+        case _:
+            assert_never(card.arithmetic)
+    slopes = []
+    for own, slope, points in _slopes(card):
+        effects = f"{value(points.each)}, {value(points.blank)}"
+        slopes.append(f"    # {slope_text(slope, points, card.arithmetic)}")
+        slopes.append(f"    ({str(own.column)!r}, {effects}, {slope.centre}, {slope.edges}),")
+    plain = {at: repr(value(line.points)) for at, line in enumerate(card.lines) if line.shape is None}
+    exposure = card.header.exposure
+    return [
+        *_columns(card),
+        "",
+        "# Whether the start is multiplied by factors. Otherwise amounts are added, to so many decimal places.",
+        f"MULTIPLIES = {word == 'factor'}",
+        f"PLACES = {places}",
+        f"START = {value(card.start)}",
+        "",
+        "# The column by which the rate is multiplied, if any; and those that give the rate.",
+        f"EXPOSURE = {exposure and str(exposure.name)!r}",
+        f"TESTED = {_texts(card.pieces)}",
+        "",
+        f"# Conditions, and their {word}. Dates are milliseconds since 1970.",
+        *_rules("RULES", card, plain),
+        "",
+        f"# A column, the {word} for each edge that is reached, and for a blank; how many edges count for nothing, so",
+        "# that fewer count the other way; and the edges.",
+        *_listed("SLOPES", slopes),
+        "",
+        f"# A column, and the {word}s of labels, with None for a blank. Any other changes nothing.",
+        *_lookups(card, lambda own: repr(str(own.column)), value),
+        "",
+        "# Each reason's typical values; and then the last resort's.",
+        f"REASONS = ({_tiers(card, 0)})",
+    ]
+
+
+def _slopes(card: TermSum) -> Iterator[tuple[Characteristic, Slope, SlopePoints]]:
+    for own in card.characteristics:
+        match own.shape:
+            case Slope():
+                yield own, own.shape, slope_points([card.lines[at] for at in own.places])
+            case None | Lookup():
+                pass
+            case _:
+                assert_never(own.shape)
+
+
+def _lookups(
+    card: TermSum, head: Callable[[Characteristic], str], shown: Callable[[int], object]
+) -> list[str]:
+    lines = []
+    for own in card.characteristics:
+        if own.shape == Lookup():
+            entries = sorted_entries(lookup_points([card.lines[at] for at in own.places]))
+            rows = (f"        {label and str(label)!r}: {shown(points)}," for label, points in entries)
+            lines += [f"    ({head(own)}, {{", *rows, "    }),"]
+    return _listed("LOOKUPS", lines)
+
+
 def _grounds(card: Card, code: int) -> str:
+    output, sign = side_of(card, code)
+    return f"({str(card.header.classes[output])!r}, {sign}, {_tiers(card, code)})"
+
+
+def _tiers(card: Card | NumberCard, code: int) -> str:
     def values(ground: Ground) -> str:
         return ", ".join(
             f"{str(name)!r}: {_value(piece, card.header[name])}" for name, piece in ground.better.items()
         )
 
-    output, sign = side_of(card, code)
     tiers = (
         "".join(f"        {str(one.code)!r}: {{{values(one)}}},\n" for one in own)
         for own in card_grounds(card, code)
     )
-    return (
-        f"({str(card.header.classes[output])!r}, {sign}, "
-        + ", ".join(f"{{\n{tier}    }}" for tier in tiers)
-        + ")"
-    )
+    return ", ".join(f"{{\n{tier}    }}" for tier in tiers)
 
 
 def _value(piece: Piece, attribute: Attribute) -> str:

@@ -48,21 +48,6 @@ _MISSING: tuple[str, ...] = ()
 _PADDING = ""
 # The model ends.
 
-_TESTS: dict[str, Any] = {
-    "=": eq,
-    "!=": ne,
-    "<": lt,
-    "<=": le,
-    ">=": ge,
-    ">": gt,
-    "in": lambda value, labels: value in labels,
-    "is missing": lambda value, _: False,
-    "is not missing": lambda value, _: True,
-}
-_TRUTHS = ({"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"})
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # noqa: UP017
-
 
 def predict(row: Mapping[str, Any]) -> str:
     """By POLICY, or else by CUTOFF, by COSTS or the most probable. Of equals, the first in TIE_ORDER."""
@@ -166,6 +151,24 @@ def _firing(row: Mapping[str, Any], rules: list[Any]) -> Iterator[Any]:
     return (effect for conditions, *effect in rules if _fires(values, conditions))
 
 
+# Reading a row, and testing it.
+
+_TESTS: dict[str, Any] = {
+    "=": eq,
+    "!=": ne,
+    "<": lt,
+    "<=": le,
+    ">=": ge,
+    ">": gt,
+    "in": lambda value, labels: value in labels,
+    "is missing": lambda value, _: False,
+    "is not missing": lambda value, _: True,
+}
+_TRUTHS = ({"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"})
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)  # noqa: UP017
+
+
 def _fires(values: dict[str, Any], conditions: list[Any]) -> bool:
     return all(_passes(name, values[name], *test) for name, *test in conditions)
 
@@ -183,7 +186,7 @@ def _cell(row: Mapping[str, Any], name: str) -> Any:
         return row[name]
     twins = [key for key in row.keys() if str(key).strip("\ufeff \t") == name.strip()]  # noqa: SIM118
     if len(twins) != 1:
-        raise KeyError(f"the row has no column {name!r}, which a rule tests; give None if it is unknown")
+        raise KeyError(f"the row has no column {name!r}, which the model needs; give None if it is unknown")
     return row[twins[0]]
 
 

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Final
+from typing import Final, assert_never
 
 import numpy as np
 
@@ -14,15 +14,18 @@ from wekaseco.data.labels import NO_VALUES, TRUTH_WORDS, normalized, number_of, 
 from wekaseco.formats.tables.text.column import Origin, TextColumn
 from wekaseco.formats.tables.text.labels import read_labels
 from wekaseco.formats.tables.text.spellings import Spellings
-from wekaseco.rules import Card, Condition, RuleSet
+from wekaseco.rules import Condition, RuleSet
+from wekaseco.rules.arithmetic import Adding, Arithmetic, Multiplying
 from wekaseco.rules.baselines import fitting
 from wekaseco.rules.pieces import pieces_of
 from wekaseco.rules.reasons import Ground, gain_lines
 from wekaseco.rules.syntax import shortest
+from wekaseco.rules.term_sum import TermSum
 from wekaseco.rules.terms import Line
 
 _ACCENT_FORMS: Final = ("NFC", "NFD")
 _MOST_SINGLE_LABELS = 100
+_MOST_PLACES = 15  # beyond them, engines round in ways of their own
 TRUTH_TEXTS = (*TRUTH_WORDS, "1.0", "0.0")
 
 
@@ -54,6 +57,24 @@ def tested_attributes(rule_set: RuleSet) -> list[Attribute]:
     ]
 
 
+def read_attributes(rule_set: RuleSet) -> list[Attribute]:
+    """Those, and any exposure."""
+    tested = tested_attributes(rule_set)
+    exposure = rule_set.header.exposure
+    return tested if exposure is None or exposure in tested else [*tested, exposure]
+
+
+def decimal_places(arithmetic: Arithmetic) -> int | None:
+    """To which a sum is rounded, so that 0.1 + 0.2 - 0.3 is 0. Whole amounts and factors need none."""
+    match arithmetic:
+        case Adding(exponent):
+            return -exponent if 0 < -exponent <= _MOST_PLACES else None
+        case Multiplying():
+            return None
+        case _:
+            assert_never(arithmetic)
+
+
 def label_groups(attribute: Attribute, rule_set: RuleSet) -> dict[str, str]:
     """The text that stands for each label that the rules name, which is usually itself. Of many labels, those that no
     rule tells apart share one, so that an export lists them just once."""
@@ -73,7 +94,7 @@ def label_groups(attribute: Attribute, rule_set: RuleSet) -> dict[str, str]:
     return groups
 
 
-def gain_parts(card: Card, ground: Ground) -> list[list[Line]]:
+def gain_parts(card: TermSum, ground: Ground) -> list[list[Line]]:
     """As `gain_lines`, but each part is a characteristic's bands, which keep their shape, or else one line."""
     fits = fitting(card, ground.better)
     parts = []

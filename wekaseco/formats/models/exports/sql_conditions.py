@@ -3,17 +3,19 @@
 import math
 from collections.abc import Sequence
 from operator import eq, ge, gt, le, lt, ne
+from typing import assert_never
 
 from wekaseco.data import Attribute
-from wekaseco.formats.models.exports.shared import finite_comparison, label_groups, tested_attributes
+from wekaseco.formats.models.exports.shared import finite_comparison, label_groups
 from wekaseco.formats.models.exports.sql_cells import Cells
 from wekaseco.formats.models.exports.sql_literals import among, double, literal, number
 from wekaseco.formats.models.exports.sql_scope import Scope
 from wekaseco.formats.models.shape_text import slope_text
 from wekaseco.rules import Body, Condition, RuleSet, tightest
+from wekaseco.rules.arithmetic import Adding, Arithmetic, Multiplying
 from wekaseco.rules.band_bodies import is_other
 from wekaseco.rules.conditions import condensed
-from wekaseco.rules.shape_lines import slope_points
+from wekaseco.rules.shape_lines import SlopePoints, slope_points
 from wekaseco.rules.shapes import Slope
 from wekaseco.rules.terms import Line
 
@@ -23,13 +25,21 @@ _WHENS_A_LINE = 3
 
 
 class ConditionWriter:
-    """What it writes stands under the FROM clause `source`."""
+    """What it writes stands under the FROM clause `source`, which has the attributes that are `read`. With an
+    `arithmetic`, it writes points as the amounts or factors that they stand for."""
 
-    def __init__(self, rule_set: RuleSet, dialect: str, table: str | None, dates: str | None) -> None:
-        self.scope = Scope(rule_set.header, dialect, table)
-        tested = tested_attributes(rule_set)
-        self._groups = {attribute.name: label_groups(attribute, rule_set) for attribute in tested}
-        self._cells = Cells(tested, self._groups, self.scope, dates)
+    def __init__(
+        self,
+        rule_set: RuleSet,
+        read: Sequence[Attribute],
+        scope: Scope,
+        dates: str | None,
+        arithmetic: Arithmetic | None,
+    ) -> None:
+        self.scope = scope
+        self._arithmetic = arithmetic
+        self._groups = {attribute.name: label_groups(attribute, rule_set) for attribute in read}
+        self._cells = Cells(read, self._groups, scope, dates)
         self._has_microseconds = dates == "timestamp"
         self.source = self._cells.source
 
@@ -40,7 +50,19 @@ class ConditionWriter:
         return literal(text, self.scope.dialect)
 
     def double(self, value: float) -> str:
-        return double(number(value, self.scope.dialect), self.scope.dialect)
+        return self.cast(number(value, self.scope.dialect))
+
+    def cast(self, expression: str) -> str:
+        return double(expression, self.scope.dialect)
+
+    def worth(self, points: int) -> str:
+        if self._arithmetic is None:
+            return str(points)
+        return number(self._arithmetic.value(points), self.scope.dialect).removesuffix(".0")
+
+    def unless_negative(self, attribute: Attribute) -> str:
+        value = self._cells.names[attribute.name]
+        return f"CASE WHEN {value} >= 0 THEN {value} END"
 
     def slope(self, slope: Slope, lines: Sequence[Line]) -> str:
         """Its points. It compares, since dividing by a unit such as 0.1 would miss edges."""
@@ -49,24 +71,48 @@ class ConditionWriter:
         each, blank, base = points = slope_points(lines)
         edges = [self._cells.literal(edge, attribute) for edge in slope.edges]
         codes = [self._cells.literal(code, attribute) for code in attribute.usage.special]
-        whens = [f"WHEN {value} IS NULL THEN {base + blank}"]
-        whens += [f"WHEN {among(value, '=', codes)} THEN {base}"] if codes else []
+        whens = [f"WHEN {value} IS NULL THEN {self.worth(base + blank)}"]
+        whens += [f"WHEN {among(value, '=', codes)} THEN {self.worth(base)}"] if codes else []
         if self.scope.dialect == "mysql":  # which would read the cell again for each step
-            whens.append(f"ELSE {base} + {each} * INTERVAL({value}, {', '.join(edges)})")
+            units = f"INTERVAL({value}, {', '.join(edges)})"
+            units = f"({units} - {slope.centre})" if slope.centre else units
+            whens.append(f"ELSE {self._for_units(points, units)}")
         else:
-            steps = [
-                f"WHEN {value} >= {edge} THEN {base + each * step}" for step, edge in enumerate(edges, 1)
-            ]
-            whens += [*reversed(steps), f"ELSE {base}"]
-        return _wrapped(f"CASE /* {slope_text(slope, points)} */", whens)
+            lowest, *others = (
+                self.worth(base + each * (step - slope.centre)) for step in range(slope.steps + 1)
+            )
+            steps = [f"WHEN {value} >= {edge} THEN {own}" for edge, own in zip(edges, others, strict=True)]
+            whens += [*reversed(steps), f"ELSE {lowest}"]
+        return _wrapped(f"CASE /* {slope_text(slope, points, self._arithmetic)} */", whens)
+
+    def _for_units(self, points: SlopePoints, units: str) -> str:
+        match self._arithmetic:
+            case None:
+                return f"{points.base} + {points.each} * {units}"
+            case Adding():
+                return (
+                    f"{self.worth(points.base)} + " * bool(points.base)
+                    + f"{self.worth(points.each)} * {units}"
+                )
+            case Multiplying():
+                return (
+                    f"{self.worth(points.base)} * " * bool(points.base)
+                    + f"POWER({self.worth(points.each)}, {units})"
+                )
+            case _:
+                assert_never(self._arithmetic)
 
     def lookup(self, lines: Sequence[Line]) -> str:
         """Its points. It names the value just twice, as in MySQL that has every label."""
         value = self._cells.names[lines[0].body[0].attribute]
-        rest = next(line.points for line in lines if is_other(line.body))
-        blank = next(line.points for line in lines if line.body[0].passes_missing)
+        rest = next(self.worth(line.points) for line in lines if is_other(line.body))
+        blank = next(self.worth(line.points) for line in lines if line.body[0].passes_missing)
         listed = (line for line in lines if not is_other(line.body))
-        whens = [f"WHEN {text} THEN {line.points}" for line in listed for text in self._labels(line.body[0])]
+        whens = [
+            f"WHEN {text} THEN {self.worth(line.points)}"
+            for line in listed
+            for text in self._labels(line.body[0])
+        ]
         known = _wrapped(f"CASE {value}", [*whens, f"ELSE {rest}"]) if whens else rest
         return f"CASE /* a lookup */ WHEN {value} IS NULL THEN {blank} ELSE {known} END"
 

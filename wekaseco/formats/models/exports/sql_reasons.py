@@ -1,9 +1,11 @@
 """A scorecard's reasons as SQL."""
 
 from collections.abc import Callable
+from functools import partial
 
 from wekaseco.formats.models.exports.shared import gain_parts, times
 from wekaseco.formats.models.exports.sql_conditions import ConditionWriter
+from wekaseco.formats.models.exports.sql_scope import Scope
 from wekaseco.formats.models.exports.sql_sums import PointsWriter, check_size
 from wekaseco.rules import Card
 from wekaseco.rules.baselines import side_of
@@ -11,6 +13,34 @@ from wekaseco.rules.reasons import Ground, candidate_rules, card_grounds, rule_g
 from wekaseco.rules.shapes import Lookup
 
 _MOST_GROUNDS = 400  # SQLite joins 500 SELECTs at most
+
+
+def ranked_reason(
+    grounds: tuple[list[Ground], list[Ground]],
+    gain: Callable[[Ground], str],
+    rank: int,
+    result: Callable[[Ground], str],
+    nothing: str,
+    scope: Scope,
+) -> str:
+    """MariaDB can sort only a subquery of one column. So each key has its gain in the high bits, and a slot for its
+    ground in the low ones. Slot 0 is no reason and slot 1 the last resort; both count as a gain of 1."""
+    singles, joint = grounds
+    if rank > len(singles):
+        return nothing
+    check_size(len(singles) + rank, _MOST_GROUNDS, "reasons", "learn with --max-size")
+    slots = 1 << (len(singles) + 1).bit_length()
+    by_slot = {len(singles) + 1 - place: ground for place, ground in enumerate(singles)}
+    keys = [f"{gain(ground)} * {slots} + {slot}" for slot, ground in by_slot.items()]
+    for ground in joint * (rank == 1):
+        by_slot[1] = ground
+        keys.append(f"CASE WHEN {gain(ground)} > 0 THEN {slots + 1} ELSE 0 END")
+    first, *others = [*[str(slots)] * rank, *keys]
+    name = scope.alias("reason_key")
+    union = "".join(f"\n    UNION ALL SELECT {key}" for key in others)
+    key = f"(SELECT {first} AS {name}{union}\n    ORDER BY {name} DESC LIMIT 1 OFFSET {rank - 1})"
+    whens = "".join(f"\n    WHEN {slot} THEN {result(ground)}" for slot, ground in by_slot.items())
+    return f"CASE {key} & {slots - 1}{whens}\n    ELSE {nothing} END"
 
 
 class ReasonWriter:
@@ -52,28 +82,10 @@ class ReasonWriter:
         ]
         for least, code in reversed(card.total_ranges(self._subject)):
             test = "1 = 1" if least is None else f"{self._sums.total(self._subject)} >= {least}"
-            branches.append((test, self._ranked(code, rank, result, nothing)))
+            gain = partial(self._gain, code)
+            chosen = ranked_reason(card_grounds(card, code), gain, rank, result, nothing, self._writer.scope)
+            branches.append((test, chosen))
         return branches
-
-    def _ranked(self, code: int, rank: int, result: Callable[[Ground], str], nothing: str) -> str:
-        """MariaDB can sort only a subquery of one column. So each key has its gain in the high bits, and a slot for its
-        ground in the low ones. Slot 0 is no reason and slot 1 the last resort; both count as a gain of 1."""
-        singles, joint = card_grounds(self._card, code)
-        if rank > len(singles):
-            return nothing
-        check_size(len(singles) + rank, _MOST_GROUNDS, "reasons", "learn with --max-size")
-        slots = 1 << (len(singles) + 1).bit_length()
-        by_slot = {len(singles) + 1 - place: ground for place, ground in enumerate(singles)}
-        keys = [f"{self._gain(code, ground)} * {slots} + {slot}" for slot, ground in by_slot.items()]
-        for ground in joint * (rank == 1):
-            by_slot[1] = ground
-            keys.append(f"CASE WHEN {self._gain(code, ground)} > 0 THEN {slots + 1} ELSE 0 END")
-        first, *others = [*[str(slots)] * rank, *keys]
-        name = self._writer.scope.alias("reason_key")
-        union = "".join(f"\n    UNION ALL SELECT {key}" for key in others)
-        key = f"(SELECT {first} AS {name}{union}\n    ORDER BY {name} DESC LIMIT 1 OFFSET {rank - 1})"
-        whens = "".join(f"\n    WHEN {slot} THEN {result(ground)}" for slot, ground in by_slot.items())
-        return f"CASE {key} & {slots - 1}{whens}\n    ELSE {nothing} END"
 
     def _gain(self, code: int, ground: Ground) -> str:
         _, sign = side_of(self._card, code)

@@ -57,6 +57,33 @@ def averaging_branches(
     return [(any_votes, _decided(rule_set, shares, writer))]
 
 
+def point_cases(parts: Sequence[Sequence[Line]], writer: ConditionWriter) -> list[str]:
+    """Each part is one rule, or a characteristic's bands."""
+    cases = [_case(lines, writer) for lines in parts if any(line.points for line in lines)]
+    check_size(len(cases), _most_terms(writer), "rules", _FEWER_POINTS)
+    return cases
+
+
+def _case(lines: Sequence[Line], writer: ConditionWriter) -> str:
+    match shape := lines[0].shape:
+        case None:
+            return _bands(lines, writer)
+        case Slope():
+            return writer.slope(shape, lines)
+        case Lookup():
+            return writer.lookup(lines)
+        case _:
+            assert_never(shape)
+
+
+def _bands(lines: Sequence[Line], writer: ConditionWriter) -> str:
+    """The band of all other values needs no test."""
+    rest = next((line.points for line in lines if len(lines) > 1 and is_other(line.body)), 0)
+    tested = [line for line in lines if line.points != rest]
+    whens = "".join(f"WHEN {writer.body(line.body)} THEN {writer.worth(line.points)} " for line in tested)
+    return f"CASE {whens}ELSE {writer.worth(rest)} END" if tested else f"({writer.worth(rest)})"
+
+
 class PointsWriter:
     """Totals are whole numbers, so labels come out exactly as in the model. Only a probability needs POWER."""
 
@@ -75,28 +102,7 @@ class PointsWriter:
         )
 
     def added(self, start: str, parts: Sequence[Sequence[Line]]) -> str:
-        """Each part is one rule, or a characteristic's bands."""
-        terms = [self._case(lines) for lines in parts if any(line.points for line in lines)]
-        check_size(len(terms), _most_terms(self._writer), "rules", _FEWER_POINTS)
-        return "(" + "\n      + ".join([start, *terms]) + ")"
-
-    def _case(self, lines: Sequence[Line]) -> str:
-        match shape := lines[0].shape:
-            case None:
-                return self._bands(lines)
-            case Slope():
-                return self._writer.slope(shape, lines)
-            case Lookup():
-                return self._writer.lookup(lines)
-            case _:
-                assert_never(shape)
-
-    def _bands(self, lines: Sequence[Line]) -> str:
-        """The band of all other values needs no test."""
-        rest = next((line.points for line in lines if len(lines) > 1 and is_other(line.body)), 0)
-        tested = [line for line in lines if line.points != rest]
-        whens = "".join(f"WHEN {self._writer.body(line.body)} THEN {line.points} " for line in tested)
-        return f"CASE {whens}ELSE {rest} END" if tested else f"({rest})"
+        return "(" + "\n      + ".join([start, *point_cases(parts, self._writer)]) + ")"
 
     def label(self) -> str:
         classes = self._card.header.classes

@@ -3,42 +3,44 @@
 import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, assert_never
+from typing import Any, NamedTuple, assert_never
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 
-from wekaseco.data.labels import number_text
-from wekaseco.formats.models.card_layout import Block, Shaped, blocks
+from wekaseco.formats.models.card_layout import Block, blocks
 from wekaseco.formats.models.decision_text import decision_lines
-from wekaseco.formats.models.exports.shared import tested_attributes, times
+from wekaseco.formats.models.exports.shared import read_attributes
 from wekaseco.formats.models.exports.workbook_formulas import Formulas
-from wekaseco.formats.models.score_sheet import BLANKS, card_heading, shape_notes, shape_summary
+from wekaseco.formats.models.exports.workbook_score import class_scoring, number_scoring, shown_slope_points
+from wekaseco.formats.models.number_notes import actual_name
+from wekaseco.formats.models.score_sheet import blanks_text, card_heading, shape_notes, shape_summary
 from wekaseco.formats.models.totals_text import totals_table
-from wekaseco.formats.models.words import format_class, format_places
+from wekaseco.formats.models.words import arithmetic_of, format_class, format_places
 from wekaseco.formats.tables.workbook.writer import sheet_cell
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
-from wekaseco.rules.band_bodies import is_other
-from wekaseco.rules.shape_lines import SlopePoints, slope_points
-from wekaseco.rules.shapes import Lookup, Slope
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
+from wekaseco.rules.shapes import Lookup
 from wekaseco.support.errors import OptionError
 
-_HEADER = (
-    "line",
-    "characteristic",
-    "band",
-    "points",
-    "rows",
-    "share",
-    "rate",
-    "WoE",
-    "information value",
-    "note",
-)
-_WIDTHS = (7, 26, 52, 8, 10, 8, 8, 8, 17, 30)
-_FORMATS = (*["General"] * 4, "#,##0", "0.0%", "0.0%", "0.00", "0.000", "General")
+# Each has a title, a width and a format.
+_COLUMNS = {
+    own[0]: own
+    for own in (
+        ("line", 7, "General"),
+        ("characteristic", 26, "General"),
+        ("band", 52, "General"),
+        ("points", 8, "General"),
+        ("rows", 10, "#,##0"),
+        ("share", 8, "0.0%"),
+        ("rate", 8, "0.0%"),
+        ("WoE", 8, "0.00"),
+        ("information value", 17, "0.000"),
+        ("note", 30, "General"),
+    )
+}
+_OF_CLASSES = ("WoE", "information value")
 _POINTS = "card!$D${}"
 _START_ROW = 2
 _INPUT = PatternFill("solid", fgColor="FFF6D5")
@@ -46,25 +48,47 @@ _HOW = "To score a row, type its values into the shaded cells of the sheet 'scor
 _MOST_FORMULA = 8192  # characters, in Excel
 
 
+class _Page(NamedTuple):
+    """Of the sheet `card`: its columns, the start's figures, and what stands below the lines."""
+
+    columns: Mapping[str, tuple[str, int, str]]
+    start: list[float]
+    remarks: Sequence[str] = ()
+    totals: Sequence[Sequence[str]] = ()
+
+
 def render(rule_set: RuleSet) -> bytes:
-    refusal = OptionError(
-        "a workbook holds a scorecard whose points are all for one class; export to sql or python"
-    )
     match rule_set:
-        case DecisionList() | BestRule() | Average():
-            raise refusal
-        case Card(subject=subject):
-            if subject is None:
-                raise refusal
+        case Card(subject=None) | DecisionList() | BestRule() | Average():
+            raise OptionError(
+                "a workbook holds a scorecard for a number, or one whose points are all for one class; "
+                "export to sql or python"
+            )
+        case Card() | NumberCard():
+            return _workbook(rule_set)
         case _:
             assert_never(rule_set)
+
+
+def _workbook(card: Card | NumberCard) -> bytes:
     book = Workbook(write_only=True)
-    found = blocks(rule_set)
-    formulas = Formulas(tested_attributes(rule_set))
-    scoring = _scoring(rule_set, subject, found, formulas)
+    found = blocks(card)
+    formulas = Formulas(read_attributes(card), arithmetic_of(card))
+    lines = _lines(card, found, formulas)
+    cells = {place: _POINTS.format(row) for row, place in enumerate([len(card.terms), *lines], _START_ROW)}
+    match card:
+        case Card():
+            assert card.subject is not None
+            scoring = class_scoring(card, card.subject, found, cells, formulas)
+            page = _class_page(card, card.subject)
+        case NumberCard():
+            scoring = number_scoring(card, found, cells, formulas)
+            page = _number_page(card, formulas.word)
+        case _:
+            assert_never(card)
     if any(len(formula) > _MOST_FORMULA for _, formula in scoring):
         raise OptionError("this card is too large for a spreadsheet's formulas; learn one with --max-size")
-    _add_card(book.create_sheet("card"), rule_set, subject, found)
+    _add_card(book.create_sheet("card"), card, page, lines.values())
     _add_score(book.create_sheet("score"), formulas.names, scoring)
     for name, rows in (formulas.tables | {"labels": formulas.labels}).items():
         sheet = book.create_sheet(name)
@@ -89,53 +113,61 @@ def _styled(sheet: Any, values: Iterable[Any], formats: Sequence[str] = (), **st
     return cells
 
 
-def _add_card(sheet: Any, card: Card, subject: int, found: Sequence[Block]) -> None:
-    for place, width in enumerate(_WIDTHS, 1):
+def _class_page(card: Card, subject: int) -> _Page:
+    rows = sum(card.class_counts) if card.is_counted else math.nan
+    start = [card.sign * (card.starts[subject] or 0), rows, 1, card.class_counts[subject] / rows]
+    totals = totals_table(card, subject)
+    decision = (line.removeprefix("# ") for line in decision_lines(card.decision, card.header))
+    return _Page(_COLUMNS, start, [*decision, *totals.note.splitlines()], [totals.header, *totals.rows])
+
+
+def _number_page(card: NumberCard, effect: str) -> _Page:
+    changed = {"points": (effect, 12, "General"), "rate": (f"actual {actual_name(card)}", 14, "General")}
+    columns = {key: changed.get(key, own) for key, own in _COLUMNS.items() if key not in _OF_CLASSES}
+    whole = card.tallies[-1]
+    return _Page(columns, [card.arithmetic.value(card.start), whole.rows, 1, whole.actual / whole.exposure])
+
+
+def _add_card(sheet: Any, card: Card | NumberCard, page: _Page, lines: Iterable[list[Any]]) -> None:
+    titles, widths, formats = zip(*page.columns.values(), strict=True)
+    for place, width in enumerate(widths, 1):
         sheet.column_dimensions[get_column_letter(place)].width = width
     sheet.freeze_panes = "A2"
-    sheet.append(_styled(sheet, _HEADER, font=Font(bold=True)))
-    rows = sum(card.class_counts) if card.is_counted else math.nan
-    start = [
-        None,
-        "start",
-        None,
-        card.sign * (card.starts[subject] or 0),
-        rows,
-        1,
-        card.class_counts[subject] / rows,
-    ]
-    sheet.append(_styled(sheet, start, _FORMATS))
-    for line in _lines(card, found).values():
-        sheet.append(_styled(sheet, line, _FORMATS))
-    totals = totals_table(card, subject)
+    sheet.append(_styled(sheet, titles, font=Font(bold=True)))
+    for line in [[None, "start", None, *page.start], *lines]:
+        shown = (value for key, value in zip(_COLUMNS, line, strict=False) if key in page.columns)
+        sheet.append(_styled(sheet, shown, formats))
     shapes = (note.replace("at the end", "on a sheet of its own") for note in shape_notes(card))
-    decision = (line.removeprefix("# ") for line in decision_lines(card.decision, card.header))
-    for remark in [None, *card_heading(card), *shapes, *decision, *totals.note.splitlines(), _HOW, None]:
+    for remark in [None, *card_heading(card), *shapes, *page.remarks, _HOW, None]:
         sheet.append(_styled(sheet, [None, remark]))
-    sheet.append(_styled(sheet, [None, *totals.header], font=Font(bold=True)))
-    for row in totals.rows:
-        sheet.append(_styled(sheet, [None, *row]))
+    for place, row in enumerate(page.totals):
+        sheet.append(_styled(sheet, [None, *row], **({} if place else {"font": Font(bold=True)})))
 
 
-def _lines(card: Card, found: Sequence[Block]) -> dict[int, list[Any]]:
+def _lines(card: Card | NumberCard, found: Sequence[Block], formulas: Formulas) -> dict[int, list[Any]]:
     """The card's rows in order, by first place. A lookup has one, and so has a slope, with the points of a unit."""
     lines = {}
+    blanks = blanks_text(card)
     for block in found:
         name = block.column or "adjustment"
-        for place, text, *figures, scores_blanks in block.entries:
+        for place, text, points, *figures, scores_blanks in block.entries:
             fixed = card.policy.get(place)
-            note = BLANKS * scores_blanks if fixed is None else f"always {format_class(card.header, fixed)}"
-            lines[place] = [place + 1, name, text, *figures, block.information_value, note or None]
+            note = blanks * scores_blanks if fixed is None else f"always {format_class(card.header, fixed)}"
+            lines[place] = [
+                place + 1,
+                name,
+                text,
+                formulas.worth(points),
+                *figures,
+                block.information_value,
+                note or None,
+            ]
         for own in block.shaped:
-            each = None if own.shape == Lookup() else _slope_points(card, own).each
-            note = shape_summary(own) + f"; {BLANKS}" * own.scores_blanks
+            each = None if own.shape == Lookup() else formulas.worth(shown_slope_points(card, own).each)
+            note = shape_summary(own) + f"; {blanks}" * own.scores_blanks
             amounts = [each, None, None, None, None, block.information_value]
             lines[own.places.start] = [format_places(own.places), name, own.text, *amounts, note]
     return dict(sorted(lines.items()))
-
-
-def _slope_points(card: Card, slope: Shaped) -> SlopePoints:
-    return slope_points(times((card.lines[at] for at in slope.places), card.sign))
 
 
 def _add_score(sheet: Any, inputs: Sequence[str], scoring: Sequence[tuple[str, str]]) -> None:
@@ -146,65 +178,3 @@ def _add_score(sheet: Any, inputs: Sequence[str], scoring: Sequence[tuple[str, s
     sheet.append(
         [*_styled(sheet, [None] * len(inputs), fill=_INPUT), *(f"={formula}" for _, formula in scoring)]
     )
-
-
-def _scoring(card: Card, subject: int, found: Sequence[Block], formulas: Formulas) -> list[tuple[str, str]]:
-    """The columns after the inputs: the results first, and then how they come about."""
-    total, *_ = (formulas.reserve() for _ in range(3))
-    formulas.read_inputs()
-    cells = {place: _POINTS.format(row) for row, place in enumerate(_lines(card, found), _START_ROW + 1)}
-    parts = []
-    for block in found:
-        places = [entry.place for entry in block.entries]
-        if block.column is None:
-            parts += [
-                formulas.add(f"line {at + 1}", f"IF({formulas.body(card.bodies[at])},{cells[at]},0)")
-                for at in places
-            ]
-            continue
-        amounts = [_fitting_band(card, places, cells, formulas)] if places else []
-        amounts += [
-            _shaped(card, block.column, own, cells[own.places.start], formulas) for own in block.shaped
-        ]
-        parts.append(formulas.add(f"points of {block.column}", "+".join(amounts)))
-    even = number_text(card.sign * card.even_total(subject)) if len(card.possible) > 1 else None
-    probability = (
-        "1"
-        if even is None
-        else f"1/(1+2^MIN(1000,({even}-{total})/{number_text(card.sign * card.doubling)}))"
-    )
-    predicted = ""
-    for least, code in card.total_ranges(subject):
-        label = formulas.text(card.header.classes[code])
-        reached = f"{total}>={least}" if card.scale is None else f"{total}<={-(least or 0)}"
-        predicted = label if least is None else f"IF({reached},{label},{predicted})"
-    for index, code in reversed(card.policy.items()):
-        predicted = (
-            f"IF({formulas.body(card.bodies[index])},{formulas.text(card.header.classes[code])},{predicted})"
-        )
-    added = _POINTS.format(_START_ROW) + (f"+SUM({parts[0]}:{parts[-1]})" if parts else "")
-    results = [
-        ("points", added),
-        (f"p({card.header.classes[subject]})", probability),
-        ("predicted", predicted),
-    ]
-    inputs = f"A2:{get_column_letter(len(formulas.names))}2" if formulas.names else "1"
-    return [*((name, f'IF(COUNTA({inputs})=0,"",{formula})') for name, formula in results), *formulas.columns]
-
-
-def _shaped(card: Card, column: str, own: Shaped, cell: str, formulas: Formulas) -> str:
-    match own.shape:
-        case Slope():
-            _, blank, base = _slope_points(card, own)
-            return formulas.slope(column, own.shape, cell, blank) + f"{base:+}" * bool(base)
-        case Lookup():
-            return formulas.lookup(column, own.table)
-        case _:
-            assert_never(own.shape)
-
-
-def _fitting_band(card: Card, places: Sequence[int], cells: Mapping[int, str], formulas: Formulas) -> str:
-    """Not nested, since a spreadsheet allows only 64 levels. The lines are disjoint."""
-    *tested, last = sorted(places, key=lambda at: is_other(card.bodies[at]))
-    amounts = (f"IF({formulas.body(card.bodies[at])},{cells[at]}-{cells[last]},0)" for at in tested)
-    return "+".join([cells[last], *amounts])

@@ -5,16 +5,19 @@ They hold none of the user's text, which stands on other sheets. Empty text is a
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter
 
 from wekaseco.data import Attribute
 from wekaseco.data.labels import NO_VALUES, number_text
 from wekaseco.formats.models.exports.shared import finite_comparison, known_cells
+from wekaseco.formats.models.number_notes import LOSS_WORDS
 from wekaseco.formats.models.shape_text import Entries, sorted_entries
 from wekaseco.formats.tables.text.missing import missing_values
 from wekaseco.formats.tables.text.values import to_measurement
 from wekaseco.rules import Body, Condition
+from wekaseco.rules.arithmetic import Arithmetic
 from wekaseco.rules.conditions import condensed
 from wekaseco.rules.shapes import Slope
 from wekaseco.rules.syntax import shortest
@@ -28,11 +31,27 @@ _BEYOND = 1e-12  # of a limit such as <15; spreadsheets take numbers that are cl
 Row = tuple[str | float | None, ...]
 
 
+class Operators(NamedTuple):
+    """What joins the worth of lines, takes one out again, repeats one, and joins a range of cells."""
+
+    join: str
+    undo: str
+    repeat: str
+    function: str
+
+
+_OPERATORS = {"squared": Operators("+", "-", "*", "SUM"), "poisson": Operators("*", "/", "^", "PRODUCT")}
+
+
 class Formulas:
     """The sheet begins with the inputs. `columns` has the name and the formula of each that was added, `labels`
-    the rows of that sheet, and `tables` those of each lookup's."""
+    the rows of that sheet, and `tables` those of each lookup's. With an `arithmetic`, points are shown as the amounts
+    or factors that they stand for, and `word` says which."""
 
-    def __init__(self, attributes: Sequence[Attribute]) -> None:
+    def __init__(self, attributes: Sequence[Attribute], arithmetic: Arithmetic | None) -> None:
+        self.operators = _OPERATORS["squared" if arithmetic is None else arithmetic.loss]
+        self.word = "points" if arithmetic is None else LOSS_WORDS[arithmetic.loss].effect
+        self._arithmetic = arithmetic
         self.names = [attribute.name for attribute in attributes]
         self.columns: list[tuple[str, str]] = []
         self.labels: list[Row] = []
@@ -40,6 +59,12 @@ class Formulas:
         self._attributes = {attribute.name: attribute for attribute in attributes}
         self._width = len(attributes)
         self._values: dict[str, str] = {}
+
+    def worth(self, points: int) -> float:
+        return points if self._arithmetic is None else self._arithmetic.value(points)
+
+    def constant(self, points: int) -> str:
+        return _literal(self.worth(points))
 
     def reserve(self) -> str:
         self._width += 1
@@ -62,6 +87,10 @@ class Formulas:
             cell = f"{get_column_letter(place)}{_ROW}"
             formula = self._number(attribute, cell) if attribute.is_ordered else self._label(attribute, cell)
             self._values[attribute.name] = self.add(f"{attribute.name} as read", formula)
+
+    def times_exposure(self, rate: str, column: str) -> str:
+        value = self._values[column]
+        return f'IF({value}="","",IF({value}<0,NA(),{rate}*{value}))'
 
     def _number(self, attribute: Attribute, cell: str) -> str:
         """Other text is an error, since its decimal mark cannot be known."""
@@ -96,18 +125,26 @@ class Formulas:
         """It counts the edges that are reached, since dividing by a unit such as 0.1 would miss some."""
         value = self._values[column]
         edges = self._listed((edge,) for edge in slope.edges)
-        points = f"{each}*SUMPRODUCT(--({edges}<={value}))"
+        units = f"SUMPRODUCT(--({edges}<={value}))"
+        points = each + self.operators.repeat + (f"({units}-{slope.centre})" if slope.centre else units)
         if codes := [f"{value}={_literal(code)}" for code in self._attributes[column].usage.special]:
-            points = f"IF(OR({','.join(codes)}),0,{points})"
-        return f'IF({value}="",{blank},{points})'
+            points = f"IF(OR({','.join(codes)}),{self.constant(0)},{points})"
+        return f'IF({value}="",{self.constant(blank)},{points})'
 
     def lookup(self, column: str, entries: Entries) -> str:
         """It adds a sheet, on which a blank's label is an empty cell."""
         sheet = f"lookup {len(self.tables) + 1}"
-        rows = [(label, points, None if label else "missing") for label, points in sorted_entries(entries)]
-        self.tables[sheet] = [(column, "points"), *rows, (None, 0, "any other")]
+        rows = [
+            (label, self.worth(points), None if label else "missing")
+            for label, points in sorted_entries(entries)
+        ]
+        self.tables[sheet] = [(column, self.word), *rows, (None, self.worth(0), "any other")]
         labels, points = (f"'{sheet}'!${letter}$2:${letter}${len(rows) + 1}" for letter in "AB")
-        return f"SUMPRODUCT(EXACT({labels},{self._values[column]})*{points})" if rows else "0"
+        is_it = f"EXACT({labels},{self._values[column]})"
+        found = f"SUMPRODUCT({is_it}*{points})"
+        if self.worth(0):
+            found = f"IF(SUMPRODUCT(--{is_it})=0,{self.constant(0)},{found})"
+        return found if rows else self.constant(0)
 
     def _condition(self, condition: Condition) -> str:
         attribute = self._attributes[condition.attribute]
