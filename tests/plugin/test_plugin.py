@@ -223,6 +223,7 @@ def checks(weka_home, tmp_path_factory):
         steps["options", name] = ["check", "weka.core.CheckOptionHandler", "-W", f"{RULES}.{name}", "--"]
         if name == "Scorecard":
             steps["options", name] += ["-S", 4, "-max-size", 9, "-increasing", "1,2", "-target", "yes"]
+            steps["options", name] += ["-loss", "poisson", "-exposure", "years"]
         else:
             # Its data are separable, so weights show only in smoothed probabilities.
             steps["classifier", name] += ["--", "-probability", "laplace"]

@@ -69,7 +69,8 @@ def test_a_class_has_its_learners_options_with_their_defaults(printed, name, lea
     }
     entry = LEARNERS[learner]
     settings = {each.flag.lstrip("-"): each for each in entry.settings if each.key not in NOT_IN_WEKA}
-    assert in_java.keys() - {option.flag.lstrip("-") for option in COMMON_OPTIONS} == {*settings, "use"}
+    of_table = {"use", "exposure"} if name == "Scorecard" else {"use"}
+    assert in_java.keys() - {option.flag.lstrip("-") for option in COMMON_OPTIONS} == {*settings, *of_table}
     for flag, setting in settings.items():
         count, default = in_java[flag]
         assert int(count) == bool(setting.metavar), flag

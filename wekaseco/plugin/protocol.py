@@ -16,10 +16,12 @@ The worker speaks first, then answers each request with one reply. It exits as s
     reply     int FAILED, text message; or int DONE, texts warnings, text trace and, unless CHECK, a model
     model     list of bodies, list of lists of doubles (distributions, the default rule's last), text vote,
               list of ints (the rules of which the first that fires gives the probabilities alone), list of doubles
-              (the weights, of an average), for the vote "points" the points, the decision, the policy,
-              int conditions, int lookup entries, text the rules
+              (the weights, of an average), for the vote "points" the points and for "number" the amounts,
+              the decision, the policy, int conditions, int lookup entries, text the rules
     points    list of one double (the doubling), list of doubles (the starts), list of (int class, int amount,
               list of doubles: a slope's bounds and unit, one 0 for a lookup, or none)
+    amounts   int 1 if it multiplies or else 0, int the power of ten that an added point is, int the exposure's index
+              or -1, list of doubles (each rule's whole points, the start's last). Its distributions are empty
     decision  int LIKELIEST; or int CUTOFF, int class, list of one double; or int LEAST_COST, list of lists of doubles
     policy    list of ints (the rules of which the first that fires tells whether the outcome is fixed), list of
               ints (each rule's fixed class, or -1; empty without a policy)
@@ -32,7 +34,7 @@ import zlib
 from collections.abc import Sequence
 from typing import BinaryIO
 
-VERSION = 7
+VERSION = 8
 MARK = b"\x00wekaseco\x01"
 CHECK, LEARN, COUNT = range(3)
 DONE, FAILED = range(2)

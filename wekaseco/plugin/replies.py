@@ -2,6 +2,7 @@
 
 import os
 import traceback
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import assert_never, cast
@@ -9,6 +10,7 @@ from typing import assert_never, cast
 import numpy as np
 
 from wekaseco.data import Attribute, Floats, Header, Kind, Table
+from wekaseco.data.roles import with_roles
 from wekaseco.decisions.choice import decided
 from wekaseco.formats.models.plugin_conditions import NOT_IN, OR_MISSING, decode_conditions, encode_shape
 from wekaseco.formats.tables.read_options import ReadOptions
@@ -33,7 +35,19 @@ from wekaseco.plugin.protocol import (
     listed,
     text,
 )
-from wekaseco.rules import PRESENCE_OPERATORS, Average, BestRule, Body, Card, Condition, DecisionList, RuleSet
+from wekaseco.rules import (
+    PRESENCE_OPERATORS,
+    Average,
+    BestRule,
+    Body,
+    Card,
+    Condition,
+    DecisionList,
+    NumberCard,
+    RatedRules,
+    RuleSet,
+)
+from wekaseco.rules.arithmetic import Adding, Multiplying
 from wekaseco.rules.conditions import condensed
 from wekaseco.rules.decision import Cutoff, Decision, LeastCost
 from wekaseco.screening.identifiers import warn_of_suspects, with_suspects
@@ -42,6 +56,7 @@ from wekaseco.support.errors import OptionError, collected_warnings, describe_er
 from wekaseco.support.options import Option
 
 _USE = Option("-use", "use", "Of the table, and so no option of a learner.", "COLUMNS")
+_EXPOSURE = Option("-exposure", "exposure", "Likewise.", "COLUMN")
 
 
 def answer(request: bytes) -> bytes:
@@ -64,6 +79,7 @@ def answer(request: bytes) -> bytes:
 
 def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
     use, words = take_options(words, by_flag([_USE]))
+    exposure, words = take_options(words, by_flag([_EXPOSURE]))
     whole = make_learner(words)
     learner = innermost(whole)
     if not isinstance(learner, RuleLearner):
@@ -71,8 +87,11 @@ def _carry_out(task: int, words: list[str], request: Reader) -> bytes:
     if task == CHECK:
         return b""
     table = _read_table(request)
-    used = ReadOptions(use=use[1:]).roles(list(table.header.positions), table.source)
-    table = with_suspects(table, used)
+    options = ReadOptions(use=use[1:], exposure=exposure[-1] if exposure else None)
+    roles = options.roles(list(table.header.positions), table.source)
+    if roles.get(table.header.class_attribute.name) == "exposure":
+        raise OptionError("the class cannot be its own exposure; give -exposure another attribute")
+    table = with_suspects(with_roles(table, roles), roles)
     offsets = {a.name: _read_array(request, len(table)) for a in table.attributes if a.kind == "date"}
     undecided = whole.learner if isinstance(whole, DecidingLearner) else whole
     if task == COUNT:
@@ -132,15 +151,46 @@ def _encode_rules(rule_set: RuleSet, header: Header) -> bytes:
                 for body in rule_set.bodies
             ]
         )
-        + listed([doubles(shares) for shares in rule_set.distributions.tolist()])
-        + text(rule_set.vote)
-        + _encode_form(rule_set)
-        + _encode_decision(rule_set.applied_decision)
-        + listed([integer(index) for index in rule_set.policy_order])
-        + listed([integer(-1 if code is None else code) for code in rule_set.fixed])
+        + _encode_outcomes(rule_set, header)
         + integer(rule_set.condition_count)
         + integer(rule_set.lookup_entries)
     )
+
+
+def _encode_outcomes(rule_set: RuleSet, header: Header) -> bytes:
+    match rule_set:
+        case NumberCard():
+            distributions: list[list[float]] = [[]] * len(rule_set.rules)
+            form = listed([]) + doubles([]) + _encode_amounts(rule_set, header)
+            decision = None
+            policy_order: Sequence[int] = ()
+        case DecisionList() | BestRule() | Average() | Card():
+            distributions = rule_set.distributions.tolist()
+            form = _encode_form(rule_set)
+            decision = rule_set.applied_decision
+            policy_order = rule_set.policy_order
+        case _:
+            assert_never(rule_set)
+    return (
+        listed([doubles(shares) for shares in distributions])
+        + text(rule_set.vote)
+        + form
+        + _encode_decision(decision)
+        + listed([integer(index) for index in policy_order])
+        + listed([integer(-1 if code is None else code) for code in rule_set.fixed])
+    )
+
+
+def _encode_amounts(card: NumberCard, header: Header) -> bytes:
+    match card.arithmetic:
+        case Adding(exponent):
+            arithmetic = integer(0) + integer(exponent)
+        case Multiplying():
+            arithmetic = integer(1) + integer(0)
+        case _:
+            assert_never(card.arithmetic)
+    exposure = -1 if card.header.exposure is None else header.positions[card.header.exposure.name]
+    return arithmetic + integer(exposure) + doubles([*(term.points for term in card.terms), card.start])
 
 
 def _encode_decision(decision: Decision) -> bytes:
@@ -155,7 +205,7 @@ def _encode_decision(decision: Decision) -> bytes:
             assert_never(decision)
 
 
-def _encode_form(rule_set: RuleSet) -> bytes:
+def _encode_form(rule_set: RatedRules | Card) -> bytes:
     match rule_set:
         case DecisionList(order=order) | BestRule(order=order):
             return listed([integer(index) for index in order]) + doubles([])

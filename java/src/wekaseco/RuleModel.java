@@ -14,7 +14,7 @@ import weka.core.Instance;
  */
 final class RuleModel implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final int FORMAT = 5;
+  private static final int FORMAT = 6;
   private static final String UPGRADE = "upgrade wekaseco, and run 'wekaseco plugin install' again.";
   private static final String RAISED =
       "# Weka takes the largest probability for the prediction. So where the decision is another class, Weka is\n"
@@ -41,6 +41,12 @@ final class RuleModel implements Serializable {
       double[] score(RuleModel model, Instance row) {
         return model.points.probabilities(rule -> model.fires(rule, row));
       }
+    },
+    NUMBER {
+      @Override
+      double[] score(RuleModel model, Instance row) {
+        return new double[] {model.amounts.predicted(rule -> model.fires(rule, row), row)};
+      }
     };
 
     abstract double[] score(RuleModel model, Instance row);
@@ -55,6 +61,8 @@ final class RuleModel implements Serializable {
           return AVERAGE;
         case "points":
           return POINTS;
+        case "number":
+          return NUMBER;
         default:
           throw new InvalidObjectException("This model has the unknown vote '" + vote + "'; " + UPGRADE);
       }
@@ -70,8 +78,10 @@ final class RuleModel implements Serializable {
   /** Of these rules, the first that fires gives the probabilities alone. An average has only its policy here. */
   private final int[] precedence;
   private final double[] voteWeights;
-  /** Null but in a scorecard. */
+  /** Null but in a scorecard for classes. */
   private final Points points;
+  /** Null but in a scorecard for a number. */
+  private final Amounts amounts;
   /** Null where the likeliest class is predicted. */
   private final Decision decision;
   /** Null where no outcome is fixed. */
@@ -98,6 +108,7 @@ final class RuleModel implements Serializable {
     precedence = Wire.readInts(in);
     voteWeights = Wire.readDoubles(in);
     points = form == Form.POINTS ? new Points(in) : null;
+    amounts = form == Form.NUMBER ? new Amounts(in) : null;
     decision = Decision.read(in);
     policy = Policy.read(in);
     format = oldestFormat();
@@ -108,6 +119,9 @@ final class RuleModel implements Serializable {
 
   /** That can hold this model. */
   private int oldestFormat() {
+    if (amounts != null) {
+      return 6;
+    }
     if (Arrays.stream(bodies).flatMap(Arrays::stream).anyMatch(Condition::excludesMany)) {
       return 5;
     }

@@ -9,7 +9,7 @@ import java.util.zip.CRC32;
 
 /** Frames and their plain values. wekaseco/plugin/protocol.py describes the protocol. */
 final class Wire {
-  static final int VERSION = 7;
+  static final int VERSION = 8;
   static final int CHECK = 0;
   static final int LEARN = 1;
   static final int COUNT = 2;

@@ -13,7 +13,7 @@ from wekaseco.formats.models.imports.java_objects import JavaObject, read_object
 from wekaseco.rules import Condition, RuleSet
 from wekaseco.support.errors import DataError
 
-_NUMERIC, _NOMINAL, _STRING, _DATE = range(4)
+_NUMERIC, NOMINAL, _STRING, _DATE = range(4)
 _LONGEST_LABEL = 2**16  # bytes, once it is unzipped
 _MILLISECOND = timedelta(milliseconds=1)
 
@@ -34,7 +34,7 @@ def read_header(instances: JavaObject) -> Header:
 def read_attribute(attribute: JavaObject) -> Attribute:
     name = attribute["m_Name"]
     kind = attribute["m_Type"]
-    if kind == _NOMINAL:
+    if kind == NOMINAL:
         return Attribute(name, "nominal", tuple(map(_label, attribute["m_AttributeInfo"]["m_Values"].items)))
     if kind == _DATE:
         return Attribute(name, "date", date_pattern=attribute["m_AttributeInfo"]["m_DateFormat"]["pattern"])

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from wekaseco.data import Header
 from wekaseco.formats.models.imports import weka_lists, weka_plugin, weka_trees
 from wekaseco.formats.models.imports.java_objects import JavaObject, read_objects
-from wekaseco.formats.models.imports.weka_header import in_utc, read_header
+from wekaseco.formats.models.imports.weka_header import NOMINAL, in_utc, read_header
 from wekaseco.rules import RuleSet
+from wekaseco.rules.number_card import NUMBER_VOTE
 from wekaseco.support.errors import DataError, file_error
 from wekaseco.support.files import JAVA_OBJECT
 
@@ -35,7 +36,7 @@ _ALLOWED = re.compile(
         | weka\.core\.(?:Instances|\w*Instance|Attribute|\w*AttributeInfo|AttributeLocator|StringLocator
             |RelationalLocator|ProtectedProperties|SerializedObject)
         | weka\.filters\.(?:Filter|supervised\.attribute\.ClassOrder) | weka\.core\.Queue(?:\$QueueNode)?
-        | wekaseco\.(?:\w*Classifier|RuleModel|Condition|Points|Decision|Policy)
+        | wekaseco\.(?:\w*Classifier|RuleModel|Condition|Points|Amounts|Decision|Policy)
         | java\.lang\.(?:Object|String|Number|Integer|Double|Enum)
         | java\.util\.(?:ArrayList|Vector|HashMap|Hashtable|Properties|BitSet|Random|Date|Locale|Calendar
             |GregorianCalendar|TimeZone|SimpleTimeZone|Currency)
@@ -103,6 +104,7 @@ def read_weka_model(data: bytes, source: str, header: Callable[[], Header] | Non
         classifier = next(objects, None)
         if not (isinstance(classifier, JavaObject) and is_convertible(classifier.classes)):
             raise DataError(f"this is no classifier that has rules; those are {CONVERTIBLE}")
+        _check_has_classes(classifier)
         instances = next(objects, None)
         if instances is None:
             if header is None:
@@ -119,8 +121,20 @@ def read_weka_model(data: bytes, source: str, header: Callable[[], Header] | Non
         raise file_error(source, None, f"{cause} ({type(error).__name__}: {str(error)[:80]})") from None
 
 
+def _check_has_classes(classifier: JavaObject) -> None:
+    """The header would tell, but a file may have none."""
+    if "wekaseco.RuleClassifier" in classifier.classes and classifier["model"]["vote"] == NUMBER_VOTE:
+        raise DataError(
+            "it predicts a number, and only models of classes can be imported; "
+            "learn it again with wekaseco scorecard -t FILE -d MODEL.json"
+        )
+    if "weka.classifiers.rules.ZeroR" in classifier.classes and classifier["m_Class"]["m_Type"] != NOMINAL:
+        raise DataError("it predicts a number, and only models of classes can be imported")
+
+
 def _check_class(name: str) -> None:
     if not _ALLOWED.fullmatch(name):
         raise DataError(
-            f"it holds the class {name[:100]!r}, which is not allowed; only {CONVERTIBLE} can be imported"
+            f"it holds the class {name[:100]!r}, which is not allowed; only {CONVERTIBLE} can be imported, "
+            "and only if they predict a class"
         )

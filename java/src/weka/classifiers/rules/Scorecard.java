@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import weka.core.Capabilities;
 import weka.core.TechnicalInformation;
 import weka.gui.ProgrammaticProperty;
 import wekaseco.LimitedClassifier;
@@ -23,6 +24,8 @@ public class Scorecard extends LimitedClassifier {
   private boolean spread;
   private int maxPoints;
   private boolean stepsOnly;
+  private String loss = "";
+  private String exposure = "";
 
   @Override
   protected String learnerName() {
@@ -35,6 +38,13 @@ public class Scorecard extends LimitedClassifier {
   }
 
   @Override
+  public Capabilities getCapabilities() {
+    Capabilities capabilities = super.getCapabilities();
+    capabilities.enable(Capabilities.Capability.NUMERIC_CLASS);
+    return capabilities;
+  }
+
+  @Override
   protected List<Setting> ownSettings() {
     List<Setting> settings = super.ownSettings();
     settings.addAll(0, Arrays.asList(
@@ -44,7 +54,9 @@ public class Scorecard extends LimitedClassifier {
         Setting.text("scale", scaleTipText(), "", scale, this::setScale),
         Setting.flag("spread", spreadTipText(), spread, this::setSpread),
         Setting.integer("max-points", maxPointsTipText(), 0, maxPoints, this::setMaxPoints),
-        Setting.flag("steps-only", stepsOnlyTipText(), stepsOnly, this::setStepsOnly)));
+        Setting.flag("steps-only", stepsOnlyTipText(), stepsOnly, this::setStepsOnly),
+        Setting.text("loss", lossTipText(), "", loss, this::setLoss),
+        Setting.text("exposure", exposureTipText(), "", exposure, this::setExposure)));
     settings.forEach(Setting::hiddenAtDefault);
     return settings;
   }
@@ -58,13 +70,16 @@ public class Scorecard extends LimitedClassifier {
     spread = stored.get("spread", false);
     maxPoints = stored.get("maxPoints", 0);
     stepsOnly = stored.get("stepsOnly", false);
+    loss = (String) stored.get("loss", "");
+    exposure = (String) stored.get("exposure", "");
     takeLimitsFrom(stored);
   }
 
   @Override
   protected String summary() {
-    return "Rules whose whole points add up, with a table that turns the total into a probability. It needs no "
-        + "tuning. Rules are chosen much as in this paper:";
+    return "Rules whose whole points add up, with a table that turns the total into a probability; or for a "
+        + "numeric class, amounts that add up or factors that multiply. It needs no tuning. "
+        + "Rules are chosen much as in this paper:";
   }
 
   @Override
@@ -115,7 +130,7 @@ public class Scorecard extends LimitedClassifier {
   }
 
   public String increasingTipText() {
-    return "Columns with which the probability may only rise: names or positions, with commas between.";
+    return "Columns with which the probability or the number may only rise: names or positions, with commas between.";
   }
 
   public String getDecreasing() {
@@ -127,7 +142,7 @@ public class Scorecard extends LimitedClassifier {
   }
 
   public String decreasingTipText() {
-    return "Columns with which the probability may only fall.";
+    return "Columns with which the probability or the number may only fall.";
   }
 
   public String getScale() {
@@ -176,6 +191,30 @@ public class Scorecard extends LimitedClassifier {
 
   public String stepsOnlyTipText() {
     return "Only bands and adjustments: no slopes, and no lookups.";
+  }
+
+  public String getLoss() {
+    return loss;
+  }
+
+  public void setLoss(String loss) {
+    this.loss = loss;
+  }
+
+  public String lossTipText() {
+    return "For a numeric class: squared adds amounts, and poisson multiplies factors. If empty, the data choose.";
+  }
+
+  public String getExposure() {
+    return exposure;
+  }
+
+  public void setExposure(String exposure) {
+    this.exposure = exposure;
+  }
+
+  public String exposureTipText() {
+    return "For a numeric class: the attribute that it is in proportion to, such as the years insured.";
   }
 
   @Override
