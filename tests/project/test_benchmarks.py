@@ -24,6 +24,7 @@ RUNS = {
         ["sketch", "speed", "--seeds", "1", "--rows", "300"],
         r"check of 300 rows +reading them +\d",
     ),
+    "number_monitoring": (["1", EXAMPLES / "flats.csv"], r"flats +1( +[01]){5}"),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),
     "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),

@@ -18,6 +18,7 @@ from wekaseco.evaluation.stability import recurrences
 from wekaseco.exchange.new_data import matched
 from wekaseco.formats.models.rule_tables import (
     file_table,
+    monitored,
     monitoring_table,
     printed_places,
     rule_columns,
@@ -29,7 +30,8 @@ from wekaseco.formats.text_tables import TextTable, as_plain
 from wekaseco.learners.entries import DECISION
 from wekaseco.learners.registry import make_learner, names_no_file
 from wekaseco.model import Model, load_model, match_to_judge, reviewed
-from wekaseco.rules.monitoring import Monitoring, monitoring
+from wekaseco.rules.monitoring import Monitoring
+from wekaseco.rules.number_card import needs_classes
 from wekaseco.rules.sketch import seen_fields
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import Option, Parsed, check_range, integer
@@ -90,6 +92,8 @@ def run(words: list[str]) -> int:
         )
         return 0
     model, path = model_and_path(parsed, "explain")
+    if relearns and model.rule_set.header.has_numbers:
+        raise needs_classes("--stability; leave that out, and give new rows to see whether the lines hold")
     table = read_table(path, read_options(parsed), like=model.rule_set.header)
     model = redecided(model, parsed, table)
     if "rows" in given:
@@ -99,7 +103,7 @@ def run(words: list[str]) -> int:
         return 0
     check_class_column(table, model.rule_set.header, parsed)
     matching = match_to_judge(table, model)
-    found = monitoring(model.rule_set, matching)
+    found = monitored(model.rule_set, matching)
     seen = model.seen_in(table)
     figures = reviewed(model.rule_set, table, matching, parsed.values.get(BY.key))
     if "json" in given:
@@ -122,7 +126,7 @@ def run(words: list[str]) -> int:
 
 
 def _as_json(model: Model, table: Table | None, found: Monitoring | None, fields: dict[str, Any]) -> str:
-    columns = {"number": range(1, len(model.rules) + 1)} | rule_columns(model.rule_set, table, found)
+    columns = {"number": range(1, len(model.rule_set.rules) + 1)} | rule_columns(model.rule_set, table, found)
     rows = zip(*columns.values(), strict=True)
     fields["rules"] = [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
     return json.dumps(fields, allow_nan=False)

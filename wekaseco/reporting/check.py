@@ -15,6 +15,7 @@ _TYPES = {"numeric": "number", "nominal": "label", "string": "text", "date": "da
 _OF_ONE_COLUMN = ("--group", "--time", "--weight")
 _POSITION = re.compile("first|last|[0-9]+")  # which an option would not take for a name
 _LEGEND = "IV: the information value. Below 0.02 a column tells next to nothing of the class, and above 0.5 very much."
+_OF_NUMBERS = "The target is a number, so its quarters stand for classes."
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,8 +67,10 @@ class Check:
             for c in self.columns
         ]
         title = f"{self.source}: {self.rows:,} rows, {len(rows):,} columns"
+        has_numbers = any((c.role, c.type) == ("class", "numeric") for c in self.columns)
+        legend = _LEGEND + f"\n{_OF_NUMBERS}" * has_numbers
         blocks: list[TextTable | str] = [
-            TextTable(title, ["column", "type", "role", "blanks", "values", "IV"], rows, 3, _LEGEND)
+            TextTable(title, ["column", "type", "role", "blanks", "values", "IV"], rows, 3, legend)
         ]
         odd = [[column.name, _texts(column)] for column in self.columns if column.findings]
         note = "\n".join(finding.text for finding in self.findings)

@@ -6,10 +6,11 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, prediction
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet, prediction
 from wekaseco.rules.bands import of_each_column
 from wekaseco.rules.evidence import counts_by_class
 from wekaseco.rules.pools import pools_of, summed
+from wekaseco.rules.term_sum import TermSum
 
 _BINS = 10
 _MOST_SINGLE = 12  # scores that each keep a bin of their own
@@ -30,7 +31,7 @@ def risks(rule_set: RuleSet, table: Table, code: int) -> Floats:
     match rule_set:
         case Card(subject=int(subject)) if side := total_side(rule_set, code):
             return side * rule_set.totals(table)[:, subject]
-        case DecisionList() | BestRule() | Average() | Card():
+        case DecisionList() | BestRule() | Average() | Card() | NumberCard():
             return prediction.distributions(rule_set, table)[:, code]
         case _:
             assert_never(rule_set)
@@ -49,7 +50,7 @@ def training_risks(rule_set: RuleSet, code: int) -> tuple[Floats, Floats] | None
         case Card(by_total=by_total) if by_total and (side := total_side(rule_set, code)):
             totals, counts = zip(*by_total, strict=True)
             return side * np.array(totals, dtype=np.float64), np.array(counts)
-        case DecisionList() | BestRule() | Average() | Card():
+        case DecisionList() | BestRule() | Average() | Card() | NumberCard():
             return None
         case _:
             assert_never(rule_set)
@@ -92,15 +93,16 @@ def drifts(rule_set: RuleSet, table: Table, code: int) -> list[Drift]:
     """Their points add up to the move of the mean total."""
     match rule_set:
         case Card() if rule_set.is_counted and table.weights.any():
-            return _of_card(rule_set, table, code if rule_set.subject is None else rule_set.subject)
-        case DecisionList() | BestRule() | Average() | Card():
+            then, now = (counts_by_class(rule_set, rows).sum(axis=1) for rows in (None, table))
+            return card_drifts(rule_set, then, now, code if rule_set.subject is None else rule_set.subject)
+        case DecisionList() | BestRule() | Average() | Card() | NumberCard():
             return []
         case _:
             assert_never(rule_set)
 
 
-def _of_card(card: Card, table: Table, output: int) -> list[Drift]:
-    then, now = (counts_by_class(card, rows).sum(axis=1) for rows in (None, table))
+def card_drifts(card: TermSum, then: Floats, now: Floats, output: int) -> list[Drift]:
+    """Both have each rule's rows."""
     moves = (now / now[-1] - then / then[-1])[:-1] * [card.sign * line.points for line in card.lines]
     found = []
     for parts in of_each_column([own for own in card.characteristics if own.output == output]):

@@ -9,9 +9,9 @@ import numpy as np
 from wekaseco.data import Floats, Indexes, Mask, Table
 from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.data.witnesses import Design
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, fires
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet, fires
 from wekaseco.rules.pools import of_own_pool, rule_pools
-from wekaseco.rules.prediction import fixing_rules
+from wekaseco.rules.prediction import fixing_rules, of_classes_only
 
 Z_95 = 1.959963984540054
 
@@ -48,6 +48,7 @@ def evidence(
     """On a table, or else on the training rows. Rates are of the subject if there is one, unless they are to be of
     each rule's own class, which makes them its precision. Pooled, each band of a slope or a lookup has the figures
     of its pool."""
+    rule_set = of_classes_only(rule_set, "rates of a class")
     subject = None if of_own_class else rule_set.subject
     classes = rule_set.outcomes if subject is None else np.full(len(rule_set.rules), subject)
     pools = rule_pools(rule_set) if is_pooled else None
@@ -138,7 +139,7 @@ def applying(rule_set: RuleSet, table: Table) -> Iterator[Mask]:
                 rows &= left
             case BestRule() | Average():
                 rows &= left if index == len(rule_set.rules) - 1 else (fixing < 0) | (fixing == index)
-            case Card():
+            case Card() | NumberCard():
                 pass
             case _:
                 assert_never(rule_set)

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Iterator
 from statistics import NormalDist
-from typing import Literal, NamedTuple, assert_never
+from typing import Generic, Literal, NamedTuple, Protocol, TypeVar, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats, Mask, Table
 from wekaseco.data.table import warn_of_unlabelled
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
 from wekaseco.rules.band_bodies import is_other
 from wekaseco.rules.evidence import Evidence, counts_by_class, evidence, wilson_interval
 from wekaseco.rules.pools import pools_of, rule_pools
 from wekaseco.rules.shapes import Lookup
+from wekaseco.rules.term_sum import TermSum
 from wekaseco.support.errors import DataError
 
 Verdict = Literal["holds", "unclear", "shifted", "broken"]
@@ -22,23 +23,31 @@ VERDICTS: tuple[Verdict, ...] = ("holds", "unclear", "shifted", "broken")
 _FALSE_ALARMS = 0.03  # of unchanged files, for all rules together
 _LEAST_ODDS_RATIO = 1.25  # a smaller change is of no use to know, however sure it is
 _LEAST_EFFECT = math.log(1.5)  # the log odds ratio of a rule that says something, and so can break
-_KEPT_EFFECT = 0.5  # a rule with less than this share of it left is broken
+KEPT_EFFECT = 0.5  # a rule with less than this share of it left is broken
 _KEPT_COVERAGE = 0.1  # likewise
 # The part of a condition's description length that flatters its own rule, and the default, which is left clean of
 # whatever any rule took. Both were chosen on halves of the field and tuning tables.
 _CHOICE = 0.1
 _DEFAULT_CHOICE = 0.15
-_LEAST_ROWS = 30  # to say that a rule holds, where no effect of it can be tested
-_ONE_SIDED = 1.645  # standard errors, at 5%
+LEAST_ROWS = 30  # to say that a rule holds, where no effect of it can be tested
+ONE_SIDED = 1.645  # standard errors, at 5%
 _THRESHOLDS = 10  # worth telling apart in one column
 
 
-class Monitoring(NamedTuple):
-    """By rule. A move is 1 for a rise beyond chance, -1 for such a fall, and else 0. A model without counts gets no
-    verdicts. The rules of each of the `pools` are judged together, and all have its figures."""
+class _Counted(Protocol):
+    @property
+    def total_sample(self) -> float: ...
 
-    training: Evidence
-    current: Evidence
+
+Figures = TypeVar("Figures", bound=_Counted)
+
+
+class Monitoring(NamedTuple, Generic[Figures]):
+    """By rule. A move is 1 for a rise beyond chance, -1 for such a fall, and else 0. A model without counts gets no
+    verdicts. The rules of each of the `pools` are judged together, and all have its verdict."""
+
+    training: Figures
+    current: Figures
     stability: Floats
     coverage_moves: Floats
     rate_moves: Floats
@@ -58,17 +67,16 @@ class Monitoring(NamedTuple):
         return self.current.total_sample > 0
 
 
-class _Share(NamedTuple):
+class Share(NamedTuple):
     """By rule, a share of so many rows."""
 
     value: Floats
     sample: Floats
 
 
-def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
+def monitoring(rule_set: RuleSet, table: Table) -> Monitoring[Evidence]:
     """`table` has been matched to the rules."""
-    if not table.weights.any():
-        raise DataError(f"{table.source}: there are no rows to judge the rules on")
+    check_rows(table)
     warn_of_unlabelled(table, "the rates")
     pools = rule_pools(rule_set)
     before = evidence(rule_set, is_pooled=True)
@@ -78,39 +86,57 @@ def monitoring(rule_set: RuleSet, table: Table) -> Monitoring:
     evenness = now.total / np.count_nonzero(table.weights) if is_unknown else 1.0
     ones = np.ones(len(rule_set.rules))
     coverages = (
-        _Share(before.coverage, ones * before.total * evenness),
-        _Share(now.coverage, ones * now.total),
+        Share(before.coverage, ones * before.total * evenness),
+        Share(now.coverage, ones * now.total),
     )
-    rates = _Share(before.rate, before.sample * evenness), _Share(now.rate, now.sample)
-    tests = len(pools) * (2 if now.total_sample else 1)
-    critical = NormalDist().inv_cdf(1 - _FALSE_ALARMS / tests / 2)  # Bonferroni's
-    flattery, of_coverage = _flattery(rule_set)
+    rates = Share(before.rate, before.sample * evenness), Share(now.rate, now.sample)
+    critical = critical_value(pools, now.total_sample > 0)
+    flattery, of_coverage = flatteries(rule_set)
+    coverage_moves, has_vanished, stability = judged_coverage(*coverages, critical, of_coverage)
     with np.errstate(invalid="ignore", divide="ignore"):
-        coverage_moves = _moves(*coverages, critical, of_coverage)
         is_regression = (now.rate - before.rate) * (before.rate - before.base_rate) < 0
         rate_moves = _moves(*rates, critical, np.where(is_regression, flattery, flattery / 2))
-        has_vanished = (coverage_moves < 0) & (now.coverage < _KEPT_COVERAGE * before.coverage)
         is_broken = has_vanished | _has_lost_effect(before, now, rate_moves)
         is_unclear = ~_has_enough_rows(before, now)
     has_moved = (coverage_moves != 0) | (rate_moves != 0)
-    verdicts = [
-        VERDICTS[grade] if rule_set.is_counted else None
-        for grade in np.select([is_broken, has_moved, is_unclear], [3, 2, 1]).tolist()
-    ]
-    stability = _stability_index(*coverages)
     return Monitoring(
         before,
         now,
         stability,
         coverage_moves,
         rate_moves,
-        verdicts,
+        graded(rule_set, is_broken, has_moved, is_unclear),
         _is_training_data(rule_set, table),
         pools,
     )
 
 
-def _flattery(rule_set: RuleSet) -> tuple[Floats, Floats]:
+def check_rows(table: Table) -> None:
+    if not table.weights.any():
+        raise DataError(f"{table.source}: there are no rows to judge the rules on")
+
+
+def critical_value(pools: list[range], has_target: bool) -> float:
+    """In standard errors, by Bonferroni's rule."""
+    tests = len(pools) * (1 + has_target)
+    return NormalDist().inv_cdf(1 - _FALSE_ALARMS / tests / 2)
+
+
+def judged_coverage(
+    before: Share, now: Share, critical: float, flattery: Floats
+) -> tuple[Floats, Mask, Floats]:
+    """Its moves, where it has all but vanished, and its stability index."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        moves = _moves(before, now, critical, flattery)
+    return moves, (moves < 0) & (now.value < _KEPT_COVERAGE * before.value), _stability_index(before, now)
+
+
+def graded(rule_set: RuleSet, is_broken: Mask, has_moved: Mask, is_unclear: Mask) -> list[Verdict | None]:
+    grades = np.select([is_broken, has_moved, is_unclear], [3, 2, 1])
+    return [VERDICTS[grade] if rule_set.is_counted else None for grade in grades.tolist()]
+
+
+def flatteries(rule_set: RuleSet) -> tuple[Floats, Floats]:
     """By rule, the standard errors by which its training rate may be too good, and its coverage. It was chosen as the
     best of many candidates, and the best of M is up to √(2 ln M) off."""
     own = np.array([len(rule.conditions) for rule in rule_set.rules], dtype=np.float64)
@@ -119,7 +145,7 @@ def _flattery(rule_set: RuleSet) -> tuple[Floats, Floats]:
     match rule_set:
         case DecisionList() | BestRule() | Average():
             chosen[-1] = _DEFAULT_CHOICE * own.sum()
-        case Card():
+        case Card() | NumberCard():
             # Its start has all rows, whichever rules were chosen. A band's many exclusions were not chosen for it.
             bands = [place for characteristic in rule_set.characteristics for place in characteristic.places]
             chosen[bands] = np.minimum(chosen[bands], 2 * _CHOICE)
@@ -134,7 +160,7 @@ def _flattery(rule_set: RuleSet) -> tuple[Floats, Floats]:
     return errors, errors * of_coverage
 
 
-def _shaped_choices(card: Card) -> Iterator[tuple[range, int]]:
+def _shaped_choices(card: TermSum) -> Iterator[tuple[range, int]]:
     """A slope's pool has two ends, as a band has. But every label of a lookup was placed by its own rows' classes, and
     any label might have been unseen, and so among the others."""
     for own in card.characteristics:
@@ -147,16 +173,16 @@ def _shaped_choices(card: Card) -> Iterator[tuple[range, int]]:
             yield pool, 2 * max(placed, 1)
 
 
-def _moves(before: _Share, now: _Share, critical: float, flattery: Floats) -> Floats:
+def _moves(before: Share, now: Share, critical: float, flattery: Floats) -> Floats:
     """The training share is first moved towards the new one, as far as flattery could explain."""
-    fair = _Share(np.clip(now.value, *wilson_interval(before.value, before.sample, flattery)), before.sample)
+    fair = Share(np.clip(now.value, *wilson_interval(before.value, before.sample, flattery)), before.sample)
     is_large = np.abs(_log_odds(now) - _log_odds(before)) >= math.log(_LEAST_ODDS_RATIO)
     return np.where(
         is_large & (_g_statistic(fair, now) > critical**2), np.sign(now.value - before.value), 0.0
     )
 
 
-def _g_statistic(one: _Share, other: _Share) -> Floats:
+def _g_statistic(one: Share, other: Share) -> Floats:
     """The likelihood-ratio statistic of a 2 × 2 table, with Yates's correction."""
     pooled = (one.value * one.sample + other.value * other.sample) / (one.sample + other.sample)
     statistic = np.zeros(len(pooled))
@@ -168,7 +194,7 @@ def _g_statistic(one: _Share, other: _Share) -> Floats:
     return statistic
 
 
-def _log_odds(share: _Share) -> Floats:
+def _log_odds(share: Share) -> Floats:
     """With half a row on either side, so that they are finite."""
     return np.log((share.value * share.sample + 0.5) / ((1 - share.value) * share.sample + 0.5))
 
@@ -176,13 +202,13 @@ def _log_odds(share: _Share) -> Floats:
 def _has_lost_effect(before: Evidence, now: Evidence, rate_moves: Floats) -> Mask:
     effect = _effect(before)
     is_weaker = rate_moves * effect < 0
-    return is_weaker & (np.abs(effect) >= _LEAST_EFFECT) & (_effect(now) / effect < _KEPT_EFFECT)
+    return is_weaker & (np.abs(effect) >= _LEAST_EFFECT) & (_effect(now) / effect < KEPT_EFFECT)
 
 
 def _has_enough_rows(before: Evidence, now: Evidence) -> Mask:
     """To say that a rule holds. If it had an effect, the new rows must show that by themselves."""
     if not now.total_sample:
-        return before.coverage * now.total >= _LEAST_ROWS
+        return before.coverage * now.total >= LEAST_ROWS
     effect = _effect(before)
     their_rate, others = _others(now)
     cells = (
@@ -192,22 +218,22 @@ def _has_enough_rows(before: Evidence, now: Evidence) -> Mask:
         (1 - their_rate) * others,
     )
     error = np.sqrt(sum(1 / (cell + 0.5) for cell in cells))  # Woolf's
-    is_shown = _effect(now) * np.sign(effect) > _ONE_SIDED * error
-    return np.where(np.abs(effect) >= _LEAST_EFFECT, is_shown, now.sample >= _LEAST_ROWS)
+    is_shown = _effect(now) * np.sign(effect) > ONE_SIDED * error
+    return np.where(np.abs(effect) >= _LEAST_EFFECT, is_shown, now.sample >= LEAST_ROWS)
 
 
 def _effect(figures: Evidence) -> Floats:
     """The log odds ratio of a rule's rows against all others, which a change in the base rate leaves alone."""
-    return _log_odds(_Share(figures.rate, figures.sample)) - _log_odds(_others(figures))
+    return _log_odds(Share(figures.rate, figures.sample)) - _log_odds(_others(figures))
 
 
-def _others(figures: Evidence) -> _Share:
+def _others(figures: Evidence) -> Share:
     share = np.maximum(1 - figures.labelled_share, 0)
     rate = (figures.base_rate - figures.rate * figures.labelled_share) / share
-    return _Share(np.clip(rate, 0, 1), share * figures.total_sample)
+    return Share(np.clip(rate, 0, 1), share * figures.total_sample)
 
 
-def _stability_index(before: _Share, now: _Share) -> Floats:
+def _stability_index(before: Share, now: Share) -> Floats:
     """The population stability index of two bins: the rows under the rule, and the rest. An empty bin counts as
     half a row of the larger table."""
     least = 0.5 / np.maximum(np.maximum(before.sample, now.sample), 1)

@@ -1,15 +1,16 @@
 """The figures that a validator asks of a model on a file. docs/validation.md has the methods."""
 
 import math
-from collections.abc import Mapping
-from typing import NamedTuple, assert_never
+from collections.abc import Callable, Mapping
+from typing import Generic, NamedTuple, TypeVar, assert_never
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.groups import groups_of
+from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.data.weights import weighing_of
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet, prediction
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet, prediction
 from wekaseco.rules.decision import Cutoff, LeastCost, costs_of
 from wekaseco.rules.discrimination import Discrimination, discrimination
 from wekaseco.rules.drift import (
@@ -22,6 +23,9 @@ from wekaseco.rules.drift import (
     total_side,
     training_risks,
 )
+from wekaseco.rules.number_validation import NumberValidation, number_validator
+
+Figures = TypeVar("Figures", "Validation", NumberValidation)
 
 
 class Band(NamedTuple):
@@ -73,20 +77,20 @@ class Validation(NamedTuple):
     drifts: list[Drift]
 
 
-class Review(NamedTuple):
-    """There is one of `whole` if some class stands out, and else one for each class. So it is in each of the `groups`
-    of the column `by`."""
+class Review(NamedTuple, Generic[Figures]):
+    """There is one of `whole` for a number or if some class stands out, and else one for each class. So it is in each
+    of the `groups` of the column `by`."""
 
-    whole: list[Validation]
+    whole: list[Figures]
     by: str | None
-    groups: dict[str, list[Validation]]
+    groups: dict[str, list[Figures]]
 
 
 def focus_of(rule_set: RuleSet, table: Table) -> int | None:
     """The class that the model is there to find, if there is one."""
     if isinstance(rule_set.decision, Cutoff):
         return rule_set.decision.code
-    subject = rule_set.subject
+    subject = prediction.of_classes_only(rule_set, "a class to find").subject
     counts = rule_set.class_counts if rule_set.is_counted else table.class_weights().tolist()
     present = [code for code, count in enumerate(rule_set.class_counts) if count]
     if subject is None and len(present) == 2:
@@ -101,23 +105,32 @@ def review(
     rule_set: RuleSet, table: Table, by: str | None = None, groups: Mapping[str, Indexes] | None = None
 ) -> Review:
     """`table` has been matched to the model, and `groups` has each group's rows. All share the whole file's bands."""
+    of: Callable[[Table], list]
+    match rule_set:
+        case DecisionList() | BestRule() | Average() | Card():
+            of = _validator(rule_set, table)
+        case NumberCard():
+            warn_of_unlabelled(table, "the figures")
+            of = number_validator(rule_set, table)
+        case _:
+            assert_never(rule_set)
+    return Review(of(table), by, {name: of(table.take(rows)) for name, rows in (groups or {}).items()})
+
+
+def _validator(rule_set: RuleSet, table: Table) -> Callable[[Table], list[Validation]]:
     focus = focus_of(rule_set, table)
     codes = np.flatnonzero(rule_set.class_counts).tolist() if focus is None else [focus]
     edges = {
         code: quantile_edges(risks(rule_set, table, code), table.weights * table.is_counted) for code in codes
     }
     are_counts = not rule_set.relative_weights and weighing_of(table) == "counts"
-
-    def of(rows: Table) -> list[Validation]:
-        return [_validation(rule_set, rows, code, edges[code], are_counts) for code in codes]
-
-    return Review(of(table), by, {name: of(table.take(rows)) for name, rows in (groups or {}).items()})
+    return lambda rows: [_validation(rule_set, rows, code, edges[code], are_counts) for code in codes]
 
 
 def score_sign(rule_set: RuleSet, code: int) -> int:
     """Turns risks into a card's printed points; or 0 if the score is the probability."""
     match rule_set:
-        case DecisionList() | BestRule() | Average():
+        case DecisionList() | BestRule() | Average() | NumberCard():
             return 0
         case Card():
             return total_side(rule_set, code) * rule_set.sign

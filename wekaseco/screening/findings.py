@@ -13,6 +13,7 @@ from wekaseco.data.weights import weighing_of
 from wekaseco.screening.bins import information_value
 from wekaseco.screening.codes import likely_codes, may_be_labels
 from wekaseco.screening.leaks import Leak, leaks
+from wekaseco.screening.outliers import outliers_text
 from wekaseco.screening.ties import Tie, group_tie
 from wekaseco.screening.twins import twins
 from wekaseco.support.messages import listed
@@ -25,6 +26,9 @@ _MOST_SPELLINGS = 8
 _TEXT_SHARE = 0.3  # of the rows, which distinct texts make up
 _WEIGHT_NAME = re.compile(
     r"count|freq|frequency|w|wt|wgt|(?:sampl\w*?|survey|case|row)[\W_]?(?:weight|wg?t)", re.IGNORECASE
+)
+_EXPOSURE_NAME = re.compile(
+    r"expo(?:sure)?s?|(?:person|policy|patient|car)[\W_]?(?:years|months|days)", re.IGNORECASE
 )
 _WEIGHINGS = {
     "counts": "counts of rows",
@@ -45,6 +49,8 @@ Oddity = Literal[
     "date",
     "copies",
     "weights",
+    "exposure",
+    "outliers",
     "class",
 ]
 
@@ -77,10 +83,8 @@ class Facts(NamedTuple):
 
 def facts_of(table: Table) -> Facts:
     header = table.header
-    has_classes = (
-        header.class_attribute.kind == "nominal" and int(np.count_nonzero(table.class_weights())) > 1
-    )
-    tie = group_tie(table) if has_classes else None
+    varies = header.class_attribute.kind in ("nominal", "numeric") and _varies(table)
+    tie = group_tie(table) if varies else None
     values = [np.unique(column[~np.isnan(column)], return_counts=True) for column in table.values.T]
     found: list[list[Finding]] = [[] for _ in values]
     for position in header.in_role("input", "identifier", "suspect"):
@@ -89,14 +93,14 @@ def facts_of(table: Table) -> Facts:
     varied = [at for at in varied if not tie or table.attributes[at].name != tie.column]
     for later, first in twins(table, varied).items():
         found[later].append(Finding("twin", f"says the same as {table.attributes[first].name!r}", "--ignore"))
-    for leak in leaks(tie.table if tie else table) if has_classes else ():
+    for leak in leaks(tie.table if tie else table) if varies else ():
         own = found[header.positions[leak.column.attribute.name]]
         own[:] = [*(finding for finding in own if finding.kind not in ("date", "weights")), _of_leak(leak)]
     if tie and tie.column in header.positions:
         found[header.positions[tie.column]] = [_of_group(tie)]
     for own, attribute in zip(found, table.attributes, strict=True):
         own += _of_spellings(attribute)
-    informations = _information_values(table) if has_classes else {}
+    informations = _information_values(table) if varies else {}
     columns = (
         ColumnFacts(
             attribute.name,
@@ -109,7 +113,11 @@ def facts_of(table: Table) -> Facts:
         )
         for at, attribute in enumerate(table.attributes)
     )
-    return Facts(tuple(columns), tuple(_of_table(table, tie, has_classes)))
+    return Facts(tuple(columns), tuple(_of_table(table, tie, varies)))
+
+
+def _varies(table: Table) -> bool:
+    return len(np.unique(table.values[table.is_counted, table.header.class_index])) > 1
 
 
 def _of_column(table: Table, position: int, distinct: Floats, counts: np.ndarray) -> Iterator[Finding]:
@@ -124,6 +132,8 @@ def _of_column(table: Table, position: int, distinct: Floats, counts: np.ndarray
         yield Finding("identifier", "looks like an identifier", "--ignore")
     elif attribute.kind == "date" and not table.column_in("time"):
         yield Finding("date", "if the model is for later rows, make this the --time")
+    elif table.header.has_numbers and not table.header.exposure and _EXPOSURE_NAME.fullmatch(attribute.name):
+        yield Finding("exposure", "if the target came about in this much time, make it the --exposure")
     elif attribute.kind == "numeric" and _WEIGHT_NAME.fullmatch(attribute.name) and distinct[0] >= 0:
         yield Finding("weights", "if this says how many rows each stands for, make it the --weight")
     elif attribute.kind == "numeric" and may_be_labels(attribute, distinct):
@@ -174,34 +184,38 @@ def _of_group(tie: Tie) -> Finding:
 
 def _of_leak(leak: Leak) -> Finding:
     if leak.may_be_time:
-        return Finding("leak", "tells much of the class, so it may be a leak", "--time")
+        return Finding("leak", f"tells much of the {leak.target}, so it may be a leak", "--time")
     if leak.may_be_weight:
         return Finding("leak", "has one value for each class, as weights of undersampling do", "--weight")
-    return Finding("leak", "tells the class almost alone, so it may be a leak", "--ignore")
+    return Finding("leak", f"tells the {leak.target} almost alone, so it may be a leak", "--ignore")
 
 
 def _information_values(table: Table) -> dict[int, float]:
-    """Each class gives at most its share of the sample, so that a rare one keeps all its rows."""
-    classes = np.where(table.is_counted, table.class_codes, -1)
-    steps = 1 + np.bincount(classes + 1)[1:] * len(table.header.classes) // _SAMPLED_ROWS
+    """Each class gives at most its share of the sample, so that a rare one keeps all its rows. A number's quarters
+    stand for classes."""
+    classes = np.where(table.is_counted, table.target.strata, -1)
+    count = len(table.header.classes) or int(classes.max()) + 1
+    if count < 2:
+        return {}
+    steps = 1 + np.bincount(classes + 1)[1:] * count // _SAMPLED_ROWS
     rows = np.concatenate(
         [np.flatnonzero(classes == code)[::step] for code, step in enumerate(steps.tolist())]
     )
     sample = table.take(rows)
-    target = Classes(
-        sample.class_codes, len(table.header.classes), sample.weights * steps[sample.class_codes]
-    )
+    target = Classes(classes[rows], count, sample.weights * steps[classes[rows]])
     return {at: information_value(sample.column(at), target) for at in table.header.in_role("input")}
 
 
-def _of_table(table: Table, tie: Tie | None, has_classes: bool) -> Iterator[Finding]:
+def _of_table(table: Table, tie: Tie | None, varies: bool) -> Iterator[Finding]:
     target = table.header.class_attribute
-    if not has_classes:
-        cause = "has fewer than two values" if target.kind == "nominal" else f"is {target.kind}"
+    if not varies:
+        cause = "has fewer than two values" if target.kind in ("nominal", "numeric") else f"is {target.kind}"
         yield Finding(
             "class", f"The class {target.name!r} {cause}, so no column was held against it; see -c."
         )
         return
+    if table.header.has_numbers and (text := outliers_text(table)):
+        yield Finding("outliers", f"{text}. A scorecard leaves that out, but an evaluation counts it.")
     if tie and tie.column is None:
         yield Finding("copies", "Many rows are exact copies of others, which flatters a random split.")
     elif tie and tie.column not in table.header.positions:

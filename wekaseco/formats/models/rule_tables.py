@@ -1,13 +1,16 @@
 """A model's rules as tables: with their evidence in training, and beside that on another file."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, assert_never, cast
 
 import numpy as np
 
 from wekaseco.data import Floats, Table
+from wekaseco.formats.models.amount_text import figure_text
 from wekaseco.formats.models.card_layout import Shaped, Shared, blocks, line_names, shortened
 from wekaseco.formats.models.decision_text import decision_lines
+from wekaseco.formats.models.number_tables import effect_name, lines_table, sum_fields
 from wekaseco.formats.models.printer import heading, tiers_notes
 from wekaseco.formats.models.score_sheet import (
     BLANKS,
@@ -21,11 +24,13 @@ from wekaseco.formats.models.shape_text import entry_label, sorted_entries
 from wekaseco.formats.models.totals_text import totals_table
 from wekaseco.formats.models.words import (
     UNCOUNTED,
+    arithmetic_of,
     form_words,
     format_class,
     format_places,
     format_weight,
     missing_values_note,
+    points_text,
     policy_notes,
     rule_points,
     rule_texts,
@@ -33,9 +38,10 @@ from wekaseco.formats.models.words import (
     weights_notes,
 )
 from wekaseco.formats.text_tables import TextTable, figure
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RatedRules, RuleSet
 from wekaseco.rules.evidence import Evidence, counts_by_class, evidence
 from wekaseco.rules.monitoring import VERDICTS, Monitoring, monitoring
+from wekaseco.rules.number_monitoring import Sums, number_monitoring, sums_of
 from wekaseco.rules.shapes import Lookup
 from wekaseco.rules.sketch import Seen
 from wekaseco.support.messages import listed
@@ -44,25 +50,41 @@ TRAINING_DATA = "These are the training rows, on which the figures flatter the r
 
 _MOST_NAMED = 12
 _OF_ENDS = ("points", "WoE", "rate", "lift")
+_ATTRIBUTED = (
+    "A change of actual against predicted is put on the line that explains it best, or on the start if all rows have "
+    "it. Other lines are judged on what is left."
+)
 _PRECISION = (
     "precision: the share of them that has the rule's class; probability: what the model expects that to be."
 )
+
+
+def monitored(rule_set: RuleSet, table: Table) -> Monitoring:
+    match rule_set:
+        case DecisionList() | BestRule() | Average() | Card():
+            return monitoring(rule_set, table)
+        case NumberCard():
+            return number_monitoring(rule_set, table)
+        case _:
+            assert_never(rule_set)
 
 
 def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | None = None) -> dict[str, Any]:
     """The columns of `Model.to_frame`, on the training rows or on a matched table. `found` is that table's
     monitoring, if it is at hand."""
     if found is None and table is not None and table.weights.any():
-        found = monitoring(rule_set, table)
-    outcomes = rule_set.outcomes
-    columns: dict[str, Any] = {"rule": rule_texts(rule_set), "label": _labels(rule_set, outcomes)}
+        found = monitored(rule_set, table)
     match rule_set:
         case DecisionList() | BestRule() | Average():
-            pass
+            of_card = {}
         case Card():
-            columns |= _card_columns(rule_set, table)
+            of_card = _card_columns(rule_set, counts_by_class(rule_set, table)[:, :-1])
+        case NumberCard():
+            return _number_columns(rule_set, table, found)
         case _:
             assert_never(rule_set)
+    outcomes = rule_set.outcomes
+    columns: dict[str, Any] = {"rule": rule_texts(rule_set), "label": _labels(rule_set, outcomes), **of_card}
     columns["probability"] = rule_set.distributions[np.arange(len(outcomes)), outcomes]
     columns["conditions"] = [len(rule.conditions) for rule in rule_set.rules]
     figures = evidence(rule_set, table)
@@ -82,11 +104,27 @@ def rule_columns(rule_set: RuleSet, table: Table | None, found: Monitoring | Non
     return columns
 
 
-def _card_columns(card: Card, table: Table | None) -> dict[str, Any]:
+def _number_columns(card: NumberCard, table: Table | None, found: Monitoring[Sums] | None) -> dict[str, Any]:
+    own = _card_columns(card, None)
+    columns = {"rule": rule_texts(card), "characteristic": own["characteristic"], "band": own["band"]}
+    columns |= {effect_name(card): own["points"], "shape": own["shape"]}
+    if found is None:
+        return columns | sum_fields(card, sums_of(card, table))
+    columns |= sum_fields(card, found.current)
+    trained = sum_fields(card, found.training)
+    columns |= {f"training_{name}": trained[name] for name in ("coverage", "actual", "predicted")}
+    return columns | {
+        "stability": found.stability,
+        "verdict": found.verdicts,
+        "change": changes(found, "actual"),
+    }
+
+
+def _card_columns(card: Card | NumberCard, counts: Floats | None) -> dict[str, Any]:
     """An adjustment and the start have no characteristic. The `shape` is the line of a slope or a lookup."""
     names = ("characteristic", "band", "woe", "information_value", "least_points", "most_points")
     by_line: list[tuple[Any, ...]] = [(None, None, *[np.nan] * 4)] * len(card.rules)
-    found = blocks(card, counts_by_class(card, table)[:, :-1])
+    found = blocks(card, counts)
     shapes = {at: own.text for block in found for own in block.shaped for at in own.places}
     for block in found:
         for entry in block.all_entries:
@@ -119,6 +157,11 @@ def training_tables(rule_set: RuleSet) -> list[TextTable]:
             notes += [start_statement(rule_set, code) for code in rule_set.possible if subject is None]
             more = [] if subject is None else [totals_table(rule_set, subject)]
             more += lookup_tables(rule_set)
+        case NumberCard():
+            notes = [*heading(rule_set), *shape_notes(rule_set), *missing_notes(rule_set, blocks(rule_set))]
+            title = "Scorecard, on the training rows"
+            lines = lines_table(rule_set, sums_of(rule_set), title, [*notes, *weights_notes(rule_set)])
+            return [lines, *lookup_tables(rule_set)]
         case _:
             assert_never(rule_set)
     legend = [*heading(rule_set), *decision, *policy_notes(rule_set), *notes, *weights_notes(rule_set)]
@@ -129,13 +172,18 @@ def training_tables(rule_set: RuleSet) -> list[TextTable]:
 def file_table(rule_set: RuleSet, table: Table, found: Monitoring, seen: Seen | None) -> TextTable:
     legend = [] if seen is None else [seen.sentence]
     legend = [TRAINING_DATA] if found.is_training_data else legend
-    return _evidence_table(
-        rule_set, table, found.current, f"Rules on {table.source}", [*legend, *tiers_notes(rule_set)]
-    )
+    title = f"Rules on {table.source}"
+    match rule_set:
+        case DecisionList() | BestRule() | Average() | Card():
+            return _evidence_table(rule_set, table, found.current, title, [*legend, *tiers_notes(rule_set)])
+        case NumberCard():
+            return lines_table(rule_set, found.current, title, legend)
+        case _:
+            assert_never(rule_set)
 
 
 def _evidence_table(
-    rule_set: RuleSet, table: Table | None, figures: Evidence, title: str, legend: list[str]
+    rule_set: RatedRules | Card, table: Table | None, figures: Evidence, title: str, legend: list[str]
 ) -> TextTable:
     outcomes = rule_set.outcomes
     columns = _naming_columns(rule_set, table)
@@ -155,7 +203,7 @@ def _evidence_table(
                     f"rate: the share of them with {format_class(rule_set.header, rule_set.subject)}."
                 )
         case Card():
-            own = _card_columns(rule_set, table)
+            own = _card_columns(rule_set, counts_by_class(rule_set, table)[:, :-1])
             columns |= {"points": list(map(signed, own["points"])), **reach}
             columns["WoE"] = [figure(woe, 2) for woe in own["woe"]]
             which = (
@@ -205,24 +253,32 @@ def _shaped(rule_set: RuleSet) -> list[Shaped]:
     match rule_set:
         case DecisionList() | BestRule() | Average():
             return []
-        case Card():
+        case Card() | NumberCard():
             return [own for block in blocks(rule_set) for own in block.shaped]
         case _:
             assert_never(rule_set)
 
 
-def lookup_tables(card: Card) -> list[TextTable]:
+def lookup_tables(card: Card | NumberCard) -> list[TextTable]:
+    match card:
+        case Card():
+            name, names_class = "points", card.subject is None
+        case NumberCard():
+            name, names_class = effect_name(card), False
+        case _:
+            assert_never(card)
+    text = partial(points_text, arithmetic=arithmetic_of(card))
     tables = []
     for block in blocks(card):
-        own_class = f" for {format_class(card.header, block.output)}" * (card.subject is None)
+        own_class = f" for {format_class(card.header, block.output)}" if names_class else ""
         for own in (own for own in block.shaped if own.shape == Lookup()):
-            rows = [[entry_label(label), signed(points)] for label, points in sorted_entries(own.table)]
+            rows = [[entry_label(label), text(points)] for label, points in sorted_entries(own.table)]
             title = f"Table of {block.column}{own_class}"
-            tables.append(TextTable(title, ["label", "points"], rows, 1, "Any other label gets 0."))
+            tables.append(TextTable(title, ["label", name], rows, 1, f"Any other label gets {text(0)}."))
     return tables
 
 
-def _naming_columns(rule_set: RuleSet, table: Table | None) -> dict[str, list[str]]:
+def _naming_columns(rule_set: RatedRules | Card, table: Table | None) -> dict[str, list[str]]:
     classes = {"class": _labels(rule_set, rule_set.outcomes)}
     match rule_set:
         case DecisionList() | BestRule() | Average():
@@ -264,6 +320,8 @@ def rate_name(rule_set: RuleSet) -> str:
             return "precision" if rule_set.subject is None else "rate"
         case Card():
             return "rate"
+        case NumberCard():
+            return "actual"
         case _:
             assert_never(rule_set)
 
@@ -286,28 +344,42 @@ def monitoring_table(rule_set: RuleSet, found: Monitoring) -> TextTable:
         "verdict": list(map(str, found.verdicts)),
     }
     columns["change"] = changes(found, rate_name(rule_set))
-    shares = {"coverage then": found.training.coverage, "coverage now": found.current.coverage}
-    shares["stability"] = found.stability
-    if found.has_classes:
-        shares |= {
-            f"{rate_name(rule_set)} then": found.training.rate,
-            f"{rate_name(rule_set)} now": found.current.rate,
-        }
-    columns |= {name: _shares(column) for name, column in shares.items()}
+    (then, rates_then), (now, rates_now) = (_monitored_cells(rule_set, found, own) for own in found[:2])
+    columns |= {"coverage then": then, "coverage now": now, "stability": _shares(found.stability)}
+    for when, rates in (("then", rates_then), ("now", rates_now)) if found.has_classes else ():
+        columns |= {f"{name} {when}": cells for name, cells in rates.items()}
+    has_numbers = rule_set.header.has_numbers
+    lacked = "actual values" if has_numbers else "classes"
     notes = [
         "then: in training; stability: the population stability index of the coverage, which is 0 if it is the same.",
         "holds: no clear change, given that training flatters; shifted: a clear change.",
         "broken: its effect or its rows are mostly gone. unclear: these rows show neither its effect nor a change.",
-        *["The file has no classes, so only coverage is judged."] * (not found.has_classes),
+        *[_ATTRIBUTED] * (has_numbers and found.has_classes),
+        *[f"The file has no {lacked}, so only coverage is judged."] * (not found.has_classes),
         f"Verdict: {summary(found)}.",
     ]
-    if is_pooled := len(found.pools) < len(found.verdicts):
+    if is_named := has_numbers or len(found.pools) < len(found.verdicts):
         columns = {
             "rule": columns["rule"],
             "rows with": [*map(shortened, line_names(cast(Card, rule_set))), "start"],
         } | columns
     rows = [[cells[pool.start] for cells in columns.values()] for pool in found.pools]
-    return TextTable("Beside training", list(columns), rows, 3 + is_pooled, "\n".join(notes))
+    return TextTable("Beside training", list(columns), rows, 3 + is_named, "\n".join(notes))
+
+
+def _monitored_cells(
+    rule_set: RuleSet, found: Monitoring, side: Any
+) -> tuple[list[str], dict[str, list[str]]]:
+    """Of training or of the file: the coverage, and what came of its rows."""
+    match rule_set:
+        case DecisionList() | BestRule() | Average() | Card():
+            return _shares(side.coverage), {rate_name(rule_set): _shares(side.rate)}
+        case NumberCard():
+            pooled = side.pooled(found.pools)
+            actual, predicted = (list(map(figure_text, own)) for own in pooled.means.tolist())
+            return _shares(pooled.coverage), {"actual": actual, "predicted": predicted}
+        case _:
+            assert_never(rule_set)
 
 
 def changes(found: Monitoring, rate: str = "rate") -> list[str]:

@@ -1,12 +1,16 @@
 """A validator's figures as tables, and as plain fields for JSON."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, assert_never
 
-from wekaseco.formats.models.words import format_class, format_percent, format_weight
+from wekaseco.formats.models.figure_tables import filled_table, format_share
+from wekaseco.formats.models.number_tables import moved_text, number_details, number_fields, number_figures
+from wekaseco.formats.models.words import format_class, format_weight
 from wekaseco.formats.text_tables import TextTable, figure
-from wekaseco.rules import RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
+from wekaseco.rules.number_validation import NumberValidation
 from wekaseco.rules.validation import Flagging, Review, Validation, score_sign
 
 _SOME_DRIFT = 0.1
@@ -14,9 +18,40 @@ _MUCH_DRIFT = 0.25
 _LEAST_ROWS = 200  # with fewer, chance alone gives ten bins some shift too often
 
 
+class _Writers(NamedTuple):
+    """Of a model's validations."""
+
+    fields: Callable[..., dict[str, Any]]
+    figures: Callable[..., TextTable]
+    details: Callable[..., Iterator[TextTable]]
+    title: str
+    moved: str
+    move_text: Callable[[float], str]
+
+
+def _writers(rule_set: RuleSet) -> _Writers:
+    match rule_set:
+        case DecisionList() | BestRule() | Average() | Card():
+            return _Writers(
+                _fields, _figures, _details, "Ranking and probabilities", "mean points moved", _points_moved
+            )
+        case NumberCard():
+            move_text = partial(moved_text, rule_set)
+            return _Writers(
+                number_fields,
+                number_figures,
+                number_details,
+                "Totals and errors",
+                "prediction moved",
+                move_text,
+            )
+        case _:
+            assert_never(rule_set)
+
+
 def review_fields(rule_set: RuleSet, found: Review) -> dict[str, Any]:
     def fields(validations: Sequence[Validation]) -> dict[str, Any]:
-        own = [_fields(rule_set, validation) for validation in validations]
+        own = [_writers(rule_set).fields(rule_set, validation) for validation in validations]
         return own[0] if len(own) == 1 else {"classes": own}
 
     groups = [{"group": name, **fields(own)} for name, own in found.groups.items()]
@@ -51,7 +86,7 @@ def _defined(value: Any) -> Any:
 
 def review_tables(rule_set: RuleSet, found: Review, is_new: bool) -> Iterator[TextTable]:
     """On the training rows nothing has moved, but a group may still differ from the whole."""
-    yield figures_table(rule_set, {"all rows": found.whole}, "Ranking and probabilities", is_new)
+    yield figures_table(rule_set, {"all rows": found.whole}, _writers(rule_set).title, is_new)
     yield from detail_tables(rule_set, found.whole, "", is_new)
     if found.groups:
         yield figures_table(rule_set, found.groups, f"By {found.by}", True)
@@ -60,26 +95,25 @@ def review_tables(rule_set: RuleSet, found: Review, is_new: bool) -> Iterator[Te
 
 
 def detail_tables(
-    rule_set: RuleSet, own: Sequence[Validation], where: str, is_new: bool
+    rule_set: RuleSet, own: Sequence[Validation | NumberValidation], where: str, is_new: bool
 ) -> Iterator[TextTable]:
-    if len(own) == 1 and own[0].bands:
-        yield bands_table(rule_set, own[0], where)
-        yield cutoffs_table(rule_set, own[0], where)
+    if len(own) == 1:
+        yield from _writers(rule_set).details(rule_set, own[0], where)
     if len(own) == 1 and is_new and (own[0].drifts or not math.isnan(own[0].score_stability)):
-        yield drift_table(own[0], where)
+        yield drift_table(rule_set, own[0], where)
 
 
-def _percent(share: float) -> str:
-    return "-" if math.isnan(share) else format_percent(share)
+def _details(rule_set: RuleSet, own: Validation, where: str) -> Iterator[TextTable]:
+    if own.bands:
+        yield bands_table(rule_set, own, where)
+        yield cutoffs_table(rule_set, own, where)
 
 
-def _table(title: str, columns: Mapping[str, Sequence[str]], left: int, notes: Sequence[str]) -> TextTable:
-    """Without the columns that hold no figure."""
-    kept = {name: cells for name, cells in columns.items() if set(cells) != {"-"}}
-    return TextTable(title, list(kept), list(zip(*kept.values(), strict=True)), left, "\n".join(notes))
+def figures_table(rule_set: RuleSet, groups: Mapping[str, Sequence], title: str, is_new: bool) -> TextTable:
+    return _writers(rule_set).figures(rule_set, groups, title, is_new)
 
 
-def figures_table(
+def _figures(
     rule_set: RuleSet, groups: Mapping[str, Sequence[Validation]], title: str, is_new: bool
 ) -> TextTable:
     rows = [one for own in groups.values() for one in own]
@@ -91,8 +125,8 @@ def figures_table(
     ranks = [one.discrimination for one in rows]
     columns |= {
         "rows": [format_weight(one.rows) for one in rows],
-        "predicted": [_percent(one.predicted_rate) for one in rows],
-        "actual": [_percent(one.actual_rate) for one in rows],
+        "predicted": [format_share(one.predicted_rate) for one in rows],
+        "actual": [format_share(one.actual_rate) for one in rows],
         "AUC": [figure(own.auc, 3) for own in ranks],
         "95% interval": [
             "-" if math.isnan(own.auc) else f"{own.auc_low:.3f} to {own.auc_high:.3f}" for own in ranks
@@ -100,9 +134,9 @@ def figures_table(
         "Gini": [figure(own.gini, 3) for own in ranks],
         "KS": [figure(own.ks, 3) for own in ranks],
         "Brier": [figure(one.brier, 4) for one in rows],
-        "flagged": [_percent(one.decision.flagged) for one in rows],
-        "found": [_percent(one.decision.found) for one in rows],
-        "false alarms": [_percent(one.decision.false_alarms) for one in rows],
+        "flagged": [format_share(one.decision.flagged) for one in rows],
+        "found": [format_share(one.decision.found) for one in rows],
+        "false alarms": [format_share(one.decision.false_alarms) for one in rows],
         "stability": [figure(one.score_stability, 3) if is_new else "-" for one in rows],
     }
     which = format_class(rule_set.header, rows[0].code) if has_one_class else "the class"
@@ -117,7 +151,7 @@ def figures_table(
             "Brier: the mean squared error of its probability; found, false alarms: the flagged share of it, and of "
             "the rest.",
         ]
-    return _table(title, columns, left, notes)
+    return filled_table(title, columns, left, notes)
 
 
 def _score(rule_set: RuleSet, code: int, score: float) -> str:
@@ -133,13 +167,13 @@ def bands_table(rule_set: RuleSet, own: Validation, where: str) -> TextTable:
     columns = {
         _score_name(rule_set, own.code): [" to ".join(dict.fromkeys(pair)) for pair in ends],
         "rows": [format_weight(band.rows) for band in own.bands],
-        "predicted": [_percent(band.predicted_rate) for band in own.bands],
-        "actual": [_percent(band.actual_rate) for band in own.bands],
-        "cumulative of the class": [_percent(band.cumulative_class) for band in own.bands],
-        "of the others": [_percent(band.cumulative_others) for band in own.bands],
+        "predicted": [format_share(band.predicted_rate) for band in own.bands],
+        "actual": [format_share(band.actual_rate) for band in own.bands],
+        "cumulative of the class": [format_share(band.cumulative_class) for band in own.bands],
+        "of the others": [format_share(band.cumulative_others) for band in own.bands],
     }
     note = f"The class is {format_class(rule_set.header, own.code)}. Its likeliest rows come first."
-    return _table(f"Score bands{where}", columns, 1, [note] * (not where))
+    return filled_table(f"Score bands{where}", columns, 1, [note] * (not where))
 
 
 def cutoffs_table(rule_set: RuleSet, own: Validation, where: str) -> TextTable:
@@ -150,18 +184,19 @@ def cutoffs_table(rule_set: RuleSet, own: Validation, where: str) -> TextTable:
     if score_sign(rule_set, own.code):
         columns["from probability"] = [*(figure(cutoff.probability, 3) for cutoff in own.cutoffs), ""]
     columns |= {
-        "flagged": [_percent(row.flagged) for row in rows],
-        "found": [_percent(row.found) for row in rows],
-        "false alarms": [_percent(row.false_alarms) for row in rows],
-        "rate if flagged": [_percent(row.precision) for row in rows],
-        "rate if not": [_percent(row.rate_of_rest) for row in rows],
+        "flagged": [format_share(row.flagged) for row in rows],
+        "found": [format_share(row.found) for row in rows],
+        "false alarms": [format_share(row.false_alarms) for row in rows],
+        "rate if flagged": [format_share(row.precision) for row in rows],
+        "rate if not": [format_share(row.rate_of_rest) for row in rows],
         "cost": [format_weight(row.cost) for row in rows],
     }
     note = "The cut-offs go by the score alone, while the decision includes the policy rules."
-    return _table(f"Cut-offs{where}", columns, 1, [note] * bool(rule_set.policy))
+    return filled_table(f"Cut-offs{where}", columns, 1, [note] * bool(rule_set.policy))
 
 
-def drift_table(own: Validation, where: str) -> TextTable:
+def drift_table(rule_set: RuleSet, own: Validation | NumberValidation, where: str) -> TextTable:
+    writers = _writers(rule_set)
     names = [drift.characteristic or f"adjustment {drift.line}" for drift in own.drifts]
     indexes = [own.score_stability, *(drift.stability for drift in own.drifts)]
     moves = [drift.points_moved for drift in own.drifts]
@@ -169,15 +204,17 @@ def drift_table(own: Validation, where: str) -> TextTable:
         "": ["the score", *names],
         "shift": [_shift(index) if own.rows >= _LEAST_ROWS else "too few rows" for index in indexes],
         "stability index": [figure(index, 3) for index in indexes],
-        "mean points moved": [f"{round(move, 2) + 0:+.2f}" for move in [sum(moves), *moves]]
-        if moves
-        else ["-"],
+        writers.moved: list(map(writers.move_text, [sum(moves), *moves])) if moves else ["-"],
     }
     note = (
         "The index is 0 for the same shares as in training. "
         f"By custom, {_SOME_DRIFT} is some shift and {_MUCH_DRIFT} a large one."
     )
-    return _table(f"Stability against training{where}", columns, 2, [note] * (not where))
+    return filled_table(f"Stability against training{where}", columns, 2, [note] * (not where))
+
+
+def _points_moved(move: float) -> str:
+    return f"{round(move, 2) + 0:+.2f}"
 
 
 def _shift(index: float) -> str:

@@ -24,7 +24,7 @@ from wekaseco.rules.shapes import Lookup
 
 MOST_LINES = 200
 
-_MOST_PICTURES = 40
+MOST_PICTURES = 40
 _DRAWABLE = 1e300  # an axis of larger values overflows
 _EXTREMES = 5  # at each end of a lookup
 
@@ -85,7 +85,7 @@ def card_part(card: Card, found: Monitoring) -> CardPart:
             f"{least} to {most} points"
             + f", information value {figure(block.information_value, 3)}" * card.is_counted
         )
-        is_drawn = block.column is not None and place < _MOST_PICTURES
+        is_drawn = block.column is not None and place < MOST_PICTURES
         picture = _picture(card, block, found) if is_drawn else None
         shaped = [_shaped_part(card, own, found) for own in block.shaped]
         sections.append(

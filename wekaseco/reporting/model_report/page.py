@@ -15,14 +15,16 @@ from wekaseco.formats.models.validation_tables import detail_tables, figures_tab
 from wekaseco.formats.models.words import form_words, format_places
 from wekaseco.model import Model, match_to_judge, reviewed
 from wekaseco.reporting.model_report import provenance, sentences
-from wekaseco.reporting.model_report.card import MOST_LINES, card_part
+from wekaseco.reporting.model_report.card import MOST_LINES, CardPart, card_part
+from wekaseco.reporting.model_report.number_card import number_parts
 from wekaseco.reporting.model_report.performance import MOST_CLASSES, Performance
 from wekaseco.reporting.model_report.sentences import Clause, amount, percent, shown
 from wekaseco.reporting.pages import own_versions, write_page
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RatedRules, RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RatedRules, RuleSet
 from wekaseco.rules.evidence import Evidence
 from wekaseco.rules.importances import importances
 from wekaseco.rules.monitoring import Monitoring, Verdict, monitoring
+from wekaseco.rules.number_monitoring import number_monitoring
 from wekaseco.rules.validation import focus_of
 from wekaseco.support.errors import DataError, OptionError, noted_warnings
 from wekaseco.support.files import FilePath
@@ -87,45 +89,37 @@ def write_model_page(
     match rule_set:
         case DecisionList() | BestRule() | Average():
             rule_set = _with_one_subject(rule_set, table)
-            found = monitoring(rule_set, table)
-            card = None
+            found: Monitoring = monitoring(rule_set, table)
+            template, parts = "model.html", _class_parts(model, rule_set, table, found, None)
         case Card():
             found = monitoring(rule_set, table)
-            card = card_part(rule_set, found)
+            template, parts = (
+                "model.html",
+                _class_parts(model, rule_set, table, found, card_part(rule_set, found)),
+            )
+        case NumberCard():
+            with noted_warnings() as of_rows:
+                found = number_monitoring(rule_set, table)
+            more_cautions += of_rows
+            template, parts = "number.html", number_parts(rule_set, table, found)
         case _:
             assert_never(rule_set)
-    if found.has_classes and not table.class_weights()[: len(model.classes)].any():
-        known = rule_set.header.class_attribute.listed_labels()
-        raise DataError(
-            f"{table.source}: no row has a class that the model knows; spell them as in training: {known}"
-        )
-    lines = _lines(rule_set, found)
     figures = reviewed(rule_set, data, table, by)
     seen = model.seen_in(data)
     is_new = not found.is_training_data
     weighty = sorted(importances(rule_set).items(), key=lambda pair: -pair[1])
-    abouts = {line.about for line in lines}
-    *rules, default = lines
-    rules = [
-        line for at, line in enumerate(rules) if at < MOST_LINES or line.verdict in ("shifted", "broken")
-    ]
     write_page(
-        "model.html",
+        template,
         path,
+        **parts,
         target=shown(rule_set.header.class_attribute.name),
         relation=shown(rule_set.header.relation),
         source=shown(table.source),
         model=model,
         rule_set=rule_set,
         rows=len(table),
-        unlabelled=int(np.count_nonzero(table.class_codes < 0)),
-        has_weights=bool((table.weights != 1).any()),
         training_rows=amount(sum(rule_set.class_counts)),
-        classes=_class_shares(rule_set, table),
         columns=[shown(name) for name, _ in weighty if name in rule_set.tested_attributes],
-        combining=sentences.how_rules_combine(model.rule_set),
-        deciding=sentences.how_it_decides(rule_set),
-        performance=Performance.of(model, table) if found.has_classes else None,
         found=found,
         seen=seen,
         figures=figures_table(rule_set, {"all rows": figures.whole}, "A validator's figures", is_new),
@@ -139,19 +133,44 @@ def write_model_page(
         ],
         reading=list(provenance.reading(rule_set, table)),
         validating=list(provenance.validating(rule_set, table, figures, seen, found.is_training_data)),
-        is_tiers=bool(tiers_notes(model.rule_set)),
-        all_lines={line.number - 1: line for line in lines},
         most_lines=MOST_LINES,
         verdicts=summary(found),
-        lines=[default, *rules] if card else [*rules, default],
-        about=abouts.pop() if len(abouts) == 1 else None,
-        words=form_words(rule_set),
-        card=card,
         command=command,
         versions=own_versions(),
         cautions=list(dict.fromkeys([*cautions, *more_cautions])),
     )
     return found.verdict
+
+
+def _class_parts(
+    model: Model, rule_set: RatedRules | Card, table: Table, found: Monitoring, card: CardPart | None
+) -> dict[str, Any]:
+    if found.has_classes and not table.class_weights()[: len(model.classes)].any():
+        known = rule_set.header.class_attribute.listed_labels()
+        raise DataError(
+            f"{table.source}: no row has a class that the model knows; spell them as in training: {known}"
+        )
+    lines = _lines(rule_set, found)
+    abouts = {line.about for line in lines}
+    *rules, default = lines
+    rules = [
+        line for at, line in enumerate(rules) if at < MOST_LINES or line.verdict in ("shifted", "broken")
+    ]
+    return {
+        "unlabelled": int(np.count_nonzero(table.class_codes < 0)),
+        "has_weights": bool((table.weights != 1).any()),
+        "classes": _class_shares(rule_set, table),
+        "combining": sentences.how_rules_combine(model.rule_set),
+        "deciding": sentences.how_it_decides(rule_set),
+        "performance": Performance.of(model, table) if found.has_classes else None,
+        "is_tiers": bool(tiers_notes(model.rule_set)),
+        "all_lines": {line.number - 1: line for line in lines},
+        "lines": [default, *rules] if card else [*rules, default],
+        "about": abouts.pop() if len(abouts) == 1 else None,
+        "words": form_words(rule_set),
+        "card": card,
+        "appendix": card.appendix if card else [],
+    }
 
 
 def _with_one_subject(rule_set: RatedRules, table: Table) -> RatedRules:
@@ -160,7 +179,7 @@ def _with_one_subject(rule_set: RatedRules, table: Table) -> RatedRules:
     return replace(rule_set, subject=focus_of(rule_set, table)) if has_choice else rule_set
 
 
-def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
+def _lines(rule_set: RatedRules | Card, found: Monitoring) -> list[_Line]:
     classes = list(map(shown, rule_set.header.classes))
     outcomes = rule_set.outcomes
     names = _names(rule_set)
@@ -189,7 +208,7 @@ def _lines(rule_set: RuleSet, found: Monitoring) -> list[_Line]:
     return [line(pool.start, format_places(pool)) for pool in found.pools]
 
 
-def _names(rule_set: RuleSet) -> list[str]:
+def _names(rule_set: RatedRules | Card) -> list[str]:
     """A card's lines are too many to know by their numbers."""
     match rule_set:
         case DecisionList() | BestRule() | Average():

@@ -15,7 +15,7 @@ from wekaseco.recount import weighed_as
 from wekaseco.reporting.model_report.sentences import amount, label, percent, shown
 from wekaseco.reporting.pages import inline
 from wekaseco.reporting.plots.one_model import CURVE_NAMES, calibration_chart, gains_chart
-from wekaseco.rules import Average, BestRule, Card, DecisionList, RuleSet
+from wekaseco.rules import Average, BestRule, Card, DecisionList, NumberCard, RuleSet
 from wekaseco.rules.decision import costs_of
 from wekaseco.rules.validation import focus_of
 
@@ -113,7 +113,7 @@ class Performance:
             case DecisionList(rules=rules, outcomes=outcomes, class_counts=class_counts):
                 right = sum(rule.counts[code] for rule, code in zip(rules, outcomes, strict=True))
                 return percent(right / sum(class_counts))
-            case BestRule() | Average() | Card():
+            case BestRule() | Average() | Card() | NumberCard():
                 return None
             case unhandled:
                 assert_never(unhandled)

@@ -19,14 +19,15 @@ _MOST_NAMED = 12
 
 def reading(rule_set: RuleSet, table: Table) -> Iterator[str]:
     header = rule_set.header
-    unlabelled = np.count_nonzero(table.class_codes < 0)
+    unlabelled = np.count_nonzero(np.isnan(table.values[:, table.header.class_index]))
     target = shown(header.class_attribute.name)
-    yield f"The file has {len(table):,} rows. The class is in the column {target}, and is missing in {unlabelled:,}."
+    kind = "target" if header.has_numbers else "class"
+    yield f"The file has {len(table):,} rows. The {kind} is in the column {target}, and is missing in {unlabelled:,}."
     if (table.weights != 1).any():
         kind = (
             "counts of rows"
             if weighing_of(table) == "counts"
-            else "a sample's, which the intervals allow for"
+            else f"a sample's, which the {_allowing(rule_set)} allow for"
         )
         yield f"Rows count by their weights, which add up to {amount(table.weights.sum())} and are taken as {kind}."
     tested = [attribute for attribute in header.attributes if attribute.name in rule_set.tested_attributes]
@@ -40,10 +41,14 @@ def reading(rule_set: RuleSet, table: Table) -> Iterator[str]:
         yield f"Training had a decimal comma in: {listed(commas, _MOST_NAMED)}."
     if dates := [f"{shown(a.name)} as {a.written_pattern}" for a in tested if a.kind == "date"]:
         yield f"Dates were written in training: {listed(dates, _MOST_NAMED)}."
-    for at in header.in_role("weight", "group", "time", "identifier"):
+    for at in header.in_role("weight", "group", "time", "exposure", "identifier"):
         attribute = header.attributes[at]
         if attribute.name not in rule_set.tested_attributes:
             yield f"The column {shown(attribute.name)} is no input, since its role is {attribute.usage.role}."
+
+
+def _allowing(rule_set: RuleSet) -> str:
+    return "verdicts" if rule_set.header.has_numbers else "intervals"
 
 
 def validating(
@@ -58,7 +63,9 @@ def validating(
         yield "Whether this file includes training rows cannot be told. If it does, they flatter the figures."
     if (group := table.column_in("group")) is not None:
         groups = counted(len(np.unique(group.values)), "group")
-        yield f"The rows come in {groups} by {shown(group.attribute.name)}, which the intervals allow for."
+        yield f"The rows come in {groups} by {shown(group.attribute.name)}, which the {_allowing(rule_set)} allow for."
+    if rule_set.header.has_numbers:
+        return
     code, *_ = first = found.whole[0]
     aucs = (training_auc(rule_set, code), first.discrimination.auc)
     if len(found.whole) == 1 and not (is_training or any(map(math.isnan, aucs))):

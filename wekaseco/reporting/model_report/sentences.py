@@ -8,7 +8,17 @@ from wekaseco.data.labels import number_text
 from wekaseco.formats.models.score_sheet import card_heading
 from wekaseco.formats.models.words import format_percent
 from wekaseco.formats.text_tables import printable
-from wekaseco.rules import Average, BestRule, Body, Card, Condition, DecisionList, RuleSet, tightest
+from wekaseco.rules import (
+    Average,
+    BestRule,
+    Body,
+    Card,
+    Condition,
+    DecisionList,
+    NumberCard,
+    RuleSet,
+    tightest,
+)
 from wekaseco.rules.decision import Cutoff, LeastCost
 from wekaseco.rules.syntax import format_value, written_test
 
@@ -76,7 +86,7 @@ def how_rules_combine(rule_set: RuleSet) -> str:
             return "Several rules may fit a row. The surest of them gives its probabilities."
         case Average():
             return "Several rules may fit a row. Its probabilities are the average of theirs."
-        case Card():
+        case Card() | NumberCard():
             return " ".join(card_heading(rule_set))
         case _:
             assert_never(rule_set)
