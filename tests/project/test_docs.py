@@ -77,7 +77,7 @@ def run_line(line):
             assert done.returncode == 0, done.stderr
             # Weka exits 0 on failure too.
             if rest[0] == "weka.Run":
-                assert "Stratified cross-validation" in done.stdout, done.stderr
+                assert re.search("=== (Stratified c|C)ross-validation", done.stdout), done.stderr
             elif rest[0] == "weka.experiment.Experiment":
                 assert "measureNumConditions" in text_of(Path("results.arff")), done.stderr
             else:
