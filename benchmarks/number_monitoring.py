@@ -17,7 +17,7 @@ from wekaseco.rules import fires
 KINDS = ("amounts", "counts", "long tails", "weights", "groups")
 SIZES = ((1_000, 1_000), (1_000, 10_000), (5_000, 1_000))  # training rows, and the file's
 MOST_ROWS = 20_000  # of a real table
-SEEDS_OF_HALVES = 10
+SEEDS_OF_HALVES = 6
 
 
 def generated(kind: str, rows: int, seed: int, level: float = 1, effect: float = 1) -> Table:
@@ -102,7 +102,7 @@ def on_halves(path: Path, seeds: int) -> list[str]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", WekasecoWarning)
-    count = int(sys.argv[1]) if sys.argv[1:] else 40
+    count = int(sys.argv[1]) if sys.argv[1:] else 20
     found = ["false alarms", "line's change found", "on it alone", "level found", "on the start alone"]
     show(f"Generated data, {count} seeds", ["target", "trained on", "file", *found], on_generated(count))
     paths = list(map(Path, sys.argv[2:])) or sorted(
