@@ -248,8 +248,9 @@ def test_a_comparison_goes_by_r2_and_has_every_output(comparison, tmp_path):
 
 def test_the_pictures_show_rates(comparison):
     frame = counts()
-    line = plot(comparison, "actual", dataset="set1").axes[0].lines[0]
+    line, _, of_the_mean, _ = plot(comparison, "actual", dataset="set1").axes[0].lines[:4]
     assert min(line.get_ydata()) < frame.y.sum() / frame.years.sum() < max(line.get_ydata())
+    assert len(of_the_mean.get_xdata()) <= 6  # one rate for each fold of each run
     curve = plot(comparison, "lorenz", dataset="set1").axes[0].lines[1]
     assert curve.get_ydata()[[0, -1]].tolist() == [0, 1]
     assert np.interp(0.5, *curve.get_data()) < 0.35

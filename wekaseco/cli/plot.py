@@ -205,14 +205,14 @@ KINDS = {
         "FILE ",
         _NUMBER_OPTIONS,
         'examples/flats.csv -W scorecard -W "weka LinearRegression" -x 3 -o actual.png',
-        partial(_on_one_file, "actual", learners=["scorecard"]),
+        partial(_on_one_file, "actual", numeric_class=True, learners=["scorecard"]),
     ),
     "lorenz": Kind(
         "learners' cross-validated Lorenz curves for a number, on one file",
         "FILE ",
         _NUMBER_OPTIONS,
         "examples/claims.csv --exposure years -x 3 -o lorenz.png",
-        partial(_on_one_file, "lorenz", learners=["scorecard"]),
+        partial(_on_one_file, "lorenz", numeric_class=True, learners=["scorecard"]),
     ),
 }
 

@@ -56,11 +56,12 @@ def experiment_settings(parsed: Parsed) -> dict[str, Any]:
     return settings | ({"resume": False} if NO_RESUME.key in parsed.values else {})
 
 
-def comparison_of(parsed: Parsed, command: str, **defaults: Any) -> Comparison:
+def comparison_of(parsed: Parsed, command: str, numeric_class: bool = False, **defaults: Any) -> Comparison:
     """The one that was saved, or else a new one."""
     given = parsed.values
     if LOAD.key not in given:
         settings = defaults | experiment_settings(parsed)
+        settings["read_options"]["numeric_class"] = numeric_class
         return compare(data_paths(parsed, command), baseline=given.get("baseline"), **settings)
     unused = parsed.operands + [option.flag for option in EXPERIMENT if option.key in given]
     if unused:

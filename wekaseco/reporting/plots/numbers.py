@@ -75,4 +75,6 @@ def _pooled(trial: Trial) -> tuple[Numbers, Floats]:
     runs = [run for run in trial.runs if isinstance(run, NumberPredictions)]
     scored = NumberMetrics(NumberPredictions.join(runs))
     exposures = None if (scored.exposures == 1).all() else scored.exposures
-    return Numbers(scored.actual, scored.weights, exposures), scored.predicted / scored.exposures
+    # Dividing leaves equal rates a last digit apart, which would put them in different bands.
+    fractions, powers = np.frexp(scored.predicted / scored.exposures)
+    return Numbers(scored.actual, scored.weights, exposures), np.ldexp(fractions.round(10), powers)
