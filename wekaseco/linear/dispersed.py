@@ -9,6 +9,7 @@ import numpy as np
 from wekaseco.data import Floats, Indexes
 from wekaseco.data.target import Numbers
 from wekaseco.linear.loss import IDENTITY, LOG, Derivatives, Loss
+from wekaseco.linear.newton import Fit
 from wekaseco.linear.regression import OneTotal
 
 _LEAST_DISPERSION = 1e-5  # a share of the first, for a target without noise
@@ -24,6 +25,7 @@ class NumberLoss(Loss):
 
     def __init__(self, target: Numbers, observed: Floats) -> None:
         self.observed = observed
+        self.mean = target.mean
         self.weights = target.weights * target.sizes / np.average(target.sizes, weights=target.weights)
 
     @abstractmethod
@@ -79,12 +81,15 @@ class Dispersed(OneTotal):
         self.rescale()
         self._least_dispersion = _LEAST_DISPERSION * self.dispersion
 
+    def variances(self, fit: Fit) -> Floats:
+        return fit.residuals**2 / self.copies
+
     def rescale(self) -> float:
         """The residuals' squares over the curvatures, which is the sandwich estimate for a term that holds on any rows.
         Unlike Pearson's, it bears tiny exposures, and weights of any kind."""
         fit = self.current(0)
         freedom = max(1 - _OPTIMISM * (len(fit.coefficients) - 0.5) / self.copies.sum(), _LEAST_FREEDOM)
-        excess = float(fit.residuals**2 @ (1 / self.copies) / fit.curvatures.sum()) / freedom
+        excess = float(self.variances(fit).sum() / fit.curvatures.sum()) / freedom
         dispersion = max(self.dispersion * excess, self._least_dispersion)
         growth = self.dispersion / dispersion
         self.dispersion = dispersion

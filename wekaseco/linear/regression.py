@@ -54,6 +54,10 @@ class Regression(ABC):
         """Estimate the dispersion anew, if the loss has one. Returns the factor by which all deviances grow."""
         return 1.0
 
+    def variances(self, fit: Fit) -> Floats | None:
+        """Of the rows' residuals, if the curvatures cannot be trusted to tell them."""
+        return None
+
     def identified(self) -> ByOutput:
         """The coefficients in the one form that is printed, if several give the same predictions."""
         return self.coefficients

@@ -49,12 +49,14 @@ class Constants(NamedTuple):
     explained_share: float = 0.0005  # of the deviance that the rules explain, which is added too
     rule_discount: float = 0.3  # in conditions, since two rules read more easily than one of double length
     adjustment_surcharge: float = 0.9  # in conditions, for a rule on several columns
+    robust_share: float = 0.5  # of the price of chance, that a rule must pay by its own rows' variance
     shared_cost: float = 0.8  # in conditions, of an adjustment that another output has already
     doubting_rounds: int = 3  # at the price of chance, before the search asks whether there is more to find
     signal_score: float = 1.8  # in standard deviations, from which there is
     narrow_margin: float = 3  # in prices; a rule that saves less only just pays
     paying_rules: int = 6  # among so many that pay, one such shows more signal too
     doubted_slope: float = 1.5  # in prices, the least that a slope must save where there is none
+    sure_rule: float = 3  # in prices, what some rule must save for that to be asked
 
     # The ridge.
     least_ridge: float = 0.2
@@ -67,3 +69,7 @@ class Constants(NamedTuple):
     threshold_temperature: float = 0.25
     least_worth: float = 0.8  # of a condition, once thresholds are round
     turn_evidence: float = 4  # in deviance beyond the price, of each leg of a column that turns once
+
+
+# Chosen on the numeric and generated tables, and on samples of them.
+FOR_NUMBERS = Constants(noise_price=9, explained_share=0.0002, signal_score=2.4, sure_rule=0)

@@ -36,7 +36,7 @@ def drop_chance_slopes(draft: Draft, price: float) -> None:
     constants = draft.problem.constants
     for output in draft.rules:
         worth = draft.worth_by_condition(output) / price
-        if worth[1:].max(initial=0) < constants.narrow_margin:
+        if worth[1:].max(initial=0) < constants.sure_rule:
             continue
         rules = draft.rules[output]
         kept = [

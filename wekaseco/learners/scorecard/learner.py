@@ -16,7 +16,7 @@ from wekaseco.learners.base import Fitted
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
-from wekaseco.learners.scorecard.config import Constants
+from wekaseco.learners.scorecard.config import FOR_NUMBERS, Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.numbers import number_card
 from wekaseco.learners.scorecard.postprocess.bedside import bedside_points
@@ -73,6 +73,7 @@ class Scorecard(Sized):
         check=checked_loss,
     )
     constants: Constants = field(default_factory=Constants)
+    number_constants: Constants = FOR_NUMBERS
 
     balances_target: ClassVar[bool] = True
     searches_evidence: ClassVar[bool] = True
@@ -182,7 +183,8 @@ class Scorecard(Sized):
     ) -> tuple[Table, Problem]:
         """The counted `rows`, which have the stand-ins, with their worth; and their problem."""
         rows, dearness = for_search(rows)
-        constants = self.constants._replace(longest_rule=1) if self.max_points else self.constants
+        constants = self.number_constants if rows.header.has_numbers else self.constants
+        constants = constants._replace(longest_rule=1) if self.max_points else constants
         room = self.room
         if self.max_points and self.max_size is None:
             room = room._replace(size=_BEDSIDE_SIZE)

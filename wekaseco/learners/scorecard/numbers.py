@@ -9,8 +9,7 @@ import numpy as np
 from wekaseco import amounts
 from wekaseco.data import Table
 from wekaseco.data.stand_ins import StandIns
-from wekaseco.learners.scorecard.draft import Draft
-from wekaseco.learners.scorecard.loss_choice import searched
+from wekaseco.learners.scorecard.loss_choice import Attempt, better
 from wekaseco.learners.scorecard.postprocess.sheet import finished, rounded
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.rules import NumberCard
@@ -38,9 +37,9 @@ def number_card(
     stand_ins = StandIns.of(real, marks_blanks=True)
     rows, problem = pose(stand_ins.applied(real), stand_ins)
     losses = _possible(real) if loss is None else [loss]
-    regressions = [amounts.regression_for(rows, own, are_counts) for own in losses]
-    draft, regression, price = searched([Draft(problem, own) for own in regressions], regressions, seed)
-    sheet = finished(draft, price, real, stand_ins, support, partial(rounded, scale=FINE))
+    first, *others = (Attempt.of(problem, amounts.regression_for(rows, own, are_counts), seed) for own in losses)
+    regression, draft, search = better(first, *others) if others else first.run()
+    sheet = finished(draft, search.price, real, stand_ins, support, partial(rounded, scale=FINE))
     lines, arithmetic = rounded_lines(sheet.lines, real, regression)
     card = amounts.counted_card(_without_idle(lines, real), None, arithmetic, real)
     return replace(card, is_chosen=loss is None)

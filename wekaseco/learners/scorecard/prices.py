@@ -14,7 +14,7 @@ class Prices:
         self._null_deviance = null_deviance
         self._output_count = output_count
         tests = max(problem.bins.count - 3 * problem.bins.width, 1) * output_count
-        self._chance = 2 * math.log(tests)  # Foster and George's risk inflation criterion
+        self.chance = 2 * math.log(tests)  # Foster and George's risk inflation criterion
         self._width = max(math.log(problem.bins.width / problem.constants.narrow_columns), 0)
         self.is_in_doubt = True
         self._explained = 0.0
@@ -30,11 +30,11 @@ class Prices:
     def first(self) -> float:
         constants = self._constants
         share = constants.first_price_share * self._null_deviance / self._output_count
-        return max(constants.first_price_factor * self._cheap, share, self._chance)
+        return max(constants.first_price_factor * self._cheap, share, self.chance)
 
     @property
     def last(self) -> float:
-        return max(self._cheap, self._chance) if self.is_in_doubt else self._cheap
+        return max(self._cheap, self.chance) if self.is_in_doubt else self._cheap
 
     @property
     def is_held_up(self) -> bool:

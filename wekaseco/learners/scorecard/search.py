@@ -30,52 +30,66 @@ class Search:
         self._failed: dict[int, dict[Tests, float]] = {output: {} for output in draft.rules}
         self._is_full = False
         self._idle = dict.fromkeys(draft.rules, 0)  # the rounds in a row that have changed nothing
+        self._prices = Prices(draft.problem, draft.regression.null_deviance, len(draft.rules))
+        self.price = self._prices.first
+
+    def begin(self, rounds: int) -> None:
+        """A few rounds, from which `run` can go on."""
+        for _ in range(rounds):
+            self._round(self._active())
 
     def run(self) -> float:
         """Returns the last price."""
         draft = self._draft
         constants = self._problem.constants
-        prices = Prices(self._problem, draft.regression.null_deviance, len(draft.rules))
-        price = self._cool(prices, prices.first, constants.doubting_rounds)
-        if prices.is_held_up and has_more_signal(draft, price):
+        prices = self._prices
+        self._cool(constants.doubting_rounds)
+        if prices.is_held_up and has_more_signal(draft, self.price):
             prices.is_in_doubt = False
         for output in draft.rules:
             if add_lookups(draft, output):
                 self._idle[output] = 0
-        if price > prices.last * _PRICE_DRIFT:
+        if not self._is_last_price:
             self._idle = dict.fromkeys(draft.rules, 0)
-            price = self._cooled(price, prices)
-        price = self._cool(prices, price, constants.last_rounds)
+            self._lower_price()
+        self._cool(constants.last_rounds)
         if prices.is_held_up:
-            drop_chance_slopes(draft, price)
-        return price
+            drop_chance_slopes(draft, self.price)
+        return self.price
 
-    def _cool(self, prices: Prices, price: float, most_rounds: int) -> float:
+    @property
+    def _is_last_price(self) -> bool:
+        return self.price <= self._prices.last * _PRICE_DRIFT
+
+    def _cool(self, most_rounds: int) -> None:
         """Down to the last price, and then for at most so many rounds."""
-        draft = self._draft
         last_rounds = 0
         while last_rounds < most_rounds and (active := self._active()):
-            is_last_price = price <= prices.last * _PRICE_DRIFT
-            for output in active:
-                has_changed = self._improve(output, price)
-                self._idle[output] = self._idle[output] + 1 if is_last_price and not has_changed else 0
-                refit_lookups(draft, output)
-            if draft.is_too_large:
-                self._is_full = True
-                draft.drop_weakest()
-            last_rounds += is_last_price
-            price *= draft.regression.rescale()
-            prices.observe(draft.regression.deviance(), draft.regression.null_deviance, draft.size)
-            if draft.rule_count:
-                coefficients = np.concatenate([own[1:] for own in draft.regression.coefficients.values()])
-                draft.regression.set_ridge(prices.ridge(np.abs(coefficients).max()))
-            price = self._cooled(price, prices)
-        return price
+            last_rounds += self._is_last_price
+            self._round(active)
 
-    def _cooled(self, price: float, prices: Prices) -> float:
+    def _round(self, outputs: list[int]) -> None:
+        draft = self._draft
+        regression = draft.regression
+        for output in outputs:
+            has_changed = self._improve(output, self.price)
+            self._idle[output] = self._idle[output] + 1 if self._is_last_price and not has_changed else 0
+            refit_lookups(draft, output)
+        if draft.is_too_large:
+            self._is_full = True
+            draft.drop_weakest()
+        self.price *= regression.rescale()
+        self._prices.observe(regression.deviance(), regression.null_deviance, draft.size)
+        if draft.rule_count:
+            coefficients = np.concatenate([own[1:] for own in regression.coefficients.values()])
+            regression.set_ridge(self._prices.ridge(np.abs(coefficients).max()))
+        self._lower_price()
+
+    def _lower_price(self) -> None:
         constants = self._problem.constants
         is_room_short = self._draft.size > _SHORT_ROOM * self._problem.room.size
-        return max(price * (constants.slow_cooling if is_room_short else constants.cooling), prices.last)
+        cooling = constants.slow_cooling if is_room_short else constants.cooling
+        self.price = max(self.price * cooling, self._prices.last)
 
     def _active(self) -> list[int]:
         """The outputs that deserve another round."""
@@ -101,6 +115,8 @@ class Search:
         selection.is_barred[:] = [
             self._failed[output].get(rule, math.inf) <= price * _PRICE_DRIFT for rule in pool
         ]
+        if (variances := regression.variances(fit)) is not None:
+            selection.distrust(variances, min(price, self._prices.chance) * problem.constants.robust_share)
         # Until the limits bind, all outputs grow at one price, so that the first does not take all the room.
         room = draft.room(output) if self._is_full else Room()
         overshoot = problem.constants.overshoot

@@ -84,7 +84,18 @@ class Selection:
         self._leanings = np.sign(observed * self._rows[NOTHING] - self._rows * observed[NOTHING])
         self._leanings *= [len(rule) > 1 for rule in pool]
         self.is_barred = np.zeros(len(pool), dtype=bool)
+        self._least_gains: Floats | None = None
         self.merits = np.zeros(len(pool))  # of adding each rule to the last choice, for each condition
+
+    def distrust(self, variances: Floats, price: float) -> None:
+        """Where residuals vary more than the loss expects, as in a long tail, a few rows can make any rule look good.
+        So a new rule must also pay this price by Huber and White's variance of its own rows."""
+        sums = self._firing.sums(variances)
+        curvatures = self._gram_rows[NOTHING]
+        means = curvatures / curvatures[NOTHING]
+        robust = self._firing.squares(variances, sums) - 2 * means * sums + means**2 * sums[NOTHING]
+        inflations = robust / (np.maximum(self._squares - means * curvatures, 0) + self._ridge)
+        self._least_gains = price * inflations * (self._costs - self._problem.constants.rule_discount)
 
     def coefficients(self, choice: list[int]) -> Floats:
         return self._solved(choice).coefficients
@@ -204,6 +215,8 @@ class Selection:
         )
         if not (self._may_add.all() and self._may_subtract.all()):
             gains[~np.where(excesses > 0, self._may_add, self._may_subtract)] = -np.inf
+        if self._least_gains is not None:
+            gains[gains < self._least_gains] = -np.inf
         gains[:, self.is_barred] = -np.inf
         gains[:, choice] = -np.inf
         gains[:, NOTHING] = 0
