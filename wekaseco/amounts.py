@@ -7,7 +7,8 @@ import numpy as np
 
 from wekaseco import points
 from wekaseco.data import Table
-from wekaseco.data.witnesses import as_evidence, for_rules
+from wekaseco.data.weights import weighing_of
+from wekaseco.data.witnesses import as_evidence, for_rules, witness_weights
 from wekaseco.linear.dispersed import Dispersed, Poisson, Squared
 from wekaseco.rules import NumberCard, Rule, fires
 from wekaseco.rules.arithmetic import Adding, Arithmetic, LossName, Multiplying
@@ -60,12 +61,23 @@ def counted_card(
     return NumberCard(
         header=table.header,
         class_counts=(tallies[-1].rows,),
+        witness_weights=(_witness_weight(rows, lines),),
         terms=tuple(terms),
         start=start,
         arithmetic=arithmetic,
         tallies=tuple(tallies),
         by_total=tuple((int(totals[own].min()), Tally.of(target, predicted, own)) for own in parts),
     )
+
+
+def _witness_weight(rows: Table, lines: Sequence[Line]) -> float:
+    """Kish's, for uneven weights and for groups."""
+    unevenness = 1.0 if weighing_of(rows) == "counts" else np.average(rows.weights, weights=rows.weights)
+    return float(unevenness * witness_weights(for_rules(rows, _tested(lines)))[0])
+
+
+def _tested(lines: Sequence[Line]) -> set[str]:
+    return {test.attribute for line in lines for test in line.body}
 
 
 def check_loss(rows: Table, loss: LossName | None) -> None:
@@ -107,7 +119,7 @@ def fit_amounts(
     check_loss(rows, loss)
     if not (given and varies(rows)):
         return start_alone(table, loss)
-    rows = for_rules(rows, {test.attribute for line in given for test in line.body})
+    rows = for_rules(rows, _tested(given))
 
     def regression() -> Dispersed:
         fresh = regression_for(rows, loss, are_counts)

@@ -87,6 +87,10 @@ class Learner(ABC):
         """Whether it must be one, so that even a few whole numbers are to be read as numbers."""
         return False
 
+    def exposure(self) -> str | None:
+        """The column that its table is to have as the exposure, if it names one itself."""
+        return None
+
     def may_decide(self) -> bool:
         """Whether its models can have a cut-off or costs."""
         return False

@@ -6,7 +6,7 @@ from wekaseco.data import Table
 from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.exchange.foreign import COLUMN_KEYWORDS, as_table
 from wekaseco.formats.tables.meanings import entries
-from wekaseco.learners.base import Fitted, is_within_own_learner
+from wekaseco.learners.base import Fitted, Learner, is_within_own_learner
 from wekaseco.learners.delivery import delivered
 from wekaseco.learners.registry import as_learner, check_settings, wrapped
 from wekaseco.model import Model
@@ -27,12 +27,16 @@ def learn(data: Any, learner: Any = "seco", **settings: Any) -> Any:
     roles = _taken_roles(settings)
     chosen = as_learner(learner, **settings)
     is_ready = isinstance(data, Table) and not roles  # fitting checks it, so `as_table` need not
-    table = data if is_ready else as_table(data, **{"numeric_class": chosen.needs_numbers()} | roles)
+    table = data if is_ready else as_table(data, **_stated_by(chosen) | roles)
     model = _for_users(chosen.fit(table), table, learner if isinstance(learner, str) else "")
     if is_within_own_learner.get():
         return model
     warn_of_unlabelled(table, "learning")
     return delivered(chosen, model, table)
+
+
+def _stated_by(learner: Learner) -> dict[str, Any]:
+    return {"numeric_class": learner.needs_numbers(), "exposure": learner.exposure()}
 
 
 def _for_users(fitted: Fitted, table: Table, learner: str) -> Fitted:
@@ -71,7 +75,7 @@ def parse_rules(text: str, data: Any, **settings: Any) -> Model:
     check_settings("rules", settings)
     learner = wrapped(WrittenRules, dict(source="the rules", rules_text=text, **settings))
     roles["missing"] = [*entries(roles.get("missing")), *learner.codes().missing]
-    table = as_table(data, **roles)
+    table = as_table(data, **_stated_by(learner) | roles)
     warn_of_unlabelled(table, "the counts")
     return cast(Model, delivered(learner, learner.fit(table), table))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.data.target import Numbers
+from wekaseco.linear.firing import Firing
 from wekaseco.linear.loss import IDENTITY, LOG, Derivatives, Loss
 from wekaseco.linear.newton import Fit
 from wekaseco.linear.regression import OneTotal
@@ -73,13 +74,24 @@ class Dispersed(OneTotal):
     """Each row is as many witnesses as `copies` says."""
 
     def __init__(self, loss: NumberLoss, copies: Floats) -> None:
-        super().__init__(loss, copies)
         self.number_loss = loss
+        super().__init__(loss, copies)
         self.copies = copies
         self.dispersion = 1.0
         self._least_dispersion = 0.0
         self.rescale()
         self._least_dispersion = _LEAST_DISPERSION * self.dispersion
+
+    def trial(self, output: int, firing: Firing, start: Floats) -> Fit:
+        """The quadratic model may propose a factor of e to the hundredth, from which Newton's method does not return."""
+        while np.abs(start).max() > self.number_loss.link.longest_step and not self._is_sane(firing, start):
+            start = start / 2
+        return super().trial(output, firing, start)
+
+    def _is_sane(self, firing: Firing, coefficients: Floats) -> bool:
+        with np.errstate(all="ignore"):
+            scores = self.number_loss.link.scores(firing, coefficients, self.offsets[0])
+            return self.number_loss.derivatives(scores).deviance <= self.null_deviance
 
     def variances(self, fit: Fit) -> Floats:
         return fit.residuals**2 / self.copies

@@ -84,6 +84,7 @@ class Session:
                 missing=[*reading.missing, *codes.missing],
                 special=[*reading.special, *codes.special],
                 numeric_class=learner.needs_numbers(),
+                exposure=learner.exposure() if reading.exposure is None else reading.exposure,
             )
             # The table as read keeps the string attributes, which -p can show.
             self.tested_as_read = read_table(request.train_path or "", reading)

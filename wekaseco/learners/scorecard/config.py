@@ -11,6 +11,7 @@ class Constants(NamedTuple):
     most_bins: int = 60_000  # of all numeric columns, which bounds a histogram on a very wide table
     longest_rule: int = 4  # in tests
     largest_set: int = 1_000  # in labels
+    least_rows: float = 0  # under a line, unless the table is tiny
     most_share: float = 0.9  # of the rows, that a condition of an adjustment may pass
     extensions: int = 160  # new rules that are proposed in a round
     replacements: int = 3  # proposed for each condition of each rule
@@ -22,6 +23,7 @@ class Constants(NamedTuple):
     # Slopes and lookups.
     slope_height: float = 3.2  # of a ramp over a whole column, where a step has 1; so the ridge holds it less
     knot_surcharges: tuple[float, ...] = (-0.25, 0.05, 0.15)  # in conditions: at an end, round, and less so
+    step_price: float = 0.01  # in prices, of each step of a slope
     lookup_labels: int = 21  # the fewest, since a page can hold the others
     lookup_evidence: float = 6  # in deviance
     label_surcharge: float = 1.5  # in conditions, for naming a label that a lookup could take
@@ -63,6 +65,7 @@ class Constants(NamedTuple):
     noise_ridge: float = 7  # what a large table adds to that, if the rules explain nothing
     noise_ridge_midpoint: float = 400
     optimism: float = 4  # the deviance that a condition seems to explain by chance
+    prior_precision: float = 0  # if any, the ridge is rather this over the coefficients' mean square
     most_penalty: float = 3  # in prices, of any one rule
 
     # Finishing, in prices.
@@ -72,4 +75,14 @@ class Constants(NamedTuple):
 
 
 # Chosen on the numeric and generated tables, and on samples of them.
-FOR_NUMBERS = Constants(noise_price=9, explained_share=0.0002, signal_score=2.4, sure_rule=0)
+FOR_NUMBERS = Constants(
+    least_rows=6,
+    step_price=0.02,
+    robust_share=0.35,
+    least_price=4,
+    noise_price=3,
+    explained_share=0.0002,
+    signal_score=2.4,
+    sure_rule=0,
+    prior_precision=1.5,
+)

@@ -38,6 +38,7 @@ from wekaseco.support.errors import OptionError
 from wekaseco.support.options import for_shell
 
 _COLUMNS = "list of names, or of positions from 0"
+_TINY_SUPPORT = 0.1  # a share of the rows
 _BEDSIDE_SIZE = 7  # unless a size is given
 
 
@@ -122,6 +123,12 @@ class Scorecard(Sized):
         super().warn_of(fitted, table)
         if table.header.has_numbers:
             warn_of_outliers(table)
+
+    def support(self, table: Table) -> float:
+        """A few odd numbers would earn a line of their own, which a few rows of a class cannot."""
+        if self.min_support is not None or not table.header.has_numbers:
+            return super().support(table)
+        return min(self.number_constants.least_rows, _TINY_SUPPORT * table.weights[table.is_counted].sum())
 
     def remedy_within_limits(self) -> str:
         return "no column tells more than chance would, so try more rows or other columns"

@@ -50,9 +50,13 @@ def _lead(multiplying: Attempt, adding: Attempt) -> float:
     weights = poisson.weights
     product = multiplying.regression.current(0).scores
     squared = adding.regression.number_loss
-    total = 1 + squared.unit / squared.mean * adding.regression.current(0).scores  # in means, as the product is
+    total = (
+        1 + squared.unit / squared.mean * adding.regression.current(0).scores
+    )  # in means, as the product is
     squares = [weights @ (poisson.observed - own) ** 2 for own in (total, product)]
-    deviances = [poisson.derivatives(own).deviance for own in (np.maximum(total, _LEAST_SHARE * product), product)]
+    deviances = [
+        poisson.derivatives(own).deviance for own in (np.maximum(total, _LEAST_SHARE * product), product)
+    ]
     witnesses = multiplying.regression.copies.sum()
     fit = witnesses * (_log_ratio(*squares) + _log_ratio(*deviances)) / 2
     price = (adding.search.price + multiplying.search.price) / 2
@@ -64,7 +68,9 @@ def _lead(multiplying: Attempt, adding: Attempt) -> float:
 def _growing_spread(observed: Floats, means: Floats, weights: Floats) -> float:
     """For each row, the normal deviance that is saved if the variance grows as the mean does, and is not constant."""
     squares = (observed - means) ** 2
-    return _log_ratio(weights @ squares, weights @ (squares / means)) - np.average(np.log(means), weights=weights)
+    return _log_ratio(weights @ squares, weights @ (squares / means)) - np.average(
+        np.log(means), weights=weights
+    )
 
 
 def _log_ratio(one: float, other: float) -> float:

@@ -35,9 +35,13 @@ def number_card(
     if len(table.attributes) == 1 or not amounts.varies(real):
         return amounts.start_alone(table, loss)
     stand_ins = StandIns.of(real, marks_blanks=True)
-    rows, problem = pose(stand_ins.applied(real), stand_ins)
+    witnesses = real if are_counts else replace(real, weights=np.ones(len(real)))
+    rows, problem = pose(stand_ins.applied(witnesses), stand_ins)
+    rows = replace(rows, weights=real.weights)
     losses = _possible(real) if loss is None else [loss]
-    first, *others = (Attempt.of(problem, amounts.regression_for(rows, own, are_counts), seed) for own in losses)
+    first, *others = (
+        Attempt.of(problem, amounts.regression_for(rows, own, are_counts), seed) for own in losses
+    )
     regression, draft, search = better(first, *others) if others else first.run()
     sheet = finished(draft, search.price, real, stand_ins, support, partial(rounded, scale=FINE))
     lines, arithmetic = rounded_lines(sheet.lines, real, regression)

@@ -2,7 +2,12 @@
 
 import math
 
+import numpy as np
+
+from wekaseco.data import Floats
 from wekaseco.learners.scorecard.problem import Problem
+
+_LEAST_SQUARE = 1e-6
 
 
 class Prices:
@@ -41,12 +46,17 @@ class Prices:
         """By the doubt."""
         return self.last > self._cheap
 
-    def ridge(self, largest_coefficient: float) -> float:
+    def ridge(self, coefficients: Floats) -> float:
         """Classes that the rules part cleanly need large points, and noisy ones are better off with small ones. But
-        it must not pay to share a strong rule's penalty between two rules that say the same."""
+        it must not pay to share a strong rule's penalty between two rules that say the same.
+
+        The effects on a number have no natural size, as log odds have. So those found tell it, as in empirical Bayes.
+        """
         constants = self._constants
+        if constants.prior_precision:
+            return constants.prior_precision / max(float(np.mean(coefficients**2)), _LEAST_SQUARE)
         noise = constants.noise_ridge * self._largeness(constants.noise_ridge_midpoint) * self._unexplained
-        most = constants.most_penalty * self._cheap / max(largest_coefficient, 1) ** 2
+        most = constants.most_penalty * self._cheap / max(np.abs(coefficients).max(), 1) ** 2
         return constants.least_ridge + min(noise, most)
 
     @property

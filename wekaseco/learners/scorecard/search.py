@@ -82,7 +82,7 @@ class Search:
         self._prices.observe(regression.deviance(), regression.null_deviance, draft.size)
         if draft.rule_count:
             coefficients = np.concatenate([own[1:] for own in regression.coefficients.values()])
-            regression.set_ridge(self._prices.ridge(np.abs(coefficients).max()))
+            regression.set_ridge(self._prices.ridge(coefficients))
         self._lower_price()
 
     def _lower_price(self) -> None:

@@ -28,6 +28,9 @@ class Wrapper(Learner):
     def needs_numbers(self) -> bool:
         return self.learner.needs_numbers()
 
+    def exposure(self) -> str | None:
+        return self.learner.exposure()
+
     def may_decide(self) -> bool:
         return self.learner.may_decide()
 

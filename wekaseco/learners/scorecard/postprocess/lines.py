@@ -94,7 +94,8 @@ class LineWriter:
         return Part([line], [source], 0, deviation, share > 0 and self._is_supported(line))
 
     def _characteristic(self, steps: Sequence[Line], sources: list[int]) -> Part:
-        """The commonest band gets 0, if the others then have their support. So do values that no training row has."""
+        """The commonest band gets 0; for classes, only if the others then have their support. So do values that no
+        training row has."""
         name = steps[0].body[0].attribute
         attribute = self._table.header[name]
         bodies = [step.body for step in steps]
@@ -112,7 +113,7 @@ class LineWriter:
         if self._are_few_blanks(name) and not any(body[0].operator in PRESENCE_OPERATORS for body in bodies):
             levels[-1] = ranked[0]
         deviation = float(weights @ np.abs(levels - np.average(levels, weights=weights)) / weights.sum())
-        for reference in ranked:
+        for reference in ranked[:1] if self._table.header.has_numbers else ranked:
             amounts = levels - reference
             lines = bands_of(attribute, pieces, amounts.tolist(), (-amounts).tolist(), steps[0].output)
             if all(map(self._is_supported, lines)):

@@ -22,7 +22,6 @@ _LEAST_VARIANCE = 1e-9
 # What a slope must fit better for being harder to work by hand, in prices.
 _UNITS = {"1": 0, "2": 0, "5": 0, "2.5": 0.2, "4": 0.4, "3": 0.4, "1.5": 0.8, "6": 0.8, "8": 0.8}
 _PART_OF_A_UNIT_LEFT = 0.8
-_EACH_STEP = 0.01
 
 
 class Staircase(NamedTuple):
@@ -74,7 +73,9 @@ class _Choice:
         below = np.pad(np.cumsum([weights, weights * ramp], axis=1), ((0, 0), (1, 0)))
         low, high = ramps.knots[list(test.cells)].tolist()
         self._slopes, awkwardness = zip(*_slopes(low, high, ramps.are_whole), strict=True)
-        self._awkwardness = np.array(awkwardness)
+        self._awkwardness = np.array(awkwardness) + problem.constants.step_price * np.array(
+            [own.steps for own in self._slopes]
+        )
         moments = []
         for slope in self._slopes:
             by_step, ramp_by_step = np.diff(
@@ -106,4 +107,4 @@ def _slopes(low: float, high: float, are_whole: bool) -> Iterator[tuple[Slope, f
             slope = Slope(low, high, float(f"{digits}e{exponent}"))
             if 1 <= slope.steps <= _MOST_STEPS and not (are_whole and slope.unit % 1):
                 is_part_left = slope.edges[-1] != high
-                yield slope, awkwardness + _PART_OF_A_UNIT_LEFT * is_part_left + _EACH_STEP * slope.steps
+                yield slope, awkwardness + _PART_OF_A_UNIT_LEFT * is_part_left
