@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from wekaseco.estimators import JRipClassifier as JRipClassifier
     from wekaseco.estimators import RipperClassifier as RipperClassifier
     from wekaseco.estimators import ScorecardClassifier as ScorecardClassifier
+    from wekaseco.estimators import ScorecardRegressor as ScorecardRegressor
     from wekaseco.estimators import SeCoClassifier as SeCoClassifier
     from wekaseco.estimators import WekaStratifiedKFold as WekaStratifiedKFold
     from wekaseco.evaluation.compare import compare as compare
@@ -53,6 +54,7 @@ _HOMES = {
     "Model": "model",
     "RipperClassifier": "estimators",
     "ScorecardClassifier": "estimators",
+    "ScorecardRegressor": "estimators",
     "SeCoClassifier": "estimators",
     "Table": "data",
     "WekaStratifiedKFold": "estimators",

@@ -231,7 +231,7 @@ class Model:
         """The rules behind the prediction for the `row` with this index, beside its values."""
         from wekaseco.formats.models.explanation import explain_row
 
-        return explain_row(self.rule_set, _match_to_explain(data, self.rule_set), row)
+        return explain_row(self.rule_set, _match_with_class(data, self.rule_set), row)
 
     def to_frame(self, data: Any = None) -> Any:
         """A pandas frame with a row for each rule or card's line, and its figures on the training rows or on `data`."""
@@ -244,7 +244,7 @@ class Model:
 
     def validate(self, data: Any, by: str | None = None) -> dict[str, Any]:
         """A validator's figures on `data`, as a dict: AUC, Gini, KS, Brier's score, bands, cut-offs and stability; and
-        the same for each value of the column `by`."""
+        the same for each value of the column `by`. For a number: its errors, Gini, bands and stability."""
         from wekaseco.exchange.new_data import read_new
         from wekaseco.formats.models.validation_tables import review_fields
 
@@ -345,7 +345,8 @@ class Model:
 
     def export(self, to: str, path: FilePath | None = None, **options: Any) -> str | bytes:
         """The model as the text of pmml, sql or python, or the bytes of xlsx, as `to` says; also written to `path` if
-        one is given. `options` are for SQL: probability_of, rule_number, reason, points, dialect, table and dates."""
+        one is given. `options` are for SQL: probability_of, rule_number, reason, points, rate, dialect, table and
+        dates."""
         from wekaseco.formats.models.exports import export
 
         text = export(self.rule_set, to, **options)
@@ -441,7 +442,7 @@ def match(data: Any, rule_set: RuleSet, with_class: bool = False, also: Set[str]
     return table
 
 
-def _match_to_explain(data: Any, rule_set: RuleSet) -> Table:
+def _match_with_class(data: Any, rule_set: RuleSet) -> Table:
     """With the class; and with the columns that only an interval needs, if they are there."""
     match rule_set:
         case NumberCard():
@@ -459,7 +460,7 @@ def match_to_judge(data: Any, model: Model) -> Table:
     from wekaseco.formats.models import migrations
 
     migrations.warn_of_weighted_counts(model.rule_set, model.learner)
-    return match(data, model.rule_set, with_class=True)
+    return _match_with_class(data, model.rule_set)
 
 
 def reviewed(rule_set: RuleSet, data: Any, table: Table, by: str | None) -> Review:

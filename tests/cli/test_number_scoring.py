@@ -34,7 +34,7 @@ POLICIES = pd.DataFrame(
 YOUNG = (Condition("young", "=", "yes"),)
 # Errors are even from -1 to 1, and twice that in town b.
 RANGES = Ranges(
-    (Line((Condition("town", "=", "b"),), 0, Multiplying().points(2)),), tuple(2 * LEVELS - 1), None, False
+    (Line((Condition("town", "=", "b"),), 0, Multiplying().points(2)),), (tuple(2 * LEVELS - 1),), None, False
 )
 
 

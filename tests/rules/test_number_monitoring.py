@@ -150,7 +150,7 @@ def test_drift_is_the_move_of_the_mean_factor():
 
 
 def test_intervals_are_tried():
-    ranges = Ranges((), tuple(4 * LEVELS - 2), None, False)
+    ranges = Ranges((), (tuple(4 * LEVELS - 2),), None, False)
     model = Model(replace(card("amounts").rule_set, ranges=ranges))
     data = rows(500, 1, "amounts")
     low, high = model.predict_interval(data, 90).T

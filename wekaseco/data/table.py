@@ -25,7 +25,6 @@ DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 MOST_TARGET = 1e60  # so that sums of its squares, and their squares, stay finite
 
 _MOST_LABELS_LISTED = 8
-_MOST_NUMBERED_CLASSES = 30
 _CELLS_CHECKED_AT_ONCE = 2**18  # bounds the memory that checking takes
 
 
@@ -322,12 +321,6 @@ class Table:
         """Leave out some columns, which may yet show that rows belong together."""
         copies = (Column(self.attributes[at], self.values[:, at].copy()) for at in columns)
         return replace(self.without(columns), aside=(*self.aside, *copies))
-
-
-def are_class_numbers(numbers: Floats) -> bool:
-    """Whether these are a few whole numbers, which stand for classes."""
-    distinct = np.unique(numbers[~np.isnan(numbers)])
-    return len(distinct) <= _MOST_NUMBERED_CLASSES and bool((distinct == np.floor(distinct)).all())
 
 
 def _class_remedy(target: Attribute) -> str:

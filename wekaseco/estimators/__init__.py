@@ -1,4 +1,4 @@
-"""The learners as scikit-learn classifiers, and Weka's folds as a splitter. Stored pickles look for them here."""
+"""The learners as scikit-learn estimators, and Weka's folds as a splitter. Stored pickles look for them here."""
 
 from wekaseco.estimators.classifiers import (
     CN2Classifier,
@@ -8,4 +8,5 @@ from wekaseco.estimators.classifiers import (
     ScorecardClassifier,
     SeCoClassifier,
 )
+from wekaseco.estimators.regressor import ScorecardRegressor
 from wekaseco.estimators.splitter import WekaStratifiedKFold

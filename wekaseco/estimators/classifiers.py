@@ -1,9 +1,9 @@
 """The learners as scikit-learn classifiers. Each takes its learner's options as parameters."""
 
-from wekaseco.estimators.base import RuleClassifier
+from wekaseco.estimators.rule_classifier import RuleClassifier
 
 
-class ScorecardClassifier(RuleClassifier, learner="scorecard"):
+class ScorecardClassifier(RuleClassifier, learner="scorecard", without=("loss",)):
     """Rules whose whole points add up to a probability."""
 
 

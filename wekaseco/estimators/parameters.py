@@ -32,16 +32,22 @@ OF_COLUMNS = (
         kind="list of names, or True for all",
     ),
 )
+EXPOSURE = Setting(
+    "--exposure",
+    "exposure",
+    "The column that says for how much time, or of how many units, y is.",
+    kind="name",
+)
 _ATTRIBUTES = """Attributes
 ----------
 model_, rules_, classes_
-    Once fitted: the Model, its rules, and the sorted labels."""
+    Once fitted: the Model, its rules, and a classifier's sorted labels."""
 
 
-def give_parameters(estimator: Any, settings: Sequence[Setting]) -> None:
+def give_parameters(estimator: Any, settings: Sequence[Setting], of_columns: Sequence[Setting]) -> None:
     """As in a dataclass, each default is an attribute of the class too."""
     ordered = sorted(
-        [*map(_as_parameter, settings), _NOMINAL, *OF_COLUMNS], key=lambda setting: setting.key != _POSITIONAL
+        [*map(_as_parameter, settings), _NOMINAL, *of_columns], key=lambda setting: setting.key != _POSITIONAL
     )
     parameters = [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
     for setting in ordered:

@@ -9,6 +9,7 @@ import numpy as np
 
 from wekaseco.data import Attribute, Column, Table
 from wekaseco.data.calendars import to_gregorian
+from wekaseco.data.class_numbers import MOST_IN_A_FRAME, are_class_numbers, warn_of_class_numbers
 from wekaseco.data.column_values import columns_in, table_of, with_columns
 from wekaseco.data.roles import with_aside, with_roles
 from wekaseco.exchange.frame_columns import column_of, training_column
@@ -199,9 +200,8 @@ def _from_cells(cells: dict[str, Any], y: Any, options: ReadOptions) -> Table:
     for position, (name, column) in enumerate(cells.items()):
         meaning = declarations.of(name)
         as_labels = name in nominal or choice.roles.get(name) == "group" or bool(meaning.order)
-        if position == target and not as_labels and target not in choice.numeric:
-            plain = column_of(name, column, y is not None, meaning.missing)
-            as_labels = plain.attribute.kind != "numeric" or not (plain.values > np.floor(plain.values)).any()
+        if position == target and not as_labels and options.may_have_class_numbers:
+            as_labels = _holds_classes(column_of(name, column, y is not None, meaning.missing), y is not None)
         if position == target and y is not None:  # scikit-learn holds predictions against `y` as it is
             columns.append(column_of(name, column, as_labels))
         else:
@@ -213,6 +213,16 @@ def _from_cells(cells: dict[str, Any], y: Any, options: ReadOptions) -> Table:
         table = with_columns(table, [*columns_in(table)[:-1], columns[-1]])
     table = with_roles(table, choice.roles)
     return without_identifiers(table, used=choice.roles, is_frame=True)
+
+
+def _holds_classes(plain: Column, is_y: bool) -> bool:
+    """Whole numbers that come as `y` do, however many, as in scikit-learn."""
+    if plain.attribute.kind != "numeric":
+        return True
+    are_classes = are_class_numbers(plain.values, np.inf if is_y else MOST_IN_A_FRAME)
+    if are_classes and not is_y:
+        warn_of_class_numbers(plain, "data", "numeric_class=True (--numeric on the command line)")
+    return are_classes
 
 
 def _from_liac_arff(document: Mapping[str, Any]) -> Table:

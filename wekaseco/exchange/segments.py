@@ -56,7 +56,7 @@ def _column(data: Any, header: Header, name: str) -> Column:
     """One that training had is read as it was then."""
     if name == header.class_attribute.name:
         raise OptionError(
-            f"--by: {name!r} is the class, and a group of one class has no ranking; name another column"
+            f"--by: {name!r} is what the model predicts, so its values make no fair groups; name another column"
         )
     typed = typed_table(data)
     cells = {} if typed is not None else named_cells(data, [attribute.name for attribute in header.inputs])

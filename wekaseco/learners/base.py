@@ -18,6 +18,7 @@ from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.settings import Configured, Span, option
 from wekaseco.model import Model
 from wekaseco.rules import LIST_VOTE, Body, RatedRules, RuleSet, Vote
+from wekaseco.rules.arithmetic import LossName
 from wekaseco.rules.card import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.real_conditions import on_real_columns
@@ -97,6 +98,10 @@ class Learner(ABC):
 
     def for_all_rows(self) -> "Learner":
         """The learner as Weka's command line trains it on the whole file, which for some is not as on a fold."""
+        return self
+
+    def under(self, loss: LossName) -> "Learner":
+        """The learner that need not choose a number's loss again."""
         return self
 
     def to_be_decided(self) -> "Learner":

@@ -21,7 +21,7 @@ def delivered(learner: Learner, fitted: AnyFitted, table: Table) -> AnyFitted:
     warn_of_suspects(table, learner.sees_suspects())
     learner.warn_of(fitted, table)
     warn_of_columns(table, tested_by(fitted, table))
-    return for_sharing(fitted, table)
+    return for_sharing(learner, fitted, table)
 
 
 def tested_by(fitted: Fitted, table: Table) -> set[str]:
@@ -37,7 +37,12 @@ def warn_of_columns(table: Table, tested: Collection[str]) -> None:
     warn_of_codes(table, tested)
 
 
-def for_sharing(fitted: AnyFitted, table: Table) -> AnyFitted:
-    return (
-        replace(fitted, rule_set=fitted.rule_set.for_sharing(table)) if isinstance(fitted, Model) else fitted
-    )
+def for_sharing(learner: Learner, fitted: AnyFitted, table: Table) -> AnyFitted:
+    if not isinstance(fitted, Model):
+        return fitted
+    model: Model = fitted
+    if table.header.has_numbers:
+        from wekaseco.learners.intervals import with_intervals
+
+        model = with_intervals(learner, model, table)
+    return replace(fitted, rule_set=model.rule_set.for_sharing(table))

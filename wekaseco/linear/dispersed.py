@@ -83,7 +83,7 @@ class Dispersed(OneTotal):
         self._least_dispersion = _LEAST_DISPERSION * self.dispersion
 
     def trial(self, output: int, firing: Firing, start: Floats) -> Fit:
-        """The quadratic model may propose a factor of e to the hundredth, from which Newton's method does not return."""
+        """The quadratic model may propose an absurd factor, from which Newton's method does not return."""
         while np.abs(start).max() > self.number_loss.link.longest_step and not self._is_sane(firing, start):
             start = start / 2
         return super().trial(output, firing, start)

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.support.errors.Wekasec
 def full_model(seed):
     model, table, _ = random_number_card(seed)
     lines = tuple(random_number_card(3)[0].rule_set.lines)
-    ranges = Ranges(lines, tuple((LEVELS - 0.4).tolist()), 0.0 if seed % 2 else None, seed > 2)
+    ranges = Ranges(lines, (tuple((LEVELS - 0.4).tolist()),) * 2, 0.0 if seed % 2 else None, seed > 2, (1.5,))
     card = replace(model.rule_set, ranges=ranges, is_chosen=True, directions={"x": -1}, wording={"x": "R1"})
     return Model(card.for_sharing(table))
 

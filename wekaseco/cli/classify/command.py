@@ -67,7 +67,7 @@ def run(words: list[str], pasted_as: str | None = None) -> int:
         )
     if request.save_path is not None:
         model = _rule_model(session, join_words(learner_words))
-        (model if request.load_path else for_sharing(model, session.train)).save(request.save_path)
+        (model if request.load_path else for_sharing(learner, model, session.train)).save(request.save_path)
     if request.curve_path is not None:
         _write_curve(session, request.curve_path)
     scrutiny = Scrutiny(session)

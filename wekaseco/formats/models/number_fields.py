@@ -30,6 +30,7 @@ def number_fields(card: NumberCard) -> dict[str, Any]:
         fields["ranges"] = {
             "conditions": [list(map(condition_items, line.body)) for line in ranges.lines],
             "amounts": [int(line.points) for line in ranges.lines],
+            "edges": ranges.edges,
             "errors": ranges.errors,
             "least": ranges.least,
             "whole": bool(ranges.are_whole),
@@ -101,13 +102,19 @@ def _read_totals(node: Node) -> tuple[tuple[int, Tally], ...]:
 
 
 def _read_ranges(node: Node, header: Header) -> Ranges:
-    fields = node.fields("conditions", "amounts", "errors", "least", "whole")
+    fields = node.fields("conditions", "amounts", "edges", "errors", "least", "whole")
     bodies = [read_body(item, header) for item in fields["conditions"].items()]
     amounts = map(_read_points, fields["amounts"].items(len(bodies)))
     lines = tuple(Line(body, 0, points) for body, points in zip(bodies, amounts, strict=True))
     if not is_within_reach(lines, 0, Multiplying(), header):
         raise fields["amounts"].damage(_TOO_FAR)
-    errors = tuple(item.within(-MOST_RESULT, MOST_RESULT) for item in fields["errors"].items(len(LEVELS)))
-    if any(a > b for a, b in pairwise(errors)):
-        raise fields["errors"].damage("must ascend")
-    return Ranges(lines, errors, fields["least"].optional(Node.number), fields["whole"].truth())
+    edges = _read_ascending(fields["edges"])
+    errors = tuple(_read_ascending(part, len(LEVELS)) for part in fields["errors"].items(len(edges) + 1))
+    return Ranges(lines, errors, fields["least"].optional(Node.number), fields["whole"].truth(), edges)
+
+
+def _read_ascending(node: Node, count: int | None = None) -> tuple[float, ...]:
+    numbers = tuple(item.within(-MOST_RESULT, MOST_RESULT) for item in node.items(count))
+    if any(a > b for a, b in pairwise(numbers)):
+        raise node.damage("must ascend")
+    return numbers

@@ -41,6 +41,6 @@ def encode_shape(shape: Shape) -> list[float]:
 
 
 def decode_shape(numbers: Sequence[float]) -> Shape:
-    if len(numbers) == 3 and not (slope := Slope(*numbers)).fault:
+    if len(numbers) == 3 and not (slope := Slope(numbers[0], numbers[1], numbers[2])).fault:
         return slope
     return Lookup() if len(numbers) == 1 else None

@@ -141,7 +141,8 @@ class CellFile(ABC):
                 return read_numbers(column, mark)
             if position in choice.nominal or name in self.categorical:
                 return read_labels(column, mark)
-            return read_as_detected(column, mark, position == choice.target, keeps_digits)
+            is_class = position == choice.target and self.options.may_have_class_numbers
+            return read_as_detected(column, mark, is_class, keeps_digits)
 
         return {name: typed(name, position) for name, position in kept.items()}
 

@@ -93,6 +93,11 @@ class ReadOptions:
             frozenset(names[at] for at in exact),
         )
 
+    @property
+    def may_have_class_numbers(self) -> bool:
+        """Whether a few whole numbers in the class's column stand for classes."""
+        return not self.numeric_class and self.exposure is None
+
     def for_new_data(self) -> "ReadOptions":
         """Without what a header that was read under these options knows by itself."""
         known = (*NAMED_ROLES, "use", *DECLARING)
@@ -155,8 +160,6 @@ class ColumnChoice:
             raise file_error(source, None, f"the class {names[target]!r} cannot be left out with --ignore")
         if (role := roles.get(names[target], "input")) != "input":
             raise file_error(source, None, f"the class {names[target]!r} cannot be given to --{role}")
-        if (options.numeric_class or options.exposure is not None) and target not in nominal:
-            numeric.add(target)
         return cls(target, ignored, nominal, numeric, roles)
 
 

@@ -25,7 +25,7 @@ from wekaseco.rules.class_order import with_classes
 from wekaseco.support.errors import DataError, OptionError
 
 
-class OwnClassifier(ABC):
+class OwnEstimator(ABC):
     """One of our estimators, which take labels as they are."""
 
     model_: Any
@@ -40,7 +40,7 @@ class OwnClassifier(ABC):
 
     @abstractmethod
     def _is_only_its_learner(self) -> bool:
-        """Whether `fit` and `predict_proba` add nothing to that."""
+        """Whether fitting and predicting add nothing to that."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ class ScikitLearner(Learner):
         return None
 
     def sees_suspects(self) -> bool:
-        is_ours = isinstance(self.estimator, OwnClassifier) and self.estimator._is_only_its_learner()
+        is_ours = isinstance(self.estimator, OwnEstimator) and self.estimator._is_only_its_learner()
         return is_ours and self.estimator._learner().sees_suspects()
 
     def warm_up(self) -> None:
-        if isinstance(self.estimator, OwnClassifier):
+        if isinstance(self.estimator, OwnEstimator):
             self._fresh()._learner().warm_up()
 
     def fit(self, table: Table) -> Fitted:
@@ -85,12 +85,12 @@ class ScikitLearner(Learner):
                 f"{table.header.class_attribute.name!r} has labels; use a classifier, or choose another class"
             )
         estimator = self._fresh()
-        if isinstance(estimator, OwnClassifier) and estimator._is_only_its_learner():
+        if isinstance(estimator, OwnEstimator) and estimator._is_only_its_learner():
             return estimator._learner(table.header).fit(table)
         table = table.for_learning()
         exposure = exposure_name(table)
         table = as_rates(table.take(np.flatnonzero(table.target.is_known)))
-        if (own := _own_classifier(estimator)) is not None:
+        if (own := _own_estimator(estimator)) is not None:
             own._read_as(table.header)
         weights = {} if (table.weights == 1).all() else {self._weight_parameter(table): table.weights}
         with _remedy_for_blanks(estimator, table):
@@ -130,7 +130,7 @@ class FittedEstimator:
 
     @property
     def _model(self) -> Model | None:
-        return getattr(_own_classifier(self.estimator), "model_", None)
+        return getattr(_own_estimator(self.estimator), "model_", None)
 
     def as_model(self, table: Table) -> Model:
         """Ours within a search, or a tree with the counts of its training rows."""
@@ -226,21 +226,21 @@ def _has_decision(estimator: Any) -> bool:
 def _decides(part: Any) -> bool:
     from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 
-    if isinstance(part, OwnClassifier):
-        return any(getattr(part, option.key) is not None for option in AROUND)
+    if isinstance(part, OwnEstimator):
+        return any(getattr(part, option.key, None) is not None for option in AROUND)
     return isinstance(part, FixedThresholdClassifier | TunedThresholdClassifierCV)
 
 
-def _own_classifier(estimator: Any) -> OwnClassifier | None:
+def _own_estimator(estimator: Any) -> OwnEstimator | None:
     """Ours, if the data reaches it unchanged: alone, within a search, or as the only step of a pipeline."""
     from sklearn.model_selection._search import BaseSearchCV
     from sklearn.pipeline import Pipeline
 
     if isinstance(estimator, BaseSearchCV):
-        return _own_classifier(getattr(estimator, "best_estimator_", estimator.estimator))
+        return _own_estimator(getattr(estimator, "best_estimator_", estimator.estimator))
     if isinstance(estimator, Pipeline):
-        return _own_classifier(estimator.steps[0][1])
-    return estimator if isinstance(estimator, OwnClassifier) else None
+        return _own_estimator(estimator.steps[0][1])
+    return estimator if isinstance(estimator, OwnEstimator) else None
 
 
 def _groups_for(estimator: Any, table: Table) -> dict[str, Any]:
@@ -249,14 +249,14 @@ def _groups_for(estimator: Any, table: Table) -> dict[str, Any]:
     splits_by_them = hasattr(splitter, "get_metadata_routing") and splitter.get_metadata_routing().consumes(
         "split", ["groups"]
     )
-    groups = groups_of(table) if splits_by_them or isinstance(estimator, OwnClassifier) else None
+    groups = groups_of(table) if splits_by_them or isinstance(estimator, OwnEstimator) else None
     return {} if groups is None else {"groups": groups}
 
 
 def _features_and_labels(estimator: Any, table: Table) -> tuple[Any, Any]:
-    if _own_classifier(estimator) is None and table.header.has_numbers:
+    if _own_estimator(estimator) is None and table.header.has_numbers:
         return feature_matrix(table), table.number_target.values
-    if _own_classifier(estimator) is None:
+    if _own_estimator(estimator) is None:
         return feature_matrix(table), np.array(table.header.classes, dtype=object)[table.class_codes]
     frame = to_frame(table.of_inputs())
     return frame, frame.pop(table.header.class_attribute.name)

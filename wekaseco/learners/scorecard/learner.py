@@ -34,7 +34,7 @@ from wekaseco.rules.kept import Kept
 from wekaseco.screening.outliers import warn_of_outliers
 from wekaseco.search import cell_codes
 from wekaseco.search.labels import many_labelled
-from wekaseco.support.errors import OptionError
+from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import for_shell
 
 _COLUMNS = "list of names, or of positions from 0"
@@ -92,6 +92,9 @@ class Scorecard(Sized):
     def needs_numbers(self) -> bool:
         return self.loss is not None
 
+    def under(self, loss: LossName) -> Self:
+        return replace(self, loss=loss)
+
     def footprint(self, table: Table) -> Footprint:
         return Footprint(per_value=10, per_distinct=24, per_row=230)
 
@@ -123,6 +126,16 @@ class Scorecard(Sized):
         super().warn_of(fitted, table)
         if table.header.has_numbers:
             warn_of_outliers(table)
+            self._warn_if_two_values(table)
+
+    def _warn_if_two_values(self, table: Table) -> None:
+        target = table.number_target
+        if not self.loss and target.exposures is None and len(np.unique(target.values[target.is_known])) == 2:
+            name = table.header.class_attribute.name
+            warn(
+                f"{table.source}: {name!r} is taken as a number, though it has only two values; for the probability "
+                f"of a class, give --nominal {for_shell(name)}, or use ScorecardClassifier"
+            )
 
     def support(self, table: Table) -> float:
         """A few odd numbers would earn a line of their own, which a few rows of a class cannot."""

@@ -53,7 +53,7 @@ def _lead(multiplying: Attempt, adding: Attempt) -> float:
     total = (
         1 + squared.unit / squared.mean * adding.regression.current(0).scores
     )  # in means, as the product is
-    squares = [weights @ (poisson.observed - own) ** 2 for own in (total, product)]
+    squares = [float(weights @ (poisson.observed - own) ** 2) for own in (total, product)]
     deviances = [
         poisson.derivatives(own).deviance for own in (np.maximum(total, _LEAST_SHARE * product), product)
     ]
@@ -68,9 +68,8 @@ def _lead(multiplying: Attempt, adding: Attempt) -> float:
 def _growing_spread(observed: Floats, means: Floats, weights: Floats) -> float:
     """For each row, the normal deviance that is saved if the variance grows as the mean does, and is not constant."""
     squares = (observed - means) ** 2
-    return _log_ratio(weights @ squares, weights @ (squares / means)) - np.average(
-        np.log(means), weights=weights
-    )
+    ratio = _log_ratio(float(weights @ squares), float(weights @ (squares / means)))
+    return ratio - np.average(np.log(means), weights=weights)
 
 
 def _log_ratio(one: float, other: float) -> float:

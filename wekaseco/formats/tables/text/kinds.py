@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from wekaseco.data import Attribute, Column
-from wekaseco.data.table import are_class_numbers
+from wekaseco.data.class_numbers import are_class_numbers, warn_of_class_numbers
 from wekaseco.formats.tables.text.column import TextColumn
 from wekaseco.formats.tables.text.dates import read_dates
 from wekaseco.formats.tables.text.labels import read_labels
@@ -103,6 +103,7 @@ def _numbers_or_codes(column: TextColumn, mark: str | None, is_class: bool, keep
         return read_labels(column, mark)
     numbers = read_numbers(column, mark)
     if is_class and are_class_numbers(numbers.values):
+        warn_of_class_numbers(numbers, column.source, f"--numeric {name}")
         return read_labels(column, mark)
     remedy = f"if these are codes, give --nominal {name}"
     if rounded:
