@@ -219,7 +219,7 @@ def _sum_jointly(summing: _Summing, first: int, end: int) -> None:
             for byte in range(bits.width):
                 summing.pattern_sums[byte][patterns[byte]] += value
         for byte in range(bits.width):
-            _fold(summing.pattern_sums[byte], summing.sums[place], byte * RULES_PER_BYTE)
+            fold(summing.pattern_sums[byte], summing.sums[place], byte * RULES_PER_BYTE)
 
 
 @KERNELS.entry
@@ -240,11 +240,11 @@ def _sum_lanes(lanes: _Lanes) -> None:
         for lane in range(_LANES):
             for pattern in range(PATTERNS):
                 lanes.pattern_sums[pattern] = lanes.lane_sums[byte][_LANES * pattern + lane]
-            _fold(lanes.pattern_sums, lanes.sums[lane], byte * RULES_PER_BYTE)
+            fold(lanes.pattern_sums, lanes.sums[lane], byte * RULES_PER_BYTE)
 
 
 @kernel
-def _fold(pattern_sums: Float64s, sums: Float64s, first_rule: int) -> None:
+def fold(pattern_sums: Float64s, sums: Float64s, first_rule: int) -> None:
     """Leaves `pattern_sums` zero."""
     for bit in range(RULES_PER_BYTE - 1, -1, -1):
         half = 1 << bit

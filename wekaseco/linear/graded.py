@@ -6,8 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Floats
-from wekaseco.linear.firing import Bits, Firing, list_rows
-from wekaseco.support.native import WORK_PER_CALL, ByteMatrix, Float64s, Int32s, Kernels, Struct
+from wekaseco.linear.firing import PATTERNS, RULES_PER_BYTE, Bits, Firing, fold, is_common, list_rows
+from wekaseco.support.native import (
+    WORK_PER_CALL,
+    Bools,
+    ByteMatrix,
+    Float64Matrix,
+    Float64s,
+    Int32s,
+    Int64s,
+    Kernels,
+    Struct,
+)
 from wekaseco.support.threads import in_threads, thread_count
 
 KERNELS = Kernels("graded")
@@ -16,12 +26,28 @@ Grades = NDArray[np.uint8]
 
 
 class _Summing(Struct):
-    bits: Bits
+    rows: int
     count: int
     grades: ByteMatrix  # rows × graded terms
     by_row: Float64s
     by_term: Float64s
+
+
+class _Crossing(Struct):
+    """As the plain rules' joint sums, with those of the grades in the same pass."""
+
+    bits: Bits
+    count: int
+    grades: ByteMatrix
+    values: Float64s  # by row
+    terms: Int64s  # under each of which to sum
+    columns: Int64s  # by term: its place among the grades, or -1
+    is_inverted: Bools
+    may_invert: bool
     listed: Int32s
+    pattern_sums: Float64Matrix
+    sums: Float64Matrix  # `terms` × all terms, as if those were plain
+    graded_sums: Float64Matrix  # `terms` × graded terms
 
 
 class GradedFiring(Firing):
@@ -33,7 +59,9 @@ class GradedFiring(Firing):
     ) -> None:
         super().__init__(plain.bits.by_row, plain.count)
         self._places = list(grades)
-        self._grades = np.stack(list(grades.values()), axis=1)
+        self._columns = np.full(self.count, -1, dtype=np.int64)
+        self._columns[self._places] = range(len(grades))
+        self._grades = np.ascontiguousarray(np.array(list(grades.values())).T)
         self._heights = np.ones(len(grades)) if heights is None else np.array(heights)
 
     def values(self, term: int) -> Floats:
@@ -51,25 +79,39 @@ class GradedFiring(Firing):
 
     def three_sums(self, first: Floats, second: Floats, third: Floats) -> Floats:
         sums = super().three_sums(first, second, third)
-        sums[:, self._places] = [self._graded_sums(values, 0) for values in (first, second, third)]
+        sums[:, self._places] = [self._graded_sums(values) for values in (first, second, third)]
         return sums
 
     def joint_sums(self, values: Floats, rules: Sequence[int]) -> Floats:
-        sums = np.empty((len(rules), self.count))
-        plain = [at for at, rule in enumerate(rules) if rule not in self._places]
-        if plain:
-            sums[plain] = super().joint_sums(values, [rules[at] for at in plain])
+        bits = self.bits
+        terms = np.array(rules, dtype=np.int64)
+        sums = np.empty((len(terms), bits.width * RULES_PER_BYTE))
+        graded_sums = np.zeros((len(terms), len(self._places)))
+        is_inverted = np.empty(len(terms), dtype=bool)
+        threads = thread_count(self._grades.size + bits.by_row.size)
+        step = 1 if threads > 1 else 1 + WORK_PER_CALL // (self._grades.size + bits.by_row.size)
 
-        def complete(at: int) -> None:
-            if at in plain:
-                sums[at, self._places] = self._graded_sums(values, rules[at])
-                return
-            graded = values * self.values(rules[at])
-            sums[at] = Firing.joint_sums(self, graded, [0])[0]
-            sums[at, self._places] = self._graded_sums(graded, 0)
+        def sum_from(first: int) -> None:
+            crossing = _Crossing(
+                bits=bits,
+                count=len(self._places),
+                grades=self._grades,
+                values=values,
+                terms=terms,
+                columns=self._columns,
+                is_inverted=is_inverted,
+                may_invert=rules[0] == 0,
+                listed=np.empty(bits.rows, dtype=np.int32),
+                pattern_sums=np.zeros((bits.width, PATTERNS)),
+                sums=sums,
+                graded_sums=graded_sums,
+            )
+            _cross(crossing, first, min(first + step, len(terms)))
 
-        in_threads(complete, range(len(rules)), thread_count(self._grades.size))
-        return sums
+        in_threads(sum_from, range(0, len(terms), step), threads)
+        sums[:, self._places] = graded_sums * self._heights
+        sums[is_inverted] = sums[0] - sums[is_inverted]
+        return sums[:, : self.count] * np.append(self._heights, 1)[self._columns[terms], np.newaxis]
 
     def pattern_totals(self, by_rule: Floats) -> Floats:
         plain = by_rule.copy()
@@ -81,36 +123,42 @@ class GradedFiring(Firing):
         _add_up(summing)
         return summing.by_row
 
-    def _graded_sums(self, values: Floats, rule: int) -> Floats:
-        """Over the rows of a plain rule."""
+    def _graded_sums(self, values: Floats) -> Floats:
         summing = self._summing(values, np.zeros(len(self._places)))
-        count = _list_rows(summing, rule)
-        step = 1 + WORK_PER_CALL // len(self._places)
-        for first in range(0, count, step):
-            _sum_grades(summing, first, min(first + step, count))
+        _sum_grades(summing)
         return self._heights * summing.by_term
 
     def _summing(self, by_row: Floats, by_term: Floats) -> _Summing:
-        listed = np.empty(self.bits.rows, dtype=np.int32)
         return _Summing(
-            bits=self.bits,
-            count=len(by_term),
-            grades=self._grades,
-            by_row=by_row,
-            by_term=by_term,
-            listed=listed,
+            rows=len(by_row), count=len(by_term), grades=self._grades, by_row=by_row, by_term=by_term
         )
 
 
 @KERNELS.entry
-def _list_rows(summing: _Summing, rule: int) -> int:
-    return list_rows(summing.bits, rule, False, summing.listed)
+def _cross(crossing: _Crossing, first: int, end: int) -> None:
+    bits = crossing.bits
+    count = crossing.count
+    for place in range(first, end):
+        term = crossing.terms[place]
+        column = crossing.columns[term]
+        graded_sums = crossing.graded_sums[place]
+        crossing.is_inverted[place] = crossing.may_invert and column < 0 and is_common(bits, term)
+        for at in range(list_rows(bits, term, crossing.is_inverted[place], crossing.listed)):
+            row = crossing.listed[at]
+            grades = crossing.grades[row]
+            value = crossing.values[row] if column < 0 else crossing.values[row] * grades[column]
+            patterns = bits.by_row[row]
+            for byte in range(bits.width):
+                crossing.pattern_sums[byte][patterns[byte]] += value
+            for other in range(count):
+                graded_sums[other] += value * grades[other]
+        for byte in range(bits.width):
+            fold(crossing.pattern_sums[byte], crossing.sums[place], byte * RULES_PER_BYTE)
 
 
 @KERNELS.entry
-def _sum_grades(summing: _Summing, first: int, end: int) -> None:
-    for at in range(first, end):
-        row = summing.listed[at]
+def _sum_grades(summing: _Summing) -> None:
+    for row in range(summing.rows):
         value = summing.by_row[row]
         grades = summing.grades[row]
         for term in range(summing.count):
@@ -119,7 +167,7 @@ def _sum_grades(summing: _Summing, first: int, end: int) -> None:
 
 @KERNELS.entry
 def _sum_squares(summing: _Summing) -> None:
-    for row in range(summing.bits.rows):
+    for row in range(summing.rows):
         value = summing.by_row[row]
         grades = summing.grades[row]
         for term in range(summing.count):
@@ -128,7 +176,7 @@ def _sum_squares(summing: _Summing) -> None:
 
 @KERNELS.entry
 def _add_up(summing: _Summing) -> None:
-    for row in range(summing.bits.rows):
+    for row in range(summing.rows):
         total = 0.0
         grades = summing.grades[row]
         for term in range(summing.count):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 MOST_STEPS = 200  # of a slope
@@ -21,7 +21,7 @@ class Slope:
     unit: float
     centre: int = 0
 
-    @property
+    @cached_property
     def steps(self) -> int:
         return (_as_written(self.high) - _as_written(self.low)) // _as_written(self.unit)
 
@@ -30,7 +30,11 @@ class Slope:
         """The least value of each step."""
         low = _as_written(self.low)
         unit = _as_written(self.unit)
-        return tuple(float(low + step * unit) for step in range(1, self.steps + 1))
+        first = low.numerator * unit.denominator
+        each = unit.numerator * low.denominator
+        return tuple(
+            (first + step * each) / (low.denominator * unit.denominator) for step in range(1, self.steps + 1)
+        )
 
     @property
     def origin(self) -> float:
@@ -57,6 +61,7 @@ class Slope:
         return None
 
 
+@lru_cache(maxsize=1024)
 def _as_written(number: float) -> Fraction:
     """So that three units of 0.1 make 0.3, as they do by hand."""
     return Fraction(repr(float(number)))

@@ -14,6 +14,7 @@ from wekaseco.search.round_numbers import roundest
 
 TOP_GRADE = 255
 
+_KEPT_BYTES = 500_000  # of one column's grades
 _FEWEST_VALUES = 3
 _OUTER_BINS = 0.05  # the share of the bins that lies beyond each outer knot
 _OUTER_REACH = 0.1  # the share of the span by which an outer knot may move out, to be round
@@ -34,6 +35,8 @@ class Ramps:
         self._cells = columns.cells.by_column[column]
         self._first_cell = known.start
         self._full_height = full_height
+        self._grades: dict[tuple[int, int], Grades] = {}
+        self._most_kept = 1 + _KEPT_BYTES // len(self._cells)
         self.values = columns.cells.values[known.start : known.stop]
         weights = cell_weights[:-1]
         firsts = bins.first_cells[bins.starts[column] : bins.starts[column + 1] - 2] - known.start
@@ -68,7 +71,11 @@ class Ramps:
         return self._rising(np.append(self.values, self.median), low, high)
 
     def grades(self, low: int, high: int) -> Grades:
-        return np.rint(TOP_GRADE * self.by_cell(low, high)).astype(np.uint8)[self.codes]
+        """The last few are kept, as each round asks for them again."""
+        if (grades := self._grades.pop((low, high), None)) is None:
+            grades = np.rint(TOP_GRADE * self.by_cell(low, high)).astype(np.uint8).take(self.codes)
+        self._grades = dict([*self._grades.items(), ((low, high), grades)][-self._most_kept :])
+        return grades
 
     def _rising(self, values: Floats, low: int, high: int) -> Floats:
         least, most = self.knots[low], self.knots[high]
