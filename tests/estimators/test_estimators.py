@@ -22,7 +22,7 @@ ESTIMATORS = [getattr(wekaseco, name) for name in wekaseco.__all__ if name.endsw
 
 
 def expected_failures(estimator):
-    if isinstance(estimator, wekaseco.ScorecardClassifier):
+    if isinstance(estimator, wekaseco.ScorecardClassifier | wekaseco.ScorecardRegressor):
         return {}
     if isinstance(estimator, JRipClassifier | wekaseco.RipperClassifier):
         reason = "RIPPER splits rows at random for pruning, so a weight is not the same as copies of a row"
@@ -34,7 +34,10 @@ def expected_failures(estimator):
 
 
 @pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
-@parametrize_with_checks([estimator() for estimator in ESTIMATORS], expected_failed_checks=expected_failures)
+@parametrize_with_checks(
+    [estimator() for estimator in (*ESTIMATORS, wekaseco.ScorecardRegressor)],
+    expected_failed_checks=expected_failures,
+)
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
 

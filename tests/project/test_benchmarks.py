@@ -27,6 +27,7 @@ RUNS = {
     "number_monitoring": (["1", EXAMPLES / "flats.csv"], r"flats +1( +[01]){5}"),
     "plugin": ([WINE, "1"], r"wine\.arff( +\d+\.\d\d){3}"),
     "predicting": (["1000"], r"mean vote, frame +\d+ "),
+    "regressors": ([EXAMPLES / "flats.csv", "-x", "2"], r"tree, 16 leaves +0\.\d{4} "),
     "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),
     "scale": (["300"], r"Two threads give the same rules\."),
     "scorecard": ([WINE, "-x", "2", "--plot", "p.svg"], r"tree, 16 leaves +\d\d\.\d\d +0\.\d{4} "),

@@ -23,7 +23,9 @@ class Constants(NamedTuple):
     # Slopes and lookups.
     slope_height: float = 3.2  # of a ramp over a whole column, where a step has 1; so the ridge holds it less
     knot_surcharges: tuple[float, ...] = (-0.25, 0.05, 0.15)  # in conditions: at an end, round, and less so
-    step_price: float = 0.01  # in prices, of each step of a slope
+    outer_bins: float = 0.05  # the share of a column's bins that lies beyond each outer knot
+    most_steps: int = 50  # of a slope
+    most_awkwardness: float = 1  # of its unit, in prices; odd units let whole points fit
     lookup_labels: int = 21  # the fewest, since a page can hold the others
     lookup_evidence: float = 6  # in deviance
     label_surcharge: float = 1.5  # in conditions, for naming a label that a lookup could take
@@ -77,12 +79,19 @@ class Constants(NamedTuple):
 # Chosen on the numeric and generated tables, and on samples of them.
 FOR_NUMBERS = Constants(
     least_rows=6,
-    step_price=0.02,
+    extensions=80,
+    replacements=2,
+    outer_bins=0.02,
+    most_steps=150,
+    most_awkwardness=0,
+    moves=16,
+    last_rounds=5,
+    cooling=0.5,
     robust_share=0.35,
     least_price=4,
-    noise_price=3,
-    explained_share=0.0002,
+    noise_price=5,
+    explained_share=0.00018,
     signal_score=2.4,
     sure_rule=0,
-    prior_precision=1.5,
+    prior_precision=2,
 )

@@ -101,7 +101,7 @@ class Problem:
     def ramps(self, column: int) -> Ramps:
         if column not in self._ramps:
             self._ramps[column] = Ramps(
-                self.columns, column, self.bins, self.cell_weights(column), self.constants.slope_height
+                self.columns, column, self.bins, self.cell_weights(column), self.constants
             )
         return self._ramps[column]
 

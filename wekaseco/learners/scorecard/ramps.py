@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.bins import Bins
+from wekaseco.learners.scorecard.config import Constants
 from wekaseco.linear.graded import Grades
 from wekaseco.search.columns import Columns
 from wekaseco.search.round_numbers import roundest
@@ -16,7 +17,6 @@ TOP_GRADE = 255
 
 _KEPT_BYTES = 500_000  # of one column's grades
 _FEWEST_VALUES = 3
-_OUTER_BINS = 0.05  # the share of the bins that lies beyond each outer knot
 _OUTER_REACH = 0.1  # the share of the span by which an outer knot may move out, to be round
 _COARSE_KNOTS = 6
 _FINE_KNOTS = 30
@@ -29,18 +29,18 @@ class Ramps:
     value counts as the median."""
 
     def __init__(
-        self, columns: Columns, column: int, bins: Bins, cell_weights: Floats, full_height: float
+        self, columns: Columns, column: int, bins: Bins, cell_weights: Floats, constants: Constants
     ) -> None:
         known = columns.known_cells(column)
         self._cells = columns.cells.by_column[column]
         self._first_cell = known.start
-        self._full_height = full_height
+        self._full_height = constants.slope_height
         self._grades: dict[tuple[int, int], Grades] = {}
         self._most_kept = 1 + _KEPT_BYTES // len(self._cells)
         self.values = columns.cells.values[known.start : known.stop]
         weights = cell_weights[:-1]
         firsts = bins.first_cells[bins.starts[column] : bins.starts[column + 1] - 2] - known.start
-        self.knots, self.fineness = _knots(self.values[firsts])
+        self.knots, self.fineness = _knots(self.values[firsts], constants.outer_bins)
         self.median = self.values.item(np.searchsorted(weights.cumsum(), weights.sum() / 2 * (1 - 1e-9)))
         if len(self.knots):
             bounded = self.values.clip(self.knots[0], self.knots[-1])
@@ -82,9 +82,9 @@ class Ramps:
         return (values.clip(least, most) - least) / (most - least)
 
 
-def _knots(quantiles: Floats) -> tuple[Floats, Floats]:
+def _knots(quantiles: Floats, outer_share: float) -> tuple[Floats, Floats]:
     """There are none if the values are too few, too large or too close."""
-    outer = int(_OUTER_BINS * len(quantiles))
+    outer = int(outer_share * len(quantiles))
     inner = quantiles[outer : len(quantiles) - outer].tolist()
     largest = max(map(abs, inner), default=0)
     if len(inner) < _FEWEST_VALUES or largest > _LARGEST or inner[-1] - inner[0] < _FINEST * max(largest, 1):

@@ -98,6 +98,7 @@ class LineWriter:
         training row has."""
         name = steps[0].body[0].attribute
         attribute = self._table.header[name]
+        has_numbers = self._table.header.has_numbers
         bodies = [step.body for step in steps]
         pieces = pieces_of(attribute, [_naming_one(body, attribute) for body in bodies])
         levels = np.array([step.points for step in steps]) @ passes(bodies, attribute, pieces)
@@ -107,13 +108,13 @@ class LineWriter:
         )
         for place, piece in enumerate(pieces):
             if piece.kind == "other" and not (attribute.is_ordered or attribute.usage.ordered):
-                levels[place] = _of_most_labels(pieces, levels, ranked)
+                levels[place] = ranked[0] if has_numbers else _of_most_labels(pieces, levels, ranked)
             elif piece.kind not in ("range", "labels") and not weights[place]:
                 levels[place] = ranked[0]
         if self._are_few_blanks(name) and not any(body[0].operator in PRESENCE_OPERATORS for body in bodies):
             levels[-1] = ranked[0]
         deviation = float(weights @ np.abs(levels - np.average(levels, weights=weights)) / weights.sum())
-        for reference in ranked[:1] if self._table.header.has_numbers else ranked:
+        for reference in ranked[:1] if has_numbers else ranked:
             amounts = levels - reference
             lines = bands_of(attribute, pieces, amounts.tolist(), (-amounts).tolist(), steps[0].output)
             if all(map(self._is_supported, lines)):

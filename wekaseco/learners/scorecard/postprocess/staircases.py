@@ -9,6 +9,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.scorecard.cell_rules import is_slope
+from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.ties import levelled
@@ -16,12 +17,12 @@ from wekaseco.rules.shape_lines import SlopePoints
 from wekaseco.rules.shapes import Slope
 from wekaseco.search.cell_tests import Test
 
-_MOST_STEPS = 50
 _LEAST_CURVATURE = 0.05  # a share of the mean, so that a slope fits also where the target is all but settled
 _LEAST_VARIANCE = 1e-9
 # What a slope must fit better for being harder to work by hand, in prices.
 _UNITS = {"1": 0, "2": 0, "5": 0, "2.5": 0.2, "4": 0.4, "3": 0.4, "1.5": 0.8, "6": 0.8, "8": 0.8}
 _PART_OF_A_UNIT_LEFT = 0.8
+_EACH_STEP = 0.01
 
 
 class Staircase(NamedTuple):
@@ -72,10 +73,8 @@ class _Choice:
         ramp -= np.average(ramp, weights=weights)
         below = np.pad(np.cumsum([weights, weights * ramp], axis=1), ((0, 0), (1, 0)))
         low, high = ramps.knots[list(test.cells)].tolist()
-        self._slopes, awkwardness = zip(*_slopes(low, high, ramps.are_whole), strict=True)
-        self._awkwardness = np.array(awkwardness) + problem.constants.step_price * np.array(
-            [own.steps for own in self._slopes]
-        )
+        self._slopes, awkwardness = zip(*_slopes(low, high, ramps.are_whole, problem.constants), strict=True)
+        self._awkwardness = np.array(awkwardness)
         moments = []
         for slope in self._slopes:
             by_step, ramp_by_step = np.diff(
@@ -100,11 +99,15 @@ class _Choice:
         return Staircase(slope, SlopePoints(each, int(by_cell[-1])), by_cell[self._ramps.codes])
 
 
-def _slopes(low: float, high: float, are_whole: bool) -> Iterator[tuple[Slope, float]]:
+def _slopes(low: float, high: float, are_whole: bool, constants: Constants) -> Iterator[tuple[Slope, float]]:
     top = math.floor(math.log10(high - low))
     for exponent in range(top, top - 3, -1):
         for digits, awkwardness in _UNITS.items():
             slope = Slope(low, high, float(f"{digits}e{exponent}"))
-            if 1 <= slope.steps <= _MOST_STEPS and not (are_whole and slope.unit % 1):
+            is_allowed = awkwardness <= constants.most_awkwardness and not (are_whole and slope.unit % 1)
+            if is_allowed and 1 <= slope.steps <= constants.most_steps:
                 is_part_left = slope.edges[-1] != high
-                yield slope, awkwardness + _PART_OF_A_UNIT_LEFT * is_part_left
+                yield (
+                    slope,
+                    awkwardness + _PART_OF_A_UNIT_LEFT * is_part_left + _EACH_STEP * slope.steps,
+                )
