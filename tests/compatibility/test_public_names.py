@@ -9,14 +9,14 @@ import wekaseco
 
 CLASSES = """
     CN2Classifier CompactRuleClassifier Condition JRipClassifier Model RipperClassifier ScorecardClassifier
-    SeCoClassifier Table WekaStratifiedKFold WekasecoError WekasecoWarning
+    ScorecardRegressor SeCoClassifier Table WekaStratifiedKFold WekasecoError WekasecoWarning
 """
 FUNCTIONS = {
     "as_table": "data y * class_attribute weights nominal group time weight use groups "
-    "missing special order exact_labels",
+    "missing special order exact_labels exposure numeric_class",
     "check": "data **",
     "compare": "data learners * folds seed runs baseline metric class_attribute read_options "
-    "group groups time weight use new_rows jobs scheduler resume",
+    "group groups time weight exposure use new_rows jobs scheduler resume",
     "import_model": "source data",
     "learn": "data learner **",
     "load_comparison": "path",
@@ -38,9 +38,9 @@ FUNCTIONS = {
     "write_table": "data path",
 }
 MODEL = """
-    apply classes covers explain export from_conditions learner lookup_entries points predict predict_proba
-    reason_frame reasons recount rule_set rules save seen_in size to_frame validate with_decision with_points
-    with_probability with_reasons with_vote
+    apply classes covers explain export from_conditions learner lookup_entries points predict predict_interval
+    predict_proba predict_rate reason_frame reasons recount rule_set rules save seen_in size
+    to_frame validate with_decision with_points with_probability with_reasons with_vote
 """
 
 

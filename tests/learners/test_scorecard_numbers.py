@@ -80,10 +80,10 @@ def test_noise_seldom_gives_any_term():
 @pytest.mark.parametrize("planted", [planted_amounts, planted_factors])
 def test_a_target_that_is_a_thousand_times_too_large_is_named_and_changes_nothing(planted):
     frame, _ = planted(1500)
-    wrong = frame.assign(y=frame.y * np.where(frame.index == 40, 1000, 1))
-    with pytest.warns(WekasecoWarning, match=r"'y' has [\d,.]+ in row 41, where all others are from"):
+    wrong = frame.assign(y=frame.y * np.where(frame.index == 41, 1000, 1))
+    with pytest.warns(WekasecoWarning, match=r"'y' has [\d,.]+ in row 42, where all others are from"):
         model = wekaseco.learn(wrong, "scorecard", numeric_class=True)
-    assert effects(model) == effects(card(frame.drop(index=40)))
+    assert effects(model) == effects(card(frame.drop(index=41)))
 
 
 def test_a_kind_of_row_with_huge_values_is_learned():
@@ -134,7 +134,10 @@ def test_an_average_of_many_cases_is_one_witness():
     cases = draw.geometric(0.05, 600)
     frame = X.assign(cases=cases, y=5 * X.flag + draw.normal(0, 10, 600) / np.sqrt(cases))
     assert card(frame, weight="cases").rule_set.tested_attributes == {"flag"}
-    assert len(card(frame, {"count_weights": True, "max_size": 3}, weight="cases").rule_set.tested_attributes) > 1
+    assert (
+        len(card(frame, {"count_weights": True, "max_size": 3}, weight="cases").rule_set.tested_attributes)
+        > 1
+    )
 
 
 def test_a_column_of_many_labels_gets_a_lookup():

@@ -170,6 +170,15 @@ def test_run_py_installs_once_and_forwards(words, extra, forwarded, tmp_path, mo
     assert calls[1:] == [forwarded, forwarded]
 
 
+@pytest.mark.parametrize(
+    ("page", "table", "roles"),
+    [("numbers", "flats", {}), ("tutorial-numbers", "claims", {"exposure": "years"})],
+)
+def test_the_manuals_cards_for_numbers_are_what_the_learner_gives(page, table, roles):
+    shown = dict(FENCE.findall(text_of(ROOT / "docs" / f"{page}.md")))["text"]
+    assert shown.strip() in str(learn(ROOT / "examples" / f"{table}.csv", "scorecard", **roles))
+
+
 def test_the_readmes_model_is_what_the_learner_gives():
     shown = FENCE.search(text_of(PAGES[0]))[2]
     assert shown in str(learn(public_set("field/credit-scoring"), "scorecard --max-size 5"))
