@@ -152,7 +152,7 @@ def test_an_explanation_can_be_redone_by_hand(seed):
 def test_an_explanation_opens_with_what_is_known(rates):
     assert rates.explain(POLICIES).splitlines()[:2] == [
         "Row 1: claims is predicted to be 0.9, at a rate of 0.3 per unit of years. Its actual value is 1.5.",
-        "Its 90% interval is from -0.659 to 2.459.",
+        "Its 90% interval is from -0.66 to 2.46.",
     ]
     assert rates.explain(POLICIES[["young"]]).splitlines()[:2] == [
         "Row 1: claims has a rate of 0.3 per unit of years. Without a value of years, only that is predicted.",

@@ -9,7 +9,7 @@ import pytest
 from helpers import EXAMPLES
 from sklearn.tree import DecisionTreeClassifier
 
-from wekaseco import WekasecoError, WekaStratifiedKFold, learn, load_model, read_arff
+from wekaseco import WekasecoError, learn, load_model, read_arff
 from wekaseco.data.folds import percentage_split, stratified_folds
 from wekaseco.data.usage import Usage
 
@@ -25,12 +25,12 @@ def with_usages(table, **usages):
 def test_a_number_is_never_cut_down_to_a_class_code():
     table = LOANS.with_class("debt_ratio")
     np.testing.assert_array_equal(table.target.values, table.values[:, table.header.class_index])
-    for use in (lambda: table.class_codes, table.class_weights, lambda: WekaStratifiedKFold().split(table)):
+    for use in (lambda: table.class_codes, table.class_weights):
         with pytest.raises(WekasecoError, match="'debt_ratio' is numeric"):
             use()
 
 
-@pytest.mark.parametrize("role", ["weight", "group", "time", "exposure", "identifier"])
+@pytest.mark.parametrize("role", ["weight", "group", "time", "identifier"])
 def test_only_inputs_are_learned_from(role):
     assert "late_payments" in learn(LOANS, "ripper").rule_set.tested_attributes
     model = learn(with_usages(LOANS, late_payments=Usage(role)), "ripper")

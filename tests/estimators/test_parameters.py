@@ -19,7 +19,9 @@ def test_it_takes_every_option_of_its_learner(estimator, cli):
     told = " ".join(estimator.__doc__.split())
     flags = re.findall(r"It is (\S+) on the command line", told)
     roles = ["--group", "--time", "--use", "--weight", "--missing", "--special", "--order", "--exact-labels"]
-    assert sorted(flags) == sorted([*re.findall(r"^  (-\S+)", own_help, re.MULTILINE), "--nominal", *roles])
+    assert sorted(flags) == sorted(
+        [*re.findall(r"^  (?!--loss)(-\S+)", own_help, re.MULTILINE), "--nominal", *roles]
+    )
     assert len(flags) == len(estimator().get_params())
 
 

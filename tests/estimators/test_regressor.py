@@ -44,3 +44,11 @@ def test_each_estimator_refuses_the_others_target():
         ScorecardClassifier().fit(wekaseco.as_table(frame))
     assert "loss" not in ScorecardClassifier().get_params()
     assert {"scale", "target", "cutoff", "costs"}.isdisjoint(ScorecardRegressor().get_params())
+
+
+def test_a_duration_is_in_seconds_and_the_score_skips_rows_without_exposure():
+    X = pd.DataFrame({"x": [0, 1] * 10, "years": [1.0, 1, 2, 2] * 5})
+    y = pd.to_timedelta((X.x + 1) * X.years, unit="min")
+    regressor = ScorecardRegressor(exposure="years").fit(X, y)
+    assert regressor.predict(X).tolist() == y.dt.total_seconds().tolist()
+    assert regressor.score(X.assign(years=X.years.mask(X.index == 0, 0).mask(X.index == 1)), y) == 1

@@ -7,9 +7,9 @@ from math import prod
 
 import numpy as np
 import pandas as pd
+
 from helpers.planted_scorecards import columns
 from helpers.random_cards import PAINS, SLOPES, TESTS, VALUES, holds, random_rows
-
 from wekaseco import Model, amounts, as_table
 from wekaseco.formats.models.parser import parse_rules
 from wekaseco.rules.arithmetic import Adding, Multiplying

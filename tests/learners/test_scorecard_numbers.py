@@ -86,6 +86,32 @@ def test_a_target_that_is_a_thousand_times_too_large_is_named_and_changes_nothin
     assert effects(model) == effects(card(frame.drop(index=41)))
 
 
+def test_an_exposure_in_the_wrong_unit_is_named_but_a_large_fleet_is_kept():
+    frame, _ = planted_factors(1000, exposed=True)
+    frame.loc[7, "years"] = 365
+    with pytest.warns(WekasecoWarning, match="'years' has 365 in row 8"):
+        model = wekaseco.learn(frame, "scorecard", exposure="years")
+    assert effects(model) == effects(card(frame.drop(index=7), exposure="years"))
+    frame.loc[7, "y"] = 365 * 5
+    assert card(frame, exposure="years").rules[-1].counts == (1000,)
+
+
+def test_a_code_in_the_target_is_named():
+    frame, _ = planted_amounts(300)
+    frame.loc[:9, "y"] = -999
+    with pytest.warns(WekasecoWarning, match="'y' has -999 apart from its other numbers.*--missing y=-999"):
+        wekaseco.learn(frame, "scorecard")
+    assert "--missing y=-999" in str(wekaseco.check(frame))
+
+
+def test_an_edit_that_moves_the_total_is_noticed():
+    frame, _ = planted_amounts(300)
+    with pytest.warns(
+        WekasecoWarning, match=f"predicts a total of 15,000,000 for data.*is {frame.y.sum():,.0f}"
+    ):
+        wekaseco.parse_rules("start at 50,000 for y", frame)
+
+
 def test_a_kind_of_row_with_huge_values_is_learned():
     frame, _ = planted_amounts(1500)
     is_huge = frame.age >= 88

@@ -14,7 +14,7 @@ import wekaseco
 from wekaseco.learners.base import Learner
 from wekaseco.learners.wrappers.wrapper import Wrapper
 
-FORMS = {"DecisionList", "BestRule", "Average", "Card", "Given", "RuleTerm"}
+FORMS = {"DecisionList", "BestRule", "Average", "Card", "NumberCard", "Given", "RuleTerm"}
 TREES = {
     path.relative_to(ROOT / "wekaseco").as_posix(): ast.parse(path.read_text(encoding="utf-8"))
     for path in (ROOT / "wekaseco").rglob("*.py")
@@ -85,16 +85,17 @@ def test_mypy_names_every_place_that_a_new_form_or_term_must_be_taught(complaint
     with_cards = {
         (path, node.cases[-1].body[0].lineno)
         for path, node in matches_on_forms()
-        if any("Card" in names_in(case.pattern) for case in node.cases)
+        if {"DecisionList", "Card", "NumberCard"}
+        <= set().union(*(names_in(case.pattern) for case in node.cases))
     }
     assert with_cards <= named
     exports = {f"formats/models/exports/{name}.py" for name in ("pmml", "python", "sql")}
     texts = {f"formats/models/{name}.py" for name in ("printer", "explanation", "model_file")}
     assert {"rules/prediction.py", "plugin/replies.py", *exports, *texts} <= {path for path, _ in named}
 
-    # All others read the card's lines, which rules/card.py makes of its terms.
+    # All others read the card's lines, which rules/term_sum.py makes of its terms.
     named = {path for path, _, message in complaints if "NewTerm" in message}
-    assert {"rules/card.py", "formats/models/model_file.py", "plugin/replies.py"} <= named
+    assert {"rules/term_sum.py", "formats/models/model_file.py", "plugin/replies.py"} <= named
 
 
 def test_a_wrapper_passes_on_every_hook():

@@ -126,7 +126,7 @@ def test_from_the_command_line(cli):
     text = cli("explain m.json --by income", HELD_OUT).out
     assert f"{figures['auc_low']:.3f} to {figures['auc_high']:.3f}" in text
     assert text.count("=== Score bands, where income is") == 4 + rows["income"].isna().any()
-    for column, message in [("purpos", "did you mean 'purpose'"), ("outcome", "is the class")]:
+    for column, message in [("purpos", "did you mean 'purpose'"), ("outcome", "is what the model predicts")]:
         with pytest.raises(WekasecoError, match=message):
             model.validate(rows, by=column)
 

@@ -343,6 +343,8 @@ def _target_fault(table: Table) -> str | None:
             "above zero; choose another class with -c, or add rows"
         )
     values = table.values[:, table.header.class_index]
+    if np.isin(values, table.header.class_attribute.usage.special).any():
+        return f"{name!r} is the number to predict, so it can have no special code; give that with --missing"
     if len(huge := np.flatnonzero(np.abs(values) > MOST_TARGET)):
         return f"{name!r} must be a number within ±{MOST_TARGET:g}, but row {huge[0] + 1} has {values[huge[0]]:g}"
     return None

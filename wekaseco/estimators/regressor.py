@@ -4,13 +4,16 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import RegressorMixin
-from sklearn.utils import assert_all_finite, column_or_1d
+from sklearn.metrics import r2_score
+from sklearn.utils import assert_all_finite, check_consistent_length, column_or_1d
 
 from wekaseco.data import Floats, Table
 from wekaseco.estimators.base import RuleEstimator
 from wekaseco.estimators.parameters import EXPOSURE, OF_COLUMNS
+from wekaseco.exchange.frames import as_pandas
 from wekaseco.learners.delivery import delivered
 from wekaseco.learners.entries import AROUND
+from wekaseco.model import match
 from wekaseco.support.errors import DataError
 
 _FOR_CLASSES = ("scale", "spread", "max_points", "class_weight", "target", *(option.key for option in AROUND))
@@ -40,10 +43,15 @@ class ScorecardRegressor(
 
         name = y.columns[0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else getattr(y, "name", None)
         y = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
+        if y.dtype.kind == "M":
+            raise DataError("y holds dates; subtract an origin, and give the days or seconds")
+        y = y.dt.total_seconds() if y.dtype.kind == "m" else y
         try:
             numbers = y.to_numpy(dtype=np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
-            raise DataError(f"y must hold numbers ({error}); for labels, use ScorecardClassifier") from None
+            raise DataError(
+                f"y must hold numbers ({error}); convert it, or for labels use ScorecardClassifier"
+            ) from None
         assert_all_finite(numbers, allow_nan=not np.isnan(numbers).all(), input_name="y")
         return pd.Series(numbers, name=name or "y")
 
@@ -51,6 +59,17 @@ class ScorecardRegressor(
         """Each row's number; with an `exposure`, the expected count."""
         rows = self._rows(X)
         return self.model_.predict(rows)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², on the rows that have a target and any exposure."""
+        rows = self._rows(X)
+        card = self.model_.rule_set
+        table = match(rows, card)
+        actual = self._checked_target(as_pandas(y)).to_numpy()
+        check_consistent_length(actual, table.weights, sample_weight)
+        is_known = ~np.isnan(actual) & (card.exposures(table) > 0)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[is_known]
+        return float(r2_score(actual[is_known], card.predicted(table)[is_known], sample_weight=weights))
 
     def predict_rate(self, X: Any) -> Floats:
         """Each row's number for one unit of exposure."""

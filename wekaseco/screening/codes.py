@@ -40,6 +40,8 @@ def likely_codes(distinct: Floats, counts: np.ndarray) -> list[float]:
 
 def warn_of_codes(table: Table, tested: Collection[str]) -> None:
     """A 0 counts only in a column that the rules test, and only if it is rare, since so many amounts are mostly 0."""
+    if table.header.has_numbers and (text := target_codes_text(table)):
+        warn(f"{table.source}: {text}")
     for attribute, column in map(table.column, table.header.in_role("input")[:_MOST_COLUMNS]):
         if attribute.kind != "numeric" or attribute.usage.special:
             continue
@@ -57,6 +59,18 @@ def warn_of_codes(table: Table, tested: Collection[str]) -> None:
                     f"{table.source}: in {attribute.name!r}, {', '.join(texts)} stand{'s' * (len(texts) == 1)} off "
                     f"from the other numbers; for codes, give --special {option}, or --missing if they mean no value"
                 )
+
+
+def target_codes_text(table: Table) -> str | None:
+    """Of a number to predict, whose 0 is always taken for an amount."""
+    values = table.number_target.values
+    codes = likely_codes(*np.unique(values[~np.isnan(values)], return_counts=True))
+    if not (texts := [number_text(code) for code in codes if code]):
+        return None
+    name = table.header.class_attribute.name
+    option = for_shell(f"{name}={','.join(texts)}")
+    remedy = f"if that means no value, give --missing {option}"
+    return f"{name!r} has {', '.join(texts)} apart from its other numbers; {remedy}"
 
 
 def _is_tail(number: int, distinct: Floats, counts: np.ndarray) -> bool:

@@ -11,7 +11,7 @@ from wekaseco.data.labels import MISSING_AMONG_VALUES, essence, number_text, tri
 from wekaseco.data.target import Classes
 from wekaseco.data.weights import weighing_of
 from wekaseco.screening.bins import information_value
-from wekaseco.screening.codes import likely_codes, may_be_labels
+from wekaseco.screening.codes import likely_codes, may_be_labels, target_codes_text
 from wekaseco.screening.leaks import Leak, leaks
 from wekaseco.screening.outliers import outliers_text
 from wekaseco.screening.ties import Tie, group_tie
@@ -216,6 +216,8 @@ def _of_table(table: Table, tie: Tie | None, varies: bool) -> Iterator[Finding]:
         return
     if table.header.has_numbers and (text := outliers_text(table)):
         yield Finding("outliers", f"{text}. A scorecard leaves that out, but an evaluation counts it.")
+    if table.header.has_numbers and (text := target_codes_text(table)):
+        yield Finding("codes", f"{text}.")
     if tie and tie.column is None:
         yield Finding("copies", "Many rows are exact copies of others, which flatters a random split.")
     elif tie and tie.column not in table.header.positions:

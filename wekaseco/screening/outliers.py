@@ -1,10 +1,10 @@
-"""Targets so far beyond all others that they would decide a card alone."""
+"""Targets or exposures so far beyond all others that they would decide a card alone."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes, Table
+from wekaseco.data import Column, Floats, Indexes, Table
 from wekaseco.support.errors import warn
 from wekaseco.support.messages import listed
 
@@ -15,11 +15,20 @@ _MOST = 20
 
 
 def outliers(table: Table) -> Indexes:
-    """With an exposure, both the count and the rate must stand out."""
+    return np.union1d(*_of_targets_and_exposures(table))
+
+
+def _of_targets_and_exposures(table: Table) -> tuple[Indexes, Indexes]:
+    """A huge count with an exposure to match is neither, and nor is the wild rate of a tiny exposure."""
     rows = np.flatnonzero(table.is_counted)
     target = table.number_target
     values = target.values[rows]
-    return rows[np.intersect1d(_beyond_a_gap(values), _beyond_a_gap(values / target.sizes[rows]))]
+    sizes = target.sizes[rows]
+    huge = _beyond_a_gap(values)
+    long = np.setdiff1d(_beyond_a_gap(sizes), huge)
+    rate = values.sum() / np.delete(sizes, long).sum()
+    is_idle = (sizes[long] > np.median(sizes)) & (_GAP * values[long] < rate * sizes[long])
+    return rows[np.intersect1d(huge, _beyond_a_gap(values / sizes))], rows[long[is_idle]]
 
 
 def _beyond_a_gap(values: Floats) -> Indexes:
@@ -42,13 +51,17 @@ def without_outliers(table: Table) -> Table:
 
 
 def outliers_text(table: Table) -> str | None:
-    if not len(rows := outliers(table)):
-        return None
-    values = table.number_target.values
+    columns = (table.column(table.header.class_index), table.column_in("exposure"))
+    found = zip(columns, _of_targets_and_exposures(table), strict=True)
+    return "; and ".join(_described(column, rows) for column, rows in found if column and len(rows)) or None
+
+
+def _described(column: Column, rows: Indexes) -> str:
+    attribute, values = column
     others = np.delete(values, rows)
     found = listed([f"{values[row]:,.10g} in row {row + 1}" for row in rows.tolist()], 5)
     usual = f"{np.nanmin(others):,.10g} to {np.nanmax(others):,.10g}"
-    return f"{table.header.class_attribute.name!r} has {found}, where all others are from {usual}"
+    return f"{attribute.name!r} has {found}, where all others are from {usual}"
 
 
 def warn_of_outliers(table: Table) -> None:

@@ -71,7 +71,7 @@ def changed(seed, path, value):
         (3, ["totals", 0, 0], 10**15, "must ascend"),
         (3, ["totals", 0, 0], -(9 * 10**15), "too large"),
         (3, ["ranges", "amounts", -1], 8e15, "too large"),
-        (3, ["ranges", "errors", 0], 5, "errors must ascend"),
+        (3, ["ranges", "errors", 0, 0], 5, r"errors\[0\] must ascend"),
         (3, ["ranges", "conditions", 0, 0, 0], "y", "tests the class"),
     ],
 )

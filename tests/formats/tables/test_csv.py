@@ -163,8 +163,11 @@ def test_the_class(read):
     assert read("x,y\na,10\nb,1.0\nc,2\nd,1\n").header.classes == ("1", "2", "10")
     assert read(PLAIN, ignore="last").header.class_attribute.name == "town"
     assert read(PLAIN, ignore="1", class_attribute=2).header.classes == ("Köln", "Bonn")
-    with pytest.raises(DataError, match="regression"):
-        read("x,y\na,0.5\nb,1.25\n").for_learning()
+    assert read("x,y\na,0.5\nb,1.25\n").header.has_numbers
+
+
+def test_a_comma_in_dollars_marks_thousands(read):
+    assert columns(read('x,y\na,$519\nb,"$1,603"\n', numeric_class=True))["y"] == [519, 1603]
 
 
 def test_new_data_is_read_as_the_training_data_was(read):

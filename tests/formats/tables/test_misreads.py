@@ -95,9 +95,9 @@ def test_the_cause_and_the_remedy_are_named(cli, line, status, message):
     assert re.search(message, done.err), done.err
 
 
-def test_a_continuous_class_is_to_be_cut_into_ranges(cli, tmp_path):
+def test_a_continuous_class_is_for_the_scorecard(cli, tmp_path):
     (tmp_path / "t.csv").write_text("x,y\n1,0.5\n2,1.25\n")
-    assert "cut it into ranges" in cli("ripper -no-cv -t t.csv").err
+    assert "use the learner scorecard" in cli("ripper -no-cv -t t.csv").err
     assert cli("ripper -no-cv -t numeric-class.arff --nominal sprouted").status == 0
 
 

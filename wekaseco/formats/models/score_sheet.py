@@ -88,14 +88,14 @@ def format_scorecard(card: Card) -> str:
 
 def format_number_card(card: NumberCard) -> str:
     found = blocks(card)
-    pooled = "; for a slope or lookup, that at each end" * any(block.shaped for block in found)
     legend = [
         *number_heading(card),
         *shape_notes(card),
         *missing_notes(card, found),
         *column_notes(card),
         *constraint_notes(card),
-        f"In [ ] are a line's training rows, their share, and their actual {actual_name(card)}{pooled}.",
+        f"In [ ] are a line's training rows, their share, and their actual {actual_name(card)}.",
+        *[POOLED.replace("rates", f"{actual_name(card)}s")] * any(block.shaped for block in found),
         *weights_notes(card),
         loss_note(card),
     ]

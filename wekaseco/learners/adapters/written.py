@@ -1,7 +1,9 @@
 """Rules that a person wrote, as a learner: only their counts come from the table, and on request points."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from wekaseco.data import Floats, Header, Table
 from wekaseco.data.roles import with_roles
 from wekaseco.data.weights import weighed
 from wekaseco.decisions.costs import cost_matrix
+from wekaseco.formats.models.amount_text import figure_text
 from wekaseco.formats.models.card_reader import written_points
 from wekaseco.formats.models.column_notes import stated_codes, stated_declarations, stated_directions
 from wekaseco.formats.models.number_notes import PER_UNIT
@@ -40,12 +43,14 @@ from wekaseco.rules.decision import Decision, LeastCost
 from wekaseco.rules.kept import Kept
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.rules.syntax import quote
+from wekaseco.screening.outliers import warn_of_outliers
 from wekaseco.search import rule_counts
 from wekaseco.support.errors import DataError, OptionError, file_error, warn
 from wekaseco.support.messages import listed
 from wekaseco.support.options import for_shell
 
 _MOST_SURPRISES_SHOWN = 10
+_BALANCE = 0.03  # a share of the actual total
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,10 +88,22 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
         return replace(self, is_decided_later=True)
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
+        if table.header.has_numbers:
+            warn_of_outliers(table)
+            self._warn_if_unbalanced(cast(NumberCard, cast(Model, fitted).rule_set), table)
         if self.is_decided_later and isinstance(fitted, Model):
             written = parse_rules(self.rules_text, self._declared(table)[0].header, self.source)
             if not self._is_card(written):
                 self._warn_of_surprises(written, rated(fitted.rule_set))
+
+    def _warn_if_unbalanced(self, card: NumberCard, table: Table) -> None:
+        """Changing one effect moves the total, which no error of single rows shows."""
+        rows, _, actual, predicted, squared_errors = card.tallies[-1]
+        if abs(predicted - actual) > _BALANCE * max(abs(actual), math.sqrt(squared_errors * rows) / 10):
+            warn(
+                f"{self.source}: the card predicts a total of {figure_text(predicted)} for {table.source}, where the "
+                f"actual one is {figure_text(actual)}; to match it, change the start, or give --points"
+            )
 
     def _declared(self, table: Table) -> tuple[Table, Directions]:
         notes = parse_notes(self.rules_text, self.source)

@@ -7,6 +7,7 @@ from wekaseco.data import Table
 from wekaseco.formats.tables.meanings import Declarations
 from wekaseco.learners.base import Fitted, Learner
 from wekaseco.rules import Body
+from wekaseco.rules.arithmetic import LossName
 from wekaseco.support.errors import OptionError
 from wekaseco.support.options import for_shell
 
@@ -36,6 +37,9 @@ class Wrapper(Learner):
 
     def for_all_rows(self) -> Learner:
         return replace(self, learner=self.learner.for_all_rows())
+
+    def under(self, loss: LossName) -> Learner:
+        return replace(self, learner=self.learner.under(loss))
 
     def to_be_decided(self) -> Learner:
         return replace(self, learner=self.learner.to_be_decided())

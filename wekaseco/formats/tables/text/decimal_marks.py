@@ -11,6 +11,7 @@ from wekaseco.support.errors import warn
 
 Columns = Mapping[str, TextColumn | PlainColumn]
 
+_POINT_CURRENCIES = {"$", "£"}  # nobody writes $1,603 for less than two dollars
 _UNUSUAL_MARKS: dict[str | None, str] = {",": ",", ";": "."}  # by separator
 
 
@@ -21,7 +22,8 @@ def detected_mark(columns: Columns, separator: str | None) -> str | None:
     marks = [column.possible_marks for name, column in columns.items() if name not in addresses]
     if evident := {mark for possible in marks if len(possible) == 1 for mark in possible}:
         return evident.pop() if len(evident) == 1 else None
-    has_commas = any("," in text for column in texts if column.possible_marks for text in column.values)
+    cells = (text for column in texts if column.possible_marks for text in column.values)
+    has_commas = any("," in text and _POINT_CURRENCIES.isdisjoint(text) for text in cells)
     return "." if separator != ";" and not has_commas else None
 
 
