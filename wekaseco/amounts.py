@@ -24,6 +24,7 @@ from wekaseco.search.round_amounts import FINE, round_start, rounded_lines
 from wekaseco.support.errors import DataError
 
 _RIDGE = 0.2
+_LEAST_VARIATION = 1e-4  # below it, the Poisson deviance is lost in rounding
 
 
 def counted_rows(table: Table) -> Table:
@@ -80,14 +81,21 @@ def _tested(lines: Sequence[Line]) -> set[str]:
     return {test.attribute for line in lines for test in line.body}
 
 
+def fault_of_factors(rows: Table) -> str | None:
+    """Why no card that multiplies can be fitted, if none can."""
+    target = rows.number_target
+    name = rows.header.class_attribute.name
+    if target.values.min() < 0 or not target.values.any():
+        found = f"has {target.values.min():g}" if target.values.any() else "is 0 in every row"
+        return f"factors give only numbers above 0, but {name!r} {found}"
+    if varies(rows) and np.std(target.values / target.sizes) < _LEAST_VARIATION * target.mean:
+        return f"{name!r} varies so little beside its size that every factor would be 1"
+    return None
+
+
 def check_loss(rows: Table, loss: LossName | None) -> None:
-    values = rows.number_target.values
-    if loss == "poisson" and (values.min() < 0 or not values.any()):
-        found = f"has {values.min():g}" if values.any() else "is 0 in every row"
-        raise DataError(
-            f"{rows.source}: factors give only numbers above 0, but {rows.header.class_attribute.name!r} {found}; "
-            "use --loss squared"
-        )
+    if loss == "poisson" and (fault := fault_of_factors(rows)):
+        raise DataError(f"{rows.source}: {fault}; use --loss squared")
 
 
 def varies(rows: Table) -> bool:

@@ -208,6 +208,19 @@ def test_the_unit_of_the_target_does_not_matter(scale):
     )
 
 
+def test_small_effects_on_a_huge_number_add():
+    frame, truth = planted_amounts(500, noise=0)
+    assert (card(frame.assign(y=1e13 + truth)).predict(frame) - 1e13).tolist() == truth.tolist()
+
+
+@pytest.mark.parametrize("is_number", [True, False])
+def test_a_column_without_any_value_does_no_harm(is_number):
+    frame = planted_amounts(200)[0][["age", "y"]]
+    frame = frame if is_number else frame.assign(y=frame.y > 58_000)
+    with_blanks = as_table(frame.assign(blank=np.nan), class_attribute="y")
+    assert Scorecard().fit(with_blanks).rules == Scorecard().fit(as_table(frame)).rules
+
+
 @pytest.mark.parametrize("value", [0, -2.5, 1 / 3])
 def test_a_constant_is_its_own_card(value):
     frame = columns(20, 1).assign(y=value)

@@ -14,6 +14,7 @@ from wekaseco.linear.newton import Fit
 from wekaseco.linear.regression import OneTotal
 
 _LEAST_DISPERSION = 1e-5  # a share of the first, for a target without noise
+_LEAST_RIDGE = 1e-8  # a share of all curvature, which keeps the Hessian from looking singular
 _OPTIMISM = 2  # the rows that a term uses up, having been chosen among many
 _LEAST_FREEDOM = 0.1  # a share of the rows
 
@@ -107,4 +108,6 @@ class Dispersed(OneTotal):
         self.dispersion = dispersion
         self.number_loss.weights = self.number_loss.weights * growth
         self.null_deviance *= growth
+        self._least_ridge = _LEAST_RIDGE * float(self.number_loss.weights.sum())
+        self.set_ridge(self.ridge)
         return growth

@@ -51,7 +51,7 @@ def number_card(
 
 def _possible(rows: Table) -> list[LossName]:
     target = rows.number_target
-    if target.values.min() < 0:
+    if amounts.fault_of_factors(rows):
         return ["squared"]
     is_rate = target.exposures is not None or np.average(target.values == 0, weights=target.weights) > 0.5
     return ["poisson"] if is_rate else ["squared", "poisson"]

@@ -41,8 +41,8 @@ class Ramps:
         weights = cell_weights[:-1]
         firsts = bins.first_cells[bins.starts[column] : bins.starts[column + 1] - 2] - known.start
         self.knots, self.fineness = _knots(self.values[firsts], constants.outer_bins)
-        self.median = self.values.item(np.searchsorted(weights.cumsum(), weights.sum() / 2 * (1 - 1e-9)))
         if len(self.knots):
+            self.median = self.values.item(np.searchsorted(weights.cumsum(), weights.sum() / 2 * (1 - 1e-9)))
             bounded = self.values.clip(self.knots[0], self.knots[-1])
             means = np.add.reduceat(weights * bounded, firsts) / np.add.reduceat(weights, firsts)
             self._by_bin = np.append(means, [self.median] * 2)
