@@ -3,48 +3,23 @@
 It uses LibreOffice (soffice) and OptBinning where they are installed, and exits with 1 if either disagrees.
 """
 
-import io
 import shutil
-import subprocess
 import sys
-import tempfile
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 from common import DATA, show
-from openpyxl.formula.translate import Translator
 from scipy.stats import norm
+from spreadsheets import in_libreoffice
 
 from wekaseco import Model, learn, read_table, to_frame
 from wekaseco.rules.discrimination import discrimination
 
 ROWS = 300  # of each table, in the workbook and for the reasons
 SAMPLES = [(20, 200, 1.0), (30, 300, 1.5), (40, 2000, 2.5), (200, 200, 0.5), (500, 5000, 1.5)]
-
-
-def in_libreoffice(model: Model, rows: pd.DataFrame) -> pd.DataFrame:
-    """The sheet `score`, with these rows typed in and its formulas copied down."""
-    book = openpyxl.load_workbook(io.BytesIO(model.export("xlsx")))
-    sheet = book["score"]
-    formulas = [(cell.coordinate, cell.value) for cell in sheet[2]]
-    for number, row in enumerate(rows.to_dict("records"), 2):
-        for name, (origin, formula) in zip(sheet[1], formulas, strict=True):
-            cell = sheet.cell(number, name.column)
-            if formula is not None:
-                cell.value = Translator(formula, origin).translate_formula(cell.coordinate)
-            elif not pd.isna(row[name.value]):
-                cell.value = row[name.value]
-                cell.data_type = "s" if isinstance(cell.value, str) else cell.data_type
-    with tempfile.TemporaryDirectory() as folder:
-        book.save(Path(folder, "card.xlsx"))
-        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
-        command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "done", "card.xlsx"]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        return pd.read_excel(Path(folder, "done", "card.xlsx"), "score", dtype={"predicted": str})
 
 
 def workbook_errors(model: Model, rows: pd.DataFrame) -> int:

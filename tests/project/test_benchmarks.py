@@ -9,7 +9,7 @@ import pytest
 from helpers import EXAMPLES, ROOT, require_javac
 
 WINE = EXAMPLES / "wine.arff"
-LIBRARIES = {"common", "peers", "planted", "rankers"}
+LIBRARIES = {"common", "peers", "planted", "rankers", "spreadsheets"}
 # A script's arguments, and a line of its output.
 RUNS = {
     "accuracy": ([WINE, "-W", "seco", "-W", "ripper", "-x", "2"], r"ripper +\d\d\.\d\d +0\.\d{3} "),

@@ -146,7 +146,7 @@ class _Sample:
         return max([*units, np.average(self.row_units, weights=weights)])
 
     def in_training(self, unit: Floats | float) -> Floats:
-        """A card does not know how uneven or grouped its training rows were, so these stand in for them."""
+        """A card has one unit for all its training rows, so a pool's own in the file stands in where it is larger."""
         return np.fmax(unit / self._mean_weight, self._trained_unit)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -10,11 +11,10 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import EXAMPLES
+from helpers import EXAMPLES, ROOT
 from helpers.number_cards import random_number_card
 from helpers.pmml_scorers import check_against_schema, scorer
 from helpers.random_cards import random_rows
-from helpers.spreadsheets import in_libreoffice
 
 from wekaseco import Model, WekasecoError, amounts, as_table, learn
 from wekaseco.rules import Condition
@@ -36,6 +36,8 @@ WRITTEN = {
 }
 SLOW = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 40)]
 CASES = [*range(6), *WRITTEN, *SLOW]
+
+in_libreoffice = runpy.run_path(str(ROOT / "benchmarks" / "spreadsheets.py"))["in_libreoffice"]
 
 
 def written_card(arithmetic, start, effects):

@@ -47,10 +47,16 @@ class Scorecard(Sized):
     """docs/scorecard.md has the method."""
 
     increasing: Any = option(
-        None, "--increasing COLUMNS", "The probability may only rise with these columns.", kind=_COLUMNS
+        None,
+        "--increasing COLUMNS",
+        "The probability or number may only rise with these columns.",
+        kind=_COLUMNS,
     )
     decreasing: Any = option(
-        None, "--decreasing COLUMNS", "The probability may only fall with these columns.", kind=_COLUMNS
+        None,
+        "--decreasing COLUMNS",
+        "The probability or number may only fall with these columns.",
+        kind=_COLUMNS,
     )
     scale: Any = option(
         None,

@@ -9,8 +9,10 @@ import openpyxl
 import pandas as pd
 from openpyxl.formula.translate import Translator
 
+from wekaseco import Model
 
-def in_libreoffice(model, rows):
+
+def in_libreoffice(model: Model, rows: pd.DataFrame) -> pd.DataFrame:
     """The sheet `score`, with these rows typed in and its formulas copied down."""
     book = openpyxl.load_workbook(io.BytesIO(model.export("xlsx")))
     sheet = book["score"]
@@ -28,4 +30,4 @@ def in_libreoffice(model, rows):
         profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
         command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "done", "card.xlsx"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        return pd.read_excel(Path(folder, "done", "card.xlsx"), "score")
+        return pd.read_excel(Path(folder, "done", "card.xlsx"), "score", dtype={"predicted": str})
