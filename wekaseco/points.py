@@ -19,7 +19,7 @@ from wekaseco.linear.regression import Regression
 from wekaseco.linear.rounding import WholePoints, added_points, whole_points
 from wekaseco.rules import Body, Card, fires, origins
 from wekaseco.rules.bands import banded
-from wekaseco.rules.constraints import Directions, breach
+from wekaseco.rules.constraints import Directions, breach, unbroken
 from wekaseco.rules.kept import Kept
 from wekaseco.rules.rule import ClassCounts
 from wekaseco.rules.shapes import Shape
@@ -220,7 +220,7 @@ def _mended(
 def constrained(card: Card, directions: Directions, table: Table) -> Card:
     """With those of the constraints that its points keep."""
     lines = _bound(card.lines, card.policy)
-    holding = {name: sign for name, sign in directions.items() if not breach(lines, table, {name: sign})}
+    holding = unbroken(lines, table, directions)
     return replace(card, directions={} if card.subject is None else holding)
 
 

@@ -13,8 +13,8 @@ from wekaseco.data.table import warn_of_unlabelled
 from wekaseco.data.weights import weighed, weighing_of
 from wekaseco.exchange.new_data import matched
 from wekaseco.rules import Average, BestRule, Body, Card, DecisionList, NumberCard, RatedRules, RuleSet
-from wekaseco.rules.arithmetic import LossName
-from wekaseco.rules.constraints import breach
+from wekaseco.rules.arithmetic import default_loss
+from wekaseco.rules.constraints import unbroken
 from wekaseco.rules.decision import of_classes, without_top
 from wekaseco.rules.kept import Kept
 from wekaseco.rules.number_card import needs_classes
@@ -72,11 +72,7 @@ def recounted(old: RuleSet, chosen: Sequence[int], table: Table, keeps_given: bo
             lines = [old.lines[at] for at in chosen]
             counted = replace(
                 amounts.counted_card(lines, old.start, old.arithmetic, table),
-                directions={
-                    name: sign
-                    for name, sign in old.directions.items()
-                    if not breach(lines, table, {name: sign})
-                },
+                directions=unbroken(lines, table, old.directions),
                 is_chosen=old.is_chosen,
                 ranges=old.ranges if sorted(chosen) == list(range(len(old.terms))) else None,
             )
@@ -124,7 +120,7 @@ def number_card_of(bodies: Sequence[Body], table: Table) -> NumberCard:
         raise DataError(f"{table.source}: there are no rows with a number to fit the rules to")
     warn_of_unlabelled(table, "the counts")
     weighing = weighing_of(table)
-    loss: LossName = "poisson" if table.header.exposure else "squared"
+    loss = default_loss(table.header.exposure is not None)
     lines = [Line(body, 0, 0) for body in bodies]
     card = amounts.fit_amounts(lines, weighed(table, weighing), loss, {}, weighing == "counts")
     return replace(card, relative_weights=weighing == "relative")

@@ -253,6 +253,12 @@ class Table:
         """The rows that have a target and any weight, which are all that learning counts."""
         return self.target.is_known & (self.weights > 0)
 
+    @property
+    def target_varies(self) -> bool:
+        """Among the counted rows."""
+        values = self.values[self.is_counted, self.header.class_index]
+        return bool((values != values[:1]).any())
+
     def column(self, position: int) -> Column:
         return Column(self.attributes[position], self.values[:, position])
 

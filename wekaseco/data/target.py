@@ -75,6 +75,12 @@ class Numbers:
         known = self.is_known
         return float(self.weights[known] @ self.values[known] / (self.weights[known] @ self.sizes[known]))
 
+    @cached_property
+    def standard_deviation(self) -> float:
+        """Of the values or their rates, which must all be known."""
+        deviations = self.values / self.sizes - self.mean
+        return float(np.sqrt(np.average(deviations**2, weights=self.weights * self.sizes)))
+
     @property
     def strata(self) -> Indexes:
         """About the quarters of the values, or of their rates."""

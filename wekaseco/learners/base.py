@@ -110,8 +110,7 @@ class Learner(ABC):
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
         """Call it for the model that a user gets, not for each fold's."""
-        varies = len(np.unique(table.values[table.is_counted, table.header.class_index])) > 1
-        if varies and (remedy := self.remedy()) and fitted.size == (1, 0):
+        if table.target_varies and (remedy := self.remedy()) and fitted.size == (1, 0):
             warn(
                 f"{table.source}: only the default rule was learned, so every row gets the same prediction; {remedy}"
             )

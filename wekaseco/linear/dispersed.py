@@ -1,7 +1,6 @@
 """Losses for numbers. Their deviance is divided by the dispersion, so that chance saves about 1 with each term, as it
 does for classes, and the same prices hold."""
 
-import math
 from abc import abstractmethod
 
 import numpy as np
@@ -38,9 +37,8 @@ class Squared(NumberLoss):
     link = IDENTITY
 
     def __init__(self, target: Numbers) -> None:
-        deviations = target.values / target.sizes - target.mean
-        self.unit = math.sqrt(np.average(deviations**2, weights=target.weights * target.sizes))
-        super().__init__(target, deviations / self.unit)
+        self.unit = target.standard_deviation
+        super().__init__(target, (target.values / target.sizes - target.mean) / self.unit)
 
     def deviances(self, scores: Floats, rows: Indexes | slice) -> Floats:
         return self.weights[rows] * (self.observed[rows] - scores) ** 2

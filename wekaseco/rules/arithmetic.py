@@ -78,3 +78,8 @@ def checked_loss(name: Any) -> LossName:
     if name not in get_args(LossName):
         raise no_such("loss", name, get_args(LossName))
     return name
+
+
+def default_loss(has_exposure: bool) -> LossName:
+    """For given rules, where no search chooses one."""
+    return "poisson" if has_exposure else "squared"

@@ -51,6 +51,11 @@ def breach(lines: Sequence[Line], table: Table, directions: Directions) -> dict[
     return {}
 
 
+def unbroken(lines: Sequence[Line], table: Table, directions: Directions) -> Directions:
+    """Those of the constraints that these points keep."""
+    return {name: sign for name, sign in directions.items() if not breach(lines, table, {name: sign})}
+
+
 def _steps(bodies: Sequence[Body], table: Table, name: str, direction: int) -> Indexes:
     """Rules × gaps between the column's values, taken towards the higher probability: 1 where a rule begins to
     pass, and -1 where it ends."""

@@ -83,7 +83,7 @@ class Facts(NamedTuple):
 
 def facts_of(table: Table) -> Facts:
     header = table.header
-    varies = header.class_attribute.kind in ("nominal", "numeric") and _varies(table)
+    varies = header.class_attribute.kind in ("nominal", "numeric") and table.target_varies
     tie = group_tie(table) if varies else None
     values = [np.unique(column[~np.isnan(column)], return_counts=True) for column in table.values.T]
     found: list[list[Finding]] = [[] for _ in values]
@@ -114,10 +114,6 @@ def facts_of(table: Table) -> Facts:
         for at, attribute in enumerate(table.attributes)
     )
     return Facts(tuple(columns), tuple(_of_table(table, tie, varies)))
-
-
-def _varies(table: Table) -> bool:
-    return len(np.unique(table.values[table.is_counted, table.header.class_index])) > 1
 
 
 def _of_column(table: Table, position: int, distinct: Floats, counts: np.ndarray) -> Iterator[Finding]:

@@ -145,8 +145,7 @@ def _with_points(part: _Part, points: list[int], header: Header) -> list[Line]:
 
 def start_tolerance(target: Numbers) -> float:
     """By how much an additive card's start may miss."""
-    deviations = target.values / target.sizes - target.mean
-    spread = math.sqrt(np.average(deviations**2, weights=target.weights * target.sizes))
+    spread = target.standard_deviation
     return _START_SHARE * (
         min(max(abs(target.mean), spread / 10), 10 * spread) or 1e-9 * abs(target.mean) or 1
     )

@@ -231,8 +231,7 @@ class Session:
 
 def _warn_if_one_class(table: Table) -> None:
     """A column of remarks at the end of a file is taken for the class, and would be predicted perfectly."""
-    values = table.values[table.is_counted, table.header.class_index]
-    if (values == values[0]).all():
+    if not table.target_varies:
         name = table.header.class_attribute.name
         warn(
             f"{table.source}: the class {name!r} has one value only; if another column is the class, give -c"

@@ -27,10 +27,6 @@ def stated_loss(lines: Sequence[str]) -> LossName | None:
     return next((loss for loss, own in headings.items() if any(c.startswith(own) for c in comments)), None)
 
 
-def default_loss(has_exposure: bool) -> LossName:
-    return "poisson" if has_exposure else "squared"
-
-
 def are_for_numbers(lines: Sequence[str]) -> bool:
     """That takes no table, which is then to be read with a numeric class."""
     return any(map(_START.match, lines)) or stated_loss(lines) is not None

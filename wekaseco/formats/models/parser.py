@@ -13,7 +13,6 @@ from wekaseco.formats.models.effect_reader import EffectReader, Effects
 from wekaseco.formats.models.line_reader import RULE_FORM, LineReader, Mistake, is_continued
 from wekaseco.formats.models.number_reader import (
     are_for_numbers,
-    default_loss,
     read_adjustment,
     read_start,
     stated_exposure,
@@ -24,7 +23,7 @@ from wekaseco.formats.models.weka_text import are_wekas, in_our_syntax
 from wekaseco.formats.models.words import CLASS_WEIGHTS, GIVEN, RELATIVE_WEIGHTS
 from wekaseco.formats.models.written_text import Written
 from wekaseco.formats.tables.meanings import Declaration
-from wekaseco.rules.arithmetic import Adding, LossName, Multiplying
+from wekaseco.rules.arithmetic import Adding, LossName, Multiplying, default_loss
 from wekaseco.rules.probability import parse_estimate
 from wekaseco.support.errors import OptionError, file_error, warn
 

@@ -16,7 +16,7 @@ from wekaseco.formats.models.amount_text import figure_text
 from wekaseco.formats.models.card_reader import written_points
 from wekaseco.formats.models.column_notes import stated_codes, stated_declarations, stated_directions
 from wekaseco.formats.models.number_notes import PER_UNIT
-from wekaseco.formats.models.number_reader import default_loss, written_effects
+from wekaseco.formats.models.number_reader import written_effects
 from wekaseco.formats.models.parser import is_for_numbers, parse_exposure, parse_notes, parse_rules
 from wekaseco.formats.models.written_text import Written
 from wekaseco.formats.tables.declaring import declared
@@ -36,9 +36,9 @@ from wekaseco.rules import (
     Vote,
     fires,
 )
-from wekaseco.rules.arithmetic import LossName, checked_loss
+from wekaseco.rules.arithmetic import LossName, checked_loss, default_loss
 from wekaseco.rules.card import POINTS_ALONE, POINTS_VOTE, Scale
-from wekaseco.rules.constraints import Directions, breach
+from wekaseco.rules.constraints import Directions, unbroken
 from wekaseco.rules.decision import Decision, LeastCost
 from wekaseco.rules.kept import Kept
 from wekaseco.rules.probability import parse_estimate
@@ -175,7 +175,7 @@ class WrittenRules(FormOptions, WeightOptions, Learner):
                 f"{self.source}: this card is one of --loss {written.loss}; to convert it, give --points too"
             )
         lines = written_effects(written, written.arithmetic, table.header, self.source)
-        holding = {name: sign for name, sign in directions.items() if not breach(lines, table, {name: sign})}
+        holding = unbroken(lines, table, directions)
         self._warn_of_broken(directions.keys() - holding.keys(), "effects")
         return replace(
             amounts.counted_card(lines, written.start, written.arithmetic, table), directions=holding
