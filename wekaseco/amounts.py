@@ -10,7 +10,7 @@ from wekaseco.data import Table
 from wekaseco.data.weights import weighing_of
 from wekaseco.data.witnesses import as_evidence, for_rules, witness_weights
 from wekaseco.linear.dispersed import Dispersed, Poisson, Squared
-from wekaseco.rules import NumberCard, Rule, fires
+from wekaseco.rules import NumberCard, Rule
 from wekaseco.rules.arithmetic import Adding, Arithmetic, LossName, Multiplying
 from wekaseco.rules.bands import banded
 from wekaseco.rules.constraints import Directions
@@ -20,8 +20,10 @@ from wekaseco.rules.number_card import Tally
 from wekaseco.rules.rule import read_only
 from wekaseco.rules.terms import Line, RuleTerm
 from wekaseco.screening.outliers import without_outliers
+from wekaseco.search.line_rows import group_sums, line_sums, line_totals, placements
 from wekaseco.search.round_amounts import FINE, round_start, rounded_lines
 from wekaseco.support.errors import DataError
+from wekaseco.support.timers import timed
 
 _RIDGE = 0.2
 _LEAST_VARIATION = 1e-4  # below it, the Poisson deviance is lost in rounding
@@ -36,38 +38,44 @@ def counted_rows(table: Table) -> Table:
 def counted_card(
     lines: Sequence[Line], start: int | None, arithmetic: Arithmetic, table: Table
 ) -> NumberCard:
-    """Each column's lines become bands. Without a `start`, it gets that which makes its total the actual one.
+    return card_on(counted_rows(table), lines, start, arithmetic)
+
+
+@timed("model")
+def card_on(rows: Table, lines: Sequence[Line], start: int | None, arithmetic: Arithmetic) -> NumberCard:
+    """The `rows` are counted ones. Each column's lines become bands. Without a `start`, it gets that which makes its
+    total the actual one.
 
     Only a whole rule is counted, so each of its prefixes has the same weight.
     """
-    rows = counted_rows(table)
     target = rows.number_target
-    lines = banded(lines, table.header)
-    totals = np.zeros(len(rows), dtype=np.intp)
-    for line in lines:
-        totals[fires(rows, line.body)] += line.points
+    lines = banded(lines, rows.header)
+    placed = placements(lines, rows)
+    totals = line_totals(lines, placed, len(rows))
     start = round_start(totals, target, arithmetic) if start is None else start
     totals += start
-    predicted = arithmetic.values(totals) * target.sizes
-    tallies = [
-        Tally.of(target, predicted, fires(rows, body)) for body in (*(line.body for line in lines), ())
-    ]
+    by_row = Tally.of_each(target, arithmetic.values(totals) * target.sizes)
+    tallies = [*map(Tally._make, line_sums(placed, by_row).tolist()), Tally(*by_row.sum(axis=0).tolist())]
+    weights = read_only([tally.rows for tally in tallies])[:, np.newaxis, np.newaxis]
+    counts = np.broadcast_to(
+        weights, (len(tallies), max((len(line.body) for line in lines), default=0) + 1, 1)
+    )
     terms = (
-        RuleTerm(Rule(body, read_only([[tally.rows]] * (len(body) + 1))), 0, amount, shape)
-        for (body, _, amount, shape), tally in zip(lines, tallies, strict=False)
+        RuleTerm(Rule(body, own[: len(body) + 1]), 0, amount, shape)
+        for (body, _, amount, shape), own in zip(lines, counts, strict=False)
     )
     scores = totals.astype(np.float64)
-    tenths = binned(scores, quantile_edges(scores, target.weights))
-    parts = (tenths == tenth for tenth in range(tenths.max() + 1))
+    edges = quantile_edges(scores, target.weights)
+    tenths = map(Tally._make, group_sums(binned(scores, edges), len(edges) + 1, by_row).tolist())
     return NumberCard(
-        header=table.header,
+        header=rows.header,
         class_counts=(tallies[-1].rows,),
         witness_weights=(_witness_weight(rows, lines),),
         terms=tuple(terms),
         start=start,
         arithmetic=arithmetic,
         tallies=tuple(tallies),
-        by_total=tuple((int(totals[own].min()), Tally.of(target, predicted, own)) for own in parts),
+        by_total=tuple(zip(map(int, [totals.min(), *edges]), tenths, strict=True)),
     )
 
 
@@ -106,10 +114,9 @@ def varies(rows: Table) -> bool:
 
 
 def start_alone(table: Table, loss: LossName | None) -> NumberCard:
-    mean = counted_rows(table).number_target.mean
-    return counted_card(
-        [], None, Multiplying() if loss == "poisson" else Adding.of([float(f"{mean:.9g}")]), table
-    )
+    rows = counted_rows(table)
+    mean = float(f"{rows.number_target.mean:.9g}")
+    return card_on(rows, [], None, Multiplying() if loss == "poisson" else Adding.of([mean]))
 
 
 def regression_for(rows: Table, loss: LossName, are_counts: bool) -> Dispersed:
@@ -127,7 +134,8 @@ def fit_amounts(
     check_loss(rows, loss)
     if not (given and varies(rows)):
         return start_alone(table, loss)
-    rows = for_rules(rows, _tested(given))
+    real = rows
+    rows = for_rules(real, _tested(given))
 
     def regression() -> Dispersed:
         fresh = regression_for(rows, loss, are_counts)
@@ -138,4 +146,4 @@ def fit_amounts(
     by_place, _, fitted = points.fitted_lines(unweighed, rows, regression, Kept(FINE, directions), directions)
     fine = banded([line for place in sorted(by_place) for line in by_place[place]], table.header)
     lines, arithmetic = rounded_lines(fine, rows, fitted)
-    return replace(counted_card(lines, None, arithmetic, table), directions=directions)
+    return replace(card_on(real, lines, None, arithmetic), directions=directions)

@@ -8,12 +8,13 @@ from types import MappingProxyType
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Indexes, Table
+from wekaseco.data.target import Classes
 from wekaseco.data.witnesses import as_evidence, for_rules, witness_weights
-from wekaseco.linear import firing, graded, logistic
-from wekaseco.linear.firing import Firing
-from wekaseco.linear.graded import GradedFiring, Grades
+from wekaseco.linear import firing, lattice, logistic, newton
+from wekaseco.linear.firing import Firing, Grades
 from wekaseco.linear.logistic import Logistic, Softmax
 from wekaseco.linear.regression import Regression
 from wekaseco.linear.rounding import WholePoints, added_points, whole_points
@@ -21,12 +22,14 @@ from wekaseco.rules import Body, Card, fires, origins
 from wekaseco.rules.bands import banded
 from wekaseco.rules.constraints import Directions, breach, unbroken
 from wekaseco.rules.kept import Kept
-from wekaseco.rules.rule import ClassCounts
-from wekaseco.rules.shapes import Shape
+from wekaseco.rules.rule import ClassCounts, Rule, read_only
+from wekaseco.rules.shapes import Shape, Slope
 from wekaseco.rules.terms import Line, RuleTerm
-from wekaseco.search import rule_counts
+from wekaseco.search import line_rows, rule_counts
 from wekaseco.search.given_shapes import GivenShapes
+from wekaseco.search.line_rows import Placement, line_totals, placements
 from wekaseco.support.errors import DataError, OptionError
+from wekaseco.support.timers import timed
 
 MOST_RULES = 2_000  # of one class; the time grows with the cube
 
@@ -37,10 +40,18 @@ _PASSES = 3  # over added rules, which may share rows
 
 
 def warm_up() -> None:
-    for kernels in (firing.KERNELS, graded.KERNELS, logistic.KERNELS, rule_counts.KERNELS):
+    for kernels in (
+        firing.KERNELS,
+        lattice.KERNELS,
+        logistic.KERNELS,
+        newton.KERNELS,
+        rule_counts.KERNELS,
+        line_rows.KERNELS,
+    ):
         kernels.load()
 
 
+@timed("model")
 def counted_card(
     lines: Sequence[Line],
     starts: Iterable[float | None],
@@ -52,30 +63,76 @@ def counted_card(
     """Each column's lines become bands. The starts have the class weights in already, and `policy` has the fixed
     outcomes by index."""
     lines = banded(lines, table.header, policy)
-    counted = rule_counts.count_rules([line.body for line in lines], table, "best")
+    placed = placements(lines, table, range(len(policy)))
+    rules = _counted_rules(lines, placed, table)
     terms = (
-        RuleTerm(rule, line.output, line.points, line.shape)
-        for rule, line in zip(counted.rules, lines, strict=False)
+        RuleTerm(rule, line.output, line.points, line.shape) for rule, line in zip(rules, lines, strict=True)
     )
+    tested = {own.attribute for line in lines for own in line.body}
     card = Card(
         header=table.header,
-        class_counts=counted.class_counts,
+        class_counts=tuple(table.class_weights().tolist()),
         class_weights=tuple(map(float, class_factors)),
-        witness_weights=counted.witness_weights,
+        witness_weights=tuple(witness_weights(for_rules(table, tested)).tolist()),
         terms=tuple(terms),
         starts=tuple(starts),
         doubling=doubling,
         fixed=(*(policy[at] for at in sorted(policy)), *[None] * (len(lines) + 1 - len(policy))),
     )
-    return card if card.subject is None else replace(card, by_total=_by_total(card, card.subject, table))
+    if (subject := card.subject) is None:
+        return card
+    own = [part for part in placed if lines[part.places[0]].output == subject]
+    totals = line_totals(lines, own, len(table)) + int(card.start_totals(1)[0, subject])
+    return replace(card, by_total=_by_total(totals, table))
 
 
-def _by_total(card: Card, subject: int, table: Table) -> tuple[tuple[int, ClassCounts], ...]:
-    rows = table.is_counted
-    totals, places = np.unique(card.totals(table)[rows, subject], return_inverse=True)
-    counts = np.zeros((len(totals), len(card.starts)))
-    np.add.at(counts, (places, table.class_codes[rows]), table.weights[rows])
-    return tuple(zip(map(round, totals.tolist()), map(tuple, counts.tolist()), strict=True))
+def _counted_rules(lines: Sequence[Line], placed: Sequence[Placement], table: Table) -> list[Rule]:
+    classes = table.class_target
+    rules: dict[int, Rule] = {}
+    for places, by_row in placed:
+        if isinstance(slope := lines[places[0]].shape, Slope):
+            steps = _counted_steps([lines[at] for at in places], slope, by_row, table, classes)
+            rules |= dict(zip(places, steps, strict=True))
+    others = [place for place in range(len(lines)) if place not in rules]
+    counted = rule_counts.counted([lines[place].body for place in others], table, is_list=False)
+    rules |= dict(zip(others, counted, strict=False))
+    return [rules[place] for place in range(len(lines))]
+
+
+def _counted_steps(
+    lines: Sequence[Line], slope: Slope, by_row: NDArray[np.integer], table: Table, classes: Classes
+) -> list[Rule]:
+    """All in one pass. A step's lower bound alone also admits the numbers of the higher steps."""
+    is_blank = np.isnan(table.values[:, table.header.positions[lines[0].body[0].attribute]])
+    known, blanks = _class_counts(by_row + is_blank * len(lines), 2 * len(lines), classes).reshape(
+        2, len(lines), -1
+    )
+    prefixes = np.empty((len(lines), 3, classes.count))
+    prefixes[:, 0] = classes.sums
+    prefixes[:, 1] = prefixes[:, 2] = known + blanks
+    prefixes[1 : slope.steps, 1] += known[slope.steps : 1 : -1].cumsum(axis=0)[::-1]
+    return [
+        Rule(line.body, own[: len(line.body) + 1])
+        for line, own in zip(lines, read_only(prefixes), strict=True)
+    ]
+
+
+def _class_counts(groups: NDArray[np.integer], count: int, classes: Classes) -> Floats:
+    """Groups × classes."""
+    cells = groups * np.intp(classes.count + 1) + (classes.codes + 1)
+    return (
+        np.bincount(cells, classes.weights, count * (classes.count + 1))
+        .reshape(count, -1)[:, 1:]
+        .astype(np.float64)
+    )
+
+
+def _by_total(totals: Indexes, table: Table) -> tuple[tuple[int, ClassCounts], ...]:
+    distinct = np.unique(totals)
+    counts = _class_counts(distinct.searchsorted(totals), len(distinct), table.class_target)
+    return tuple(
+        (total, tuple(own)) for total, own in zip(distinct.tolist(), counts.tolist(), strict=True) if any(own)
+    )
 
 
 def counted_rows(table: Table, class_factors: Floats) -> Table:
@@ -164,7 +221,7 @@ def _fitted(
     for code in sorted({line.output for line in given}):
         bodies = [[given[index].body for index in pool] for pool in by_class[code]]
         terms = _firing(bodies, shapes[code].grades, rows)
-        regression.refit(code, terms, np.append(regression.coefficients[code], np.zeros(terms.count - 1)))
+        regression.put(code, terms, np.append(regression.coefficients[code], np.zeros(terms.count - 1)))
         regression.rescale()
         shapes[code].fit_lookups(regression)
     regression.converge()
@@ -191,9 +248,7 @@ def _firing(pools: Sequence[Sequence[Body]], grades: Mapping[int, Grades], rows:
             "learn fewer with --max-rules, or use the learner scorecard"
         )
     always: list[Body] = [()]
-    terms = [always, *pools, *[always] * len(grades)]
-    plain = Firing.of((_firing_count(pool, rows) > 0 for pool in terms), len(terms), len(rows))
-    return GradedFiring(plain, grades) if grades else plain
+    return Firing.of((_firing_count(pool, rows) > 0 for pool in (always, *pools)), len(rows), grades)
 
 
 def _firing_count(bodies: Sequence[Body], rows: Table) -> Indexes:

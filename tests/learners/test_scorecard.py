@@ -133,6 +133,7 @@ def test_a_class_weight_multiplies_the_odds_and_leaves_the_rules():
 
 def test_threads_do_not_change_the_rules(monkeypatch):
     table = as_table(planted(5000))
+    monkeypatch.setattr(threads, "_PART_CELLS", 1000)
     alone = learn(table, "scorecard")
     monkeypatch.setattr(threads, "_LEAST_CELLS", 1)
     monkeypatch.setenv("WEKASECO_THREADS", "3")

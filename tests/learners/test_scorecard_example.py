@@ -7,13 +7,13 @@ import pandas as pd
 from helpers import ROOT
 
 from wekaseco import as_table, learn
-from wekaseco.learners.scorecard.bins import histograms
 from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.learners.scorecard.histograms import histograms
 from wekaseco.learners.scorecard.prices import Prices
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.learners.scorecard.search import Search
-from wekaseco.learners.scorecard.splitter import Scanned, View
+from wekaseco.learners.scorecard.splitter import View, scanned
 from wekaseco.linear.logistic import Softmax
 from wekaseco.search.room import Room
 
@@ -35,18 +35,17 @@ def test_the_figures_of_each_step():
     regression = draft.regression
     assert f"a deviance of {regression.null_deviance:.1f}." in PAGE
 
-    sums = histograms(problem.bins, regression.firings[0], regression.current(0))
+    sums = histograms(problem.bins, regression.firings[0], draft.sample(0))
     np.testing.assert_allclose(
         sums.reshape(-1, 2)[:4].T, [row_of("Sum of residuals"), row_of("Sum of curvatures")]
     )
     views = np.array([(0, -1, 0.0, True, 0)], dtype=View.dtype)
-    assert (
-        f"+ {regression.ridge}) = {Scanned(problem, 0, sums, views, 0, regression.ridge).gains.item():.1f}."
-        in PAGE
-    )
+    gain = scanned(problem, 0, sums, views, 0, regression.ridge).best["gain"].item()
+    assert f"+ {regression.ridge}) = {gain:.1f}." in PAGE
     assert f"That is {Prices(problem, regression.null_deviance, 1).first:.1f} at first" in PAGE
 
     Search(draft, seed=1).run()
+    regression.converge()
     assert (
         "log odds of {:.2f} for the start and {:.2f} for the rule".format(*regression.coefficients[0]) in PAGE
     )

@@ -10,13 +10,14 @@ from helpers.cell_tests import every_test, passing
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from wekaseco.learners.scorecard.bins import histograms
 from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
+from wekaseco.learners.scorecard.histograms import histograms
+from wekaseco.learners.scorecard.moves import best_move
 from wekaseco.learners.scorecard.problem import Problem
-from wekaseco.learners.scorecard.splitter import Scanned, View
+from wekaseco.learners.scorecard.splitter import View, scanned
 from wekaseco.linear.logistic import Softmax
-from wekaseco.search.cell_tests import IN, NOT_EQUAL
+from wekaseco.search.cell_tests import IN, NOT_EQUAL, Test
 from wekaseco.search.room import Room
 
 SEEDS = range(12)
@@ -28,7 +29,7 @@ def fitted(seed, rows=200):
     random = np.random.default_rng(seed)
     table = random_table(seed, rows=rows)
     table = table.take(np.flatnonzero(table.is_counted))
-    constants = Constants(contrary_worth=1)
+    constants = Constants(contrary_worth=1, least_saving=np.inf)  # so that no move is looked into
     problem = Problem(table, constants, Room(), 0, {})
     choices = [every_test(problem.columns, column) for column in range(len(problem.columns.attributes))]
     pool = [()]
@@ -42,6 +43,7 @@ def fitted(seed, rows=200):
             fires = wider
     count = min(FITTED, len(pool) - 1)
     draft = Draft(problem, Softmax(table.class_target, 0))
+    draft.regression.tolerance = 1e-9
     draft.put(0, pool[:count], np.zeros(count))
     # The other classes have only their starts, which come to one offset.
     offset = np.logaddexp.reduce([own[0] for code, own in draft.regression.coefficients.items() if code])
@@ -88,7 +90,10 @@ def least_squares_refit(case, choice):
 
 def moves(case):
     """What the search expects of each addition, removal and swap, and the choice that it leaves."""
-    savings = case.draft.selection(0, case.pool)._savings(case.choice, 0, Room())
+    selection = case.draft.selection(0, case.problem.pool(case.pool))
+    selection.coefficients(case.choice)
+    best_move(selection._moves, 1e-12, *Room()[:2])
+    savings = selection._moves.savings
     for dropped, added in itertools.product(case.choice, [0, *range(len(case.choice), len(case.pool))]):
         kept = [at for at in case.choice if at == 0 or at != dropped]
         yield savings[dropped, added], kept + [added] * (added > 0)
@@ -126,12 +131,10 @@ def test_the_scan_finds_each_columns_test_with_the_best_score_statistic(seed):
     case = fitted(seed)
     problem, parents = case.problem, case.pool[: len(case.choice)]
     residuals, curvatures = derivatives(case)
-    fit = case.draft.regression.current(0)
     views = np.array([(parent, -1, 0.0, True, 0) for parent in case.choice], dtype=View.dtype)
     price = 1e6  # so that no set pays
-    scanned = Scanned(
-        problem, 0, histograms(problem.bins, problem.firing(parents), fit), views, price, case.ridge
-    )
+    sums = histograms(problem.bins, problem.firing(parents), case.draft.sample(0))
+    found = scanned(problem, 0, sums, views, price, case.ridge).best.reshape(len(views), -1)
 
     def statistic(parent, test):
         inside = case.fires[:, parent] > 0
@@ -151,6 +154,44 @@ def test_the_scan_finds_each_columns_test_with_the_best_score_statistic(seed):
             if not (is_ordered and test.kind == NOT_EQUAL and test.or_missing)
         ]
         best = max(statistic(parent, test) for test in tests)
-        assert scanned.gains[parent, column] + price == pytest.approx(best, abs=1e-6)
+        gain, kind, index, or_missing = found.item(parent, column)
+        assert gain + price == pytest.approx(best, abs=1e-6)
         if best > -np.inf:
-            assert statistic(parent, scanned.test(parent, column)) == pytest.approx(best, abs=1e-6)
+            test = Test(column, kind, (problem.bins.first_cells.item(index),), bool(or_missing))
+            assert statistic(parent, test) == pytest.approx(best, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_after_many_sweeps_a_choice_has_the_coefficients_of_a_fresh_solution(seed):
+    case = fitted(seed)
+    residuals, curvatures = derivatives(case)
+    working = case.log_odds + case.offset + residuals / curvatures
+    selection = case.draft.selection(0, case.problem.pool(case.pool))
+    random = np.random.default_rng(seed)
+    for size in random.integers(len(case.pool), size=30):
+        choice = [0, *random.permutation(range(1, len(case.pool)))[:size].tolist()]
+        weighted = case.fires[:, choice].T * curvatures
+        ridges = np.diag([0, *[case.ridge] * size])
+        expected = np.linalg.solve(weighted @ case.fires[:, choice] + ridges, weighted @ working)
+        np.testing.assert_allclose(selection.coefficients(choice), expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("rows", [63, 64, 2100])
+@pytest.mark.parametrize("seed", range(3))
+def test_every_test_fires_on_the_rows_that_pass_it(seed, rows):
+    problem = fitted(seed, rows).problem
+    columns = range(len(problem.columns.attributes))
+    rules = [(test,) for column in columns for test in every_test(problem.columns, column)[:60]]
+    firing = problem.firing(rules)
+    for place, rule in enumerate(rules):
+        np.testing.assert_array_equal(firing.mask(place), passing(problem.columns, rule))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_samples_sums_are_near_those_of_all_rows(seed):
+    case = fitted(seed, rows=8000)
+    whole, sample = (case.draft.sample(0, size) for size in (0, 3))
+    assert len(sample.rows) < len(whole.rows) / 2
+    exact, drawn = (own.values @ case.fires[own.rows] for own in (whole, sample))
+    np.testing.assert_allclose(drawn[1:], exact[1:], rtol=0.25)
+    assert np.abs(drawn[0] - exact[0]).max() < 4 * np.sqrt(3 * np.abs(whole.values[0]).sum())

@@ -7,8 +7,6 @@ from helpers.planted_scorecards import columns, drawn, planted
 from scipy.special import expit
 
 from wekaseco import as_table, learn, parse_rules
-from wekaseco.linear.firing import Firing
-from wekaseco.linear.graded import GradedFiring
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaseco.WekasecoWarning")
 
@@ -145,26 +143,3 @@ def test_extreme_numbers_give_a_card_that_reads_back(values):
     model = learn(frame, "scorecard --target bad")
     assert np.ptp(risk(model, frame)) > 0.5
     np.testing.assert_array_equal(parse_rules(str(model), frame).points(frame), model.points(frame))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_graded_terms_sum_as_a_matrix_does(seed):
-    random = np.random.default_rng(seed)
-    masks = random.random((11, 300)) < random.random((11, 1))
-    grades = {place: random.integers(256, size=300, dtype=np.uint8) for place in (9, 2, 5)}
-    heights = random.random(3)
-    masks[[0, *grades]] = True
-    matrix = masks.astype(float)
-    matrix[list(grades)] = heights[:, np.newaxis] * list(grades.values())
-    firing = GradedFiring(Firing.of(masks, 11, 300), grades, heights)
-    values = random.normal(size=(3, 300))
-    coefficients = random.normal(size=11)
-
-    for terms in (range(11), [5], [3, 9]):
-        np.testing.assert_allclose(
-            firing.joint_sums(values[0], terms), (matrix * values[0])[terms] @ matrix.T
-        )
-    np.testing.assert_allclose(firing.three_sums(*values), values @ matrix.T)
-    np.testing.assert_allclose(firing.squares(values[0], firing.sums(values[0])), matrix**2 @ values[0])
-    plain = firing.combined(firing.pattern_totals(coefficients), False)
-    np.testing.assert_allclose(plain + firing.graded_totals(coefficients), coefficients @ matrix)

@@ -29,7 +29,7 @@ def test_joint_sums_equal_a_product_of_matrices(seed):
     table = random_table(seed, rows=200, weighted=True)
     bodies = [(), *random_bodies(table, random.Random(seed), 20)]
     matrix = np.array([fires(table, body) for body in bodies], dtype=float)
-    sums = Firing.of(matrix > 0, len(bodies), len(table)).joint_sums(table.weights, range(len(bodies)))
+    sums = Firing.of(matrix > 0, len(table)).gram(table.weights)
     np.testing.assert_allclose(sums, matrix * table.weights @ matrix.T)
 
 

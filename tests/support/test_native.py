@@ -128,7 +128,7 @@ def test_a_kernel_that_allocates_never_runs_as_machine_code(monkeypatch):
     def allocate(size: int) -> int:
         return np.arange(size).sum()
 
-    with pytest.warns(WekasecoWarning, match="allocates or raises"):
+    with pytest.warns(WekasecoWarning, match="compiling failed"):
         assert allocate(5) == 10
 
 

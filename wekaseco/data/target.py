@@ -60,7 +60,7 @@ class Numbers:
     def is_known(self) -> Mask:
         return ~np.isnan(self.values) & (self.sizes > 0)
 
-    @property
+    @cached_property
     def sizes(self) -> Floats:
         """The exposures, or 1 for each row."""
         return np.ones(len(self.values)) if self.exposures is None else self.exposures

@@ -9,7 +9,7 @@ from wekaseco.data import Floats, Indexes
 from wekaseco.data.target import Numbers
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.loss import IDENTITY, LOG, Derivatives, Loss
-from wekaseco.linear.newton import Fit
+from wekaseco.linear.newton import Fit, Solution
 from wekaseco.linear.regression import OneTotal
 
 _LEAST_DISPERSION = 1e-5  # a share of the first, for a target without noise
@@ -81,11 +81,11 @@ class Dispersed(OneTotal):
         self.rescale()
         self._least_dispersion = _LEAST_DISPERSION * self.dispersion
 
-    def trial(self, output: int, firing: Firing, start: Floats) -> Fit:
+    def trial(self, output: int, firing: Firing, start: Floats, gram: Floats | None = None) -> Solution:
         """The quadratic model may propose an absurd factor, from which Newton's method does not return."""
         while np.abs(start).max() > self.number_loss.link.longest_step and not self._is_sane(firing, start):
             start = start / 2
-        return super().trial(output, firing, start)
+        return super().trial(output, firing, start, gram)
 
     def _is_sane(self, firing: Firing, coefficients: Floats) -> bool:
         with np.errstate(all="ignore"):
@@ -106,6 +106,8 @@ class Dispersed(OneTotal):
         self.dispersion = dispersion
         self.number_loss.weights = self.number_loss.weights * growth
         self.null_deviance *= growth
+        self._last_fit = {0: fit.scaled(growth)}
+        self._grams[0] = growth * self._grams[0]
         self._least_ridge = _LEAST_RIDGE * float(self.number_loss.weights.sum())
         self.set_ridge(self.ridge)
         return growth

@@ -1,257 +1,307 @@
-"""Which rules fire on which rows, and the sums that a regression over rules needs."""
+"""Which terms hold on which rows, and the sums that a regression over them needs."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count as count_up
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Mask
 from wekaseco.support.native import (
-    WORK_PER_CALL,
-    Bools,
     ByteMatrix,
     Float64Matrix,
     Float64s,
-    Int32s,
+    Int64Matrix,
     Int64s,
     Kernels,
     Struct,
     kernel,
 )
-from wekaseco.support.threads import in_threads, thread_count
+from wekaseco.support.native.vectors import (
+    BLOCK,
+    TILE_LENGTH,
+    TILE_WORDS,
+    WORD,
+    add_block_sums,
+    add_term,
+    multiply_by_term,
+    tile_sum,
+)
+from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("firing")
 
-RULES_PER_BYTE = 8
-PATTERNS = 2**RULES_PER_BYTE
+Grades = NDArray[np.uint8]
 
-_SAMPLED_ROWS = 100
-_LANES = 3
+_BLOCK_WORDS = 8  # of each tile of a block, so that all fit the processor's first cache
+_LINE = 8  # numbers in a line of the cache
+_THREAD = threading.local()
 
 
-class Bits(Struct):
-    """A bit for each row and rule. Rule r is bit r % 8 of the row's byte r // 8."""
+class Terms(Struct):
+    """A rule is a set of rows. A *graded* term holds by degrees, as a slope does: it has a byte for each row, and is
+    worth so many times that as its height says. Both are 0 beyond the last row."""
 
     rows: int
-    width: int
-    by_row: ByteMatrix
+    count: int
+    bits: Int64Matrix  # terms × words
+    graded: Int64s  # by term: its place among the grades, or -1
+    grades: ByteMatrix
+    heights: Float64s  # by term; a rule has 1
 
 
 class _Summing(Struct):
-    """A row's value is added once for each of its bytes, to the sum of that byte's pattern. Folding the patterns
-    then gives a sum for each rule. With two rules to a byte:
+    """A *partner* is a term times some values."""
 
-        pattern     00  01  10  11
-        sum          7   2   4   1      rule 1 has 4 + 1, and folding leaves [7 + 4, 2 + 1], so rule 0 has 3
-    """
-
-    bits: Bits
-    values: Float64s  # by row
-    rules: Int64s  # under each of which to sum
-    is_inverted: Bools  # by place in `rules`: whether the sums are over the rows on which it does not fire
-    may_invert: bool
-    listed: Int32s
-    pattern_sums: Float64Matrix  # bytes × patterns
-    sums: Float64Matrix  # `rules` × all rules
-
-
-class _Lanes(Struct):
-    bits: Bits
-    first: Float64s
-    second: Float64s
-    third: Float64s
-    lane_sums: Float64Matrix  # bytes × patterns, each with its three sums side by side
-    pattern_sums: Float64s
-    sums: Float64Matrix
-
-
-class _Combining(Struct):
-    bits: Bits
-    by_pattern: Float64Matrix  # bytes × patterns
-    by_row: Float64s
+    terms: Terms
+    values: Float64Matrix  # kinds × rows
+    kinds_alone: (
+        int  # the first partners are these kinds; the others are the last kind times each of the first terms
+    )
+    count: int
+    tiles: Float64Matrix
+    sums: Float64Matrix  # terms × partners
 
 
 class Firing:
-    """Rows × rules. The first rule has no conditions, and stands for the intercept."""
+    """Terms × rows. The first term has no conditions, and stands for the intercept."""
 
-    def __init__(self, by_row: NDArray[np.uint8], count: int) -> None:
-        self.count = count
-        self.bits = Bits(rows=by_row.shape[0], width=by_row.shape[1], by_row=by_row)
-        self.threads = thread_count(by_row.size)
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.count = terms.count
+        self.rows = terms.rows
+        self._words = words_for(self.rows)
 
     @classmethod
-    def of(cls, masks: Iterable[Mask], count: int, rows: int) -> "Firing":
-        by_column = np.zeros((bytes_for(count), rows), dtype=np.uint8)
-        for rule, mask in enumerate(masks):
-            byte, bit = divmod(rule, RULES_PER_BYTE)
-            by_column[byte] |= mask.view(np.uint8) << bit
-        return cls(np.ascontiguousarray(by_column.T), count)
+    def of(
+        cls, masks: Iterable[Mask], rows: int, grades: Mapping[int, Grades] = MappingProxyType({})
+    ) -> "Firing":
+        """The graded terms have these places, after those of the masks."""
+        packed = [np.packbits(mask, bitorder="little") for mask in masks]
+        terms = blank_terms(rows, [False] * len(packed) + [True] * len(grades))
+        terms.bits.view(np.uint8)[: len(packed), : len(packed[0])] = packed
+        for place, own in enumerate(grades.values()):
+            terms.grades[place, :rows] = own
+        return cls(terms)
 
     @classmethod
     def always(cls, rows: int) -> "Firing":
-        return cls(np.ones((rows, 1), dtype=np.uint8), 1)
+        return cls.of([np.ones(rows, dtype=bool)], rows)
 
     def mask(self, rule: int) -> Mask:
-        byte, bit = divmod(rule, RULES_PER_BYTE)
-        return self.bits.by_row[:, byte] & (1 << bit) != 0
+        return np.unpackbits(self.terms.bits[rule].view(np.uint8), count=self.rows, bitorder="little").view(
+            bool
+        )
 
-    def values(self, term: int) -> Floats:
-        """By row."""
-        return self.mask(term).astype(np.float64)
+    def values(self, term: int, rows: NDArray[np.intp] | slice = slice(None)) -> Floats:
+        place = self.terms.graded[term]
+        by_row = self.mask(term) if place < 0 else self.terms.grades[place, : self.rows]
+        return self.terms.heights[term] * by_row[rows]
+
+    def totals(
+        self, coefficients: Floats, offset: Floats | None = None, exponentiates: bool = False
+    ) -> Floats:
+        """By row, the sum of its terms times their coefficients."""
+        totals = np.empty(self.rows)
+
+        def add_up(first: int, end: int) -> None:
+            _add_up(self.terms, coefficients, totals, own_tiles()[0], first, end)
+            rows = slice(first * WORD, end * WORD)
+            if offset is not None:
+                totals[rows] += offset[rows]
+            if exponentiates:
+                np.exp(totals[rows], out=totals[rows])
+
+        in_parts(add_up, self._words, 8 * self.count + 3 * WORD)
+        return totals
+
+    def sums(self, values: Floats, partner: int = 0) -> Floats:
+        """For each term, that of these values times it, and times the partner."""
+
+        def sum_part(first: int, end: int) -> Floats:
+            sums = np.zeros(self.count)
+            _sum_singly(self.terms, values, partner, own_tiles()[0], sums, first, end)
+            return sums
+
+        return _added(in_parts(sum_part, self._words, 8 * self.count + WORD, TILE_WORDS))
+
+    def gram(self, values: Floats) -> Floats:
+        """Terms × terms: the sums of these values times both."""
+        return self.joint_sums(values[np.newaxis], self.count)
+
+    def joint_sums(self, values: Floats, partners: int) -> Floats:
+        """The `sums` of each row of values but the last; and then those of the last, with each of the first few terms
+        as the partner. Together they take less time."""
+        count = len(values) - 1 + partners
+
+        def sum_part(first: int, end: int) -> Floats:
+            sums = np.zeros((self.count, count + BLOCK))
+            summing = _Summing(
+                terms=self.terms,
+                values=values,
+                kinds_alone=len(values) - 1,
+                count=count,
+                tiles=own_tiles(),
+                sums=sums,
+            )
+            _sum_jointly(summing, first, end)
+            return sums
+
+        return _added(in_parts(sum_part, self._words, 4 * count * (self.count + 8), TILE_WORDS))[:, :count].T
 
     def squares(self, values: Floats, sums: Floats) -> Floats:
         """Like the `sums` of these values, under each term's square."""
-        return sums
+        if not len(self.terms.grades):
+            return sums
 
-    def graded_totals(self, by_rule: Floats) -> Floats | None:
-        """By row, what the `pattern_totals` leave out."""
-        return None
+        def sum_part(first: int, end: int) -> Floats:
+            squares = np.zeros(self.count)
+            _sum_squares(self.terms, values, own_tiles()[0], squares, first, end)
+            return squares
 
-    def sums(self, values: Floats) -> Floats:
-        """For each rule, the sum over its rows."""
-        return self.joint_sums(values, [0])[0]
+        squares = _added(in_parts(sum_part, self._words, 40 * len(self.terms.grades), TILE_WORDS))
+        return np.where(self.terms.graded < 0, sums, squares)
 
-    def three_sums(self, first: Floats, second: Floats, third: Floats) -> Floats:
-        """3 × rules: the `sums` of each of these, in little more than the time of one."""
-        sums = np.empty((_LANES, self.bits.width * RULES_PER_BYTE))
-        lanes = _Lanes(
-            bits=self.bits,
-            first=first,
-            second=second,
-            third=third,
-            lane_sums=np.zeros((self.bits.width, _LANES * PATTERNS)),
-            pattern_sums=np.empty(PATTERNS),
-            sums=sums,
+
+def own_tiles() -> Floats:
+    """This thread's block of them. They begin at the cache's lines, since a vector across two loads half as fast."""
+    if not hasattr(_THREAD, "tiles"):
+        space = np.zeros(BLOCK * TILE_LENGTH + _LINE)
+        first = -space.ctypes.data // space.itemsize % _LINE
+        _THREAD.tiles = space[first : first + BLOCK * TILE_LENGTH].reshape(BLOCK, TILE_LENGTH)
+    return _THREAD.tiles
+
+
+def words_for(rows: int) -> int:
+    return -(-rows // WORD)
+
+
+def blank_terms(rows: int, is_graded: Sequence[int]) -> Terms:
+    words = words_for(rows)
+    places = count_up()
+    graded = np.array([next(places) if own else -1 for own in is_graded], dtype=np.int64)
+    return Terms(
+        rows=rows,
+        count=len(graded),
+        bits=np.zeros((len(graded), words), dtype=np.int64),
+        graded=graded,
+        grades=np.zeros((next(places), words * WORD), dtype=np.uint8),
+        heights=np.ones(len(graded)),
+    )
+
+
+def _added(parts: list[Floats]) -> Floats:
+    return sum(parts[1:], parts[0])
+
+
+@KERNELS.entry
+def _add_up(
+    terms: Terms, coefficients: Float64s, totals: Float64s, tile: Float64s, first_word: int, end_word: int
+) -> None:
+    for first in range(first_word, end_word, TILE_WORDS):
+        words = min(TILE_WORDS, end_word - first)
+        for at in range(words * WORD):
+            tile[at] = 0.0
+        for term in range(terms.count):
+            _add(terms, term, coefficients[term], tile, first, words)
+        for at in range(min(words * WORD, terms.rows - first * WORD)):
+            totals[first * WORD + at] = tile[at]
+
+
+@KERNELS.entry
+def _sum_singly(
+    terms: Terms,
+    values: Float64s,
+    partner: int,
+    tile: Float64s,
+    sums: Float64s,
+    first_word: int,
+    end_word: int,
+) -> None:
+    for first in range(first_word, end_word, TILE_WORDS):
+        words = min(TILE_WORDS, end_word - first)
+        fill_tile(terms, partner, values, tile, first, words)
+        for term in range(terms.count):
+            sums[term] += term_sum(terms, term, tile, first, words)
+
+
+@KERNELS.entry
+def _sum_jointly(summing: _Summing, first_word: int, end_word: int) -> None:
+    """A partner needs no sums with the terms before its own, since those are the same the other way round."""
+    alone = summing.kinds_alone
+    for first in range(first_word, end_word, _BLOCK_WORDS):
+        words = min(_BLOCK_WORDS, end_word - first)
+        for block in range(0, summing.count, BLOCK):
+            for partner in range(block, min(block + BLOCK, summing.count)):
+                values = summing.values[min(partner, alone)]
+                fill_tile(
+                    summing.terms,
+                    max(partner - alone, 0),
+                    values,
+                    summing.tiles[partner - block],
+                    first,
+                    words,
+                )
+            for term in range(max(block - alone, 0), summing.terms.count):
+                _add_block(summing, term, block, first, words)
+    for term in range(summing.count - alone):
+        for later in range(term + 1, summing.count - alone):
+            summing.sums[term][alone + later] = summing.sums[later][alone + term]
+
+
+@kernel
+def _add_block(summing: _Summing, term: int, block: int, first: int, words: int) -> None:
+    terms = summing.terms
+    place = terms.graded[term]
+    if place < 0:
+        add_block_sums(summing.sums[term], block, summing.tiles, terms.bits[term], first, words, 1.0)
+    else:
+        add_block_sums(
+            summing.sums[term], block, summing.tiles, terms.grades[place], first, words, terms.heights[term]
         )
-        _sum_lanes(lanes)
-        return sums[:, : self.count]
-
-    def joint_sums(self, values: Floats, rules: Sequence[int]) -> Floats:
-        """These rules × all rules: the sum over the rows on which both fire."""
-        bits = self.bits
-        chosen = np.array(rules, dtype=np.int64)
-        sums = np.empty((len(chosen), bits.width * RULES_PER_BYTE))
-        is_inverted = np.empty(len(chosen), dtype=bool)
-        step = 1 if self.threads > 1 else 1 + WORK_PER_CALL // (bits.rows * bits.width)
-
-        def sum_from(first: int) -> None:
-            summing = _Summing(
-                bits=bits,
-                values=values,
-                rules=chosen,
-                is_inverted=is_inverted,
-                may_invert=rules[0] == 0,
-                listed=np.empty(bits.rows, dtype=np.int32),
-                pattern_sums=np.zeros((bits.width, PATTERNS)),
-                sums=sums,
-            )
-            _sum_jointly(summing, first, min(first + step, len(chosen)))
-
-        in_threads(sum_from, range(0, len(chosen), step), self.threads)
-        sums[is_inverted] = sums[0] - sums[is_inverted]
-        return sums[:, : self.count]
-
-    def pattern_totals(self, by_rule: Floats) -> Floats:
-        """Bytes × patterns: the total of the rules that fire."""
-        padded = np.zeros(self.bits.width * RULES_PER_BYTE)
-        padded[: self.count] = by_rule
-        return padded.reshape(-1, RULES_PER_BYTE) @ _BITS_OF_PATTERNS
-
-    def combined(self, by_pattern: Floats, multiplies: bool) -> Floats:
-        """For each row, the sum or the product of these values at its bytes' patterns."""
-        by_row = np.empty(self.bits.rows)
-        _combine(_Combining(bits=self.bits, by_pattern=by_pattern, by_row=by_row), multiplies)
-        return by_row
-
-
-_BITS_OF_PATTERNS = (np.arange(PATTERNS) >> np.arange(RULES_PER_BYTE)[:, np.newaxis] & 1).astype(np.float64)
-
-
-def bytes_for(rules: int) -> int:
-    return -(-rules // RULES_PER_BYTE)
-
-
-@kernel
-def list_rows(bits: Bits, rule: int, is_inverted: bool, listed: Int32s) -> int:
-    """Those on which the rule fires, or else the others. Returns how many there are."""
-    byte = rule // RULES_PER_BYTE
-    bit = rule % RULES_PER_BYTE
-    count = 0
-    for row in range(bits.rows):
-        listed[count] = row
-        count += ((bits.by_row[row][byte] >> bit) & 1) != is_inverted
-    return count
-
-
-@kernel
-def is_common(bits: Bits, rule: int) -> bool:
-    """Whether a rule, other than the first, seems to fire on most rows. Its sums then come sooner from those of the
-    other rows."""
-    count = 0
-    for sample in range(_SAMPLED_ROWS):
-        patterns = bits.by_row[sample * bits.rows // _SAMPLED_ROWS]
-        count += (patterns[rule // RULES_PER_BYTE] >> (rule % RULES_PER_BYTE)) & 1
-    return rule > 0 and 2 * count > _SAMPLED_ROWS
 
 
 @KERNELS.entry
-def _combine(combining: _Combining, multiplies: bool) -> None:
-    bits = combining.bits
-    for row in range(bits.rows):
-        patterns = bits.by_row[row]
-        value = combining.by_pattern[0][patterns[0]]
-        for byte in range(1, bits.width):
-            other = combining.by_pattern[byte][patterns[byte]]
-            value = value * other if multiplies else value + other
-        combining.by_row[row] = value
-
-
-@KERNELS.entry
-def _sum_jointly(summing: _Summing, first: int, end: int) -> None:
-    bits = summing.bits
-    for place in range(first, end):
-        rule = summing.rules[place]
-        summing.is_inverted[place] = summing.may_invert and is_common(bits, rule)
-        for at in range(list_rows(bits, rule, summing.is_inverted[place], summing.listed)):
-            row = summing.listed[at]
-            value = summing.values[row]
-            patterns = bits.by_row[row]
-            for byte in range(bits.width):
-                summing.pattern_sums[byte][patterns[byte]] += value
-        for byte in range(bits.width):
-            fold(summing.pattern_sums[byte], summing.sums[place], byte * RULES_PER_BYTE)
-
-
-@KERNELS.entry
-def _sum_lanes(lanes: _Lanes) -> None:
-    bits = lanes.bits
-    for row in range(bits.rows):
-        first = lanes.first[row]
-        second = lanes.second[row]
-        third = lanes.third[row]
-        patterns = bits.by_row[row]
-        for byte in range(bits.width):
-            own = lanes.lane_sums[byte]
-            place = _LANES * np.int64(patterns[byte])
-            own[place] += first
-            own[place + 1] += second
-            own[place + 2] += third
-    for byte in range(bits.width):
-        for lane in range(_LANES):
-            for pattern in range(PATTERNS):
-                lanes.pattern_sums[pattern] = lanes.lane_sums[byte][_LANES * pattern + lane]
-            fold(lanes.pattern_sums, lanes.sums[lane], byte * RULES_PER_BYTE)
+def _sum_squares(
+    terms: Terms, values: Float64s, tile: Float64s, squares: Float64s, first_word: int, end_word: int
+) -> None:
+    for first in range(first_word, end_word, TILE_WORDS):
+        words = min(TILE_WORDS, end_word - first)
+        for term in range(terms.count):
+            if terms.graded[term] >= 0:
+                fill_tile(terms, term, values, tile, first, words)
+                squares[term] += term_sum(terms, term, tile, first, words)
 
 
 @kernel
-def fold(pattern_sums: Float64s, sums: Float64s, first_rule: int) -> None:
-    """Leaves `pattern_sums` zero."""
-    for bit in range(RULES_PER_BYTE - 1, -1, -1):
-        half = 1 << bit
-        total = 0.0
-        for pattern in range(half):
-            total += pattern_sums[half + pattern]
-            pattern_sums[pattern] += pattern_sums[half + pattern]
-            pattern_sums[half + pattern] = 0.0
-        sums[first_rule + bit] = total
-    pattern_sums[0] = 0.0
+def fill_tile(terms: Terms, term: int, values: Float64s, tile: Float64s, first: int, words: int) -> None:
+    """With the values times the term."""
+    size = min(words * WORD, terms.rows - first * WORD)
+    for at in range(size):
+        tile[at] = values[first * WORD + at]
+    for at in range(size, words * WORD):
+        tile[at] = 0.0
+    place = terms.graded[term]
+    if place < 0:
+        multiply_by_term(tile, terms.bits[term], first, words, 1.0)
+    else:
+        multiply_by_term(tile, terms.grades[place], first, words, terms.heights[term])
+
+
+@kernel
+def term_sum(terms: Terms, term: int, tile: Float64s, first: int, words: int) -> float:
+    place = terms.graded[term]
+    if place < 0:
+        return tile_sum(tile, terms.bits[term], first, words)
+    return terms.heights[term] * tile_sum(tile, terms.grades[place], first, words)
+
+
+@kernel
+def _add(terms: Terms, term: int, coefficient: float, tile: Float64s, first: int, words: int) -> None:
+    place = terms.graded[term]
+    if place < 0:
+        add_term(tile, terms.bits[term], first, words, coefficient)
+    else:
+        add_term(tile, terms.grades[place], first, words, coefficient * terms.heights[term])

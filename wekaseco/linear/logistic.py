@@ -1,20 +1,18 @@
 """The logistic loss of one class against its rivals, and the softmax that is fitted by turns with it."""
 
-import math
-
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask
 from wekaseco.data.target import Classes
 from wekaseco.linear.firing import Firing
-from wekaseco.linear.loss import LOG, Derivatives, Loss
-from wekaseco.linear.newton import TOLERANCE, Fit
+from wekaseco.linear.loss import LOG, ROW_COST, Derivatives, Loss
+from wekaseco.linear.newton import TOLERANCE, Solution
 from wekaseco.linear.regression import ByOutput, Offsets, Regression
 from wekaseco.support.native import Bools, Float64s, Kernels, Struct
+from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("logistic")
 
-_SMALLEST_PRODUCT = 1e-100
 _MOST_SWEEPS = 40
 _SWEEP_TOLERANCE = 1e-4  # a share of the objective
 _LEAST_RIVALS = 1e-12  # a share of the odds, below which subtracting from their total leaves only noise
@@ -39,13 +37,6 @@ class _Outcome(Struct):
     rival_odds: Float64s
 
 
-class _Rows(Struct):
-    count: int
-    odds: Float64s
-    residuals: Float64s
-    curvatures: Float64s
-
-
 class Logistic(Loss):
     """The rivals' own points stand still. That is a two-class problem, since in a softmax
     p = odds / (odds + the rivals' odds). Residuals are w(y − p), and curvatures wp(1 − p)."""
@@ -64,9 +55,15 @@ class Logistic(Loss):
         )
 
     def derivatives(self, scores: Floats) -> Derivatives:
-        residuals, curvatures = np.empty((2, len(scores)))
-        rows = _Rows(count=len(scores), odds=scores, residuals=residuals, curvatures=curvatures)
-        return Derivatives(_deviance(self.outcome, rows), residuals, curvatures)
+        residuals = np.empty(len(scores))
+        curvatures = np.empty(len(scores))
+
+        def deviance(first: int, end: int) -> float:
+            likelihoods = np.empty(end - first)
+            _derive(self.outcome, scores, residuals, curvatures, likelihoods, first, end)
+            return -2 * float(self.outcome.weights[first:end] @ np.log(likelihoods, out=likelihoods))
+
+        return Derivatives(sum(in_parts(deviance, len(scores), ROW_COST)), residuals, curvatures)
 
     def deviances(self, scores: Floats, rows: Indexes) -> Floats:
         rivals = self.outcome.rival_odds[rows]
@@ -106,16 +103,19 @@ class Softmax(Regression):
             }
         return self._last_loss[output]
 
-    def adopt(self, output: int, firing: Firing, fit: Fit) -> None:
-        super().adopt(output, firing, fit)
-        self._total_odds = self.loss(output).outcome.rival_odds + fit.scores
-        self._odds[output] = fit.scores
-        self._last_loss = {}
+    def adopt(self, output: int, firing: Firing, solution: Solution) -> None:
+        scores = solution.fit.scores
+        if solution.fit.coefficients is not self.coefficients[output]:
+            self._total_odds = self.loss(output).outcome.rival_odds + scores
+            self._odds[output] = scores
+        super().adopt(output, firing, solution)
 
     def converge(self) -> None:
         free = [code for code, firing in self.firings.items() if code != self.reference or firing.count > 1]
+        if len(self.firings) == 2 and len(self.scored) == 1:
+            return super().converge()
         objective = np.inf
-        for _ in range(_MOST_SWEEPS if len(free) > 1 else 1):
+        for _ in range(_MOST_SWEEPS):
             self._add_up()  # so that errors of rounding do not pile up
             for code in free:
                 self.refit(code)
@@ -131,6 +131,8 @@ class Softmax(Regression):
         return {code: np.append(own[0] + shifts[code], own[1:]) for code, own in self.coefficients.items()}
 
     def deviance(self) -> float:
+        if len(self.firings) == 2:
+            return self.current(self.scored[0]).deviance
         return self._deviance(self._odds, self._total_odds)
 
     def judge(self, coefficients: ByOutput, offsets: Offsets) -> tuple[float, bool]:
@@ -150,23 +152,19 @@ class Softmax(Regression):
 
 
 @KERNELS.entry
-def _deviance(outcome: _Outcome, rows: _Rows) -> float:
-    log_likelihood = 0.0
-    product = 1.0  # of the likelihoods of rows that weigh 1, which saves most logarithms
-    for row in range(rows.count):
-        share = 1 / (rows.odds[row] + outcome.rival_odds[row])
-        p = rows.odds[row] * share
+def _derive(
+    outcome: _Outcome,
+    odds: Float64s,
+    residuals: Float64s,
+    curvatures: Float64s,
+    likelihoods: Float64s,
+    first: int,
+    end: int,
+) -> None:
+    for row in range(first, end):
+        share = 1 / (odds[row] + outcome.rival_odds[row])
+        p = odds[row] * share
         q = outcome.rival_odds[row] * share
-        weight = outcome.weights[row]
-        is_positive = outcome.is_positive[row]
-        rows.residuals[row] = weight * (q if is_positive else -p)
-        rows.curvatures[row] = weight * p * q
-        likelihood = p if is_positive else q
-        if weight == 1:
-            product *= likelihood
-        else:
-            log_likelihood += weight * math.log(likelihood)
-        if product < _SMALLEST_PRODUCT:
-            log_likelihood += math.log(product)
-            product = 1.0
-    return -2 * (log_likelihood + math.log(product))
+        residuals[row] = outcome.weights[row] * (q if outcome.is_positive[row] else -p)
+        curvatures[row] = outcome.weights[row] * p * q
+        likelihoods[row - first] = p if outcome.is_positive[row] else q

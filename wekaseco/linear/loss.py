@@ -13,9 +13,11 @@ import numpy as np
 from wekaseco.data import Floats, Indexes
 from wekaseco.linear.firing import Firing
 
+ROW_COST = 8  # of its derivatives, in values visited
+
 
 class Link(NamedTuple):
-    """Under a logarithmic link terms multiply, which takes no exponential for each row."""
+    """Under a logarithmic link, terms multiply."""
 
     is_logarithmic: bool
     unit: float  # of the total; the scale of whole points is so many to one of these
@@ -23,10 +25,7 @@ class Link(NamedTuple):
 
     def scores(self, firing: Firing, coefficients: Floats, offset: Floats | None = None) -> Floats:
         """The `offset` is by row, and is added to the totals."""
-        totals = firing.pattern_totals(coefficients)
-        scores = firing.combined(np.exp(totals) if self.is_logarithmic else totals, self.is_logarithmic)
-        others = [own for own in (firing.graded_totals(coefficients), offset) if own is not None]
-        return self.shifted(scores, np.add.reduce(others)) if others else scores
+        return firing.totals(coefficients, offset, self.is_logarithmic)
 
     def shifted(self, scores: Floats, amount: Floats | float) -> Floats:
         """Once this is added to the totals."""

@@ -9,7 +9,7 @@ from wekaseco.data import Floats
 from wekaseco.linear.credibility import Effects, Labels, credible
 from wekaseco.linear.firing import Firing
 from wekaseco.linear.loss import Loss
-from wekaseco.linear.newton import Fit, evaluate, newton, ridges_for
+from wekaseco.linear.newton import LAST_TOLERANCE, TOLERANCE, Fit, Solution, evaluate, newton, ridges_for
 
 _LEAST_RIDGE = 1e-3  # for each unit of the heaviest row's weight, so that a pure rule's points stay finite
 
@@ -30,10 +30,16 @@ class Regression(ABC):
         self.coefficients = intercepts
         self.lookups: dict[int, dict[int, Effects]] = {output: {} for output in intercepts}
         self.offsets: Offsets = dict.fromkeys(intercepts)
+        self.tolerance = TOLERANCE  # of a refit
+        self._grams: dict[int, Floats] = {}
+        self._exact_at: dict[int, Floats] = {}  # the gradient of the fit at which such a Gram matrix is exact
+        self._last_fit: dict[int, Fit] = {}  # of one output, since a change of any other outdates it
         self.ridge = self._least_ridge = _LEAST_RIDGE * float(weights.max())
 
     def set_ridge(self, ridge: float) -> None:
         self.ridge = max(ridge, self._least_ridge)
+        for output, fit in self._last_fit.items():
+            self._last_fit[output] = fit._replace(ridges=ridges_for(len(fit.ridges), self.ridge))
 
     @abstractmethod
     def loss(self, output: int) -> Loss:
@@ -46,9 +52,11 @@ class Regression(ABC):
     def judge(self, coefficients: ByOutput, offsets: Offsets) -> tuple[float, bool]:
         """The deviance of other coefficients and offsets for the same terms, and whether they are calibrated."""
 
-    @abstractmethod
     def converge(self) -> None:
         """Fit all outputs, until none moves another."""
+        self.tolerance = LAST_TOLERANCE
+        self.refit(self.scored[0])
+        self.tolerance = TOLERANCE
 
     def rescale(self) -> float:
         """Estimate the dispersion anew, if the loss has one. Returns the factor by which all deviances grow."""
@@ -63,30 +71,49 @@ class Regression(ABC):
         return self.coefficients
 
     def current(self, output: int) -> Fit:
-        own = self.coefficients[output]
-        return evaluate(
-            self.firings[output],
-            self.loss(output),
-            own,
-            ridges_for(len(own), self.ridge),
-            self.offsets[output],
-        )
+        """Its arrays must not be changed."""
+        if output not in self._last_fit:
+            self._last_fit = {output: self._evaluate(output, self.firings[output], self.coefficients[output])}
+        return self._last_fit[output]
 
-    def trial(self, output: int, firing: Firing, start: Floats) -> Fit:
-        return newton(
-            firing, self.loss(output), start, ridges_for(len(start), self.ridge), self.offsets[output]
-        )
+    def _evaluate(self, output: int, firing: Firing, coefficients: Floats) -> Fit:
+        ridges = ridges_for(len(coefficients), self.ridge)
+        return evaluate(firing, self.loss(output), coefficients, ridges, self.offsets[output])
 
-    def adopt(self, output: int, firing: Firing, fit: Fit) -> None:
+    def trial(self, output: int, firing: Firing, start: Floats, gram: Floats | None = None) -> Solution:
+        """Of other terms, with their Gram matrix if that is roughly known."""
+        return self._solved(output, firing, self._evaluate(output, firing, start), gram)
+
+    def _solved(self, output: int, firing: Firing, fit: Fit, gram: Floats | None) -> Solution:
+        return newton(firing, self.loss(output), fit, self.offsets[output], self.tolerance, gram)
+
+    def adopt(self, output: int, firing: Firing, solution: Solution) -> None:
         self.firings[output] = firing
-        self.coefficients[output] = fit.coefficients
+        self.coefficients[output] = solution.fit.coefficients
+        self._grams[output] = solution.gram
+        self._last_fit = {output: solution.fit}
+        if solution.is_exact:
+            self._exact_at[output] = solution.fit.gradient
 
-    def refit(self, output: int, firing: Firing | None = None, start: Floats | None = None) -> Fit:
-        """Give an output these terms, or fit its own again."""
-        firing = firing or self.firings[output]
-        fit = self.trial(output, firing, self.coefficients[output] if start is None else start)
-        self.adopt(output, firing, fit)
-        return fit
+    def gram(self, output: int) -> Floats:
+        """At the current fit."""
+        fit = self.current(output)
+        if self._exact_at.get(output) is not fit.gradient:
+            self._grams[output] = self.firings[output].gram(fit.curvatures)
+            self._exact_at[output] = fit.gradient
+        return self._grams[output]
+
+    def put(self, output: int, firing: Firing, start: Floats, gram: Floats | None = None) -> Fit:
+        """Give an output these terms."""
+        solution = self.trial(output, firing, start, gram)
+        self.adopt(output, firing, solution)
+        return solution.fit
+
+    def refit(self, output: int) -> Fit:
+        firing = self.firings[output]
+        solution = self._solved(output, firing, self.current(output), self._grams.get(output))
+        self.adopt(output, firing, solution)
+        return solution.fit
 
     def effects(self, output: int, column: int, labels: Labels, most: int) -> Effects:
         """The column's lookup as it should be, given all else."""
@@ -103,6 +130,7 @@ class Regression(ABC):
         else:
             lookups[column] = effects
         self.offsets[output] = _total(lookups.values())
+        self._last_fit = {}
         self.refit(output)
 
 
@@ -124,11 +152,8 @@ class OneTotal(Regression):
         return self._loss
 
     def deviance(self) -> float:
-        return self.judge(self.coefficients, self.offsets)[0]
+        return self.current(0).deviance
 
     def judge(self, coefficients: ByOutput, offsets: Offsets) -> tuple[float, bool]:
         scores = self._loss.link.scores(self.firings[0], coefficients[0], offsets[0])
         return self._loss.derivatives(scores).deviance, True
-
-    def converge(self) -> None:
-        self.refit(0)

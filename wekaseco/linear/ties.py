@@ -11,4 +11,4 @@ TIE = 10.0**-_DECIMALS  # the margin by which a kernel's later candidate must wi
 def levelled(values: Floats | float) -> Floats:
     """Without the last digits, which NumPy's routines give differently on each processor. Rank by these, so that
     the first of equals wins."""
-    return np.asarray(values).round(_DECIMALS)
+    return np.rint(np.multiply(values, 1 / TIE)) * TIE

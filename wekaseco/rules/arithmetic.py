@@ -23,6 +23,7 @@ FACTOR_DIGITS = 9  # of a factor or a start, that its points keep
 LOG_POINTS = 10**13  # to a factor of e
 
 _PRODUCT_DIGITS = 11  # beyond them lies the rounding of the logarithms
+_POWERS = np.array([float(10**exponent) for exponent in range(23)])  # those that a double holds exactly
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,16 @@ class Multiplying:
         return float(f"{math.exp(points / LOG_POINTS):.{_PRODUCT_DIGITS}g}")
 
     def values(self, totals: Indexes) -> Floats:
-        distinct, places = np.unique(totals, return_inverse=True)
-        return np.array([self.value(total) for total in distinct.tolist()], dtype=np.float64)[places]
+        """The same as `value` gives. That is asked only where the last digit is in doubt."""
+        with np.errstate(all="ignore"):
+            products = np.exp(totals / LOG_POINTS)
+            places = _PRODUCT_DIGITS - 1 - np.floor(np.log10(products))
+            powers = _POWERS[np.clip(places, 0, len(_POWERS) - 1).astype(np.intp)]
+            digits = products * powers
+            values = np.rint(digits) / powers
+            is_sure = (np.abs(digits - np.rint(digits)) < 0.499) & (places >= 0) & (places < len(_POWERS))
+        values[~is_sure] = [self.value(total) for total in totals[~is_sure].tolist()]
+        return values
 
 
 Arithmetic = Adding | Multiplying

@@ -61,7 +61,7 @@ def _body(attribute: Attribute, band: Sequence[Piece], all_bands: Sequence[Seque
         tests = list(range_tests(attribute, first.low, last.high))
     else:
         tests = [Condition(name, "=", first.value)]
-    return tuple(replace(test, or_missing=len(known) < len(band)) for test in tests)
+    return tuple(replace(test, or_missing=True) for test in tests) if len(known) < len(band) else tuple(tests)
 
 
 def range_tests(attribute: Attribute, low: float | None, high: float | None) -> Body:

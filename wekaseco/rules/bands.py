@@ -126,8 +126,9 @@ def _banded_column(lines: Sequence[Line], attribute: Attribute) -> list[Line]:
     pieces = pieces_of(attribute, bodies)
     fits = passes(bodies, attribute, pieces)
     levels = np.array([line.points for line in lines]) @ fits
-    keys = np.unique(~fits.T, axis=0, return_inverse=True)[1].ravel()
-    return bands_of(attribute, pieces, levels.tolist(), keys.tolist(), lines[0].output)
+    misfits = [own.tobytes() for own in ~fits.T]
+    ranks = {own: rank for rank, own in enumerate(sorted(misfits))}
+    return bands_of(attribute, pieces, levels.tolist(), [ranks[own] for own in misfits], lines[0].output)
 
 
 def with_true_shapes(lines: Sequence[Line], header: Header, exempt: Collection[int] = ()) -> list[Line]:

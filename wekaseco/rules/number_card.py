@@ -28,15 +28,19 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, target: Numbers, predicted: Floats, rows: Mask | Indexes) -> "Tally":
         """All these `rows` are counted ones."""
-        actual = target.values[rows]
+        return cls(*cls.of_each(target, predicted)[rows].sum(axis=0).tolist())
+
+    @staticmethod
+    def of_each(target: Numbers, predicted: Floats) -> Floats:
+        """Rows × these sums."""
         by_row = (
-            np.ones(len(actual)),
-            target.sizes[rows],
-            actual,
-            predicted[rows],
-            (actual - predicted[rows]) ** 2,
+            np.ones(len(predicted)),
+            target.sizes,
+            target.values,
+            predicted,
+            (target.values - predicted) ** 2,
         )
-        return cls(*(np.array(by_row) @ target.weights[rows]).tolist())
+        return np.stack([own * target.weights for own in by_row], axis=1)
 
 
 @dataclass(frozen=True, kw_only=True)

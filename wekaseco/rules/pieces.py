@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Attribute, Header, Mask
+from wekaseco.data import Attribute, Floats, Header, Mask
 from wekaseco.rules.conditions import Body, Condition, condensed, next_above, passing
 
 
@@ -43,12 +44,16 @@ def pieces_by_column(bodies: Sequence[Body], header: Header) -> dict[str, list[P
 def passes(bodies: Sequence[Body], attribute: Attribute, pieces: Sequence[Piece]) -> Mask:
     """Bodies × pieces: whether the piece meets the body's conditions on this column."""
     values = np.array([piece.value for piece in pieces], dtype=np.float64)
-    found = np.ones((len(bodies), len(pieces)), dtype=bool)
+    found = np.empty((len(bodies), len(pieces)), dtype=bool)
     for own, body in zip(found, bodies, strict=True):
-        for test in condensed(body):
-            if test.attribute == attribute.name:
-                own &= passing(values, attribute, test)
+        own[:] = values_passing(values, attribute, body)
     return found
+
+
+def values_passing(values: Floats, attribute: Attribute, body: Body) -> Mask:
+    """Which of a column's values meet the body's conditions on it."""
+    masks = [passing(values, attribute, test) for test in condensed(body) if test.attribute == attribute.name]
+    return reduce(np.logical_and, masks) if masks else np.ones(len(values), dtype=bool)
 
 
 def _label_groups(attribute: Attribute, conditions: Sequence[Condition]) -> list[Piece]:

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from wekaseco.data import Attribute
-from wekaseco.rules.band_bodies import bands_of, is_other
-from wekaseco.rules.conditions import Condition
-from wekaseco.rules.pieces import Piece, passes, pieces_of
+from wekaseco.rules.band_bodies import bands_of, is_other, range_tests
+from wekaseco.rules.conditions import Body, Condition
+from wekaseco.rules.pieces import Piece
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.terms import Line
 
@@ -22,16 +25,25 @@ class SlopePoints(NamedTuple):
 
 def slope_lines(attribute: Attribute, output: int, slope: Slope, points: SlopePoints) -> list[Line]:
     """Its steps from the lowest, and then any special codes. Blanks join a step that has their points."""
-    steps = [(Condition(attribute.name, ">=", edge),) for edge in slope.edges]
-    pieces = pieces_of(attribute, steps)
-    counts = passes(steps, attribute, pieces).sum(axis=0).tolist()
-    units = [
-        (count - slope.centre) * (piece.kind == "range") for piece, count in zip(pieces, counts, strict=True)
+    name = attribute.name
+    bodies = [*_steps(name, slope), *((Condition(name, "=", code),) for code in attribute.usage.special)]
+    levels = [points.each * (step - slope.centre) for step in range(slope.steps + 1)]
+    if points.blank in levels:
+        step = levels.index(points.blank)
+        bodies[step] = tuple(replace(test, or_missing=True) for test in bodies[step])
+    else:
+        bodies.append((Condition(name, "is missing"),))
+    levels += [0] * len(attribute.usage.special) + [points.blank]
+    return [
+        Line(body, output, points.base + level, slope) for body, level in zip(bodies, levels, strict=False)
     ]
-    levels = [points.each * count for count in units[:-1]] + [points.blank]
-    keys = [*counts[:-1], counts[levels.index(points.blank)] if points.blank in levels[:-1] else -1]
-    bands = bands_of(attribute, pieces, levels, keys, output)
-    return [Line(band.body, output, points.base + band.points, slope) for band in bands]
+
+
+@lru_cache(maxsize=256)
+def _steps(name: str, slope: Slope) -> list[Body]:
+    """Kept, since a card has hundreds, and its shapes are checked whenever it is made."""
+    attribute = Attribute(name)
+    return [range_tests(attribute, low, high) for low, high in pairwise([None, *slope.edges, None])]
 
 
 def slope_points(lines: Sequence[Line]) -> SlopePoints:

@@ -33,7 +33,8 @@ class Test(NamedTuple):
         if self.is_cut:
             is_passing = (cells < self.cells[0]) == (self.kind == BELOW)
         else:
-            is_passing = np.isin(cells, self.cells) != (self.kind == NOT_EQUAL)
+            is_named = cells == self.cells[0] if len(self.cells) == 1 else np.isin(cells, self.cells)
+            is_passing = is_named != (self.kind == NOT_EQUAL)
         is_missing_test = self.kind == EQUAL and self.cells[0] == missing
         return np.where(cells == missing, self.or_missing or is_missing_test, is_passing)
 

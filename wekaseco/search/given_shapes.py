@@ -8,7 +8,7 @@ import numpy as np
 from wekaseco.data import Indexes, Table
 from wekaseco.data.column_values import amounts_of
 from wekaseco.data.groups import groups_of
-from wekaseco.linear.graded import Grades
+from wekaseco.linear.firing import Grades
 from wekaseco.linear.regression import Regression
 from wekaseco.linear.rounding import looked_up
 from wekaseco.rules.bands import by_column

@@ -9,12 +9,12 @@ import numpy as np
 from wekaseco.data import Floats, Header, Indexes, Table
 from wekaseco.data.target import Numbers
 from wekaseco.linear.dispersed import Dispersed
-from wekaseco.rules import fires
 from wekaseco.rules.arithmetic import MOST_DIGITS, Adding, Arithmetic, Multiplying
 from wekaseco.rules.bands import by_column
 from wekaseco.rules.shape_lines import SlopePoints, lookup_lines, lookup_points, slope_lines, slope_points
 from wekaseco.rules.shapes import Lookup, Slope
 from wekaseco.rules.terms import Line
+from wekaseco.search.line_rows import line_sums, placements
 from wekaseco.search.round_numbers import roundest
 
 FINE = 10**7  # points to a unit of the link, until they are rounded here
@@ -33,6 +33,7 @@ class _Part(NamedTuple):
     of factors. `counts` is lines × effects: how often each line has each."""
 
     lines: list[Line]
+    places: list[int]
     effects: Floats
     counts: Floats
 
@@ -43,12 +44,12 @@ def rounded_lines(lines: Sequence[Line], rows: Table, regression: Dispersed) -> 
     loss = regression.number_loss
     multiplies = loss.link.is_logarithmic
     curvatures = regression.current(0).curvatures / loss.unit**2
-    parts = list(_parts(lines, rows, loss.unit * loss.link.unit / FINE))
+    by_row = np.stack([rows.weights, curvatures], axis=1)
+    line_weights, line_curvatures = line_sums(placements(lines, rows), by_row).T
+    parts = list(_parts(lines, line_weights, loss.unit * loss.link.unit / FINE))
     allowance = _allowance(regression, sum(int(np.count_nonzero(part.effects)) for part in parts))
-    chosen = []
-    for part in parts:
-        by_line = np.array([curvatures @ fires(rows, line.body) for line in part.lines])
-        chosen.append(_coarsest(part, by_line, curvatures.sum(), allowance, multiplies))
+    total = curvatures.sum()
+    chosen = [_coarsest(part, line_curvatures[part.places], total, allowance, multiplies) for part in parts]
     arithmetic = Multiplying() if multiplies else _adding(chosen, rows.number_target)
     amounts = ([arithmetic.points(value) for value in own.tolist()] for own in chosen)
     written = (_with_points(part, own, rows.header) for part, own in zip(parts, amounts, strict=True))
@@ -61,19 +62,20 @@ def _allowance(regression: Dispersed, count: int) -> float:
     return residual + _EXPLAINED_SHARE * (regression.null_deviance - deviance) / max(count, 1)
 
 
-def _parts(lines: Sequence[Line], rows: Table, point: float) -> Iterator[_Part]:
+def _parts(lines: Sequence[Line], weights: Floats, point: float) -> Iterator[_Part]:
     firsts = {own.places[0]: own for own in by_column(lines)}
     banded = {place for own in firsts.values() for place in own.places}
     for place, line in enumerate(lines):
         if place not in banded:
-            yield _Part([line], np.array([point * line.points]), np.ones((1, 1)))
+            yield _Part([line], [place], np.array([point * line.points]), np.ones((1, 1)))
         elif place in firsts:
-            own = [lines[at] for at in firsts[place].places]
-            points, counts = _printed(own, rows)
-            yield _Part(own, point * np.array(points), counts)
+            places = list(firsts[place].places)
+            own = [lines[at] for at in places]
+            points, counts = _printed(own, weights[places])
+            yield _Part(own, places, point * np.array(points), counts)
 
 
-def _printed(lines: list[Line], rows: Table) -> tuple[list[int], Floats]:
+def _printed(lines: list[Line], weights: Floats) -> tuple[list[int], Floats]:
     """A characteristic's points, and how often each line has each. The start takes what all lines share."""
     points = [line.points for line in lines]
     match shape := lines[0].shape:
@@ -87,8 +89,7 @@ def _printed(lines: list[Line], rows: Table) -> tuple[list[int], Floats]:
         case Lookup():
             return points, np.eye(len(lines))
         case None:
-            commonest = max(lines, key=lambda line: rows.weights @ fires(rows, line.body))
-            base = 0 if 0 in points else commonest.points
+            base = 0 if 0 in points else points[weights.argmax()]
             return [own - base for own in points], np.eye(len(lines))
         case _:
             assert_never(shape)

@@ -27,18 +27,24 @@ class RoundCuts:
         self._columns = columns
         self._temperature = temperature
 
-    def moved(self, test: Test, losses: Floats, weights: Floats) -> Test:
-        """`weights` are by known cell of its column. `losses` are deviances, of the cut after each but the last."""
-        known = self._columns.known_cells(test.column)
-        median, good = self._good_cuts(losses, weights, test.cells[0] - known.start - 1)
-        return test._replace(cells=(self._roundest_cell(known, median, good),))
+    def moved(self, test: Test, losses: Floats, weights: Floats, cells: range | None = None) -> Test:
+        """`weights` are by known cell of its column, or by those `cells` that hold its valley. `losses` are deviances,
+        of the cut after each but the last."""
+        cells = cells or self._columns.known_cells(test.column)
+        median, good = self._good_cuts(losses, weights, test.cells[0] - cells.start - 1)
+        return test._replace(cells=(self._roundest_cell(cells, median, good),))
+
+    def valley(self, losses: Floats, current: int) -> tuple[int, int]:
+        """The first and the end of the cuts to which the current one may move."""
+        ridges = np.flatnonzero(losses > losses[current] + _VALLEY * self._temperature)
+        place = ridges.searchsorted(current)
+        return ridges.item(place - 1) + 1 if place else 0, ridges.item(place) if place < len(ridges) else len(
+            losses
+        )
 
     def _good_cuts(self, losses: Floats, weights: Floats, current: int) -> tuple[int, Indexes]:
         """The posterior's median, and the cuts that will do."""
-        ridges = np.flatnonzero(losses > losses[current] + _VALLEY * self._temperature)
-        place = np.searchsorted(ridges, current)
-        first = ridges[place - 1] + 1 if place else 0
-        end = ridges[place] if place < len(ridges) else len(losses)
+        first, end = self.valley(losses, current)
         priors = weights[first:end] + weights[first + 1 : end + 1] + _LEAST_PRIOR
         likelihoods = np.exp((losses[first:end].min() - losses[first:end]) / (2 * self._temperature))
         cumulative = (priors * likelihoods).cumsum()

@@ -85,11 +85,11 @@ def count_rules(
     list would, and so the others are counted on the rest."""
     policy = [index for index, code in enumerate(fixed[:-1]) if code is not None]
     if vote == LIST_VOTE or not policy:
-        first = rules = _counted(bodies, table, is_list=vote == LIST_VOTE)
+        first = rules = counted(bodies, table, is_list=vote == LIST_VOTE)
     else:
-        first = _counted([bodies[index] for index in policy], table, is_list=True)
+        first = counted([bodies[index] for index in policy], table, is_list=True)
         is_taken = np.any([fires(table, bodies[index]) for index in policy], axis=0)
-        rules = _counted(bodies, replace(table, weights=table.weights * ~is_taken), is_list=False)
+        rules = counted(bodies, replace(table, weights=table.weights * ~is_taken), is_list=False)
         for index, rule in zip(policy, first, strict=False):
             rules[index] = rule
     class_counts = tuple(
@@ -107,7 +107,7 @@ def count_rules(
     )
 
 
-def _counted(bodies: Sequence[Body], table: Table, is_list: bool) -> list[Rule]:
+def counted(bodies: Sequence[Body], table: Table, is_list: bool) -> list[Rule]:
     """These rules and a default, with the class counts of every prefix. The table has been checked."""
     exclusions = {
         at: short

@@ -1,16 +1,22 @@
 """Threads for large tables. Kernels release the GIL, and no result depends on how many threads there are."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
 from wekaseco.support.errors import OptionError
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_LEAST_CELLS = 1_000_000  # below this, starting threads costs more than it saves
+_LEAST_CELLS = 1_000_000  # below this, waking threads costs more than it saves
+_PART_CELLS = 1_000_000
 _MOST_THREADS = 4096  # more is a slip of the hand
 
 
@@ -27,12 +33,49 @@ def thread_count(cells: int) -> int:
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
+    """The caller works too, so a call from within another never waits for a free thread."""
     if threads == 1 or len(items) < 2:
         return [work(item) for item in items]
+    waiting = deque(enumerate(items))
+    results: dict[int, Result] = {}
+
+    def take_turns() -> None:
+        try:
+            while turn := _next_of(waiting):
+                place, item = turn
+                results[place] = work(item)
+        finally:
+            waiting.clear()  # after a failure or Ctrl-C, nobody begins more
+
+    helpers = [_pool(os.getpid()).submit(take_turns) for _ in range(min(threads, len(items)) - 1)]
+    take_turns()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return [results[place] for place in range(len(items))]
+
+
+def _next_of(waiting: deque[Item]) -> Item | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None
+
+
+@cache
+def _pool(process: int) -> "ThreadPoolExecutor":
+    """It starts threads as they are needed, and keeps them. A forked process has none of its parent's."""
     from concurrent.futures import ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(min(threads, len(items)), thread_name_prefix="wekaseco")
-    try:
-        return list(pool.map(work, items))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    return ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="wekaseco")
+
+
+def in_parts(work: Callable[[int, int], Result], count: int, cost: float, multiple: int = 1) -> list[Result]:
+    """Calls `work` with the first and the end of each part of so many items, each of which costs about as much as
+    visiting so many values. The parts begin at multiples, and are the same for any number of threads."""
+    step = multiple * (1 + int(_PART_CELLS / (multiple * cost + 1)))
+    if count <= step:
+        return [work(0, count)]
+    firsts = range(0, count, step)
+    return in_threads(
+        lambda first: work(first, min(first + step, count)), firsts, thread_count(int(count * cost))
+    )

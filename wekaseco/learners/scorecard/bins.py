@@ -1,31 +1,32 @@
-"""Columns cut into a few bins, and the sums of residuals and curvatures in each."""
+"""Columns cut into a few bins."""
 
-from collections.abc import Set
+from typing import Annotated, Any
 
 import numpy as np
 
-from wekaseco.data import Floats, Indexes
-from wekaseco.linear.firing import Bits, Firing, is_common, list_rows
-from wekaseco.linear.newton import Fit
+from wekaseco.data import Floats, Mask
 from wekaseco.search.columns import Cells, Columns
-from wekaseco.support.native import (
-    WORK_PER_CALL,
-    Bools,
-    Float64Matrix,
-    Float64s,
-    Int32s,
-    Int64s,
-    Kernels,
-    Struct,
-    kernel,
-)
-from wekaseco.support.threads import in_threads, thread_count
+from wekaseco.support.native import Array, Bools, Float64s, Int32s, Int64s, Kernels, Record, Struct, kernel
+from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("scorecard-bins")
 
 _MOST_LABELS = 4096  # of a column; rarer ones share a bin
 _HEAVIEST = 0.005  # the most that a value counts for, so that a mass of zeros does not use up the quantiles
+_ROUNDING = 1e-9  # the share by which a sum of weights may miss a quantile that it meets
 _TAILS = 0.5 ** np.arange(1, 6)  # further cuts in the outermost bins, where rare classes often lie
+
+
+class CellSums(Record):
+    """Of a cell's rows."""
+
+    rows: int
+    weight: float
+    balanced_weight: float
+    mark: float  # of random numbers, and so the same only for the same rows
+
+
+ByCell = Annotated[Any, Array(CellSums.dtype)]
 
 
 class Bins(Struct):
@@ -33,7 +34,7 @@ class Bins(Struct):
     missing values. A row lists its bins, but for each column's commonest, whose sums follow by subtraction."""
 
     width: int
-    count: int
+    count: int = 0
     starts: Int64s  # each column's first bin, and then the number of bins
     is_ordered: Bools  # by column
     first_cells: Int64s  # by bin
@@ -42,135 +43,179 @@ class Bins(Struct):
     entries: Int32s
 
 
-class _Summing(Struct):
+class _Weighing(Struct):
+    cells: Cells
+    weights: Float64s
+    balanced_weights: Float64s
+    marks: Float64s
+    sums: ByCell
+
+
+class _Cutting(Struct):
     bins: Bins
-    bits: Bits
-    residuals: Float64s
-    curvatures: Float64s
-    is_inverted: Bools  # by rule
-    listed: Int32s
-    histograms: Float64Matrix  # rules × bins, each as a residual and a curvature
+    cells: Cells
+    sums: ByCell
+    is_barred: Bools  # by cell
+    shares: Float64s
+    share_count: int
+    bin_of: Int32s  # by cell
+    rows: Int64s  # by bin
 
 
-def binned(columns: Columns, weights: Floats, quantiles: int, barred: Set[int] = frozenset()) -> Bins:
-    """Numbers are cut at quantiles under these row weights. Two labels count as ordered, since a cut parts them. The
-    labels whose cells are `barred` are not tested."""
+def cell_sums(cells: Cells, weights: Floats, balanced_weights: Floats) -> ByCell:
+    weighing = _Weighing(
+        cells=cells,
+        weights=weights,
+        balanced_weights=balanced_weights,
+        marks=np.random.default_rng(0).random(cells.rows),
+        sums=np.zeros(cells.starts[-1], dtype=CellSums.dtype),
+    )
+    in_parts(lambda first, end: _weigh_cells(weighing, first, end), cells.width, 4 * cells.rows)
+    return weighing.sums
+
+
+@KERNELS.entry
+def _weigh_cells(weighing: _Weighing, first_column: int, end_column: int) -> None:
+    for column in range(first_column, end_column):
+        for row in range(weighing.cells.rows):
+            own = weighing.sums[weighing.cells.by_column[column][row]]
+            own.rows += 1
+            own.weight += weighing.weights[row]
+            own.balanced_weight += weighing.balanced_weights[row]
+            own.mark += weighing.marks[row]
+
+
+def binned(columns: Columns, sums: ByCell, quantiles: int, is_barred: Mask) -> Bins:
+    """Numbers are cut at quantiles under the balanced weights. Two labels count as ordered, since a cut parts them.
+    The labels whose cells are barred are not tested."""
     cells = columns.cells
-    is_ordered = cells.is_ordered | np.array([len(a.labels) == 2 for a in columns.attributes], dtype=bool)
-    bin_of = np.empty(cells.starts[-1], dtype=np.int32)
-    first_cells = []
-    starts = [0]
-    commonest = []
-    entry_count = 0
     shares = np.concatenate([_TAILS[::-1], np.arange(1, quantiles), quantiles - _TAILS]) / quantiles
-    for column in range(cells.width):
-        start, end = cells.starts[column : column + 2].tolist()
-        codes = cells.by_column[column] - start
-        cell_weights = np.bincount(codes, weights, end - start)[:-1].astype(np.float64)
-        if is_ordered[column]:
-            firsts = _quantile_cells(cell_weights, shares)
-            own_bins = np.searchsorted(firsts, np.arange(end - start), side="right") - 1
-        else:
-            firsts = np.sort(np.argsort(-cell_weights, kind="stable")[:_MOST_LABELS])
-            firsts = firsts[~np.isin(start + firsts, list(barred))] if barred else firsts
-            own_bins = np.full(end - start, len(firsts))
-            own_bins[firsts] = np.arange(len(firsts))
-        own_bins[-1] = len(firsts) + 1
-        rows = np.bincount(own_bins, np.bincount(codes, minlength=end - start))
-        bin_of[start:end] = starts[-1] + own_bins
-        commonest.append(starts[-1] + rows.argmax())
-        entry_count += cells.rows - int(rows.max())
-        first_cells += [*(start + firsts).tolist(), end - 1, end - 1]
-        starts.append(len(first_cells))
+    cell_counts = np.diff(cells.starts)
+    most_bins = (
+        np.minimum(cell_counts, np.where(cells.is_ordered, 2 * len(shares), _MOST_LABELS) + 2).sum()
+        + cells.width
+    )
     bins = Bins(
         width=cells.width,
-        count=starts[-1],
-        starts=np.array(starts, dtype=np.int64),
-        is_ordered=is_ordered,
-        first_cells=np.array(first_cells, dtype=np.int64),
-        commonest=np.array(commonest, dtype=np.int64),
+        starts=np.zeros(cells.width + 1, dtype=np.int64),
+        is_ordered=cells.is_ordered | (cell_counts == 3),
+        first_cells=np.empty(most_bins, dtype=np.int64),
+        commonest=np.empty(cells.width, dtype=np.int64),
         row_starts=np.zeros(cells.rows + 1, dtype=np.int64),
-        entries=np.empty(entry_count + 1, dtype=np.int32),
+        entries=np.empty(0, dtype=np.int32),
     )
-    step = 1 + WORK_PER_CALL // (cells.width + 1)
-    for first_row in range(0, cells.rows, step):
-        _list_entries(bins, cells, bin_of, first_row, min(first_row + step, cells.rows))
+    cutting = _Cutting(
+        bins=bins,
+        cells=cells,
+        sums=sums,
+        is_barred=is_barred | _rare_labels(cells, sums),
+        shares=shares,
+        share_count=len(shares),
+        bin_of=np.empty(len(sums), dtype=np.int32),
+        rows=np.zeros(most_bins, dtype=np.int64),
+    )
+    _cut_columns(cutting)
+    in_parts(lambda first, end: _count_entries(cutting, first, end), cells.rows, cells.width)
+    np.cumsum(bins.row_starts, out=bins.row_starts)
+    bins.entries = np.empty(bins.row_starts[-1], dtype=np.int32)
+    in_parts(lambda first, end: _list_entries(cutting, first, end), cells.rows, 2 * cells.width)
     return bins
 
 
-def _quantile_cells(cell_weights: Floats, shares: Floats) -> Indexes:
-    """The first cell of each bin. A value that spans a quantile has a bin to itself."""
-    if len(cell_weights) <= len(shares):
-        return np.arange(len(cell_weights))
-    cell_weights = np.minimum(cell_weights, _HEAVIEST * cell_weights.sum())
-    cumulative = cell_weights.cumsum()
-    at_quantiles = np.searchsorted(cumulative, shares * cumulative[-1])
-    is_heavy = cell_weights[at_quantiles] > cumulative[-1] / len(shares)
-    firsts = np.unique(np.concatenate([[0], at_quantiles + 1, at_quantiles[is_heavy]]))
-    return firsts[firsts < len(cell_weights)]
+def _rare_labels(cells: Cells, sums: ByCell) -> Mask:
+    is_rare = np.zeros(len(sums), dtype=bool)
+    for column in np.flatnonzero(~cells.is_ordered & (np.diff(cells.starts) > _MOST_LABELS)).tolist():
+        first, end = cells.starts[column : column + 2]
+        ranked = np.argsort(-sums["balanced_weight"][first : end - 1], kind="stable")
+        is_rare[first + ranked[_MOST_LABELS:]] = True
+    return is_rare
 
 
 @KERNELS.entry
-def _list_entries(bins: Bins, cells: Cells, bin_of: Int32s, first_row: int, end_row: int) -> None:
-    count = bins.row_starts[first_row]
-    for row in range(first_row, end_row):
-        for column in range(bins.width):
-            entry = bin_of[cells.by_row[row][column]]
-            bins.entries[count] = entry
-            count += entry != bins.commonest[column]
-        bins.row_starts[row + 1] = count
-
-
-def histograms(bins: Bins, firing: Firing, fit: Fit) -> Floats:
-    """A row for each rule."""
-    sums = np.zeros((firing.count, 2 * bins.count))
-    is_inverted = np.empty(firing.count, dtype=bool)
-    threads = thread_count(len(bins.entries))
-    step = 1 if threads > 1 else 1 + WORK_PER_CALL // (len(bins.entries) + firing.bits.rows)
-
-    def sum_from(first: int) -> None:
-        summing = _Summing(
-            bins=bins,
-            bits=firing.bits,
-            residuals=fit.residuals,
-            curvatures=fit.curvatures,
-            is_inverted=is_inverted,
-            listed=np.empty(firing.bits.rows, dtype=np.int32),
-            histograms=sums,
-        )
-        _sum_bins(summing, first, min(first + step, firing.count))
-
-    in_threads(sum_from, range(0, firing.count, step), threads)
-    sums[is_inverted] = sums[0] - sums[is_inverted]
-    return sums
-
-
-@KERNELS.entry
-def _sum_bins(summing: _Summing, first_rule: int, end_rule: int) -> None:
-    bins = summing.bins
-    for rule in range(first_rule, end_rule):
-        histogram = summing.histograms[rule]
-        total_residual = 0.0
-        total_curvature = 0.0
-        summing.is_inverted[rule] = is_common(summing.bits, rule)
-        for at in range(list_rows(summing.bits, rule, summing.is_inverted[rule], summing.listed)):
-            row = summing.listed[at]
-            residual = summing.residuals[row]
-            curvature = summing.curvatures[row]
-            total_residual += residual
-            total_curvature += curvature
-            for entry in range(bins.row_starts[row], bins.row_starts[row + 1]):
-                place = 2 * bins.entries[entry]
-                histogram[place] += residual
-                histogram[place + 1] += curvature
-        _fill_commonest(bins, histogram, 0, total_residual)
-        _fill_commonest(bins, histogram, 1, total_curvature)
+def _cut_columns(cutting: _Cutting) -> None:
+    bins = cutting.bins
+    for column in range(bins.width):
+        first = cutting.cells.starts[column]
+        missing = cutting.cells.starts[column + 1] - 1
+        if bins.is_ordered[column]:
+            _cut_at_quantiles(cutting, first, missing)
+        else:
+            _give_labels_bins(cutting, first, missing)
+        _open_bin(cutting, missing)
+        _open_bin(cutting, missing)
+        bins.starts[column + 1] = bins.count
+        commonest = bins.starts[column]
+        for cell in range(first, missing + 1):
+            own = cutting.bin_of[cell]
+            cutting.rows[own] += cutting.sums[cell].rows
+            if cutting.rows[own] > cutting.rows[commonest]:
+                commonest = own
+        bins.commonest[column] = commonest
 
 
 @kernel
-def _fill_commonest(bins: Bins, histogram: Float64s, part: int, total: float) -> None:
+def _open_bin(cutting: _Cutting, cell: int) -> None:
+    cutting.bin_of[cell] = cutting.bins.count
+    cutting.bins.first_cells[cutting.bins.count] = cell
+    cutting.bins.count += 1
+
+
+@kernel
+def _give_labels_bins(cutting: _Cutting, first: int, missing: int) -> None:
+    for cell in range(first, missing):
+        if not cutting.is_barred[cell]:
+            _open_bin(cutting, cell)
+    for cell in range(first, missing):
+        if cutting.is_barred[cell]:
+            cutting.bin_of[cell] = cutting.bins.count
+
+
+@kernel
+def _cut_at_quantiles(cutting: _Cutting, first: int, missing: int) -> None:
+    """A bin ends with each value that spans a quantile, and a heavy one has it to itself."""
+    heaviest = _HEAVIEST * _total_weight(cutting, first, missing, np.inf)
+    total = _total_weight(cutting, first, missing, heaviest)
+    are_few = missing - first <= cutting.share_count
+    cumulative = 0.0
+    passed = 0
+    has_ended = True
+    for cell in range(first, missing):
+        weight = min(cutting.sums[cell].balanced_weight, heaviest)
+        cumulative += weight
+        before = passed
+        while passed < cutting.share_count and cutting.shares[passed] * total * (1 - _ROUNDING) <= cumulative:
+            passed += 1
+        if are_few or has_ended or (passed > before and weight > total / cutting.share_count):
+            _open_bin(cutting, cell)
+        cutting.bin_of[cell] = cutting.bins.count - 1
+        has_ended = passed > before
+
+
+@kernel
+def _total_weight(cutting: _Cutting, first: int, end: int, heaviest: float) -> float:
+    total = 0.0
+    for cell in range(first, end):
+        total += min(cutting.sums[cell].balanced_weight, heaviest)
+    return total
+
+
+@KERNELS.entry
+def _count_entries(cutting: _Cutting, first_row: int, end_row: int) -> None:
+    bins = cutting.bins
     for column in range(bins.width):
-        rest = total
-        for index in range(bins.starts[column], bins.starts[column + 1]):
-            rest -= histogram[2 * index + part]
-        histogram[2 * bins.commonest[column] + part] = rest
+        commonest = bins.commonest[column]
+        for row in range(first_row, end_row):
+            bins.row_starts[row + 1] += cutting.bin_of[cutting.cells.by_column[column][row]] != commonest
+
+
+@KERNELS.entry
+def _list_entries(cutting: _Cutting, first_row: int, end_row: int) -> None:
+    bins = cutting.bins
+    count = bins.row_starts[first_row]
+    end = bins.row_starts[end_row]
+    for row in range(first_row, end_row):
+        for column in range(bins.width):
+            entry = cutting.bin_of[cutting.cells.by_column[column][row]]
+            if count < end:
+                bins.entries[count] = entry
+            count += entry != bins.commonest[column]

@@ -13,12 +13,15 @@ class Constants(NamedTuple):
     largest_set: int = 1_000  # in labels
     least_rows: float = 0  # under a line, unless the table is tiny
     most_share: float = 0.9  # of the rows, that a condition of an adjustment may pass
-    extensions: int = 160  # new rules that are proposed in a round
-    replacements: int = 3  # proposed for each condition of each rule
+    extensions: int = 36  # new rules that are proposed in a round
+    replacements: int = 1  # proposed for each condition of each rule
     runners_up: int = 6  # rules that were not taken, and are extended all the same
-    random_parents: int = 2  # likewise, for conditions that matter only together
+    random_parents: int = 1  # likewise, for conditions that matter only together
+    slope_parents: int = 4  # columns with slopes that give one too
+    sampling_noise: float = 0.015  # in prices, the residual from which a row is sure to be sampled
+    least_sample: int = 500  # about so many rows are drawn at least
     new_slopes: int = 8  # columns without terms on which a slope is tried
-    slope_candidates: int = 16
+    slope_candidates: int = 10
 
     # Slopes and lookups.
     slope_height: float = 3.2  # of a ramp over a whole column, where a step has 1; so the ridge holds it less
@@ -31,19 +34,23 @@ class Constants(NamedTuple):
     label_surcharge: float = 1.5  # in conditions, for naming a label that a lookup could take
 
     # Choosing.
-    moves: int = 12  # in a round, before the quadratic model is set up anew
+    moves: int = 16  # in a round, before the quadratic model is set up anew
+    fit_tolerance: float = 0.02  # in prices, the deviance that a round's fit may leave
+    waking_factor: float = 1.3  # an output rests until the price is below so many times its best rule's merit
     overshoot: int = 4  # conditions by which a round may pass the size limit, before it drops the weakest
     opposed_correlation: float = 0.8  # the most between two rules that work against each other
     most_correlation: float = 0.87  # and between any two
     slope_correlation: float = 0.95  # but between two slopes, which then weigh a difference
     contrary_worth: float = 0.5  # of a combination whose points go against the rate of its own rows
     last_rounds: int = 12  # at the last price
+    least_saving: float = 0.05  # in prices, of a move
+    idle_gain: float = 1  # in prices; a round that saves less is the last
     idle_rounds: int = 2  # of an output without rules, whose first may take luck to find; any other has one
 
     # The price of a condition, in deviance.
     first_price_share: float = 0.01  # of an output's deviance
     first_price_factor: float = 8  # times the last price
-    cooling: float = 0.6
+    cooling: float = 0.4
     slow_cooling: float = 0.85  # once the room is getting short
     least_price: float = 0.5
     noise_price: float = 6.3  # what a large table adds to that
@@ -79,14 +86,13 @@ class Constants(NamedTuple):
 # Chosen on the numeric and generated tables, and on samples of them.
 FOR_NUMBERS = Constants(
     least_rows=6,
-    extensions=80,
-    replacements=2,
+    extensions=60,
     outer_bins=0.02,
     most_steps=150,
     most_awkwardness=0,
-    moves=16,
+    moves=20,
     last_rounds=5,
-    cooling=0.5,
+    cooling=0.35,
     robust_share=0.35,
     least_price=4,
     noise_price=5,

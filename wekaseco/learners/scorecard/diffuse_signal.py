@@ -124,7 +124,7 @@ class _Sample:
         """In what the output's terms leave of the features."""
         fit = draft.regression.current(output)
         firing = draft.regression.firings[output]
-        terms = np.array([firing.values(term)[self._rows] for term in range(firing.count)])
+        terms = np.array([firing.values(term, self._rows) for term in range(firing.count)])
         weighted = terms * fit.curvatures[self._rows] * self._factors
         regressions = np.linalg.lstsq(weighted @ terms.T, weighted @ features.T, rcond=_NEARLY_NOTHING)[0]
         return self.agreement(features - regressions.T @ terms, fit.residuals)

@@ -15,7 +15,20 @@ from wekaseco.data.witnesses import as_evidence, for_search, witness_weights
 from wekaseco.learners.base import Fitted
 from wekaseco.learners.controls import Sized
 from wekaseco.learners.footprint import Footprint
-from wekaseco.learners.scorecard import bins, cell_rules, monotonicity, splitter
+from wekaseco.learners.scorecard import (
+    bins,
+    candidates,
+    histograms,
+    monotonicity,
+    moves,
+    pool,
+    ramps,
+    sample,
+    slope_candidates,
+    splitter,
+    steps_between,
+    tester,
+)
 from wekaseco.learners.scorecard.config import FOR_NUMBERS, Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.numbers import number_card
@@ -37,6 +50,20 @@ from wekaseco.search.labels import many_labelled
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.options import for_shell
 
+_COMPILED = (
+    cell_codes,
+    bins,
+    ramps,
+    pool,
+    tester,
+    sample,
+    histograms,
+    splitter,
+    candidates,
+    steps_between,
+    slope_candidates,
+    moves,
+)
 _COLUMNS = "list of names, or of positions from 0"
 _TINY_SUPPORT = 0.1  # a share of the rows
 _BEDSIDE_SIZE = 7  # unless a size is given
@@ -125,8 +152,8 @@ class Scorecard(Sized):
 
     def warm_up(self) -> None:
         points.warm_up()
-        for kernels in (cell_codes.KERNELS, cell_rules.KERNELS, bins.KERNELS, splitter.KERNELS):
-            kernels.load()
+        for module in _COMPILED:
+            module.KERNELS.load()
 
     def warn_of(self, fitted: Fitted, table: Table) -> None:
         super().warn_of(fitted, table)

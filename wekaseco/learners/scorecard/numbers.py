@@ -45,7 +45,7 @@ def number_card(
     regression, draft, search = better(first, *others) if others else first.run()
     sheet = finished(draft, search.price, real, stand_ins, support, partial(rounded, scale=FINE))
     lines, arithmetic = rounded_lines(sheet.lines, real, regression)
-    card = amounts.counted_card(_without_idle(lines, real), None, arithmetic, real)
+    card = amounts.card_on(real, _without_idle(lines, real), None, arithmetic)
     return replace(card, is_chosen=loss is None)
 
 

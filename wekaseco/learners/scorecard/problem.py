@@ -5,28 +5,29 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.groups import groups_of
 from wekaseco.data.stand_ins import Marker
-from wekaseco.learners.scorecard.bins import binned
-from wekaseco.learners.scorecard.cell_rules import SLOPE, Tester, is_joint, is_slope, is_step
+from wekaseco.learners.scorecard.bins import binned, cell_sums
 from wekaseco.learners.scorecard.config import Constants
-from wekaseco.learners.scorecard.ramps import TOP_GRADE, Ramps
+from wekaseco.learners.scorecard.pool import ColumnFacts, Pool, Tariff, Traits, add_rules, new_pool
+from wekaseco.learners.scorecard.ramps import height, ramps_of
+from wekaseco.learners.scorecard.sample import row_lots
+from wekaseco.learners.scorecard.tester import firing_of
 from wekaseco.learners.scorecard.twins import obscure_labels
 from wekaseco.linear.credibility import Labels
 from wekaseco.linear.firing import Firing
-from wekaseco.linear.graded import GradedFiring
-from wekaseco.rules.conditions import set_size
-from wekaseco.search.cell_tests import AT_LEAST, BELOW, IN, NOT_EQUAL, Test, Tests
+from wekaseco.search.cell_tests import Test, Tests
 from wekaseco.search.columns import Columns
 from wekaseco.search.room import Room
-
-CONFLICT = 2  # in place of a sign, for a rule that no points would keep monotone
+from wekaseco.support.timers import timed
 
 _FEWEST_QUANTILES = 8
-_SHARE_DIGITS = 5  # that single precision keeps
+
+_size_of = Traits.getter("size")
+_cost_of = Traits.getter("cost")
+_sign_of = Traits.getter("sign")
 
 
 class Shapes(NamedTuple):
@@ -36,19 +37,12 @@ class Shapes(NamedTuple):
     labels: Mapping[str, Labels] = MappingProxyType({})
 
 
-class Traits(NamedTuple):
-    """What the search asks of a rule again and again."""
-
-    size: int
-    sign: int  # that its points must have, or 0 if either will do
-    step_column: int  # or the number of columns, if it is no step or slope
-
-
 class Problem:
     """Every row of the table counts. `directions` has 1 or −1 for each constrained column, in the order of its cells,
     and `support` is the least weight of the rows that must vouch for a rule. `dearness` is by column, and multiplies
     the price of its conditions. `marked` has, by each marker of a special code, the column of the numbers."""
 
+    @timed("coding")
     def __init__(
         self,
         table: Table,
@@ -62,149 +56,90 @@ class Problem:
     ) -> None:
         self.header = table.header
         self.target = table.target
+        self.total_weight = float(self.target.weights.sum())
         self.room = room
         self.support = support
         self.constants = constants
-        self.columns = Columns.of(table)
-        self._tester = Tester(self.columns)
-        cells = self.columns.cells
-        quantiles = min(constants.quantiles, constants.most_bins // max(cells.is_ordered.sum(), 1))
-        self._obscure = obscure_labels(self.columns)
-        self.bins = binned(
-            self.columns,
-            self.target.balanced_weights,
-            max(quantiles, _FEWEST_QUANTILES),
-            self._obscure,
-        )
-        self.directions = np.array(
-            [directions.get(a.name, 0) for a in self.columns.attributes], dtype=np.int64
-        )
-        self.has_missing = (cells.by_column.max(axis=1) == cells.starts[1:] - 1).tolist()
-        self.tests_missing = (cells.may_test_missing & self.has_missing).tolist()
-        indexes = {attribute.name: index for index, attribute in enumerate(self.columns.attributes)}
-        self.marked = {indexes[name]: indexes[marker.column] for name, marker in (markers or {}).items()}
-        self.column_surcharges = np.zeros(cells.width) if dearness is None else dearness - 1
         self.groups = groups_of(table)
-        self.sloping = {indexes[name] for name in shapes.sloping}
+        self.columns = Columns.of(table)
+        cells = self.columns.cells
+        attributes = self.columns.attributes
+        indexes = {attribute.name: index for index, attribute in enumerate(attributes)}
+        self.largest_set = min(room.conditions, room.size // 2, constants.largest_set)
+        self.most_labels = max(len(attribute.labels) for attribute in attributes)
+        self.directions = np.array([directions.get(name, 0) for name in indexes], dtype=np.int64)
+        self.marked = {indexes[name]: indexes[marker.column] for name, marker in (markers or {}).items()}
+        dearness = np.ones(cells.width) if dearness is None else dearness
         self.labels = {
-            indexes[name]: own._replace(dearness=1 + self.column_surcharges[indexes[name]])
+            indexes[name]: own._replace(dearness=dearness[indexes[name]])
             for name, own in shapes.labels.items()
         }
-        self.column_surcharges[list(self.labels)] += constants.label_surcharge
-        self._has_dear_columns = self.column_surcharges.any()
-        self._cumulative_shares = [self._cumulative(column) for column in range(cells.width)]
-        self._directions = self.directions.tolist()
-        self._traits: dict[Tests, Traits] = {}
-        self._common: dict[Test, bool] = {}
-        self._ramps: dict[int, Ramps] = {}
 
-    def ramps(self, column: int) -> Ramps:
-        if column not in self._ramps:
-            self._ramps[column] = Ramps(
-                self.columns, column, self.bins, self.cell_weights(column), self.constants
-            )
-        return self._ramps[column]
+        sums = cell_sums(cells, self.target.weights, self.target.balanced_weights)
+        is_obscure = obscure_labels(self.columns, sums)
+        quantiles = min(constants.quantiles, constants.most_bins // max(cells.is_ordered.sum(), 1))
+        self.bins = binned(self.columns, sums, max(quantiles, _FEWEST_QUANTILES), is_obscure)
+        self.ramps = ramps_of(cells, sums, self.bins, [indexes[name] for name in shapes.sloping], constants)
+        self.lots = row_lots(cells, self.target)
+        self._cell_weights = sums["weight"].copy()
+        self.has_missing = sums["rows"][cells.starts[1:] - 1] > 0
+        self.tests_missing = (cells.may_test_missing & self.has_missing).tolist()
+
+        facts = np.empty(cells.width, dtype=ColumnFacts.dtype)
+        facts["direction"] = self.directions
+        facts["surcharge"] = dearness - 1
+        facts["surcharge"][list(self.labels)] += constants.label_surcharge
+        facts["has_missing"] = self.has_missing
+        facts["tests_missing"] = self.tests_missing
+        facts["obscure_labels"] = np.add.reduceat(is_obscure, cells.starts[:-1], dtype=np.int64)
+        self.tariff = Tariff(
+            cells=cells,
+            ramps=self.ramps,
+            columns=facts,
+            weights_below=np.append(0, self._cell_weights.cumsum() / self.total_weight),
+            longest_rule=constants.longest_rule,
+            largest_rule=room.conditions,
+            most_share=constants.most_share,
+            adjustment_surcharge=constants.adjustment_surcharge,
+        )
+        self._traits: dict[Tests, tuple[float, ...]] = {}
+
+    def pool(self, rules: Sequence[Tests], others: Sequence[Tests] = ()) -> Pool:
+        """Of distinct rules, with room for the others."""
+        pool = new_pool(self.tariff, [*rules, *others])
+        add_rules(pool, rules)
+        self.remember(pool, rules, range(len(rules)))
+        return pool
+
+    def remember(self, pool: Pool, rules: Iterable[Tests], places: Iterable[int]) -> None:
+        """The traits of these rules, which have these places."""
+        self._traits.update(zip(rules, map(pool.traits.item, places), strict=True))
 
     def firing(self, rules: Sequence[Tests]) -> Firing:
-        plain = self._tester.firing([() if is_slope(rule) else rule for rule in rules])
-        tests = {place: rule[0] for place, rule in enumerate(rules) if is_slope(rule)}
-        grades = {place: self.ramps(test.column).grades(*test.cells) for place, test in tests.items()}
-        heights = [self.height(test) / TOP_GRADE for test in tests.values()]
-        return GradedFiring(plain, grades, heights) if grades else plain
+        return firing_of(self.pool(rules), range(len(rules)), self.columns.cells.by_column)
+
+    def _traits_of(self, rules: Sequence[Tests]) -> Iterable[tuple[float, ...]]:
+        if unknown := [rule for rule in rules if rule not in self._traits]:
+            self.pool(list(dict.fromkeys(unknown)))
+        return map(self._traits.__getitem__, rules)
+
+    def signs(self, rules: Sequence[Tests]) -> Indexes:
+        """That each rule's points must have, or 0 if either will do."""
+        return np.array(list(map(_sign_of, self._traits_of(rules))))
+
+    def costs(self, rules: Sequence[Tests]) -> Floats:
+        """In prices."""
+        return np.array(list(map(_cost_of, self._traits_of(rules))))
+
+    def size(self, rules: Sequence[Tests]) -> int:
+        return sum(map(_size_of, self._traits_of(rules)))
 
     def height(self, slope: Test) -> float:
-        return float(self.ramps(slope.column).height(*slope.cells))
+        return height(self.ramps, slope.column, *slope.cells)
 
-    def traits(self, rule: Tests) -> Traits:
-        if (traits := self._traits.get(rule)) is None:
-            attributes = self.columns.attributes
-            size = sum(
-                [
-                    set_size(len(test.cells), attributes[test.column]) if test.kind == IN else 1
-                    for test in rule
-                ]
-            )
-            signs = {self._direction(test) for test in rule if self._directions[test.column]} - {0}
-            sign = CONFLICT if len(signs) > 1 else sum(signs)
-            traits = Traits(
-                size, sign, rule[0].column if is_step(rule) or is_slope(rule) else self.bins.width
-            )
-            self._traits[rule] = traits
-        return traits
-
-    def surcharges(self, rules: Sequence[Tests]) -> Floats:
-        """What each rule costs beyond its conditions, in prices."""
-        are_joint = np.array([is_joint(rule) for rule in rules])
-        surcharges = self._column_surcharges(rules) + self.constants.adjustment_surcharge * are_joint
-        for place, rule in enumerate(rules):
-            if is_slope(rule):
-                surcharges[place] += self.knot_surcharges(rule[0].column)[list(rule[0].cells)].sum()
-        return surcharges
-
-    def knot_surcharges(self, column: int) -> Floats:
-        return np.array(self.constants.knot_surcharges)[self.ramps(column).fineness.astype(np.intp)]
-
-    def _column_surcharges(self, rules: Sequence[Tests]) -> Floats:
-        if not self._has_dear_columns:
-            return np.zeros(len(rules))
-        by_column = self.column_surcharges.tolist()
-        return np.array(
-            [sum(by_column[test.column] * self.traits((test,)).size for test in rule) for rule in rules],
-            float,
-        )
-
-    def allows(self, rule: Tests) -> bool:
-        """In an adjustment, a condition that nearly all rows meet would hide an exception behind a double negative."""
-        traits = self.traits(rule)
-        if traits.size > self.room.conditions or traits.sign == CONFLICT or any(map(self._is_obscure, rule)):
-            return False
-        return not (is_joint(rule) and any(map(self._is_common, rule)))
-
-    def _is_obscure(self, test: Test) -> bool:
-        """A set of all labels but those that another column says more plainly."""
-        if test.kind != IN or not self._obscure:
-            return False
-        left_out = set(self.columns.known_cells(test.column)) - set(test.cells)
-        return bool(left_out) and left_out <= self._obscure
-
-    def _is_common(self, test: Test) -> bool:
-        if test not in self._common:
-            self._common[test] = round(self._share(test), _SHARE_DIGITS) > self.constants.most_share
-        return self._common[test]
-
-    def _share(self, test: Test) -> float:
-        """Of the rows, that which passes."""
-        known = self.columns.known_cells(test.column)
-        below = self._cumulative_shares[test.column].item
-        places = [cell - known.start for cell in test.cells]
-        all_known = below(len(known))
-        if test.is_cut:
-            share = below(places[0]) if test.kind == BELOW else all_known - below(places[0])
-        else:
-            share = sum(below(place + 1) - below(place) for place in places)
-            share = all_known - share * (places[0] != len(known)) if test.kind == NOT_EQUAL else share
-        return share + test.or_missing * (1 - all_known)
-
-    def _cumulative(self, column: int) -> NDArray[np.float32]:
-        """The share of the rows below each cell. A column of distinct numbers has as many cells as rows."""
-        shares = self.cell_weights(column).cumsum() / self.target.weights.sum()
-        return np.append(0, shares).astype(np.float32)
-
-    def signs(self, rules: Iterable[Tests]) -> Indexes:
-        return np.array([self.traits(rule).sign for rule in rules])
-
-    def _direction(self, test: Test) -> int:
-        facing = 1 if test.kind in (AT_LEAST, SLOPE) else -1 if test.kind == BELOW else 0
-        return self._directions[test.column] * facing
-
-    def size(self, rules: Iterable[Tests], shared: Collection[Tests] = ()) -> int:
-        """The `shared` rules are counted elsewhere."""
-        return sum(self.traits(rule).size for rule in rules if rule not in shared)
-
-    def costs(self, rules: Sequence[Tests], shared: Collection[Tests]) -> Floats:
-        """In prices."""
-        costs = np.array([self.traits(rule).size for rule in rules]) + self.surcharges(rules)
-        return np.where([rule in shared for rule in rules], self.constants.shared_cost, costs)
+    def bounds(self, slope: Test) -> tuple[float, float]:
+        low, high = slope.cells
+        return self.ramps.knots.item(slope.column, low), self.ramps.knots.item(slope.column, high)
 
     def missing_cell(self, column: int) -> int:
         return self.columns.known_cells(column).stop
@@ -212,5 +147,4 @@ class Problem:
     def cell_weights(self, column: int) -> Floats:
         """Of the column's cells, with the missing one last."""
         known = self.columns.known_cells(column)
-        codes = self.columns.cells.by_column[column] - known.start
-        return np.bincount(codes, self.target.weights, len(known) + 1).astype(np.float64)
+        return self._cell_weights[known.start : known.stop + 1]

@@ -8,7 +8,7 @@ from wekaseco.data import Floats
 from wekaseco.learners.scorecard.bins import Bins
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.ties import TIE
-from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL, Test
+from wekaseco.search.cell_tests import AT_LEAST, BELOW, EQUAL, IN, NOT_EQUAL
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,
@@ -43,14 +43,14 @@ class View(Record):
     sign: int  # that the parent's points must have, or 0
 
 
-class _Best(Record):
+class Best(Record):
     gain: float  # less the test's price
     kind: int
     bin: int
     or_missing: int
 
 
-class _Scan(Struct):
+class Scan(Struct):
     bins: Bins
     histograms: Float64Matrix
     views: Annotated[Any, Array(View.dtype)]
@@ -71,55 +71,44 @@ class _Scan(Struct):
     total_residual: float = 0.0
     total_curvature: float = 0.0
     mean: float = 0.0
-    reference: float = 0.0
+    inverse_reference: float = 0.0  # of the curvature that the mean is taken over
     # Results:
-    best: Annotated[Any, Array(_Best.dtype)]  # views × columns, flat
+    best: Annotated[Any, Array(Best.dtype)]  # views × columns, flat
     members: BoolMatrix  # views × bins, where the best test is a set
 
 
-class Scanned:
-    def __init__(
-        self, problem: Problem, output: int, histograms: Floats, views: np.ndarray, price: float, ridge: float
-    ) -> None:
-        bins = problem.bins
-        all_curvature = histograms[0, 1 : 2 * bins.starts[1] : 2].sum()
-        target = problem.target
-        for_more, for_less = target.support(target.weights.sum(), target.sums[output])
-        self._bins = bins
-        self._scan = _Scan(
-            bins=bins,
-            histograms=histograms,
-            views=views,
-            price=price,
-            directions=problem.directions,
-            may_test_missing=problem.columns.cells.may_test_missing,
-            ridge=ridge,
-            all_curvature=all_curvature,
-            support=problem.support,
-            positives_per_curvature=for_more / all_curvature,
-            negatives_per_curvature=for_less / all_curvature,
-            largest_set=min(problem.room.conditions, problem.room.size // 2, problem.constants.largest_set),
-            residuals=np.empty(bins.count),
-            curvatures=np.empty(bins.count),
-            best=np.empty(len(views) * bins.width, dtype=_Best.dtype),
-            members=np.zeros((len(views), bins.count), dtype=bool),
-        )
-        step = 1 + WORK_PER_CALL // (_SET_PASSES * bins.count)
-        for first in range(0, len(views), step):
-            _scan_views(self._scan, first, min(first + step, len(views)))
-        self.gains = self._scan.best["gain"].reshape(len(views), bins.width)
-
-    def test(self, view: int, column: int) -> Test:
-        bins = self._bins
-        _, kind, index, or_missing = self._scan.best.item(view * bins.width + column)
-        if kind != IN:
-            return Test(column, kind, (bins.first_cells.item(index),), bool(or_missing))
-        own = slice(bins.starts[column], bins.starts[column + 1])
-        return Test(column, IN, tuple(bins.first_cells[own][self._scan.members[view, own]].tolist()))
+def scanned(
+    problem: Problem, output: int, histograms: Floats, views: np.ndarray, price: float, ridge: float
+) -> Scan:
+    bins = problem.bins
+    all_curvature = histograms[0, 1 : 2 * bins.starts[1] : 2].sum()
+    for_more, for_less = problem.target.support(problem.total_weight, problem.target.sums[output])
+    scan = Scan(
+        bins=bins,
+        histograms=histograms,
+        views=views,
+        price=price,
+        directions=problem.directions,
+        may_test_missing=problem.columns.cells.may_test_missing,
+        ridge=ridge,
+        all_curvature=all_curvature,
+        support=problem.support,
+        positives_per_curvature=for_more / all_curvature,
+        negatives_per_curvature=for_less / all_curvature,
+        largest_set=problem.largest_set,
+        residuals=np.empty(bins.count),
+        curvatures=np.empty(bins.count),
+        best=np.empty(len(views) * bins.width, dtype=Best.dtype),
+        members=np.empty((len(views), bins.count), dtype=bool),
+    )
+    step = 1 + WORK_PER_CALL // (_SET_PASSES * bins.count)
+    for first in range(0, len(views), step):
+        _scan_views(scan, first, min(first + step, len(views)))
+    return scan
 
 
 @KERNELS.entry
-def _scan_views(scan: _Scan, first: int, end: int) -> None:
+def _scan_views(scan: Scan, first: int, end: int) -> None:
     for view in range(first, end):
         _compose(scan, view)
         for column in range(scan.bins.width):
@@ -144,7 +133,7 @@ def _scan_views(scan: _Scan, first: int, end: int) -> None:
 
 
 @kernel
-def _compose(scan: _Scan, index: int) -> None:
+def _compose(scan: Scan, index: int) -> None:
     view = scan.views[index]
     parent = scan.histograms[view.parent]
     for at in range(scan.bins.count):
@@ -160,43 +149,57 @@ def _compose(scan: _Scan, index: int) -> None:
     for at in range(scan.bins.starts[1]):
         scan.total_residual += scan.residuals[at]
         scan.total_curvature += scan.curvatures[at]
-    scan.reference = scan.total_curvature if view.is_in_model else scan.all_curvature
-    scan.mean = scan.total_residual / scan.reference
+    scan.inverse_reference = 1 / (scan.total_curvature if view.is_in_model else scan.all_curvature)
+    scan.mean = scan.total_residual * scan.inverse_reference
 
 
 @kernel
-def _gain(scan: _Scan, residual: float, curvature: float) -> float:
+def _gain(scan: Scan, residual: float, curvature: float) -> float:
     """The score statistic, which is about the deviance saved."""
     excess = residual - scan.mean * curvature
-    return excess * excess / (curvature * (1 - curvature / scan.reference) + scan.ridge)
+    return excess * excess / _variance(scan, curvature)
 
 
 @kernel
-def _is_allowed(scan: _Scan, kind: int, residual: float, curvature: float) -> bool:
+def _variance(scan: Scan, curvature: float) -> float:
+    return curvature * (1 - curvature * scan.inverse_reference) + scan.ridge
+
+
+@kernel
+def _is_allowed(scan: Scan, kind: int, residual: float, curvature: float) -> bool:
     """The support is only estimated here, and counted once a rule is proposed."""
     sign = 1 if residual > scan.mean * curvature else -1
     direction = scan.direction if kind == AT_LEAST else -scan.direction if kind == BELOW else 0
     rows_per_curvature = scan.positives_per_curvature if sign > 0 else scan.negatives_per_curvature
     is_supported = scan.support == 0 or sign * residual + curvature * rows_per_curvature >= scan.support
-    is_proper_part = _EMPTY < curvature / scan.total_curvature < 1 - _EMPTY
+    is_proper_part = _EMPTY * scan.total_curvature < curvature < (1 - _EMPTY) * scan.total_curvature
     return is_proper_part and is_supported and sign * direction >= 0 and sign * scan.sign >= 0
 
 
 @kernel
 def _consider(
-    scan: _Scan, slot: int, kind: int, index: int, residual: float, curvature: float, or_missing: bool
+    scan: Scan, slot: int, kind: int, index: int, residual: float, curvature: float, or_missing: bool
 ) -> None:
-    gain = _gain(scan, residual, curvature)
+    """It multiplies where `_gain` divides, since few tests beat the best."""
     best = scan.best[slot]
-    if gain > best.gain + TIE and _is_allowed(scan, kind, residual, curvature):
-        best.gain = gain
+    excess = residual - scan.mean * curvature
+    if excess * excess > (best.gain + TIE) * _variance(scan, curvature):
+        _record(scan, best, kind, index, residual, curvature, or_missing)
+
+
+@kernel
+def _record(
+    scan: Scan, best: Best, kind: int, index: int, residual: float, curvature: float, or_missing: bool
+) -> None:
+    if _is_allowed(scan, kind, residual, curvature):
+        best.gain = _gain(scan, residual, curvature)
         best.kind = kind
         best.bin = index
         best.or_missing = or_missing
 
 
 @kernel
-def _consider_rest(scan: _Scan, slot: int, kind: int, index: int, residual: float, curvature: float) -> None:
+def _consider_rest(scan: Scan, slot: int, kind: int, index: int, residual: float, curvature: float) -> None:
     """The test that passes all rows but those with these sums."""
     _consider(
         scan, slot, kind, index, scan.total_residual - residual, scan.total_curvature - curvature, False
@@ -204,7 +207,7 @@ def _consider_rest(scan: _Scan, slot: int, kind: int, index: int, residual: floa
 
 
 @kernel
-def _scan_thresholds(scan: _Scan, slot: int, column: int) -> None:
+def _scan_thresholds(scan: Scan, slot: int, column: int) -> None:
     missing = scan.bins.starts[column + 1] - 1
     missing_residual = scan.residuals[missing]
     missing_curvature = scan.curvatures[missing]
@@ -227,7 +230,7 @@ def _scan_thresholds(scan: _Scan, slot: int, column: int) -> None:
 
 
 @kernel
-def _scan_labels(scan: _Scan, slot: int, column: int) -> None:
+def _scan_labels(scan: Scan, slot: int, column: int) -> None:
     missing = scan.bins.starts[column + 1] - 1
     for index in range(scan.bins.starts[column], missing - 1):
         _consider(scan, slot, EQUAL, index, scan.residuals[index], scan.curvatures[index], False)
@@ -238,7 +241,7 @@ def _scan_labels(scan: _Scan, slot: int, column: int) -> None:
 
 
 @kernel
-def _scan_sets(scan: _Scan, slot: int, column: int, members: Bools) -> None:
+def _scan_sets(scan: Scan, slot: int, column: int, members: Bools) -> None:
     """Given a set's coefficient, each label is in or out on its own merit, and given the labels, the coefficient
     follows. A few turns of that need no sorting, however many labels there are."""
     first = scan.bins.starts[column]
@@ -264,13 +267,12 @@ def _scan_sets(scan: _Scan, slot: int, column: int, members: Bools) -> None:
                 scan.best[slot].kind = IN
                 for index in range(first, end):
                     members[index] = _merit(scan, index, coefficient, least) > least
-            variance = curvature * (1 - curvature / scan.reference) + scan.ridge
-            coefficient = (residual - scan.mean * curvature) / variance
+            coefficient = (residual - scan.mean * curvature) / _variance(scan, curvature)
             least = scan.price / 2 if least == 0 else scan.price
 
 
 @kernel
-def _merit(scan: _Scan, index: int, coefficient: float, least: float) -> float:
+def _merit(scan: Scan, index: int, coefficient: float, least: float) -> float:
     excess = scan.residuals[index] - scan.mean * scan.curvatures[index]
     if least == 0:
         return coefficient * excess - _EMPTY

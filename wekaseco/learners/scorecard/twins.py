@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from wekaseco.data import Column, Floats, Table
+from wekaseco.data import Column, Floats, Mask, Table
+from wekaseco.learners.scorecard.bins import ByCell
 from wekaseco.screening.twins import twins
 from wekaseco.search.columns import Columns
 
@@ -52,16 +53,15 @@ def _can_stand_for(kept: Column, twin: Column) -> bool:
     return not (own.any() and other.any()) or abs(np.corrcoef(own, other)[0, 1]) > _SAME_ORDER
 
 
-def obscure_labels(columns: Columns) -> set[int]:
-    """The cells of labels whose rows are just those of a shorter label, or of an earlier column's."""
-    marks = np.random.default_rng(0).random(columns.cells.rows)
-    alike: dict[float, list[tuple[int, int]]] = {}
-    for column, attribute in enumerate(columns.attributes):
-        if attribute.is_ordered:
-            continue
-        known = columns.known_cells(column)
-        codes = columns.cells.by_column[column] - known.start
-        sums = np.bincount(codes, marks, len(known))
-        for code in np.flatnonzero(np.bincount(codes)[: len(known)] >= _LEAST_ROWS).tolist():
-            alike.setdefault(sums[code], []).append((len(attribute.labels[code]), known.start + code))
-    return {cell for own in alike.values() for _, cell in sorted(own)[1:]}
+def obscure_labels(columns: Columns, sums: ByCell) -> Mask:
+    """By cell: the labels whose rows are just those of a shorter label, or of an earlier column's."""
+    cells = columns.cells
+    is_label = np.repeat(~cells.is_ordered, np.diff(cells.starts))
+    is_label[cells.starts[1:] - 1] = False
+    labels = np.flatnonzero(is_label & (sums["rows"] >= _LEAST_ROWS))
+    _, families, sizes = np.unique(sums["mark"][labels], return_inverse=True, return_counts=True)
+    is_obscure = np.zeros(len(sums), dtype=bool)
+    for family in np.flatnonzero(sizes > 1).tolist():
+        alike = sorted(labels[families == family].tolist(), key=lambda cell: len(columns.label(cell)))
+        is_obscure[alike[1:]] = True
+    return is_obscure

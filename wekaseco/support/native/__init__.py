@@ -2,6 +2,7 @@
 
 A kernel works on numbers, arrays and `Struct`s. It allocates nothing and raises nothing, and may do only this
 with an array: `vector[index]`, `matrix[row][column]` and `records[index].field`, with indexes from 0.
+`vectors.py` has a few more operations, on sets of rows.
 Mark those that Python calls with `Kernels.entry`, and those that they call with `kernel`.
 """
 

@@ -37,7 +37,13 @@ class _CheckedArray:
     def __init__(self, array: np.ndarray) -> None:
         self._array = array
 
-    def __getitem__(self, index: int) -> Any:
+    @property
+    def dtype(self) -> np.dtype:
+        return self._array.dtype
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):  # as only `vectors.py` asks
+            return self._array[self._checked(index.start) : self._checked(index.stop - 1) + 1]
         return _as_kernels_see(self._array[self._checked(index)])
 
     def __setitem__(self, index: int, value: Any) -> None:

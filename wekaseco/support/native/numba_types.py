@@ -1,6 +1,7 @@
 """Our arrays, records and structs as Numba's types. Unlike its own arrays, they need nothing of it at run time."""
 
 import operator
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,21 +9,18 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.typing.templates import AttributeTemplate
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.extending import (
     infer_getattr,
-    intrinsic,
+    lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
-    overload,
     register_model,
 )
 
 from wekaseco.support.native.addresses import call_address
 from wekaseco.support.native.structs import Array
-
-OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True}  # x/0 gives inf or NaN, and does not raise
 
 _SCALARS: dict[Any, Any] = {int: types.int64, float: types.float64, bool: types.boolean, None: types.void}
 _BYTE = ir.IntType(8)
@@ -117,7 +115,7 @@ def _keep_apart(builder: Any, access: Any, region: str) -> None:
     access.set_metadata("tbaa", module.add_metadata([node, node, offset]))
 
 
-def _item_address(context: Any, builder: Any, vector: _Vector, first: Any, index: Any) -> Any:
+def _item_address(builder: Any, vector: _Vector, first: Any, index: Any) -> Any:
     item = ir.ArrayType(_BYTE, vector.item_size)
     address = builder.gep(builder.bitcast(first, item.as_pointer()), [index], inbounds=True)
     return builder.bitcast(address, _BYTE.as_pointer())
@@ -150,70 +148,64 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
     _store(context, builder, address, value, member.type, f"{owner}.{name}")
 
 
-@intrinsic
-def _get_row(typing: Any, matrix: _Matrix, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first_row, row_length = (builder.extract_value(arguments[0], place) for place in range(2))
-        return _item_address(context, builder, matrix.row, first_row, builder.mul(arguments[1], row_length))
+def type_calls(function: Callable[..., Any], resolve: Callable[..., Any]) -> None:
+    """`resolve` takes the types of a call's arguments, and gives its signature, or None if they are not ours."""
 
-    return matrix.row(matrix, types.int64), generate
-
-
-@intrinsic
-def _get_item(typing: Any, vector: _Vector, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _item_address(context, builder, vector, *arguments)
-        if isinstance(vector.item, _Fields):
-            return address
-        item = _load(context, builder, address, vector.item, str(vector))
-        return context.cast(builder, item, vector.item, signature.return_type)
-
-    return _widened(vector.item)(vector, types.int64), generate
+    @infer_global(function)
+    class Template(AbstractTemplate):
+        def generic(self, arguments: tuple[Any, ...], _: Any) -> Any:
+            return resolve(*map(types.unliteral, arguments))
 
 
-@intrinsic
-def _set_item(typing: Any, vector: _Vector, index: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first, place, item = arguments
-        address = _item_address(context, builder, vector, first, place)
-        if isinstance(vector.item, _Fields):
-            record = ir.ArrayType(_BYTE, vector.item_size).as_pointer()
-            builder.store(builder.load(builder.bitcast(item, record)), builder.bitcast(address, record))
-        else:
-            item = context.cast(builder, item, value, vector.item)
-            _store(context, builder, address, item, vector.item, str(vector))
-        return context.get_dummy_value()
-
-    return types.void(vector, types.int64, value), generate
-
-
-@intrinsic
-def _call(typing: Any, function: Any, argument: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        prototype = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer()])
-        target = builder.inttoptr(arguments[0], prototype.as_pointer())
-        builder.call(target, [builder.inttoptr(arguments[1], _BYTE.as_pointer())])
-        return context.get_dummy_value()
-
-    return types.void(types.int64, types.int64), generate
-
-
-@overload(operator.getitem, strict=False, jit_options=OPTIONS)
-def _getitem(array: Any, index: Any) -> Any:
+def _type_of_item(array: Any, index: Any) -> Any:
     if isinstance(array, _Matrix):
-        return lambda array, index: _get_row(array, index)
-    if isinstance(array, _Vector):
-        return lambda array, index: _get_item(array, index)
-    return None
+        return array.row(array, types.int64)
+    return _widened(array.item)(array, types.int64) if isinstance(array, _Vector) else None
 
 
-@overload(operator.setitem, strict=False, jit_options=OPTIONS)
-def _setitem(array: Any, index: Any, value: Any) -> Any:
-    if isinstance(array, _Vector):
-        return lambda array, index, value: _set_item(array, index, value)
-    return None
+def _type_of_assignment(array: Any, index: Any, value: Any) -> Any:
+    return types.void(array, types.int64, value) if isinstance(array, _Vector) else None
 
 
-@overload(call_address, strict=False, jit_options=OPTIONS)
-def _call_address(function: Any, argument: Any) -> Any:
-    return lambda function, argument: _call(function, argument)
+type_calls(operator.getitem, _type_of_item)
+type_calls(operator.setitem, _type_of_assignment)
+type_calls(call_address, lambda function, argument: types.void(types.int64, types.int64))
+
+
+@lower_builtin(operator.getitem, _Matrix, types.int64)
+def _get_row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    matrix, index = arguments
+    first_row, row_length = (builder.extract_value(matrix, place) for place in range(2))
+    return _item_address(builder, signature.return_type, first_row, builder.mul(index, row_length))
+
+
+@lower_builtin(operator.getitem, _Vector, types.int64)
+def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector = signature.args[0]
+    address = _item_address(builder, vector, *arguments)
+    if isinstance(vector.item, _Fields):
+        return address
+    item = _load(context, builder, address, vector.item, str(vector))
+    return context.cast(builder, item, vector.item, signature.return_type)
+
+
+@lower_builtin(operator.setitem, _Vector, types.int64, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector, _, value_type = signature.args
+    first, index, item = arguments
+    address = _item_address(builder, vector, first, index)
+    if isinstance(vector.item, _Fields):
+        record = ir.ArrayType(_BYTE, vector.item_size).as_pointer()
+        builder.store(builder.load(builder.bitcast(item, record)), builder.bitcast(address, record))
+    else:
+        item = context.cast(builder, item, value_type, vector.item)
+        _store(context, builder, address, item, vector.item, str(vector))
+    return context.get_dummy_value()
+
+
+@lower_builtin(call_address, types.int64, types.int64)
+def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    prototype = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer()])
+    target = builder.inttoptr(arguments[0], prototype.as_pointer())
+    builder.call(target, [builder.inttoptr(arguments[1], _BYTE.as_pointer())])
+    return context.get_dummy_value()

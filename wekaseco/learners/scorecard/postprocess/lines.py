@@ -171,4 +171,4 @@ def _of_most_labels(pieces: Sequence[Piece], levels: Indexes, ranked: Sequence[i
 
 def in_order(parts: Sequence[Part]) -> list[Part]:
     """Those that move most points lead."""
-    return sorted(parts, key=lambda part: (-round(part.deviation, 6), repr(part.lines)))
+    return sorted(parts, key=lambda part: (-round(part.deviation, 6), repr(part.lines[:2])))

@@ -18,8 +18,9 @@ from wekaseco.search.cell_tests import Tests
 def with_slope(
     parts: Sequence[Part], attribute: Attribute, output: int, staircase: Staircase, weights: Floats
 ) -> list[Part]:
-    """The search took blanks and special codes for the median. Their points go where they take the fewest lines."""
-    slope, points, by_row = staircase
+    """`weights` are by cell. The search took blanks and special codes for the median. Their points go where they take
+    the fewest lines."""
+    slope, points, by_cell = staircase
     lines = [
         Line((Condition(attribute.name, "=", code),), output, points.blank)
         for code in attribute.usage.special
@@ -35,7 +36,7 @@ def with_slope(
     lines += steps if slope.steps > 1 else [line._replace(shape=None) for line in steps]
     return [
         *(part for part in parts if part is not presence),
-        Part(lines, [], offset, _deviation(by_row, weights), True),
+        Part(lines, [], offset, _deviation(by_cell, weights), True),
     ]
 
 
@@ -64,4 +65,5 @@ def lookup_part(
 
 
 def _deviation(points: Indexes, weights: Floats) -> float:
-    return float(np.average(np.abs(points - np.average(points, weights=weights)), weights=weights))
+    shares = weights / weights.sum()
+    return float(shares @ np.abs(points - shares @ points))

@@ -19,6 +19,7 @@ from wekaseco.linear.rounding import WholePoints, looked_up, whole_points
 from wekaseco.rules.bands import banded, by_column
 from wekaseco.rules.sizes import card_size, entry_count
 from wekaseco.rules.terms import Line
+from wekaseco.support.timers import timed
 
 
 class Sheet(NamedTuple):
@@ -37,6 +38,7 @@ def rounded(
     return whole_points(draft.regression, signs, scale, offset, staircases.by_row)
 
 
+@timed("finishing")
 def finished(
     draft: Draft,
     price: float,
@@ -111,6 +113,7 @@ def _parts(
     parts += writer.parts(output, rules, points)
     for place, staircase in staircases.nearest(output, point).items():
         if staircase.points.each:
-            attribute = header[problem.columns.attributes[rules[place][0].column].name]
-            parts = with_slope(parts, attribute, output, staircase, problem.target.weights)
+            column = rules[place][0].column
+            attribute = header[problem.columns.attributes[column].name]
+            parts = with_slope(parts, attribute, output, staircase, problem.cell_weights(column))
     return in_order(parts)

@@ -7,8 +7,9 @@ import numpy as np
 
 from wekaseco.learners.scorecard.cell_rules import is_slope
 from wekaseco.learners.scorecard.draft import Draft
-from wekaseco.linear.newton import Fit, hessian, newton, ridges_for
+from wekaseco.linear.newton import evaluate, newton, ridges_for
 from wekaseco.linear.ties import levelled
+from wekaseco.linear.wald import Wald
 from wekaseco.search.cell_tests import Test, Tests
 
 _FAINT = 0.01  # a share of the ridge
@@ -19,7 +20,7 @@ def untangle(draft: Draft, output: int) -> None:
     coefficients: dict[Tests, float] = {}
     rules = draft.rules[output]
     slopes = [rule[0] for rule in rules if is_slope(rule)]
-    for rule, coefficient in zip(rules, draft.regression.coefficients[output].tolist(), strict=True):
+    for rule, coefficient in draft.by_rule(output).items():
         if not is_slope(rule):
             coefficients[rule] = coefficient
             continue
@@ -30,29 +31,28 @@ def untangle(draft: Draft, output: int) -> None:
             part = whole._replace(cells=cells)
             share = _steepness(draft, whole) / _steepness(draft, part)
             coefficients[(part,)] = coefficients.get((part,), 0) + share * coefficient
-    if list(coefficients) != rules:
-        draft.put(output, list(coefficients), np.array(list(coefficients.values())))
+    draft.put_by_rule(output, coefficients)
 
 
 def unite_slopes(draft: Draft, output: int, price: float) -> None:
     """Neighbours become one, unless the difference in their steepness is worth a condition."""
     while pairs := _neighbours(draft.rules[output]):
         rules = draft.rules[output]
-        selection = draft.selection(output, rules)
+        wald = draft.wald(output)
         worth = []
         for lower, upper in pairs:
             contrast = np.zeros(len(rules))
             contrast[[lower, upper]] = _steepness(draft, rules[lower][0]), -_steepness(draft, rules[upper][0])
-            worth.append(selection.contrast_worth(contrast))
+            worth.append(wald.contrast_worth(contrast))
         if min(worth) >= price:
             return
         lower, upper = pairs[levelled(np.array(worth)).argmin()]
         (first,), (second,) = rules[lower], rules[upper]
         united = first._replace(cells=(first.cells[0], second.cells[1]))
-        coefficients = dict(zip(rules, draft.regression.coefficients[output].tolist(), strict=True))
+        coefficients = draft.by_rule(output)
         rise = sum(coefficients.pop((test,)) * draft.problem.height(test) for test in (first, second))
         coefficients[(united,)] = rise / draft.problem.height(united)
-        draft.put(output, list(coefficients), np.array(list(coefficients.values())))
+        draft.put_by_rule(output, coefficients)
 
 
 def drop_props(draft: Draft, output: int, price: float) -> None:
@@ -69,20 +69,19 @@ def _props(draft: Draft, output: int, price: float) -> Iterator[int]:
     suspects = [at for at, rule in enumerate(rules) if is_slope(rule) and rule[0].column in cut]
     if not suspects:
         return
-    ridge = _FAINT * regression.ridge
-
-    def refitted(places: list[int]) -> Fit:
-        firing = draft.problem.firing([rules[at] for at in places])
-        start = regression.coefficients[output][places]
-        return newton(
-            firing, regression.loss(output), start, ridges_for(len(places), ridge), regression.offsets[output]
-        )
-
-    places = list(range(len(rules)))
-    fit = refitted(places)
-    worth = levelled(fit.coefficients**2 / np.linalg.inv(hessian(regression.firings[output], fit)).diagonal())
-    for at in sorted(suspects, key=worth.item):
-        if worth[at] < price and refitted(places[:at] + places[at + 1 :]).objective < fit.objective + price:
+    faint = regression.current(output)._replace(ridges=ridges_for(len(rules), _FAINT * regression.ridge))
+    gram = regression.gram(output)
+    worth = levelled(Wald(faint, gram).worth)
+    if worth[suspects].min() >= price:
+        return
+    loss = regression.loss(output)
+    offset = regression.offsets[output]
+    tolerance = draft.problem.constants.fit_tolerance * price
+    objective = newton(regression.firings[output], loss, faint, offset, tolerance, gram).fit.objective
+    for at in sorted((at for at in suspects if worth[at] < price), key=worth.item):
+        firing = draft.problem.firing(rules[:at] + rules[at + 1 :])
+        start = evaluate(firing, loss, np.delete(faint.coefficients, at), faint.ridges[:-1], offset)
+        if newton(firing, loss, start, offset, tolerance).fit.objective < objective + price:
             yield at
 
 
@@ -94,5 +93,5 @@ def _neighbours(rules: list[Tests]) -> list[tuple[int, int]]:
 
 
 def _steepness(draft: Draft, test: Test) -> float:
-    low, high = draft.problem.ramps(test.column).knots[list(test.cells)]
+    low, high = draft.problem.bounds(test)
     return float(draft.problem.height(test) / (high - low))

@@ -1,24 +1,25 @@
 """From a ramp with a real coefficient to a slope: whole points for each round unit."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.scorecard.cell_rules import is_slope
-from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.problem import Problem
 from wekaseco.linear.ties import levelled
 from wekaseco.rules.shape_lines import SlopePoints
 from wekaseco.rules.shapes import Slope
 from wekaseco.search.cell_tests import Test
+from wekaseco.search.line_rows import steps_of
 
 _LEAST_CURVATURE = 0.05  # a share of the mean, so that a slope fits also where the target is all but settled
 _LEAST_VARIANCE = 1e-9
+_ROUNDING = 1e-9  # of a number of units
 # What a slope must fit better for being harder to work by hand, in prices.
 _UNITS = {"1": 0, "2": 0, "5": 0, "2.5": 0.2, "4": 0.4, "3": 0.4, "1.5": 0.8, "6": 0.8, "8": 0.8}
 _PART_OF_A_UNIT_LEFT = 0.8
@@ -26,11 +27,11 @@ _EACH_STEP = 0.01
 
 
 class Staircase(NamedTuple):
-    """`by_row` has the rows' points."""
+    """`by_cell` has the points of its column's cells."""
 
     slope: Slope
     points: SlopePoints
-    by_row: Indexes
+    by_cell: Indexes
 
 
 class Staircases:
@@ -44,8 +45,11 @@ class Staircases:
             if slopes := {place: rule[0] for place, rule in enumerate(rules) if is_slope(rule)}:
                 curvatures = draft.regression.current(output).curvatures
                 weights = curvatures + _LEAST_CURVATURE * curvatures.mean()
+                columns = {
+                    test.column: _Column.of(draft.problem, test.column, weights) for test in slopes.values()
+                }
                 self._choices[output] = {
-                    at: _Choice(draft.problem, test, weights) for at, test in slopes.items()
+                    at: _Choice(draft.problem, test, columns[test.column]) for at, test in slopes.items()
                 }
 
     def nearest(self, output: int, point: float) -> dict[int, Staircase]:
@@ -56,58 +60,92 @@ class Staircases:
         }
 
     def by_row(self, output: int, point: float) -> dict[int, Indexes]:
-        return {place: own.by_row for place, own in self.nearest(output, point).items()}
+        choices = self._choices[output]
+        return {at: own.by_cell.take(choices[at].codes) for at, own in self.nearest(output, point).items()}
+
+
+class _Column(NamedTuple):
+    """`codes` are by row, and count the cells from its first. Blanks weigh as the median."""
+
+    codes: Indexes
+    values: Floats
+    weights: Floats
+    median: float
+    are_whole: bool
+
+    @classmethod
+    def of(cls, problem: Problem, column: int, row_weights: Floats) -> "_Column":
+        known = problem.columns.known_cells(column)
+        codes = problem.columns.cells.by_column[column] - np.intp(known.start)
+        values = problem.columns.cells.values[known.start : known.stop]
+        median = problem.ramps.medians.item(column)
+        weights = np.bincount(codes, row_weights, len(known) + 1).astype(np.float64, copy=False)
+        weights[values.searchsorted(median)] += weights[-1]
+        knots = problem.ramps.knots[column, : problem.ramps.counts[column]]
+        inner = np.append(knots, values[slice(*values.searchsorted(knots[[0, -1]]))])
+        return cls(codes, values, weights[:-1], median, bool((inner == np.rint(inner)).all()))
 
 
 class _Choice:
-    """The slopes that can stand for one ramp, each with the regression of the ramp on its steps."""
+    """The units that can stand for one ramp, each with the regression of the ramp on its steps."""
 
-    def __init__(self, problem: Problem, test: Test, row_weights: Floats) -> None:
-        ramps = problem.ramps(test.column)
-        self._ramps = ramps
+    def __init__(self, problem: Problem, test: Test, column: _Column) -> None:
+        self.codes = column.codes
+        self._column = column
         self._is_centred = problem.header.has_numbers
-        weights = np.bincount(ramps.codes, row_weights, len(ramps.values) + 1)
-        weights[np.searchsorted(ramps.values, ramps.median)] += weights[-1]
-        weights = weights[:-1]
-        ramp = problem.height(test) * ramps.by_cell(*test.cells)[:-1]
-        ramp -= np.average(ramp, weights=weights)
-        below = np.pad(np.cumsum([weights, weights * ramp], axis=1), ((0, 0), (1, 0)))
-        low, high = ramps.knots[list(test.cells)].tolist()
-        self._slopes, awkwardness = zip(*_slopes(low, high, ramps.are_whole, problem.constants), strict=True)
-        self._awkwardness = np.array(awkwardness)
-        moments = []
-        for slope in self._slopes:
-            by_step, ramp_by_step = np.diff(
-                below[:, [0, *np.searchsorted(ramps.values, slope.edges), len(ramp)]]
-            )
-            steps = np.arange(len(by_step)) - np.average(np.arange(len(by_step)), weights=by_step)
-            moments.append([by_step @ steps**2 + _LEAST_VARIANCE, ramp_by_step @ steps])
-        self._variances, self._covariances = np.array(moments).T
+        self._low, self._high = low, high = problem.bounds(test)
+        units, awkwardness = _round_units(math.floor(math.log10(high - low)))
+        spans = (high - low) / units
+        counts = np.floor(spans + _ROUNDING)
+        is_allowed = (awkwardness <= problem.constants.most_awkwardness) & (
+            counts <= problem.constants.most_steps
+        )
+        is_allowed &= (counts >= 1) & ~(column.are_whole & (units % 1 > 0))
+        self._units = units[is_allowed]
+        awkwardness = awkwardness + _PART_OF_A_UNIT_LEFT * (spans - counts > _ROUNDING) + _EACH_STEP * counts
+        self._awkwardness = awkwardness[is_allowed]
+
+        # Units × steps: the sums from each edge up. A step's number is that of the edges which it has passed.
+        ramp = problem.height(test) * (column.values.clip(low, high) - low) / (high - low)
+        total = column.weights.sum()
+        by_cell = np.zeros((2, len(ramp) + 1))
+        by_cell[:, :-1] = column.weights, column.weights * (ramp - column.weights @ ramp / total)
+        from_top = by_cell[:, ::-1].cumsum(axis=1)[:, ::-1]
+        numbers = np.arange(1, counts[is_allowed].max() + 1)
+        edges = low + self._units[:, np.newaxis] * (numbers - _ROUNDING)
+        weights, moments = from_top[:, column.values.searchsorted(edges)] * (
+            numbers <= counts[is_allowed, np.newaxis]
+        )
+        self._variances = np.maximum(
+            weights @ (2 * numbers - 1) - weights.sum(axis=1) ** 2 / total, _LEAST_VARIANCE
+        )
+        self._covariances = moments.sum(axis=1)
+        self._steps: dict[float, tuple[Slope, Indexes]] = {}
 
     def nearest(self, coefficient: float, point: float, price: float) -> Staircase:
         points = np.rint(levelled(coefficient / point * self._covariances / self._variances))
-        errors = (
-            point * points
-        ) ** 2 * self._variances - 2 * coefficient * point * points * self._covariances
-        best = np.lexsort((levelled(errors + price * self._awkwardness), points == 0))[0]
-        slope = self._slopes[best]
+        errors = point * points * (point * points * self._variances - 2 * coefficient * self._covariances)
+        ranked = np.lexsort((levelled(errors + price * self._awkwardness), points == 0)).tolist()
+        best = next(at for at in ranked if self._stepped(self._units.item(at))[0].steps)
+        slope, units = self._stepped(self._units.item(best))
         each = int(points[best])
-        steps = np.searchsorted(slope.edges, np.append(self._ramps.values, self._ramps.median), "right")
-        if self._is_centred:  # so that the start is a typical row's
-            slope = replace(slope, centre=steps.item(-1))
-        by_cell = each * (steps - slope.centre)
-        return Staircase(slope, SlopePoints(each, int(by_cell[-1])), by_cell[self._ramps.codes])
+        return Staircase(slope, SlopePoints(each, each * units.item(-1)), each * units)
+
+    def _stepped(self, unit: float) -> tuple[Slope, Indexes]:
+        """With the units that each cell counts."""
+        if unit not in self._steps:
+            slope = Slope(self._low, self._high, unit)
+            steps = steps_of(np.append(self._column.values, self._column.median), slope, 0).astype(np.intp)
+            if self._is_centred:  # so that the start is a typical row's
+                slope = replace(slope, centre=steps.item(-1))
+            self._steps[unit] = slope, steps - slope.centre
+        return self._steps[unit]
 
 
-def _slopes(low: float, high: float, are_whole: bool, constants: Constants) -> Iterator[tuple[Slope, float]]:
-    top = math.floor(math.log10(high - low))
-    for exponent in range(top, top - 3, -1):
-        for digits, awkwardness in _UNITS.items():
-            slope = Slope(low, high, float(f"{digits}e{exponent}"))
-            is_allowed = awkwardness <= constants.most_awkwardness and not (are_whole and slope.unit % 1)
-            if is_allowed and 1 <= slope.steps <= constants.most_steps:
-                is_part_left = slope.edges[-1] != high
-                yield (
-                    slope,
-                    awkwardness + _PART_OF_A_UNIT_LEFT * is_part_left + _EACH_STEP * slope.steps,
-                )
+@cache
+def _round_units(top: int) -> Floats:
+    """From that power of ten down, and their awkwardness."""
+    exponents = range(top, top - 3, -1)
+    return np.array(
+        [(float(f"{digits}e{power}"), own) for power in exponents for digits, own in _UNITS.items()]
+    ).T

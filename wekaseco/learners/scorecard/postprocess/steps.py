@@ -1,5 +1,6 @@
 """Putting a column's steps into the form that bands can say exactly, and a reader believe."""
 
+import math
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -22,18 +23,19 @@ def passing_cells(problem: Problem, cells: Indexes, rules: list[Tests]) -> Float
 def band_starts(problem: Problem, rules: list[Tests]) -> Indexes:
     """The first cell of each band that rules on one column make, and then the missing cell."""
     known = problem.columns.known_cells(rules[0][0].column)
-    return np.unique(
-        [known.start, *(test.cells[0] for rule in rules for test in rule if test.is_cut), known.stop]
-    )
+    cuts = {test.cells[0] for rule in rules for test in rule if test.is_cut}
+    return np.array(sorted({known.start, *cuts, known.stop}))
 
 
 def straighten(draft: Draft, output: int) -> None:
     """Each step gets one cut, and faces away from the band that missing values are most like. Those then have that
     band's points, unless they need a rule of their own."""
     problem = draft.problem
-    coefficients = dict(zip(draft.rules[output], draft.regression.coefficients[output].tolist(), strict=True))
+    coefficients = draft.by_rule(output)
     for column in sorted({rule[0].column for rule in coefficients if is_step(rule)}):
         own = [rule for rule in coefficients if only_column(rule) == column and not is_slope(rule)]
+        if len(own) == 1 == len(own[0]) and not own[0][0].or_missing:
+            continue  # a lone cut, which is as it should be
         starts = band_starts(problem, own)
         *levels, missing_level = [coefficients.pop(rule) for rule in own] @ passing_cells(
             problem, starts, own
@@ -44,18 +46,18 @@ def straighten(draft: Draft, output: int) -> None:
             rise = levels[band] - levels[band - 1]
             step = Test(column, BELOW if band <= anchor else AT_LEAST, (starts.item(band),))
             coefficients[(step,)] = -rise if band <= anchor else rise
-        if problem.has_missing[column] and not np.isclose(missing_level, levels[anchor]):
+        if problem.has_missing[column] and not math.isclose(missing_level, levels[anchor], abs_tol=1e-8):
             coefficients[(Test(column, EQUAL, (starts.item(-1),)),)] = missing_level - levels[anchor]
-    draft.put(output, list(coefficients), np.array(list(coefficients.values())))
+    draft.put_by_rule(output, coefficients)
 
 
 def drop_zigzags(draft: Draft, output: int, price: float) -> None:
     """Where a column's points rise and fall, each rise and each fall must be sure; the more so if they turn twice."""
     constants = draft.problem.constants
     while runs := list(_runs(draft, output)):
-        selection = draft.selection(output, draft.rules[output])
+        wald = draft.wald(output)
         demands = [constants.turn_evidence * min(turns, 2) + price for _, turns in runs]
-        margins = levelled(np.array([selection.contrast_worth(rises) for rises, _ in runs]) / demands)
+        margins = levelled(np.array([wald.contrast_worth(rises) for rises, _ in runs]) / demands)
         if margins.min() >= 1:
             return
         rises, _ = runs[margins.argmin()]
@@ -72,7 +74,7 @@ def _runs(draft: Draft, output: int) -> Iterator[tuple[Floats, int]]:
     for _, own in groupby(steps, lambda at: rules[at][0].column):
         runs = [list(run) for _, run in groupby(own, is_rise.item)]
         if len(runs) > 1:
-            yield from ((facing * np.isin(np.arange(len(rules)), run), len(runs) - 1) for run in runs)
+            yield from ((facing * np.bincount(run, minlength=len(rules)), len(runs) - 1) for run in runs)
 
 
 def _facing(problem: Problem, rule: Tests) -> float:
@@ -83,7 +85,7 @@ def _facing(problem: Problem, rule: Tests) -> float:
 
 
 def _position(problem: Problem, rule: Tests) -> tuple[int, float]:
-    column, _, cells, _ = rule[0]
-    return column, problem.ramps(column).knots[list(cells)].mean() if is_slope(
-        rule
-    ) else problem.columns.value(cells[0])
+    test = rule[0]
+    return test.column, sum(problem.bounds(test)) / 2 if is_slope(rule) else problem.columns.value(
+        test.cells[0]
+    )
