@@ -80,7 +80,9 @@ def with_code_flags(table: Table) -> Table:
 
 
 def _markers(table: Table, marks_blanks: bool) -> Iterator[Marker]:
-    for attribute, values in map(table.column, table.header.learnable(with_suspects=True)):
+    attributes = table.attributes
+    coded = (at for at in table.header.learnable(with_suspects=True) if attributes[at].usage.special)
+    for attribute, values in map(table.column, coded):
         occurring = [code for code in attribute.usage.special if (values == code).any()]
         yield from (Marker(attribute.name, code) for code in occurring)
         if occurring and marks_blanks and np.isnan(values).any():

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -119,9 +120,11 @@ class Header:
 
     def in_role(self, *roles: Role) -> list[int]:
         """The positions of the columns, other than the class, that have one of these roles."""
-        return [
-            at for at, a in enumerate(self.attributes) if a.usage.role in roles and at != self.class_index
-        ]
+        return [at for at, role in self._roles if role in roles]
+
+    @cached_property
+    def _roles(self) -> list[tuple[int, Role]]:
+        return [(at, a.usage.role) for at, a in enumerate(self.attributes) if at != self.class_index]
 
     @cached_property
     def inputs(self) -> list[Attribute]:
@@ -236,7 +239,8 @@ class Table:
                 f"{_class_remedy(target)}, or choose another class with -c"
             )
         column = self.values[:, self.header.class_index]
-        codes = np.where(np.isnan(column), -1, column).astype(np.intp)  # np.fmax would keep a signalling NaN
+        is_missing = np.isnan(column)  # np.fmax would keep a signalling NaN
+        codes = (np.where(is_missing, -1, column) if np.count_nonzero(is_missing) else column).astype(np.intp)
         return Classes(codes, len(target.labels), self.weights)
 
     @property
@@ -251,7 +255,9 @@ class Table:
     @property
     def is_counted(self) -> Mask:
         """The rows that have a target and any weight, which are all that learning counts."""
-        return self.target.is_known & (self.weights > 0)
+        is_nominal = self.header.class_attribute.kind == "nominal"
+        is_known = ~np.isnan(self.values[:, self.header.class_index]) if is_nominal else self.target.is_known
+        return is_known & (self.weights > 0)
 
     @property
     def target_varies(self) -> bool:
@@ -274,18 +280,24 @@ class Table:
         seen = {*self.header.learnable(with_suspects), self.header.class_index}
         aside = (*map(self.column, self.header.in_role("group", "time", "exposure")), *self.aside)
         unseen = [at for at in range(len(self.attributes)) if at not in seen]
-        return replace(self.without(unseen), aside=aside)
+        return self.without(unseen)._part(aside=aside)
 
     def take(self, rows: Indexes) -> Table:
         """The given rows, in the given order."""
-        return replace(
-            self,
+        return self._part(
             values=self.values.T.take(rows, axis=1).T,
             weights=self.weights[rows],
             sparse=self.sparse[rows],
             aside=tuple(Column(attribute, values[rows]) for attribute, values in self.aside),
             worth=None if self.worth is None else self.worth[rows],
         )
+
+    def _part(self, **fields: Any) -> Table:
+        """Some of its rows or columns, whose codes need no second check."""
+        part = copy(self)
+        vars(part).update(fields)
+        part.check(())
+        return part
 
     def copy(self) -> Table:
         """One whose arrays can be edited without changing these."""
@@ -309,11 +321,11 @@ class Table:
         kept = [index for index in range(len(self.attributes)) if index not in left_out]
         attributes = tuple(self.attributes[index] for index in kept)
         header = Header(attributes, kept.index(self.header.class_index), self.header.relation)
-        return replace(self, header=header, values=self.values.T[kept].T)
+        return self._part(header=header, values=self.values.T[kept].T)
 
-    def for_learning(self) -> Table:
+    def for_learning(self, are_codes_sound: bool = False) -> Table:
         """Check that rules can be learned from this table, and leave out the inputs that are strings."""
-        self.check()
+        self.check(() if are_codes_sound else None)
         if fault := _target_fault(self):
             raise DataError(f"{self.source}: {fault}")
         strings = [at for at in self.header.in_role("input") if self.attributes[at].kind == "string"]
@@ -348,6 +360,8 @@ def _target_fault(table: Table) -> str | None:
             f"there is nothing to learn from: no row has both a value for the class {name!r} and a weight{exposed} "
             "above zero; choose another class with -c, or add rows"
         )
+    if not table.header.class_attribute.is_ordered:
+        return None
     values = table.values[:, table.header.class_index]
     if np.isin(values, table.header.class_attribute.usage.special).any():
         return f"{name!r} is the number to predict, so it can have no special code; give that with --missing"
@@ -382,7 +396,8 @@ def _weight_fault(weights: Floats) -> str | None:
 
 def _code_fault(table: Table, names: Collection[str] | None) -> str | None:
     label_counts = table.header.label_counts
-    coded = [at for at in label_counts if names is None or table.attributes[at].name in names]
+    positions = table.header.positions
+    coded = sorted(label_counts if names is None else label_counts.keys() & map(positions.get, names))
     step = 1 + _CELLS_CHECKED_AT_ONCE // (len(table) + 1)
     for start in range(0, len(coded), step):
         columns = coded[start : start + step]

@@ -72,4 +72,5 @@ def gain(p: float, n: float, parent_p: float, parent_n: float) -> float:
     """RIPPER's information gain over the parent rule, as JRip computes it, or 0 if there is none."""
     after = (p + 1) / (p + n + 1)
     before = (parent_p + 1) / (parent_p + parent_n + 1)
-    return p * (math.log(after) / math.log(2) - math.log(before) / math.log(2)) if after > before else 0.0
+    bits_before = math.log(before) / math.log(2)  # the same for all candidates, so it is worked out once
+    return p * (math.log(after) / math.log(2) - bits_before) if after > before else 0.0

@@ -21,9 +21,10 @@ from wekaseco.rules import LIST_VOTE, Body, RatedRules, RuleSet, Vote
 from wekaseco.rules.arithmetic import LossName
 from wekaseco.rules.card import POINTS_ALONE
 from wekaseco.rules.probability import parse_estimate
+from wekaseco.rules.profile import profile_of
 from wekaseco.rules.real_conditions import on_real_columns
 from wekaseco.rules.votes import checked_vote
-from wekaseco.search import rule_counts
+from wekaseco.search import cell_codes, rule_counts
 from wekaseco.search.columns import Rows
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.progress import while_learning
@@ -190,10 +191,10 @@ class RuleLearner(WeightOptions, Learner):
         with while_learning(len(table)):
             table, weighing = self.prepared(table)
             self.footprint(table).check(table)
-            rule_set = self.learn(self.visible(table)).profiled(table)
-            return Model(
-                replace(rule_set, header=table.header, relative_weights=weighing == "relative"), self.text
-            )
+            rule_set = self.learn(self.visible(table))
+            profile = profile_of(table, rule_set.tested_attributes)
+            rule_set = replace(rule_set, header=table.header, profile=profile, relative_weights=weighing == "relative")
+            return Model(rule_set, self.text)
 
     def sees_suspects(self) -> bool:
         return not self.searches_evidence
@@ -207,8 +208,8 @@ class RuleLearner(WeightOptions, Learner):
 
     def prepared(self, table: Table) -> tuple[Table, Weighing]:
         """The table to learn from and to count on, and how its weights were taken."""
-        table = table.for_learning()
-        if not self.takes_numbers():
+        table = table.for_learning(cell_codes.are_codes_sound(table))
+        if not self.takes_numbers() and table.header.class_attribute.kind != "nominal":
             _ = table.class_target  # which refuses a number
         if not (self.searches_evidence or self.relative_weights or self.count_weights):
             warn_if_no_counts(table)
@@ -251,6 +252,7 @@ class ConditionLearner(FormOptions, RuleLearner):
             raise OptionError(POINTS_ALONE)
 
     def warm_up(self) -> None:
+        cell_codes.KERNELS.load()
         rule_counts.KERNELS.load()
         if self.points:
             points.warm_up()

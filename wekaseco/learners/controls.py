@@ -101,9 +101,9 @@ class Controls(RuleLearner):
         return None if self.target is None else _class_code(table, self.target, "--target")
 
     def class_factors(self, table: Table) -> Floats:
-        weights = table.class_weights()
-        factors = np.ones(len(weights))
+        factors = np.ones(len(table.header.classes))
         if is_balanced(self.class_weight):
+            weights = table.class_weights()
             groups = np.arange(len(weights))
             if self.balances_target and self.target is not None:
                 groups = np.where(groups == self.target_code(table), 1, 0)
@@ -156,9 +156,10 @@ class Controlled(ConditionLearner, Controls):
         target = self.target_code(table)
 
         def counted(bodies: list[Body]) -> RatedRules:
-            return self.told(
-                replace(self.counted(bodies, table), class_weights=tuple(factors.tolist())), target
-            )
+            rules = self.counted(bodies, table)
+            if self.class_weight is not None:
+                rules = replace(rules, class_weights=tuple(factors.tolist()))
+            return self.told(rules, target)
 
         rule_set = counted(self.search(table, weighted, target))
         # Dropping a rule changes the counts of others, which may then break a limit in turn.

@@ -8,7 +8,7 @@ import numpy as np
 from wekaseco.search.columns import Cells
 from wekaseco.search.steps import passes, passing_cells
 from wekaseco.search.tallies import Counter
-from wekaseco.support.native import Array, Record, Struct, kernel
+from wekaseco.support.native import Array, Bytes, Record, Struct, kernel
 
 EMPTY_RULE = 0
 # What became of a node: it was not reached, or it was refined, or else why not.
@@ -46,6 +46,7 @@ class Beam(Struct):
     prefers_p: bool  # of two rules with equal scores, the one with more positives wins
     min_score: float
     nodes: Annotated[Any, Array(Node.dtype)]
+    node_bytes: Bytes  # the same, for Python alone
     capacity: int
     count: int = 0
     layer_start: int = 0
@@ -56,17 +57,20 @@ class Beam(Struct):
 
 def new_beam(width: int, scores_steps: bool) -> Beam:
     """A heuristic that `scores_steps`, not rules, gives a gain, and only a step that gains is taken."""
+    nodes = np.zeros(_FIRST_CAPACITY * Node.dtype.itemsize, dtype=np.uint8)
     return Beam(
         width=width,
         prefers_p=not scores_steps,
         min_score=math.ulp(0.0) if scores_steps else -math.inf,
-        nodes=np.zeros(_FIRST_CAPACITY, dtype=Node.dtype),
+        nodes=nodes.view(Node.dtype),
+        node_bytes=nodes,
         capacity=_FIRST_CAPACITY,
     )
 
 
 def enlarge(beam: Beam) -> None:
     beam.nodes = np.concatenate([beam.nodes, np.zeros_like(beam.nodes)])
+    beam.node_bytes = beam.nodes.view(np.uint8)
     beam.capacity = len(beam.nodes)
 
 

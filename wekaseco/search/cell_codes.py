@@ -1,6 +1,7 @@
 """Turning a table's values into the cells of `Columns`."""
 
 import math
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from wekaseco.support.native import (
     Record,
     Struct,
 )
-from wekaseco.support.threads import in_threads
+from wekaseco.support.threads import in_parts, in_threads
 
 KERNELS = Kernels("cell-codes")
 
@@ -55,12 +56,15 @@ class _Nominal(Record):
     label_count: int
 
 
+_NOMINAL = _Nominal.layout()
+
+
 def code_columns(
     table: Table, positions: list[int], by_column: NDArray[np.int32], indexes: range
 ) -> list[tuple[int, Floats]]:
     """Fill these rows of `by_column` with codes from 0, of the table's columns at their `positions`.
 
-    Returns the index and the sorted distinct values of each that holds numbers.
+    Returns the index and the sorted distinct values of each that holds numbers, with one more for the missing cell.
     """
     rows = len(table)
     slot_count = 1 << (2 * rows).bit_length()
@@ -75,21 +79,18 @@ def code_columns(
         rank_of=np.empty(rows + 1, dtype=np.int32),
     )
     label_counts = table.header.label_counts
-    nominal = [
-        (positions[at], at, label_counts[positions[at]]) for at in indexes if positions[at] in label_counts
-    ]
+    nominal = [_NOMINAL.pack(positions[at], at, label_counts[positions[at]]) for at in indexes if positions[at] in label_counts]
     step = 1 + WORK_PER_CALL // (rows + 1)
     for start in range(0, len(nominal), step):
-        part = np.array(nominal[start : start + step], dtype=_Nominal.dtype)
+        part = np.frombuffer(b"".join(nominal[start : start + step]), dtype=_Nominal.dtype)
         _code_labels(coder, part, len(part))
     numbers = []
     for index in indexes:
         if positions[index] not in label_counts:
             count = _number_distinct(coder, positions[index], index)
-            distinct = coder.distinct[1 : count + 1]
-            order = distinct.argsort()
-            _rank(coder, index, order, count)
-            numbers.append((index, distinct[order]))
+            values = np.empty(count + 1)
+            _rank(coder, index, coder.distinct[1 : count + 1].argsort(), count, values)
+            numbers.append((index, values))
     return numbers
 
 
@@ -119,10 +120,12 @@ def _number_distinct(coder: _Coder, position: int, index: int) -> int:
 
 
 @KERNELS.entry
-def _rank(coder: _Coder, index: int, order: Int64s, count: int) -> None:
+def _rank(coder: _Coder, index: int, order: Int64s, count: int, values: Float64s) -> None:
     coder.rank_of[0] = count
+    values[count] = count
     for rank in range(count):
         coder.rank_of[order[rank] + 1] = rank
+        values[rank] = coder.distinct[order[rank] + 1]
     codes = coder.by_column[index]
     for row in range(coder.rows):
         codes[row] = coder.rank_of[codes[row]]
@@ -136,6 +139,34 @@ def _code_labels(coder: _Coder, attributes: Annotated[Any, Array(_Nominal.dtype)
         missing = attributes[at].label_count
         for row in range(coder.rows):
             codes[row] = np.int32(column[row] if 0 <= column[row] < missing else missing)
+
+
+def are_codes_sound(table: Table) -> bool:
+    """Whether `Table.check` would find no wrong code, in a fifth of its time. Every fit asks."""
+    if table.values.shape[1:] != (len(table.attributes),):
+        return False
+    counts = table.header.label_counts
+    attributes = np.array([*counts, *counts.values()], dtype=np.int64).reshape(2, -1)
+    checking = _Checking(table=table.values.T, rows=len(table), positions=attributes[0], label_counts=attributes[1])
+    return not sum(in_parts(partial(_count_wrong_codes, checking), len(counts), len(table)))
+
+
+class _Checking(Struct):
+    table: Float64Matrix
+    rows: int
+    positions: Int64s
+    label_counts: Int64s
+
+
+@KERNELS.entry
+def _count_wrong_codes(checking: _Checking, first: int, end: int) -> int:
+    count = 0
+    for at in range(first, end):
+        column = checking.table[checking.positions[at]]
+        label_count = float(checking.label_counts[at])
+        for row in range(checking.rows):
+            count += (column[row] < 0) | (column[row] >= label_count) | (column[row] > np.floor(column[row]))
+    return count
 
 
 class _Layouts(Struct):
@@ -162,9 +193,11 @@ def number_cells(by_column: NDArray[np.int32], starts: NDArray[np.int64], thread
 @KERNELS.entry
 def _number_cells(layouts: _Layouts, first_row: int, end_row: int) -> None:
     for tile in range(first_row, end_row, _TILE_ROWS):
+        end = min(tile + _TILE_ROWS, end_row)
         for index in range(layouts.width):
-            column = layouts.by_column[index]
-            for row in range(tile, min(tile + _TILE_ROWS, end_row)):
-                cell = column[row] + layouts.starts[index]
-                column[row] = cell
-                layouts.by_row[row][index] = cell
+            for row in range(tile, end):
+                layouts.by_column[index][row] += layouts.starts[index]
+        for row in range(tile, end):
+            cells = layouts.by_row[row]
+            for index in range(layouts.width):
+                cells[index] = layouts.by_column[index][row]

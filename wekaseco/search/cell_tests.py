@@ -1,6 +1,5 @@
 """Conditions of every kind as tests of cells, for learners that go beyond the finder's steps."""
 
-import struct
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
@@ -66,7 +65,7 @@ class Passing(Record):
 
 Passings = Annotated[Any, Array(Passing.dtype)]
 
-_PACKING = struct.Struct(f"{len(Passing.__annotations__)}q")
+_PACKING = Passing.layout()
 
 
 class Coder:

@@ -1,13 +1,13 @@
 """A table's predictors, sorted once and coded for counting."""
 
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from functools import lru_cache, partial
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wekaseco.data import Attribute, Table
+from wekaseco.data import Attribute, Floats, Table
 from wekaseco.search import cell_codes
 from wekaseco.support.errors import DataError
 from wekaseco.support.native import Bools, Float64s, Int32Matrix, Int32s, Int64s, Struct, kernel
@@ -62,24 +62,21 @@ class Columns:
         code = partial(cell_codes.code_columns, table, positions, by_column)
         numbers = dict(chain(*in_threads(code, shares, threads)))
 
-        sizes = [len(numbers.get(index, attributes[index].labels)) + 1 for index in range(width)]
-        starts = np.cumsum([0, *sizes], dtype=np.int64)
+        values_of = [numbers[at] if at in numbers else _codes(len(own.labels)) for at, own in enumerate(attributes)]
+        sizes = [len(own) for own in values_of]
+        starts = np.array([0, *accumulate(sizes)], dtype=np.int64)
         if starts[-1] >= 2**31:
             raise DataError(f"{table.source}: more than 2³¹ distinct values; learn from a sample of the rows")
-        owners = np.repeat(np.arange(width, dtype=np.int32), sizes)
-        values = np.arange(starts[-1], dtype=np.float64) - starts[owners]
-        for index, distinct in numbers.items():
-            values[starts[index] : starts[index + 1] - 1] = distinct
         cells = Cells(
             rows=len(table),
             width=width,
             by_row=cell_codes.number_cells(by_column, starts, threads),
             by_column=by_column,
             starts=starts,
-            is_ordered=np.array([attribute.is_ordered for attribute in attributes], dtype=bool),
+            is_ordered=np.array([at in numbers for at in range(width)], dtype=bool),
             may_test_missing=np.array([not attribute.usage.special for attribute in attributes], dtype=bool),
-            owners=owners,
-            values=values,
+            owners=np.arange(width, dtype=np.int32).repeat(sizes),
+            values=np.concatenate([np.empty(0), *values_of]),
         )
         return cls(attributes, cells)
 
@@ -114,3 +111,9 @@ class Columns:
     def known_cells(self, owner: int) -> range:
         """An attribute's cells, but for the missing one."""
         return range(self.cells.starts.item(owner), self.cells.starts.item(owner + 1) - 1)
+
+
+@lru_cache(maxsize=64)
+def _codes(labels: int) -> Floats:
+    """With one for the missing cell."""
+    return np.arange(labels + 1.0)

@@ -7,10 +7,10 @@ from wekaseco.search.beam import EMPTY_RULE, Beam, Node
 from wekaseco.search.state import Search, step_of
 from wekaseco.search.steps import Step
 
-# From a node as a tuple, which is quicker to read than NumPy's record.
 _FIGURES = Node.getter("p", "n", "score", "head")
 _STEP = Node.getter("test", "cell", "neighbour")
 _PARENT = Node.getter("parent")
+_LAYOUT = Node.layout()
 
 
 class Found(NamedTuple):
@@ -30,13 +30,13 @@ _found = partial(tuple.__new__, Found)
 
 
 def node_at(beam: Beam, index: int) -> Found:
-    node_of = beam.nodes.item
-    last = node = node_of(index)
+    nodes = beam.node_bytes.data
+    last = node = _LAYOUT.unpack_from(nodes, index * _LAYOUT.size)
     steps = []
     while index != EMPTY_RULE:
         steps.append(_step(_STEP(node)))
-        if (index := _PARENT(node)) != EMPTY_RULE:
-            node = node_of(index)
+        index = _PARENT(node)
+        node = _LAYOUT.unpack_from(nodes, index * _LAYOUT.size)
     steps.reverse()
     return _found((tuple(steps), *_FIGURES(last)))
 

@@ -4,6 +4,7 @@ from wekaseco.search import tallies
 from wekaseco.search.batch import Batch
 from wekaseco.search.beam import EMPTY_RULE, IS_CONSISTENT, IS_TOO_LONG, IS_TOO_SMALL, REFINED, is_better
 from wekaseco.search.state import Search, aim_at, score_one, select_rows
+from wekaseco.search.steps import keep_passing
 from wekaseco.search.tallies import POSITIVE, Counter
 from wekaseco.support.native import WORK_PER_CALL, Callback, Kernels, Struct, call, kernel
 
@@ -108,9 +109,14 @@ def keep_all(batch: Batch) -> None:
 @KERNELS.entry
 def remove_best(search: Search, only_positives: bool) -> None:
     """Take the rows that the best rule covers out of the root."""
-    select_rows(search, search.beam.best)
     counter = search.counter
     rule = counter.rule
+    best = search.beam.nodes[search.beam.best]
+    if search.beam.best != EMPTY_RULE and best.parent == search.tallied != EMPTY_RULE:
+        rule.size = keep_passing(counter.cells, best.test, best.cell, rule.rows, rule.size, rule.rows)
+    elif search.beam.best != search.tallied or search.tallied == EMPTY_RULE:
+        select_rows(search, search.beam.best)
+    search.tallied = EMPTY_RULE
     if only_positives:
         kept = 0
         for at in range(rule.size):

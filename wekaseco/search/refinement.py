@@ -135,6 +135,8 @@ def _list_thresholds(search: Search, tally: Tally, first: int, end: int, size: i
             size += lists_below & (below_p >= min_p)
             _write(search, size, known_p - below_p, known_n - below_n, key_of(place, AT_LEAST))
             size += lists_above & (known_p - below_p >= min_p)
+            if below_p == known_p and not anywhere:
+                break  # only negatives follow
         below_p += p
         below_n += n
         low_has_p = has_p

@@ -6,7 +6,7 @@ The kernel tests conditions by itself, since calling NumPy for each would slow `
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Annotated, Any
 
 import numpy as np
@@ -53,6 +53,9 @@ class _Test(Record):
     column: int
     cases: int
     operand: float  # a threshold, a label's code, or where a set's labels begin in `members`
+
+
+_PACKING = _Test.layout()
 
 
 class _Counting(Struct):
@@ -136,8 +139,8 @@ def _counted_by_label(body: Body, table: Table) -> Rule:
 def _counted_by_test(bodies: Sequence[Body], table: Table, is_list: bool) -> list[Rule]:
     rule_count = len(bodies)
     bodies = [*bodies, ()]
-    starts = np.cumsum([0, *map(len, bodies)], dtype=np.int64)
-    prefix_starts = (starts + np.arange(len(starts))).tolist()
+    starts = np.array([0, *accumulate(map(len, bodies))], dtype=np.int64)
+    prefix_starts = [0, *accumulate(len(body) + 1 for body in bodies)]
     counts = np.zeros((prefix_starts[-1], len(table.header.classes)))
     class_codes = table.class_codes
     labelled = np.flatnonzero(class_codes >= 0).astype(np.int32)
@@ -194,8 +197,8 @@ def _coded(bodies: Sequence[Body], table: Table) -> tuple[np.ndarray, Mask]:
                 cases = _IN_SET | cases & _MISSING
                 operand = len(members)
                 members.extend((label in chosen) == is_wanted for label in attributes[column].labels)
-            tests.append((column, cases, operand))
-    return np.array(tests, dtype=_Test.dtype), np.frombuffer(members, dtype=bool)
+            tests.append(_PACKING.pack(column, cases, operand))
+    return np.frombuffer(b"".join(tests), dtype=_Test.dtype), np.frombuffer(members, dtype=bool)
 
 
 @KERNELS.entry

@@ -14,7 +14,8 @@ TEST_COUNT = 4
 
 _NO_CELL = -1
 _DECIMAL = Context(prec=40)  # more digits than the sum of two doubles' 17 needs
-_EXACT_HALVES = 2**52  # below this, half of a whole number is an exact double
+_MILLION = 10**6
+_MOST_MILLIONTHS = 1e8  # below this, a number of six decimals is written with just those
 
 
 class Step(NamedTuple):
@@ -74,8 +75,10 @@ def midpoint(low: float, high: float, whole: bool = False) -> float:
     """A threshold t with low < t <= high: their mean as written in decimal, so 0.15 for 0.1 and 0.2."""
     if math.isinf(low) or math.isinf(high):
         return high
-    if low.is_integer() and high.is_integer() and abs(low) + abs(high) < _EXACT_HALVES and not whole:
-        return (low + high) / 2
+    if not whole and abs(low) + abs(high) < _MOST_MILLIONTHS:
+        millionths = round(low * _MILLION), round(high * _MILLION)
+        if millionths[0] / _MILLION == low and millionths[1] / _MILLION == high:
+            return sum(millionths) / (2 * _MILLION)
     middle = float(_DECIMAL.divide(_DECIMAL.add(Decimal(repr(low)), Decimal(repr(high))), 2))
     if whole:
         middle = float(math.ceil(middle))

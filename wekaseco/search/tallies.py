@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Floats
+from wekaseco.search.cell_sets import CellSets, add_marked, mark_rows, new_cell_sets, pays_for
 from wekaseco.search.columns import Cells
 from wekaseco.search.steps import passes, passing_cells
 from wekaseco.support.native import Bools, Float64Matrix, Float64s, Int32s, Struct, kernel
@@ -36,6 +37,7 @@ class Counter(Struct):
     groups: int
     group_of: Int32s  # by row
     weights: Float64s
+    sets: CellSets
     root: Tally
     rule: Tally
     excluded: Int32s  # the rows that the last condition turned away
@@ -56,6 +58,7 @@ def new_counter(cells: Cells, groups: int, group_of: NDArray[np.int32], weights:
         groups=groups,
         group_of=group_of,
         weights=weights,
+        sets=new_cell_sets(cells, groups),
         root=new_tally(),
         rule=new_tally(),
         excluded=np.empty(cells.rows, dtype=np.int32),
@@ -68,6 +71,8 @@ def exact_weights(weights: Floats) -> Floats:
 
     Counts then do not depend on the order of rows, and can be had by subtraction.
     """
+    if (weights == 1).all():
+        return weights.copy()
     _, exponent = math.frexp(weights.sum())
     grain = max(math.ldexp(1.0, exponent - _FRACTION_BITS), math.ulp(0.0))
     return np.maximum(np.rint(weights / grain), weights > 0) * grain
@@ -151,6 +156,28 @@ def _partition(counter: Counter, parent: Tally, test: int, cell: int) -> int:
 
 @kernel
 def _add_rows(counter: Counter, tally: Tally, rows: Int32s, size: int, sign: float) -> None:
+    sets = counter.sets
+    groups = counter.groups
+    if pays_for(sets, size, groups) and mark_rows(sets, rows, size, groups, counter.group_of, counter.weights):
+        add_marked(sets, groups, sign, tally.counts, tally.totals)
+        _add_to_others(counter, tally, rows, size, sign)
+    else:
+        _add_each(counter, tally, rows, size, sign)
+
+
+@kernel
+def _add_to_others(counter: Counter, tally: Tally, rows: Int32s, size: int, sign: float) -> None:
+    """To the columns that have no sets."""
+    sets = counter.sets
+    for at in range(size if sets.other_count else 0):
+        counts = tally.counts[counter.group_of[rows[at]]]
+        row_cells = counter.cells.by_row[rows[at]]
+        for other in range(sets.other_count):
+            counts[row_cells[sets.others[other]]] += sign
+
+
+@kernel
+def _add_each(counter: Counter, tally: Tally, rows: Int32s, size: int, sign: float) -> None:
     for at in range(size):
         row = rows[at]
         group = counter.group_of[row]
@@ -169,8 +196,9 @@ def _keep_occupied(tally: Tally, wider: Tally, groups: int) -> None:
     for at in range(wider.occupied_count):
         cell = wider.occupied[at]
         weight = tally.counts[NEGATIVE][cell] + tally.counts[POSITIVE][cell]
-        for group in range(POSITIVE + 1, groups):
-            weight += tally.counts[group][cell]
+        if groups > POSITIVE + 1:
+            for group in range(POSITIVE + 1, groups):
+                weight += tally.counts[group][cell]
         tally.occupied[kept] = cell
         kept += weight > 0
     tally.occupied_count = kept

@@ -6,31 +6,33 @@ Some of these lengths are NaN, and JRip's choices then follow from comparisons w
 import math
 from collections.abc import Sequence
 from itertools import compress
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 
-from wekaseco.data import Floats, Mask, Table
+from wekaseco.data import Mask, Table
 from wekaseco.learners.ripper.constants import EPSILON, MAX_ERROR_RATE, REDUNDANCY_FACTOR
-from wekaseco.search.columns import Cells, Rows
-from wekaseco.search.steps import Step
-from wekaseco.support.native import Array, Bools, Float64s, Int32s, Int64s, Kernels, Record, Struct, kernel
+from wekaseco.learners.ripper.coverage import Candidate, Task, weigh
+from wekaseco.search.columns import Cells
+from wekaseco.support.native import (
+    Array,
+    Int64Matrix,
+    Int64s,
+    Kernels,
+    Record,
+    Struct,
+    kernel,
+)
 
 KERNELS = Kernels("ripper-lengths")
 
 _NO_RULE = -1
+_NEGATIVE_ZERO = np.float64(-0.0).view(np.int64)
+_FIRST_CAPACITY = 16  # rules
 
 
-class Candidate(NamedTuple):
-    """A rule, with all the rows of its grower that it fires on."""
-
-    steps: tuple[Step, ...]
-    rows: Rows
-
-
-def possible_conditions(table: Table, cells: Cells) -> float:
+def possible_conditions(table: Table, cells: Cells, labelled: Mask) -> float:
     """One for each declared label, and two for each distinct number among the labelled rows."""
-    labelled = table.class_codes >= 0
     distinct = np.diff(cells.starts) - 1
     if not labelled.all():
         occurs = np.zeros(len(cells.values), dtype=bool)
@@ -42,91 +44,109 @@ def possible_conditions(table: Table, cells: Cells) -> float:
 
 def _columns_with_both_zeros(table: Table, labelled: Mask) -> int:
     """Java tells -0.0 from 0.0, and so counts one more distinct number in each of these."""
-    bits = table.values.T.view(np.uint64)
-    has_negative_zero = ((bits == np.float64(-0.0).view(np.uint64)) & labelled).any(axis=1)
-    return sum((bits[column, labelled] == 0).any() for column in np.flatnonzero(has_negative_zero))
+    bits = table.values.T.view(np.int64)
+    is_negative_zero = bits == _NEGATIVE_ZERO
+    if not is_negative_zero.any():
+        return 0
+    return np.count_nonzero((is_negative_zero & labelled).any(axis=1) & ((bits == 0) & labelled).any(axis=1))
 
 
 class DescriptionLength:
-    """The lengths of lists of rules for one class, on these rows."""
+    """The lengths of lists of rules, for a task as it is now."""
 
-    def __init__(
-        self,
-        weights: Floats,
-        positive: Mask,
-        rows: Rows,
-        false_positive_share: float,
-        conditions: float,
-        checks_errors: bool,
-    ) -> None:
+    def __init__(self, task: Task, false_positive_share: float, conditions: float, checks_errors: bool) -> None:
         self._theory = _Theory(
-            weights=weights,
-            is_positive=positive,
-            all_p=float(weights[rows] @ positive[rows]),
-            all_weight=weights[rows].sum(),
+            task=task,
             false_positive_share=false_positive_share,
             possible_conditions=conditions,
             checks_errors=checks_errors,
             rules=np.empty(0, dtype=_Rule.dtype),
-            fired=np.empty(0, dtype=np.int32),
-            marks=np.zeros(len(weights), dtype=np.int64),
+            fired=np.empty((0, 0), dtype=np.int64),
+            uncovered=np.empty(task.words, dtype=np.int64),
         )
-        self.empty_length = _empty_bits(self._theory)
+        self._make_room(_FIRST_CAPACITY)
+        self.empty_length = _begin(self._theory)
+
+    def _make_room(self, capacity: int) -> None:
+        theory = self._theory
+        theory.rules = np.empty(capacity, dtype=_Rule.dtype)
+        theory.fired = np.empty((capacity, theory.task.words), dtype=np.int64)
+        self._rules = theory.rules.view(np.uint8).data
+        self._fired = theory.fired.data.cast("B")
+        self._taken: list[Candidate | None] = [None] * capacity
 
     def relative(self, rules: Sequence[Candidate], position: int) -> float:
         """The bits that the rule at this position adds, if later rules that do not pay are dropped."""
         self._take(rules)
         return _relative_bits(self._theory, position)
 
+    def last_counts(self, rules: Sequence[Candidate]) -> tuple[float, float, float]:
+        """The p and n of the rows that only the last rule covers, and the positives that none does."""
+        self._take(rules)
+        left = _count(self._theory)
+        _, p, n, _ = _LAYOUT.unpack_from(self._rules, (len(rules) - 1) * _LAYOUT.size)
+        return p, n, left
+
     def pruned(self, rules: Sequence[Candidate]) -> list[Candidate]:
         """The rules that pay, judged from last to first."""
-        if not rules:
-            return []
         self._take(rules)
         _drop_backwards(self._theory)
         return list(compress(rules, self._theory.rules["pays"].tolist()))
 
     def _take(self, rules: Sequence[Candidate]) -> None:
-        theory = self._theory
-        theory.rule_count = len(rules)
-        if len(rules) > len(theory.rules):
-            theory.rules = np.empty(2 * len(rules), dtype=_Rule.dtype)
-        theory.rules[: len(rules)] = [(len(steps), len(rows), 0, 0, True) for steps, rows in rules]
-        theory.fired = rules[0].rows if len(rules) == 1 else np.concatenate([rule.rows for rule in rules])
+        """Most are in their places from the last time."""
+        if len(rules) > len(self._taken):
+            self._make_room(2 * len(rules))
+        self._theory.rule_count = len(rules)
+        for place, rule in enumerate(rules):
+            if rule is not self._taken[place]:
+                self._taken[place] = rule
+                _LAYOUT.pack_into(self._rules, place * _LAYOUT.size, len(rule.steps), 0, 0, True)
+                self._fired[place * len(rule.fired) : (place + 1) * len(rule.fired)] = rule.fired
 
 
 class _Rule(Record):
     size: int  # its conditions
-    row_count: int  # its part of `fired`
     # Of the rows that it is the first to fire on:
     p: float
     n: float
     pays: bool
 
 
+_LAYOUT = _Rule.layout()
+
+
 class _Theory(Struct):
-    weights: Float64s
-    is_positive: Bools
-    all_p: float
-    all_weight: float
+    task: Task
+    all_p: float = 0.0
+    all_weight: float = 0.0
     false_positive_share: float  # the part of the errors that is expected to be those
     possible_conditions: float
     checks_errors: bool
 
     rule_count: int = 0
     rules: Annotated[Any, Array(_Rule.dtype)]
-    fired: Int32s  # each rule's rows, one rule after another
-    # What the rules that are kept cover together:
+    fired: Int64Matrix  # rules × words
+    # What the rules that are kept cover together, and what they leave:
     p: float = 0.0
     n: float = 0.0
-    # A row is covered if it has the current mark, so a new mark uncovers all at once.
-    marks: Int64s
-    mark: int = 0
+    uncovered: Int64s
 
 
 @KERNELS.entry
-def _empty_bits(theory: _Theory) -> float:
+def _begin(theory: _Theory) -> float:
+    """Returns the bits without any rule."""
+    p, n = weigh(theory.task, theory.task.rows, theory.task.rows)
+    theory.all_p = p
+    theory.all_weight = p + n
     return _data_bits(theory, 0.0, 0.0)
+
+
+@KERNELS.entry
+def _count(theory: _Theory) -> float:
+    """Returns the positives that are left."""
+    _count_coverage(theory, _NO_RULE)
+    return theory.all_p - theory.p
 
 
 @KERNELS.entry
@@ -155,26 +175,18 @@ def _least_bits(theory: _Theory, position: int, skipped: int) -> float:
 
 @kernel
 def _count_coverage(theory: _Theory, skipped: int) -> None:
-    theory.mark += 1
+    task = theory.task
     theory.p = 0.0
     theory.n = 0.0
-    start = 0
+    for word in range(task.words):
+        theory.uncovered[word] = task.rows[word]
     for index in range(theory.rule_count):
         rule = theory.rules[index]
-        p = 0.0
-        weight = 0.0
-        if index != skipped:
-            for at in range(start, start + rule.row_count):
-                row = theory.fired[at]
-                fresh = theory.weights[row] * (theory.marks[row] != theory.mark)
-                p += fresh * theory.is_positive[row]
-                weight += fresh
-                theory.marks[row] = theory.mark
-        rule.p = p
-        rule.n = weight - p
+        rule.p, rule.n = (0.0, 0.0) if index == skipped else weigh(task, theory.fired[index], theory.uncovered)
         theory.p += rule.p
         theory.n += rule.n
-        start += rule.row_count
+        for word in range(0 if index == skipped else task.words):
+            theory.uncovered[word] &= ~theory.fired[index][word]
 
 
 @kernel

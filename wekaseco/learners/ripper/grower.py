@@ -1,18 +1,14 @@
 """Learning one class against the rest: its rows, and how a rule is grown and pruned on them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from wekaseco.learners.ripper.constants import EPSILON
-from wekaseco.learners.ripper.description_length import Candidate, DescriptionLength
+from wekaseco.learners.ripper.coverage import Candidate, Coverage, Steps
+from wekaseco.learners.ripper.description_length import DescriptionLength
 from wekaseco.learners.ripper.pruning_split import Splitter
 from wekaseco.search.columns import Rows
-from wekaseco.search.coverage import Coverage
 from wekaseco.search.finder import RuleFinder
-from wekaseco.search.steps import Step
-
-Steps = tuple[Step, ...]
 
 
 @dataclass(frozen=True)
@@ -35,20 +31,21 @@ class Grower:
         self.finder.start(rows)
         return self.finder.find().steps
 
-    def grow_further(self, steps: Steps, rows: Rows) -> Steps:
+    def grow_further(self, rule: Candidate, rows: Rows) -> Steps:
         """Add conditions to a rule, right after `grow` on the same rows, whose totals a heuristic still gets."""
-        self.finder.start(self.coverage.rows(steps, rows))
-        return steps + self.finder.find(keeps_totals=True, depth=len(steps)).steps
+        self.finder.start(self.coverage.rows(rule, rows))
+        return rule.steps + self.finder.find(keeps_totals=True, depth=len(rule.steps)).steps
 
-    def prune(self, steps: Steps, rows: Rows, by_accuracy: bool = False) -> Steps:
-        """The shortest prefix that does best on rows that did not grow it, by its Laplace precision or by accuracy.
+    def prune(self, steps: Steps, rows: Rows, later: Sequence[Candidate] = (), by_accuracy: bool = False) -> Candidate:
+        """The shortest prefix that does best on rows that did not grow it, and that the later rules leave: by its
+        Laplace precision or by accuracy.
 
         The empty prefix scores by Laplace in both.
         """
-        (all_p, all_n), *prefixes = self.coverage.prefix_counts(steps, rows)
+        (all_p, all_n), *prefixes = self.coverage.prefix_counts(steps, rows, later)
         total = all_p + all_n
         if total <= EPSILON:
-            return steps
+            return self.coverage.prefix(steps, len(steps))
         worths = [(all_p + 1) / (total + 2)]
         worths += [(p + (all_n - n)) / total if by_accuracy else (p + 1) / (p + n + 2) for p, n in prefixes]
         length = worths.index(max(worths))
@@ -57,14 +54,4 @@ class Grower:
             self.finder.tracer.pruned(
                 self.finder.body(steps[:length]), p, n, "these counts are of the pruning rows"
             )
-        return steps[:length]
-
-    def candidate(self, steps: Steps) -> Candidate:
-        return Candidate(steps, self.coverage.rows(steps, self.rows))
-
-    def uncovered(self, rows: Rows, rules: list[Candidate]) -> Rows:
-        if not rules:
-            return rows
-        is_left = np.ones(self.finder.columns.cells.rows, dtype=bool)
-        is_left[np.concatenate([rule.rows for rule in rules], dtype=np.intp)] = False
-        return rows.compress(is_left.take(rows))
+        return self.coverage.prefix(steps, length)

@@ -1,7 +1,7 @@
 """Adding rules for one class until their description grows too long."""
 
 from wekaseco.learners.ripper.constants import EPSILON, MAX_ERROR_RATE, SURPLUS_BITS
-from wekaseco.learners.ripper.description_length import Candidate
+from wekaseco.learners.ripper.coverage import Candidate
 from wekaseco.learners.ripper.grower import Grower
 from wekaseco.search.columns import Rows
 from wekaseco.search.covering import cover
@@ -37,16 +37,16 @@ class Builder:
     def find(self) -> Candidate:
         grower = self.grower
         if grower.splitter is None:
-            return grower.candidate(grower.grow(self.left))
+            return grower.prune(grower.grow(self.left), self.left[:0])
         order, cut = grower.splitter.split(self._order)
         if self._keeps_first_split:
             self.left = order
             self._keeps_first_split = False
         grown = grower.grow(order[:cut])
-        return grower.candidate(grower.prune(grown, order[cut:]))
+        return grower.prune(grown, order[cut:])
 
     def remove_last(self) -> None:
-        self.left = self.grower.coverage.rows_left(self.rules[-1].steps, self.left)
+        self.left = self.grower.coverage.rows_left(self.rules[-1:], self.left)
         self._order = self.left
 
     def _accepts(self, rule: Candidate) -> bool:
@@ -59,10 +59,8 @@ class Builder:
     def _objection_to(self, rule: Candidate) -> str | None:
         self._length += self.grower.lengths.relative([*self.rules, rule], len(self.rules))
         self._least_length = min(self._least_length, self._length)
-        counts = self.grower.coverage.prefix_counts(rule.steps, self.left)
-        all_p, _ = counts[0]
-        p, n = counts[-1]
-        self.has_positives = all_p - p > EPSILON
+        p, n, positives_left = self.grower.lengths.last_counts([*self.rules, rule])
+        self.has_positives = positives_left > EPSILON
         if self._length > self._least_length + SURPLUS_BITS:
             return f"the description length is more than {SURPLUS_BITS:g} bits above the least so far"
         if p <= EPSILON:

@@ -9,7 +9,7 @@ from wekaseco.data import Table
 from wekaseco.heuristics.choice import HeuristicLike, as_heuristic
 from wekaseco.heuristics.families import GAIN, Heuristic
 from wekaseco.learners.controls import Controlled
-from wekaseco.learners.ripper import description_length, pruning_split, random_start
+from wekaseco.learners.ripper import coverage, description_length, pruning_split, random_start
 from wekaseco.learners.ripper.constants import EPSILON
 from wekaseco.learners.ripper.grower import Grower
 from wekaseco.learners.ripper.irep import Builder
@@ -17,7 +17,6 @@ from wekaseco.learners.ripper.optimisation import optimise
 from wekaseco.learners.ripper.options import RipperOptions
 from wekaseco.learners.settings import heuristic_option
 from wekaseco.rules import Body, tightest
-from wekaseco.search import coverage
 from wekaseco.search.columns import Rows
 from wekaseco.search.finder import RuleFinder, Settings, load_kernels
 
@@ -48,10 +47,10 @@ class Ripper(RipperOptions, Controlled):
             return []
         run = _Run(self, table)
         rows = run.labelled
-        weights = table.class_weights()[run.class_order].tolist()
+        weights = run.class_weights[run.class_order].tolist()
         bodies = []
         for place, target in enumerate(run.class_order[:-1]):
-            weight_left = table.weights[rows] @ (run.class_codes[rows] == target)
+            weight_left = table.weights.take(rows) @ (run.class_codes.take(rows) == target)
             if weights[place] >= EPSILON and weight_left > 0:
                 found, rows = run.learn_class(rows, target, weights[place] / sum(weights[place:]))
                 bodies += found
@@ -76,8 +75,9 @@ class _Run:
     def __init__(self, options: Ripper, table: Table) -> None:
         options.check_rows(table)
         self.options = options
-        self.table = table
-        self.class_codes = table.class_codes
+        classes = table.class_target
+        self.class_codes = classes.codes
+        self.class_weights = classes.sums
         self.labelled = np.flatnonzero(self.class_codes >= 0).astype(np.int32)
         growing_share = 1 if options.no_pruning else 1 - 1 / options.folds
         settings = Settings(
@@ -89,13 +89,13 @@ class _Run:
             min_winning_positives=options.min_weight - EPSILON,
         )
         self.finder = RuleFinder.on(table, options.growing_heuristic, settings)
-        self.coverage = coverage.Coverage(self.finder.counter)
-        self.conditions = description_length.possible_conditions(table, self.finder.columns.cells)
-        self.random, self.class_order = random_start.begin(table, options.seed)
+        self.coverage = coverage.Coverage(self.finder.columns.cells, self.finder.weights)
+        self.conditions = description_length.possible_conditions(table, self.finder.columns.cells, self.class_codes >= 0)
+        self.random, self.class_order = random_start.begin(table, self.labelled, self.class_weights, options.seed)
         self.reseed()
 
     def reseed(self) -> None:
-        self.splitter = pruning_split.Splitter(self.table, self.class_order, self.options.folds, self.random)
+        self.splitter = pruning_split.Splitter(self.class_codes, self.class_order, self.options.folds, self.random)
 
     def learn_class(self, rows: Rows, target: int, share: float) -> tuple[list[Body], Rows]:
         """The class's rules, and the rows that they leave, in the order that the next class starts from.
@@ -105,9 +105,8 @@ class _Run:
         options = self.options
         checks_errors = not options.no_error_check
         self.finder.aim(target)
-        lengths = description_length.DescriptionLength(
-            self.finder.weights, self.class_codes == target, rows, share, self.conditions, checks_errors
-        )
+        self.coverage.aim(rows, self.class_codes == target)
+        lengths = description_length.DescriptionLength(self.coverage.task, share, self.conditions, checks_errors)
         splitter = None if options.no_pruning else self.splitter
         grower = Grower(rows, self.finder, self.coverage, lengths, splitter, checks_errors)
         builder = Builder(grower, [], rows)
@@ -116,5 +115,5 @@ class _Run:
         left = builder.left if rules else rows
         for _ in range(0 if options.no_pruning else options.optimizations):
             rules = optimise(grower, self.splitter, rules)
-            left = grower.uncovered(rows, rules)
+            left = self.coverage.rows_left(rules, rows)
         return [tightest(self.finder.body(rule.steps)) for rule in rules], left

@@ -1,7 +1,7 @@
 """One pass that weighs each of a class's rules against a replacement and a revision."""
 
 from wekaseco.learners.ripper.constants import EPSILON
-from wekaseco.learners.ripper.description_length import Candidate
+from wekaseco.learners.ripper.coverage import Candidate
 from wekaseco.learners.ripper.grower import Grower
 from wekaseco.learners.ripper.irep import Builder
 from wekaseco.learners.ripper.pruning_split import Splitter
@@ -13,15 +13,15 @@ def optimise(grower: Grower, splitter: Splitter, old_rules: list[Candidate]) -> 
     left = order = grower.rows
     for position in range(len(rules)):
         order, cut = splitter.split(order)
-        if len(grower.coverage.rows(rules[position].steps, left)) == 0:
+        if len(grower.coverage.rows(rules[position], left)) == 0:
             continue
         rules[position] = _best_variant(grower, rules, position, order[:cut], order[cut:])
         if tracer := grower.finder.tracer:
             tracer.note(
                 f"By description length, rule {position + 1} is now: {tracer.text(rules[position].steps)}"
             )
-        left = order = grower.coverage.rows_left(rules[position].steps, left)
-        positives_left, _ = grower.coverage.prefix_counts((), left)[0]
+        left = order = grower.coverage.rows_left([rules[position]], left)
+        *_, positives_left = grower.lengths.last_counts(rules[: position + 1])
         if positives_left <= EPSILON:
             del rules[position + 1 : position + 2]  # JRip loses the next rule, and keeps those after it
             break
@@ -40,20 +40,18 @@ def _best_variant(
 ) -> Candidate:
     old = rules[position]
     later = rules[position + 1 :]
-    pruning = grower.uncovered(pruning, later)
     grower.announce(f"to replace its rule {position + 1}")
-    replacement = grower.prune(grower.grow(growing), pruning, by_accuracy=True)
+    replacement = grower.prune(grower.grow(growing), pruning, later, by_accuracy=True)
     grower.announce(f"to add conditions to its rule {position + 1}", old.steps)
-    revision = grower.prune(grower.grow_further(old.steps, growing), pruning, by_accuracy=True)
+    revision = grower.prune(grower.grow_further(old, growing), pruning, later, by_accuracy=True)
     # Often two of the three are the same rule, which is then measured once.
-    variants = {steps: grower.candidate(steps) for steps in {replacement, revision} - {old.steps}}
-    if not variants:
+    variants = {rule.steps: rule for rule in (replacement, revision, old)}
+    if len(variants) == 1:
         return old
-    variants[old.steps] = old
     bits = {
         steps: grower.lengths.relative([*rules[:position], rule, *later], position)
         for steps, rule in variants.items()
     }
-    if bits[old.steps] <= bits[revision] and bits[old.steps] <= bits[replacement]:
+    if bits[old.steps] <= bits[revision.steps] and bits[old.steps] <= bits[replacement.steps]:
         return old
-    return variants[revision if bits[revision] <= bits[replacement] else replacement]
+    return revision if bits[revision.steps] <= bits[replacement.steps] else replacement

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wekaseco.data import Table
+from wekaseco.data import Indexes
 from wekaseco.data.java_random import INCREMENT, MASK, MULTIPLIER, STATE_BITS, JavaRandom
 from wekaseco.search.columns import Rows
 from wekaseco.support.native import Int32s, Int64s, Kernels, Struct, kernel
@@ -13,15 +13,15 @@ _DRAW_BITS = 31  # the state's highest, from which Java makes a number below a b
 
 
 class Splitter:
-    def __init__(self, table: Table, class_order: list[int], folds: int, random: JavaRandom) -> None:
+    def __init__(self, class_codes: Indexes, class_order: list[int], folds: int, random: JavaRandom) -> None:
         self._strata = _Strata(
             random_state=random.state,
             folds=folds,
             count=len(class_order),
-            stratum_of=np.argsort(class_order).astype(np.int32)[table.class_codes],
+            stratum_of=np.argsort(class_order).astype(np.int32)[class_codes],
             ends=np.empty(len(class_order) + 1, dtype=np.int64),
-            rows=np.empty(len(table), dtype=np.int32),
-            grouped=np.empty(len(table), dtype=np.int32),
+            rows=np.empty(len(class_codes), dtype=np.int32),
+            grouped=np.empty(len(class_codes), dtype=np.int32),
         )
 
     def split(self, rows: Rows) -> tuple[Rows, int]:

@@ -5,22 +5,26 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
 
-from wekaseco.data import Attribute, Table
+from wekaseco.data import Attribute, Floats, Table
 from wekaseco.data.java_dates import format_date
 from wekaseco.data.java_random import JavaRandom
 from wekaseco.formats.tables.arff.tokens import quote_label
+from wekaseco.search.columns import Rows
 
 _SIX_DECIMALS = Decimal("1e-6")  # what Weka prints of a number
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)  # wide enough for the largest double with those
 
 
-def begin(table: Table, seed: int) -> tuple[JavaRandom, list[int]]:
+def begin(table: Table, labelled: Rows, class_weights: Floats, seed: int) -> tuple[JavaRandom, list[int]]:
     """The working generator, and the declared classes by ascending weight, with ties as JRip settles them."""
-    labelled = np.flatnonzero(table.class_codes >= 0)
     text = row_text(table, int(labelled[JavaRandom(seed).next_int(len(labelled))]))
     random = JavaRandom(_string_hash(text) + int(seed))
-    weights = table.class_weights().tolist()
-    order = JavaRandom(random.next_int()).shuffled(len(weights)).tolist()
+    weights = class_weights.tolist()
+    order = list(range(len(weights)))
+    shuffler = JavaRandom(random.next_int())
+    for last in order[:0:-1]:  # `shuffled` is made for many rows
+        drawn = shuffler.next_int(last + 1)
+        order[last], order[drawn] = order[drawn], order[last]
     _quicksort(order, weights)
     return random, order
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from wekaseco.learners.scorecard.pool import CodedTest, Pool
 from wekaseco.learners.scorecard.ramps import TOP_GRADE, height
 from wekaseco.linear.firing import Firing, Terms, blank_terms, own_tiles, words_for
+from wekaseco.search.cell_sets import rows_between
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, NOT_EQUAL
 from wekaseco.search.columns import missing_cell
 from wekaseco.support.native import (
@@ -20,7 +21,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
-from wekaseco.support.native.vectors import TILE_WORDS, WORD, bits_between
+from wekaseco.support.native.vectors import TILE_WORDS, WORD
 from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("scorecard-tester")
@@ -113,17 +114,8 @@ def _try_test(testing: _Testing, test: CodedTest, passing: Int64s) -> None:
 @kernel
 def _admit(testing: _Testing, column: Int32s, low: int, high: int, passing: Int64s) -> None:
     """The rows whose cells are from low to high."""
-    if high < low:
-        return
-    whole_words = min(testing.words, testing.terms.rows // WORD - testing.first)
-    for at in range(whole_words):
-        passing[at] |= bits_between(column, testing.first + at, low, high)
-    if whole_words < testing.words:
-        first_row = (testing.first + whole_words) * WORD
-        last_bits = np.int64(0)
-        for bit in range(testing.terms.rows - first_row):
-            last_bits |= np.int64((low <= column[first_row + bit]) & (column[first_row + bit] <= high)) << bit
-        passing[whole_words] |= last_bits
+    for at in range(testing.words * (low <= high)):
+        passing[at] |= rows_between(column, testing.terms.rows, testing.first + at, low, high)
 
 
 @kernel

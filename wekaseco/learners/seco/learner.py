@@ -52,5 +52,5 @@ class SeCo(BeamLearner, Parts):
                     return bodies
                 bodies.append(body)
             rows = covering.remaining
-            rows = rows[class_codes[rows] != target]
+            rows = rows.compress(class_codes.take(rows) != target)
         return bodies

@@ -1,6 +1,7 @@
 """The data that Python and kernels share, and how it lies in memory."""
 
 import ctypes
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter, itemgetter
@@ -59,6 +60,11 @@ class Record:
         cls.dtype = np.dtype(fields, align=True)
 
     @classmethod
+    def layout(cls) -> struct.Struct:
+        """Packs and unpacks an item as a tuple, several times as fast as NumPy."""
+        return struct.Struct("".join(cls.dtype[name].char for name in cls.__annotations__).replace("l", "q") + "0q")
+
+    @classmethod
     def getter(cls, *names: str) -> Callable[[tuple[Any, ...]], Any]:
         """Picks these fields from what `array.item(index)` gives."""
         return itemgetter(*map(list(cls.__annotations__).index, names))
@@ -74,12 +80,12 @@ class Struct:
     kinds: ClassVar[dict[str, Any]]
     layout: ClassVar[type[ctypes.Structure]]
     _defaults: ClassVar[dict[str, Any]]
-    _pointers: ClassVar[dict[str, Any]]
+    _members: ClassVar[list[tuple[str, Callable[[Any], Any] | None]]]
 
     def __init_subclass__(cls) -> None:
         cls.kinds = {name: kind_of(annotation) for name, annotation in cls.__annotations__.items()}
         cls._defaults = {name: vars(cls)[name] for name in cls.kinds if name in vars(cls)}
-        cls._pointers = {name: kind for name, kind in cls.kinds.items() if kind not in SCALARS}
+        cls._members = [(name, getattr(kind, "pointer_to", None)) for name, kind in cls.kinds.items()]
         for name, kind in cls.kinds.items():
             setattr(cls, name, _number_field(name) if kind in SCALARS else _PointerField(name, kind))
         members = [(name, c_type_of(kind)) for name, kind in cls.kinds.items()]
@@ -91,17 +97,21 @@ class Struct:
             odd = ", ".join(sorted(values.keys() ^ self.kinds.keys()))
             raise TypeError(f"{type(self).__name__} lacks or does not know: {odd}")
         own = vars(self)
-        for name, kind in self._pointers.items():
-            own[name] = values[name]
-            values[name] = kind.pointer_to(values[name])
-        self.memory = self.layout(**values)
+        members = []
+        for name, pointer_to in self._members:
+            value = values[name]
+            if pointer_to is not None:
+                own[name] = value
+                value = pointer_to(value)
+            members.append(value)
+        self.memory = self.layout(*members)
         self.address = ctypes.addressof(self.memory)
 
     @classmethod
-    def pointer_to(cls, struct: "Struct") -> int:
-        if not isinstance(struct, cls):
-            raise TypeError(f"a kernel needs {cls.__name__}, not {type(struct).__name__}")
-        return struct.address
+    def pointer_to(cls, given: "Struct") -> int:
+        if not isinstance(given, cls):
+            raise TypeError(f"a kernel needs {cls.__name__}, not {type(given).__name__}")
+        return given.address
 
 
 class _MatrixPointer(ctypes.Structure):
@@ -114,7 +124,7 @@ def c_type_of(kind: Any) -> Any:
 
 
 def _number_field(name: str) -> property:
-    return property(attrgetter(f"memory.{name}"), lambda struct, value: setattr(struct.memory, name, value))
+    return property(attrgetter(f"memory.{name}"), lambda own, value: setattr(own.memory, name, value))
 
 
 class _PointerField:
@@ -124,6 +134,6 @@ class _PointerField:
         self._name = name
         self._kind = kind
 
-    def __set__(self, struct: Struct, value: Any) -> None:
-        setattr(struct.memory, self._name, self._kind.pointer_to(value))
-        vars(struct)[self._name] = value
+    def __set__(self, own: Struct, value: Any) -> None:
+        setattr(own.memory, self._name, self._kind.pointer_to(value))
+        vars(own)[self._name] = value
