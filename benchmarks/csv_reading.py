@@ -7,10 +7,12 @@ which wekaseco has to find.
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from statistics import geometric_mean
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,8 +20,15 @@ from common import best_seconds, show
 
 from wekaseco import read_csv, read_table, to_frame
 
-# A name, a frame, how it is written, and what pandas is told to read it.
-Case = tuple[str, pd.DataFrame, dict[str, Any], dict[str, Any]]
+
+class Case(NamedTuple):
+    """With how it is written, and what each reader is told."""
+
+    name: str
+    frame: pd.DataFrame
+    writing: Mapping[str, Any] = MappingProxyType({})
+    theirs: Mapping[str, Any] = MappingProxyType({})
+    ours: Mapping[str, Any] = MappingProxyType({})
 
 
 def generated(rows: int) -> Iterator[Case]:
@@ -32,37 +41,52 @@ def generated(rows: int) -> Iterator[Case]:
     timed = pd.DataFrame({"time": seconds, "x": floats["x0"].round(2)}).join(outcome)
     dates = {"parse_dates": ["time"]}
     european = {"sep": ";", "decimal": ","}
-    yield "floats of 17 digits", floats.join(outcome), {}, {}
-    yield "whole numbers", (100 * floats).astype(int).join(outcome), {}, {}
-    yield "labels", labels, {}, {}
-    yield "mixed, with blanks", mixed, {}, {}
-    yield "the same, as R writes", mixed, {"quoting": 2, "na_rep": "NA", "lineterminator": "\r\n"}, {}
-    yield "the same, with decimal commas", mixed, european, european
-    yield "the same, with identifiers", mixed.rename("id-{}".format).rename_axis("id").reset_index(), {}, {}
-    yield "ISO timestamps", timed, {"date_format": "%Y-%m-%dT%H:%M:%S"}, dates
-    yield "ISO days", timed, {"date_format": "%Y-%m-%d"}, dates
-    for name, pattern in [("day first", "%d/%m/%Y %H:%M"), ("month first", "%m/%d/%Y %I:%M:%S %p")]:
-        yield f"timestamps, {name}", timed, {"date_format": pattern}, dates | {"date_format": pattern}
+    amounts = (1e4 * floats.iloc[:, :3]).abs()
+    yield Case("floats of 17 digits", floats.join(outcome))
+    yield Case("whole numbers", (100 * floats).astype(int).join(outcome))
+    yield Case("labels", labels)
+    yield Case("mixed, with blanks", mixed)
+    yield Case("the same, as R writes", mixed, {"quoting": 2, "na_rep": "NA", "lineterminator": "\r\n"})
+    yield Case("the same, with decimal commas", mixed, european, european)
+    yield Case("the same, with identifiers", mixed.rename("id-{}".format).rename_axis("id").reset_index())
+    coded = floats.round(4).mask(floats > 2).join(labels)
+    yield Case("under --missing", coded, {"na_rep": "-999"}, {"na_values": [-999]}, {"missing": "-999"})
+    yield Case("amounts in thousands", amounts.map("{:,.2f}".format).join(outcome), theirs={"thousands": ","})
+    yield Case("amounts with a sign, as text to pandas", amounts.map("${:,.2f}".format).join(outcome))
+    yield Case("ISO timestamps", timed, {"date_format": "%Y-%m-%dT%H:%M:%S"}, dates)
+    yield Case("ISO days", timed, {"date_format": "%Y-%m-%d"}, dates)
+    for name, pattern, ours in [
+        ("timestamps, day first", "%d/%m/%Y %H:%M", {}),
+        ("timestamps, month first", "%m/%d/%Y %I:%M:%S %p", {}),
+        ("days with months' names", "%d %b %Y", {}),
+        ("timestamps with months' names", "%d-%b-%Y %H:%M:%S", {}),
+        ("under --date-format", "%d.%m.%Y %H:%M", {"date_format": "dd.MM.yyyy HH:mm"}),
+    ]:
+        yield Case(name, timed, {"date_format": pattern}, dates | {"date_format": pattern}, ours)
 
 
 def main(rows: str = "200000", *files: str) -> None:
     warnings.simplefilter("ignore")
-    named: list[Case] = [
-        (Path(file).name.partition(".")[0], to_frame(read_table(file)), {}, {}) for file in files
-    ]
+    named = [Case(Path(file).name.partition(".")[0], to_frame(read_table(file))) for file in files]
     table = []
+    ratios = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for name, frame, writing, reading in [*generated(int(rows)), *named]:
-            frame.to_csv(path, index=False, **writing)
-            labels = frame.select_dtypes(
-                "category"
-            ).columns.tolist()  # codes such as 250 and V58 need telling
-            ours = best_seconds(partial(read_csv, path, nominal=labels))
-            theirs = best_seconds(partial(pd.read_csv, path, **reading))
+        for case in [*generated(int(rows)), *named]:
+            case.frame.to_csv(path, index=False, **case.writing)
+            # Codes such as 250 and V58 need telling.
+            labels = case.frame.select_dtypes("category").columns.tolist()
+            ours = best_seconds(partial(read_csv, path, nominal=labels, **case.ours), budget=0.7)
+            theirs = best_seconds(partial(pd.read_csv, path, **case.theirs), budget=0.7)
+            ratios.append(ours / theirs)
             size = path.stat().st_size / 1e6
-            table.append([name, f"{size:.1f}", f"{ours:.3f}", f"{theirs:.3f}", f"{ours / theirs:.2f}"])
-    show("Seconds to read", ["file", "MB", "wekaseco", "pandas", "wekaseco / pandas"], table)
+            table.append([case.name, f"{size:.1f}", f"{ours:.3f}", f"{theirs:.3f}", f"{ratios[-1]:.2f}"])
+    table.append(["geometric mean", "", "", "", f"{geometric_mean(ratios):.2f}"])
+    show(
+        f"Seconds to read, beside pandas {pd.__version__}",
+        ["file", "MB", "wekaseco", "pandas", "ratio"],
+        table,
+    )
 
 
 if __name__ == "__main__":

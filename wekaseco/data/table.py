@@ -26,7 +26,7 @@ DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 MOST_TARGET = 1e60  # so that sums of its squares, and their squares, stay finite
 
 _MOST_LABELS_LISTED = 8
-_CELLS_CHECKED_AT_ONCE = 2**18  # bounds the memory that checking takes
+_CELLS_CHECKED_AT_ONCE = 2**15  # which stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class Header:
         if not 0 <= self.class_index < len(self.attributes):
             return f"the class index {self.class_index} is not that of an attribute, counted from 0"
         for attribute in self.attributes:
-            if attribute.kind == "nominal" and len(attribute.codes) != len(attribute.labels):
+            if attribute.kind == "nominal" and len(set(attribute.labels)) != len(attribute.labels):
                 return f"{attribute.name!r} declares a label twice"
         return None
 

@@ -193,7 +193,9 @@ class RuleLearner(WeightOptions, Learner):
             self.footprint(table).check(table)
             rule_set = self.learn(self.visible(table))
             profile = profile_of(table, rule_set.tested_attributes)
-            rule_set = replace(rule_set, header=table.header, profile=profile, relative_weights=weighing == "relative")
+            rule_set = replace(
+                rule_set, header=table.header, profile=profile, relative_weights=weighing == "relative"
+            )
             return Model(rule_set, self.text)
 
     def sees_suspects(self) -> bool:

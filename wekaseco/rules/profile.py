@@ -40,7 +40,9 @@ def profile_of(table: Table, names: Collection[str]) -> Profile:
         column = table.values[:, position]
         missing = _missing_count(column)
         amounts = amounts_of(column, attribute)
-        has_span = attribute.is_ordered and (missing if amounts is column else _missing_count(amounts)) < len(column)
+        has_span = attribute.is_ordered and (missing if amounts is column else _missing_count(amounts)) < len(
+            column
+        )
         profile[attribute.name] = ColumnProfile(len(column), missing, _span(amounts) if has_span else None)
     return profile
 

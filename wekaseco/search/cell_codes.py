@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Table
-from wekaseco.search.hashes import float_bits, mix, slot_for
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,
@@ -21,6 +20,7 @@ from wekaseco.support.native import (
     Record,
     Struct,
 )
+from wekaseco.support.native.hashes import float_bits, mix, slot_for
 from wekaseco.support.threads import in_parts, in_threads
 
 KERNELS = Kernels("cell-codes")
@@ -79,7 +79,11 @@ def code_columns(
         rank_of=np.empty(rows + 1, dtype=np.int32),
     )
     label_counts = table.header.label_counts
-    nominal = [_NOMINAL.pack(positions[at], at, label_counts[positions[at]]) for at in indexes if positions[at] in label_counts]
+    nominal = [
+        _NOMINAL.pack(positions[at], at, label_counts[positions[at]])
+        for at in indexes
+        if positions[at] in label_counts
+    ]
     step = 1 + WORK_PER_CALL // (rows + 1)
     for start in range(0, len(nominal), step):
         part = np.frombuffer(b"".join(nominal[start : start + step]), dtype=_Nominal.dtype)
@@ -147,7 +151,9 @@ def are_codes_sound(table: Table) -> bool:
         return False
     counts = table.header.label_counts
     attributes = np.array([*counts, *counts.values()], dtype=np.int64).reshape(2, -1)
-    checking = _Checking(table=table.values.T, rows=len(table), positions=attributes[0], label_counts=attributes[1])
+    checking = _Checking(
+        table=table.values.T, rows=len(table), positions=attributes[0], label_counts=attributes[1]
+    )
     return not sum(in_parts(partial(_count_wrong_codes, checking), len(counts), len(table)))
 
 

@@ -54,7 +54,9 @@ def pays_for(sets: CellSets, rows: int, groups: int) -> bool:
 
 
 @kernel
-def mark_rows(sets: CellSets, rows: Int32s, size: int, groups: int, group_of: Int32s, weights: Float64s) -> bool:
+def mark_rows(
+    sets: CellSets, rows: Int32s, size: int, groups: int, group_of: Int32s, weights: Float64s
+) -> bool:
     """Returns whether each weighs 1, as it must."""
     for group in range(groups):
         for word in range(sets.words):

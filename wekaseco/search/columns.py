@@ -62,7 +62,9 @@ class Columns:
         code = partial(cell_codes.code_columns, table, positions, by_column)
         numbers = dict(chain(*in_threads(code, shares, threads)))
 
-        values_of = [numbers[at] if at in numbers else _codes(len(own.labels)) for at, own in enumerate(attributes)]
+        values_of = [
+            numbers[at] if at in numbers else _codes(len(own.labels)) for at, own in enumerate(attributes)
+        ]
         sizes = [len(own) for own in values_of]
         starts = np.array([0, *accumulate(sizes)], dtype=np.int64)
         if starts[-1] >= 2**31:

@@ -9,10 +9,10 @@ from wekaseco.search import tallies
 from wekaseco.search.batch import Batch
 from wekaseco.search.beam import EMPTY_RULE, UNVISITED, Beam, admit, entry_score
 from wekaseco.search.columns import Cells, missing_cell
-from wekaseco.search.hashes import float_bits, integer_bits, mix
 from wekaseco.search.steps import AT_LEAST, AT_MOST, TEST_COUNT, keep_passing
 from wekaseco.search.tallies import Counter, Tally
 from wekaseco.support.native import Callback, Float64s, Int64s, Struct, call, kernel
+from wekaseco.support.native.hashes import float_bits, integer_bits, mix
 
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15  # SplitMix64's increment, which keeps zeros from staying zero
 _ATTRIBUTE_LOT = TEST_COUNT  # in the place of a test, for the lot of a whole attribute

@@ -158,7 +158,9 @@ def _partition(counter: Counter, parent: Tally, test: int, cell: int) -> int:
 def _add_rows(counter: Counter, tally: Tally, rows: Int32s, size: int, sign: float) -> None:
     sets = counter.sets
     groups = counter.groups
-    if pays_for(sets, size, groups) and mark_rows(sets, rows, size, groups, counter.group_of, counter.weights):
+    if pays_for(sets, size, groups) and mark_rows(
+        sets, rows, size, groups, counter.group_of, counter.weights
+    ):
         add_marked(sets, groups, sign, tally.counts, tally.totals)
         _add_to_others(counter, tally, rows, size, sign)
     else:

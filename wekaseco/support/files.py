@@ -63,7 +63,7 @@ def read_at_most(path: FilePath, most_bytes: int) -> bytes:
 def _read(path: FilePath, check_size: Callable[[int], None]) -> bytes:
     try:
         with open(path, "rb") as file:
-            data = _read_bounded(file, check_size)
+            data = _read_bounded(file, check_size, os.fstat(file.fileno()).st_size)
         if data.startswith(b"\x1f\x8b"):
             data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), check_size)
     except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -92,10 +92,11 @@ def decoded(data: bytes, path: FilePath, encoding: str | None = None) -> str:
     return text.lstrip("\ufeff")
 
 
-def _read_bounded(file: io.BufferedIOBase, check_size: Callable[[int], None]) -> bytes:
+def _read_bounded(file: io.BufferedIOBase, check_size: Callable[[int], None], known_size: int = 0) -> bytes:
+    check_size(known_size)
     chunks = []
     size = 0
-    while chunk := file.read(_CHUNK):
+    while chunk := file.read(max(known_size - size, _CHUNK)):
         size += len(chunk)
         check_size(size)
         chunks.append(chunk)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaseco.data import Attribute, Column, Header, Indexes, Table
+from wekaseco.data.class_numbers import are_class_numbers
 from wekaseco.data.column_values import table_of
 from wekaseco.data.java_dates import iso_pattern
 from wekaseco.data.labels import MISSING_SPELLINGS, paired_names, trimmed
@@ -55,6 +56,7 @@ class CellFile(ABC):
     unnamed: str | None = None
     categorical: Collection[str] = ()
     orders: Sequence[Declaration] = ()
+    plain_heeds_options = False  # --missing and --date-format
 
     def __init__(self, source: str, options: ReadOptions, like: Header | None, max_bytes: int | None) -> None:
         self.source = source
@@ -102,7 +104,8 @@ class CellFile(ABC):
         table = with_roles(table, roles, self.lines)
         if self.like is not None:
             return table
-        table = replace(table, aside=tuple(self._ignored(choice)))
+        if choice.ignored:
+            table = replace(table, aside=tuple(self._ignored(choice)))
         return without_identifiers(table, used=roles, unnamed=self.unnamed)
 
     def _ignored(self, choice: ColumnChoice) -> Iterator[Column]:
@@ -135,6 +138,8 @@ class CellFile(ABC):
 
         def typed(name: str, position: int) -> Column:
             column = columns[name]
+            if isinstance(column, PlainColumn) and column.needs_point and mark != ".":
+                column = self._column(name, [])
             if isinstance(column, PlainColumn):
                 return _of_plain(name, column, mark)
             if position in choice.numeric:
@@ -167,12 +172,18 @@ class CellFile(ABC):
         """It may be plain only if it is of one of these `kinds`."""
         options = self.options
         meaning = self._declarations.of(name)
-        plain = self._plain(name) if kinds and not (meaning.missing or options.date_format) else None
+        is_told = meaning.missing or options.date_format
+        plain = self._plain(name) if kinds and (self.plain_heeds_options or not is_told) else None
         if plain and plain.possible_marks:
-            if "numeric" in kinds and options.decimal in (None, *plain.possible_marks):
+            is_wanted = "numeric" in kinds or ("amounts" in kinds and not are_class_numbers(plain.numbers))
+            if (
+                is_wanted
+                and options.decimal in (None, *plain.possible_marks)
+                and not (trained and plain.needs_point)
+            ):
                 return plain
         elif plain and "date" in kinds:
-            if trained is None:
+            if trained is None or options.date_format:
                 return plain
             if plain.date_pattern == trained.notation.date_pattern:
                 return plain._replace(date_pattern=trained.written_pattern)
@@ -194,9 +205,12 @@ class CellFile(ABC):
 
 
 def _kinds_of(position: int, choice: ColumnChoice) -> list[str]:
-    if position == choice.target or position in choice.nominal:
+    """Amounts are any numbers but the few whole ones that stand for classes."""
+    if position in choice.nominal:
         return []
-    return ["numeric"] if position in choice.numeric else ["numeric", "date"]
+    if position in choice.numeric:
+        return ["numeric"]
+    return ["amounts"] if position == choice.target else ["numeric", "date"]
 
 
 def _is_plain(trained: Attribute) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 from wekaseco.data import Floats, Indexes
 from wekaseco.search.cell_tests import EQUAL, IN, NOT_EQUAL, Coder, Passings, Test, Tests
 from wekaseco.search.columns import Cells, Columns, Rows, missing_cell
-from wekaseco.search.hashes import integer_bits, mix, slot_for
 from wekaseco.support.native import (
     WORK_PER_CALL,
     Array,
@@ -21,6 +20,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
+from wekaseco.support.native.hashes import integer_bits, mix, slot_for
 
 KERNELS = Kernels("compact-pool")
 

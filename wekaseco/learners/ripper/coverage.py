@@ -178,7 +178,9 @@ def _apply(trial: _Trial, step: int) -> None:
     first, last, _ = passing_cells(cells, trial.steps[3 * step], cell)
     column = cells.by_column[cells.owners[cell]]
     for word in range(trial.task.words):
-        trial.prefixes[step + 1][word] = trial.prefixes[step][word] & rows_between(column, cells.rows, word, first, last)
+        trial.prefixes[step + 1][word] = trial.prefixes[step][word] & rows_between(
+            column, cells.rows, word, first, last
+        )
 
 
 @kernel

@@ -54,7 +54,9 @@ def _columns_with_both_zeros(table: Table, labelled: Mask) -> int:
 class DescriptionLength:
     """The lengths of lists of rules, for a task as it is now."""
 
-    def __init__(self, task: Task, false_positive_share: float, conditions: float, checks_errors: bool) -> None:
+    def __init__(
+        self, task: Task, false_positive_share: float, conditions: float, checks_errors: bool
+    ) -> None:
         self._theory = _Theory(
             task=task,
             false_positive_share=false_positive_share,
@@ -182,7 +184,9 @@ def _count_coverage(theory: _Theory, skipped: int) -> None:
         theory.uncovered[word] = task.rows[word]
     for index in range(theory.rule_count):
         rule = theory.rules[index]
-        rule.p, rule.n = (0.0, 0.0) if index == skipped else weigh(task, theory.fired[index], theory.uncovered)
+        rule.p, rule.n = (
+            (0.0, 0.0) if index == skipped else weigh(task, theory.fired[index], theory.uncovered)
+        )
         theory.p += rule.p
         theory.n += rule.n
         for word in range(0 if index == skipped else task.words):

@@ -36,7 +36,9 @@ class Grower:
         self.finder.start(self.coverage.rows(rule, rows))
         return rule.steps + self.finder.find(keeps_totals=True, depth=len(rule.steps)).steps
 
-    def prune(self, steps: Steps, rows: Rows, later: Sequence[Candidate] = (), by_accuracy: bool = False) -> Candidate:
+    def prune(
+        self, steps: Steps, rows: Rows, later: Sequence[Candidate] = (), by_accuracy: bool = False
+    ) -> Candidate:
         """The shortest prefix that does best on rows that did not grow it, and that the later rules leave: by its
         Laplace precision or by accuracy.
 

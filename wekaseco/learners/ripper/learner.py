@@ -90,12 +90,18 @@ class _Run:
         )
         self.finder = RuleFinder.on(table, options.growing_heuristic, settings)
         self.coverage = coverage.Coverage(self.finder.columns.cells, self.finder.weights)
-        self.conditions = description_length.possible_conditions(table, self.finder.columns.cells, self.class_codes >= 0)
-        self.random, self.class_order = random_start.begin(table, self.labelled, self.class_weights, options.seed)
+        self.conditions = description_length.possible_conditions(
+            table, self.finder.columns.cells, self.class_codes >= 0
+        )
+        self.random, self.class_order = random_start.begin(
+            table, self.labelled, self.class_weights, options.seed
+        )
         self.reseed()
 
     def reseed(self) -> None:
-        self.splitter = pruning_split.Splitter(self.class_codes, self.class_order, self.options.folds, self.random)
+        self.splitter = pruning_split.Splitter(
+            self.class_codes, self.class_order, self.options.folds, self.random
+        )
 
     def learn_class(self, rows: Rows, target: int, share: float) -> tuple[list[Body], Rows]:
         """The class's rules, and the rows that they leave, in the order that the next class starts from.
@@ -106,7 +112,9 @@ class _Run:
         checks_errors = not options.no_error_check
         self.finder.aim(target)
         self.coverage.aim(rows, self.class_codes == target)
-        lengths = description_length.DescriptionLength(self.coverage.task, share, self.conditions, checks_errors)
+        lengths = description_length.DescriptionLength(
+            self.coverage.task, share, self.conditions, checks_errors
+        )
         splitter = None if options.no_pruning else self.splitter
         grower = Grower(rows, self.finder, self.coverage, lengths, splitter, checks_errors)
         builder = Builder(grower, [], rows)

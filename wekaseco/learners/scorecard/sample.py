@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from wekaseco.data import Floats
 from wekaseco.data.target import Target
 from wekaseco.search.columns import Cells
-from wekaseco.search.hashes import integer_bits, mix, slot_for
 from wekaseco.support.native import Float64s, Int32Matrix, Int32s, Kernels, Struct
+from wekaseco.support.native.hashes import integer_bits, mix, slot_for
 from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("scorecard-sample")

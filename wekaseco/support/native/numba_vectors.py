@@ -28,6 +28,8 @@ def register() -> None:
     real = types.float64
     _define(vectors.bit_count, whole, [whole], _bit_count)
     _define(vectors.lowest_bit, whole, [whole], _lowest_bit)
+    _define(vectors.prefetch, types.void, [None, whole], _prefetch)
+    _define(vectors.eight_bytes, whole, [None, whole], _eight_bytes)
     _define(vectors.bits_between, whole, [None, whole, whole, whole], _bits_between)
     _define(vectors.add_term, types.void, [None, None, whole, whole, real], _add_term)
     _define(vectors.multiply_by_term, types.void, [None, None, whole, whole, real], _multiply_by_term)
@@ -46,16 +48,16 @@ def _define(
 
     @lower_builtin(function, types.VarArg(types.Any))
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        is_graded = any(getattr(kind, "item", None) == types.uint8 for kind in signature.args)
-        return generate(_Builder(builder, is_graded), *arguments) or context.get_dummy_value()
+        has_bytes = any(getattr(kind, "item", None) == types.uint8 for kind in signature.args)
+        return generate(_Builder(builder, has_bytes), *arguments) or context.get_dummy_value()
 
 
 class _Builder:
-    """If it `is_graded`, the term at hand has a byte for each row, and else a bit."""
+    """If it `has_bytes`, the term or the cells at hand have one for each row."""
 
-    def __init__(self, builder: ir.IRBuilder, is_graded: bool) -> None:
+    def __init__(self, builder: ir.IRBuilder, has_bytes: bool) -> None:
         self.ir = builder
-        self._is_graded = is_graded
+        self.has_bytes = has_bytes
 
     def address(self, array: Any, item: Any, index: Any) -> Any:
         return self.ir.gep(self.ir.bitcast(array, item.as_pointer()), [index])
@@ -70,7 +72,7 @@ class _Builder:
 
     def plus_product(self, total: Any, values: Any, term: Any, index: Any) -> Any:
         """`index` counts vectors of rows."""
-        if not self._is_graded:
+        if not self.has_bytes:
             mask = self.ir.bitcast(self.load(term, _BYTE, index), ir.VectorType(ir.IntType(1), _LANES))
             return self.ir.select(mask, self.ir.fadd(total, values), total)
         grades = self.ir.uitofp(self.load(term, ir.VectorType(_BYTE, _LANES), index), _DOUBLES)
@@ -111,10 +113,24 @@ def _lowest_bit(builder: _Builder, word: Any) -> Any:
     return builder.ir.cttz(word, cgutils.true_bit)
 
 
+def _prefetch(builder: _Builder, data: Any, at: Any) -> None:
+    """For reading, into all caches, as data."""
+    arguments = [builder.address(data, _BYTE, at), _CELL(0), _CELL(3), _CELL(1)]
+    prototype = ir.FunctionType(ir.VoidType(), [own.type for own in arguments])
+    builder.ir.call(
+        cgutils.get_or_insert_function(builder.ir.module, prototype, "llvm.prefetch.p0"), arguments
+    )
+
+
+def _eight_bytes(builder: _Builder, data: Any, at: Any) -> Any:
+    return builder.load(builder.address(data, _BYTE, at), _INTEGER, _INTEGER(0))
+
+
 def _bits_between(builder: _Builder, cells: Any, word: Any, low: Any, high: Any) -> Any:
     """Without a sign, a cell below `low` lies far above it."""
+    item = _BYTE if builder.has_bytes else _CELL
     lows, spans = (
-        builder.repeated(builder.ir.trunc(own, _CELL), WORD) for own in (low, builder.ir.sub(high, low))
+        builder.repeated(builder.ir.trunc(own, item), WORD) for own in (low, builder.ir.sub(high, low))
     )
     distances = builder.ir.sub(builder.load(cells, lows.type, word), lows)
     return builder.ir.bitcast(builder.ir.icmp_unsigned("<=", distances, spans), _INTEGER)

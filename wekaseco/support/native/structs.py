@@ -62,7 +62,9 @@ class Record:
     @classmethod
     def layout(cls) -> struct.Struct:
         """Packs and unpacks an item as a tuple, several times as fast as NumPy."""
-        return struct.Struct("".join(cls.dtype[name].char for name in cls.__annotations__).replace("l", "q") + "0q")
+        return struct.Struct(
+            "".join(cls.dtype[name].char for name in cls.__annotations__).replace("l", "q") + "0q"
+        )
 
     @classmethod
     def getter(cls, *names: str) -> Callable[[tuple[Any, ...]], Any]:

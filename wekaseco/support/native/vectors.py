@@ -26,7 +26,16 @@ def lowest_bit(word: int) -> int:
     return (word & -word).bit_length() - 1
 
 
-def bits_between(cells: Int32s, word: int, low: int, high: int) -> int:
+def prefetch(data: Bytes, at: int) -> None:
+    """A hint that this byte will soon be read."""
+
+
+def eight_bytes(data: Bytes, at: int) -> int:
+    """With the first as the lowest."""
+    return int.from_bytes(data[at : at + 8].tobytes(), "little", signed=True)
+
+
+def bits_between(cells: Int32s | Bytes, word: int, low: int, high: int) -> int:
     """The rows of a whole word whose cells are from low to high."""
     own = _span(cells, word, 1)
     return np.packbits((low <= own) & (own <= high), bitorder="little").view(np.int64).item()

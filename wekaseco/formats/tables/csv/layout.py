@@ -26,6 +26,7 @@ from wekaseco.support.messages import counted
 
 _SEPARATORS = "\t;|,"  # a comma is last, as it also turns up within numbers and names
 _SAMPLE_ROWS = 200
+_SAMPLED_LINES = 1000  # among which those are sought, to detect the separator
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*+(?=[\r\n])', re.IGNORECASE)
 
 
@@ -140,7 +141,8 @@ class Layout:
 
     def _with_detected_separator(self, records: Records) -> Records:
         candidates = [replace(records, separator=separator) for separator in _SEPARATORS + " "]
-        samples = {each.separator: _sample(each) for each in candidates}
+        head = records.text_above(records.first_line + _SAMPLED_LINES)
+        samples = {each.separator: _sample(replace(each, text=head)) for each in candidates}
         known = {separator: max(map(self._known_in, rows), default=0) for separator, rows in samples.items()}
         *usual, spaced = candidates
         if known[" "] <= max(known[each.separator] for each in usual) and not is_spaced(

@@ -7,9 +7,11 @@ from typing import Any
 
 from wekaseco.data import Attribute, Header, Table
 from wekaseco.formats.tables.cell_file import CellFile, Texts
-from wekaseco.formats.tables.csv.columns import WrittenColumn
+from wekaseco.formats.tables.csv.bulk import split_in_bulk
+from wekaseco.formats.tables.csv.columns import SpannedColumn, WrittenColumn, has_kernels
 from wekaseco.formats.tables.csv.layout import Layout
 from wekaseco.formats.tables.csv.records import Records
+from wekaseco.formats.tables.csv.spans import Told
 from wekaseco.formats.tables.csv.totals import TOTAL, Total, check_last_row, check_sums
 from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.formats.tables.text.guards import unguarded
@@ -17,7 +19,8 @@ from wekaseco.formats.tables.text.plain import PlainColumn, Run, packed
 from wekaseco.support.files import FilePath, read_text
 
 _BLOCK_ROWS = 500
-_LARGE = 500_000  # characters; a smaller file is not worth importing Arrow for
+_LARGE = 100_000  # characters; a smaller file is not worth loading the kernels for
+_CELL_SIZE = 5  # characters, about
 _BULK_BYTES = 10  # that splitting in bulk may need for a character
 
 
@@ -39,6 +42,8 @@ def read_csv(path: FilePath, *, max_bytes: int | None = None, **options: Any) ->
 
 class CsvFile(CellFile):
     """Rows of cells under a line of names. `content` is the file's text, or records that need no splitting."""
+
+    plain_heeds_options = True
 
     def __init__(
         self,
@@ -76,11 +81,8 @@ class CsvFile(CellFile):
 
     def _in_bulk(self) -> list[WrittenColumn] | None:
         size = len(self.layout.records.text)
-        least = _LARGE // 20 if "pyarrow" in sys.modules else _LARGE
-        if size < least or not self.limit.allows(_BULK_BYTES * size):
+        if not (_is_large(size) and self.limit.allows(_BULK_BYTES * size)):
             return None
-        from wekaseco.formats.tables.csv.bulk import split_in_bulk
-
         width = len(self.layout.header)
         split = split_in_bulk(self.layout, lambda rows: self.limit.check_table(rows, width, self.source))
         if split is None:
@@ -88,7 +90,7 @@ class CsvFile(CellFile):
         columns, lines = split
         has_no_gaps = lines[-1] - lines[0] == len(lines) - 1
         self.lines = range(lines[0], lines[-1] + 1) if has_no_gaps else lines.tolist()
-        return columns
+        return list(map(SpannedColumn, columns))
 
     def _row_by_row(self) -> list[WrittenColumn]:
         runs: list[list[Run]] = [[] for _ in self.layout.header]
@@ -108,8 +110,17 @@ class CsvFile(CellFile):
         return list(map(WrittenColumn, runs))
 
     def _plain(self, name: str) -> PlainColumn | None:
-        return self.columns[name].plain()
+        told = Told(self._declarations.of(name).missing, self.options.date_format)
+        return (
+            self.columns[name].plain(told)
+            if _is_large(_CELL_SIZE * len(self.lines) * len(self.names))
+            else None
+        )
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
         cells, codes = self.columns.pop(name).coded()
         return Texts(cells, codes, quoted_forms=self.layout.records.quoted_forms)
+
+
+def _is_large(characters: int) -> bool:
+    return characters >= (_LARGE // 10 if "llvmlite" in sys.modules else _LARGE) and has_kernels()

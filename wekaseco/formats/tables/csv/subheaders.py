@@ -24,16 +24,12 @@ def subheader_count(below: Rows, is_told: bool, is_scored: bool, codes: Iterable
             return count
     if is_told or len(below) < _LEAST_ROWS + _MOST_SUBHEADERS:
         return 0
-    columns = [
-        _keys([cells[at] for cells in below[_MOST_SUBHEADERS:] if at < len(cells)])
-        for at in range(len(below[0]))
-    ]
     count = int(not is_scored and set(map(str.strip, below[0])) <= {"-", ""})
     coded = set(_keys(list(codes)))
     while (
         count < _MOST_SUBHEADERS
         and coded.isdisjoint(_keys(below[count]))
-        and _is_foreign(below[count], columns)
+        and _is_foreign(below[count], below[_MOST_SUBHEADERS:])
     ):
         count += 1
     return count
@@ -48,9 +44,13 @@ def _is_value(key: str) -> bool:
     return looks_like_date(key) or any(to_measurement(key, mark) is not None for mark in ".,")
 
 
-def _is_foreign(cells: list[str], columns: list[list[str]]) -> bool:
+def _is_foreign(cells: list[str], rows: Rows) -> bool:
     """No cell is like any of its column, and most could not be. A row of one word, such as refused, is data."""
-    pairs = [(key, column) for cell, column in zip(cells, columns, strict=False) for key in _keys([cell])]
+    keys = _keys(cells)
+    if any(map(_is_value, keys)) and not any(map(_RESPONSE.fullmatch, keys)):  # as in most files
+        return False
+    columns = (_keys([row[at] for row in rows if at < len(row)]) for at in range(len(cells)))
+    pairs = [(key, column) for cell, column in zip(cells, columns, strict=True) for key in _keys([cell])]
     if any(_RESPONSE.fullmatch(key) and key not in column for key, column in pairs):
         # A column of ticks has its answer for a heading.
         pairs = [(key, column) for key, column in pairs if set(column) != {key}]

@@ -97,7 +97,8 @@ class TextColumn:
 
     @cached_property
     def limits(self) -> list[str]:
-        return list(filter(LIMIT.fullmatch, self.values))
+        joined = "".join(self.values)
+        return list(filter(LIMIT.fullmatch, self.values)) if any(sign in joined for sign in "<>≤≥") else []
 
     def _is_missing(self, text: str) -> bool:
         is_empty_in_file = not text and self.origin.lines is not None
@@ -147,7 +148,7 @@ class TextColumn:
         notation = replace(attribute.notation, missing=tuple(sorted(absent)))
         attribute = replace(attribute, notation=notation)
         by_code = np.array([*(by_text.get(cell, math.nan) for cell in self.cells), math.nan])
-        return Column(attribute, by_code[self.codes])
+        return Column(attribute, by_code.take(self.codes))
 
     def remedy(self, word: str) -> str:
         """What to do about a cell that is not of the column's kind."""

@@ -15,7 +15,7 @@ from wekaseco.support.options import for_shell
 
 _OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _IP_ADDRESS = re.compile(rf"{_OCTET}(?:\.{_OCTET}){{3}}")
-_IN_GROUPS = re.compile(r"[0-9]+(?:[. ][0-9]+){2,}")
+IN_GROUPS = re.compile(r"[0-9]+(?:[. ][0-9]+){2,}")
 _LETTERED_CODE = re.compile("[A-Z]{1,2}[0-9][0-9.]*+")
 _LEAST_LETTERED_CODES = 5
 _GRADE = re.compile("[0-9]{1,2}[+a-zA-Z]?|[A-Z]")
@@ -108,7 +108,7 @@ def _numbers_or_codes(column: TextColumn, mark: str | None, is_class: bool, keep
     remedy = f"if these are codes, give --nominal {name}"
     if rounded:
         warn(str(column.fault(rounded[0], "has more digits than a number keeps, so it is rounded", remedy)))
-    elif all(map(_IN_GROUPS.fullmatch, column.values)) and len(set(map(len, column.values))) == 1:
+    elif all(map(IN_GROUPS.fullmatch, column.values)) and len(set(map(len, column.values))) == 1:
         warn(str(column.fault(column.values[0], "is read as one number, in groups of thousands", remedy)))
     return numbers
 

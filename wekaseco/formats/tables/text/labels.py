@@ -36,7 +36,7 @@ def read_words(column: TextColumn, mark: str | None = None) -> Column:
             decimal=mark if mark == "," else None, ignores_case=not case_matters(column.cells)
         )
         attribute = Attribute(column.name, "nominal", tuple(column.cells), notation=notation)
-        return Column(attribute, np.where(column.codes < 0, np.nan, column.codes))
+        return Column(attribute, np.append(np.arange(len(column.cells)), np.nan).take(column.codes))
     absent = words_for_no_value(column.texts) if len(column.values) < len(column.texts) else set()
     absent.difference_update(column.origin.meaning.order)
     words = [text for text in column.texts if text not in absent]

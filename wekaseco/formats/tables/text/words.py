@@ -32,6 +32,9 @@ def case_matters(words: Sequence[str]) -> bool:
         return True
     if len(words) >= _LEAST_KEYS and 2 * sum(map(_is_key, words[:_SAMPLE])) > len(words[:_SAMPLE]):
         return True
+    joined = "".join(words)
+    if joined.isascii() and (joined.islower() or joined.isupper()):  # then no two differ by their case alone
+        return False
     keys = Counter(map(str.casefold, words))
     shared = [key for key, count in keys.items() if count > 1] if len(keys) < len(words) else []
     if len(keys) == 1 and shared and _GENOTYPE.fullmatch(shared[0]):

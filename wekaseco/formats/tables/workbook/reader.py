@@ -33,10 +33,14 @@ class WorkbookFile(CsvFile):
 
     def _plain(self, name: str) -> PlainColumn | None:
         """A stored number is no evidence for the decimal mark of those that are text."""
-        if self._pointed(name) - {name}:
+        if self._pointed(name) - {name} or self.columns[name].has_commas():
             return None
         plain = super()._plain(name)
-        return plain._replace(possible_marks={".", ","}) if plain and "." in plain.possible_marks else None
+        return (
+            plain._replace(possible_marks={".", ","}, needs_point=False)
+            if plain and plain.possible_marks
+            else None
+        )
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
         pointed = self._pointed(name)
