@@ -4,12 +4,14 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from statistics import mean
+from typing import Any, get_args
 
 from wekaseco.formats.text_tables import TextTable, as_plain
+from wekaseco.support.timers import Phase
 
 SHARED = Path(os.environ.get("WEKASECO_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DATA = SHARED / "data"
@@ -74,6 +76,15 @@ def time_limit(seconds: int) -> Iterator[None]:
 
 def show(title: str, header: list[str], rows: list[list[str]]) -> None:
     print(as_plain(TextTable(title, header, rows)), end="\n\n", flush=True)
+
+
+def show_phases(title: str, seconds: Mapping[str, Mapping[Phase, float]]) -> None:
+    """By table. Nothing is shown for a learner without timers."""
+    phases = get_args(Phase)
+    rows = [[name, *(f"{1000 * own.get(phase, 0):.1f}" for phase in phases)] for name, own in seconds.items()]
+    shares = [mean(own.get(phase, 0) / sum(own.values()) for own in seconds.values()) for phase in phases]
+    if any(len(own) > 1 for own in seconds.values()):
+        show(title, ["table", *phases], [*rows, ["mean share", *(f"{share:.0%}" for share in shares)]])
 
 
 def show_variants(title: str, variants: dict[str, Any], path: str, runs: int, folds: int) -> None:

@@ -6,12 +6,14 @@ import pandas as pd
 from wekaseco.data import Attribute, Header, Table
 
 
-def planted(rows: int, seed: int = 1) -> Table:
+def planted(rows: int, seed: int = 1, decimals: int = 3) -> Table:
     """Three rules, and 10% of the labels flipped, so that 90% accuracy is the limit."""
     random = np.random.default_rng(seed)
     values = np.empty((rows, 21), order="F")
     for column in range(20):
-        values[:, column] = random.normal(size=rows).round(3) if column < 15 else random.integers(0, 5, rows)
+        values[:, column] = (
+            random.normal(size=rows).round(decimals) if column < 15 else random.integers(0, 5, rows)
+        )
     x, z = values.T, values.T[15:]
     truth = (
         (x[0] > 0.5) & (z[0] == 1) | (x[1] < -0.3) & (x[2] > 0.2) & (z[1] != 0) | (x[3] > 1.2) & (x[4] > 0)
@@ -22,6 +24,28 @@ def planted(rows: int, seed: int = 1) -> Table:
     return Table.build(
         Header((*attributes, Attribute("class", "nominal", ("no", "yes"))), 20, "planted"), values
     )
+
+
+def shaped(rows: int, columns: int = 20, labels: int = 10, classes: int = 2) -> Table:
+    """The odds of each class but the first go by three of ten numbers, a step of another, and two columns of labels."""
+    random = np.random.default_rng(1)
+    values = np.empty((rows, columns + 1), order="F")
+    for column in range(columns):
+        values[:, column] = (
+            random.integers(0, labels, rows) if column < 2 else random.normal(size=rows).round(3)
+        )
+    totals = random.gumbel(size=(classes, rows))
+    for own in totals[1:]:
+        stepped, *sloping = 2 + random.permutation(10)[:4]
+        own += 1.5 * (values[:, stepped] > 0.5) + values[:, sloping] @ random.choice([-1, -0.5, 0.5, 1], 3)
+        own += random.normal(0, 0.5, labels)[values[:, :2].astype(int)].sum(axis=1)
+    values[:, -1] = totals.argmax(axis=0)
+    attributes = [
+        Attribute(f"z{index}", "nominal", tuple(f"v{at}" for at in range(labels))) for index in range(2)
+    ]
+    attributes += [Attribute(f"x{index}") for index in range(2, columns)]
+    attributes.append(Attribute("class", "nominal", tuple(f"c{code}" for code in range(classes))))
+    return Table.build(Header(tuple(attributes), columns, "shaped"), values)
 
 
 def many_classes(count: int, seed: int = 1) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
 from types import MappingProxyType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from wekaseco.data.target import Classes
 from wekaseco.data.witnesses import as_evidence, for_rules, witness_weights
 from wekaseco.linear import firing, lattice, logistic, newton
 from wekaseco.linear.firing import Firing, Grades
-from wekaseco.linear.logistic import Logistic, Softmax
+from wekaseco.linear.logistic import Logistic, Softmax, logistic_regression
 from wekaseco.linear.regression import Regression
 from wekaseco.linear.rounding import WholePoints, added_points, whole_points
 from wekaseco.rules import Body, Card, fires, origins
@@ -29,6 +29,7 @@ from wekaseco.search import line_rows, rule_counts
 from wekaseco.search.given_shapes import GivenShapes
 from wekaseco.search.line_rows import Placement, line_totals, placements
 from wekaseco.support.errors import DataError, OptionError
+from wekaseco.support.threads import in_parts
 from wekaseco.support.timers import timed
 
 MOST_RULES = 2_000  # of one class; the time grows with the cube
@@ -119,17 +120,21 @@ def _counted_steps(
 
 def _class_counts(groups: NDArray[np.integer], count: int, classes: Classes) -> Floats:
     """Groups × classes."""
-    cells = groups * np.intp(classes.count + 1) + (classes.codes + 1)
-    return (
-        np.bincount(cells, classes.weights, count * (classes.count + 1))
-        .reshape(count, -1)[:, 1:]
-        .astype(np.float64)
-    )
+
+    def count_part(first: int, end: int) -> NDArray[Any]:
+        cells = groups[first:end] * np.intp(classes.count + 1) + (classes.codes[first:end] + 1)
+        return np.bincount(cells, classes.weights[first:end], count * (classes.count + 1))
+
+    return np.sum(in_parts(count_part, len(groups), 5), axis=0, dtype=np.float64).reshape(count, -1)[:, 1:]
 
 
 def _by_total(totals: Indexes, table: Table) -> tuple[tuple[int, ClassCounts], ...]:
-    distinct = np.unique(totals)
-    counts = _class_counts(distinct.searchsorted(totals), len(distinct), table.class_target)
+    least = totals.min()
+    if (span := totals.max() - least) < len(totals):
+        distinct, places = least + np.arange(span + 1), totals - least
+    else:
+        distinct, places = np.unique(totals, return_inverse=True)
+    counts = _class_counts(places, len(distinct), table.class_target)
     return tuple(
         (total, tuple(own)) for total, own in zip(distinct.tolist(), counts.tolist(), strict=True) if any(own)
     )
@@ -137,7 +142,9 @@ def _by_total(totals: Indexes, table: Table) -> tuple[tuple[int, ClassCounts], .
 
 def counted_rows(table: Table, class_factors: Floats) -> Table:
     """The rows that have a class and any weight."""
-    counts = table.is_counted & (class_factors[table.class_codes] > 0)
+    counts = (
+        table.is_counted if class_factors.all() else table.is_counted & (class_factors[table.class_codes] > 0)
+    )
     if not counts.any():
         raise DataError(f"{table.source}: there is nothing to learn from, since the class weights are all 0")
     return table if counts.all() else table.take(np.flatnonzero(counts))
@@ -171,7 +178,7 @@ def fit_points(
     given = list(map(Line, bodies, heads, repeat(0), shapes or repeat(None)))
 
     def regression() -> Softmax:
-        fresh = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
+        fresh = logistic_regression(as_evidence(rows).class_target, subject, witness_weights(rows))
         fresh.set_ridge(_RIDGE)
         return fresh
 
@@ -230,7 +237,7 @@ def _fitted(
         None,
         kept.doubling,
         kept.offset,
-        lambda code, point: shapes[code].by_row(regression, point),
+        lambda code, point: shapes[code].stairs(regression, point),
     )
     point = regression.loss(regression.scored[0]).link.unit / whole.scale
     by_place = {place: [line] for place, line in enumerate(given) if line.shape is None}

@@ -10,10 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaseco.data import Column, Table
+from wekaseco.support.threads import in_threads, thread_count
 
 Hashes = NDArray[np.uint64]
 
 _MISSING = 2**32  # which no value's key is
+_PART_ROWS = 2**15
+_ROWS_PER_LABEL = 100
 
 
 def mixed(keys: Hashes) -> Hashes:
@@ -42,8 +45,15 @@ def cell_hashes(column: Column) -> Hashes:
 def row_hashes(table: Table, names: Iterable[str]) -> Hashes:
     """Of the cells in these columns: the sum of their hashes."""
     hashes = np.zeros(len(table), dtype=np.uint64)
-    for name in names:
-        hashes += cell_hashes(table.column(table.header.positions[name]))
+    columns = [table.column(table.header.positions[name]) for name in names]
+    # A part stays in the processor's cache, and has enough rows to be worth hashing the labels again.
+    step = max([_PART_ROWS, *(_ROWS_PER_LABEL * len(column.attribute.labels) for column in columns)])
+
+    def add_up(first: int) -> None:
+        for attribute, values in columns:
+            hashes[first : first + step] += cell_hashes(Column(attribute, values[first : first + step]))
+
+    in_threads(add_up, range(0, len(table), step), thread_count(len(table) * len(columns)))
     return hashes
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -172,6 +172,8 @@ class Table:
     aside: tuple[Column, ...] = ()
     worth: Floats | None = None
 
+    _kept_target: ClassVar[Target | None] = None
+
     def __post_init__(self) -> None:
         # Kernels would silently misread any other layout.
         object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float64, order="F"))
@@ -225,6 +227,8 @@ class Table:
 
     @property
     def number_target(self) -> Numbers:
+        if isinstance(self._kept_target, Numbers):
+            return self._kept_target
         exposure = self.column_in("exposure")
         exposures = None if exposure is None else exposure.values
         return Numbers(self.values[:, self.header.class_index], self.weights, exposures)
@@ -232,6 +236,8 @@ class Table:
     @property
     def class_target(self) -> Classes:
         """For whatever needs classes. Any other target is refused."""
+        if isinstance(self._kept_target, Classes):
+            return self._kept_target
         target = self.header.class_attribute
         if target.kind != "nominal":
             raise DataError(
@@ -295,9 +301,13 @@ class Table:
     def _part(self, **fields: Any) -> Table:
         """Some of its rows or columns, whose codes need no second check."""
         part = copy(self)
-        vars(part).update(fields)
+        vars(part).update({"_kept_target": None} | fields)
         part.check(())
         return part
+
+    def unchanging(self) -> Table:
+        """For a fit, during which nobody edits it, so that its target need be worked out only once."""
+        return self._part(_kept_target=self.target)
 
     def copy(self) -> Table:
         """One whose arrays can be edited without changing these."""

@@ -28,6 +28,7 @@ from wekaseco.search import cell_codes, rule_counts
 from wekaseco.search.columns import Rows
 from wekaseco.support.errors import OptionError, warn
 from wekaseco.support.progress import while_learning
+from wekaseco.support.threads import without_other_threads
 
 # While a user's own learner runs, a model that `learn` gives is one of its steps, and not yet the user's.
 is_within_own_learner = ContextVar("is_within_own_learner", default=False)
@@ -188,8 +189,9 @@ class RuleLearner(WeightOptions, Learner):
     text: str = field(default="", compare=False)
 
     def fit(self, table: Table) -> Model:
-        with while_learning(len(table)):
+        with while_learning(len(table)), without_other_threads(table.values.size):
             table, weighing = self.prepared(table)
+            table = table.unchanging()
             self.footprint(table).check(table)
             rule_set = self.learn(self.visible(table))
             profile = profile_of(table, rule_set.tested_attributes)

@@ -1,16 +1,15 @@
 """Losses for numbers. Their deviance is divided by the dispersion, so that chance saves about 1 with each term, as it
 does for classes, and the same prices hold."""
 
-from abc import abstractmethod
-
 import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.data.target import Numbers
 from wekaseco.linear.firing import Firing
-from wekaseco.linear.loss import IDENTITY, LOG, Derivatives, Loss
+from wekaseco.linear.loss import IDENTITY, LOG, ROW_COST, Derivatives, Loss
 from wekaseco.linear.newton import Fit, Solution
 from wekaseco.linear.regression import OneTotal
+from wekaseco.support.threads import in_parts
 
 _LEAST_DISPERSION = 1e-5  # a share of the first, for a target without noise
 _LEAST_RIDGE = 1e-8  # a share of all curvature, which keeps the Hessian from looking singular
@@ -29,9 +28,6 @@ class NumberLoss(Loss):
         self.mean = target.mean
         self.weights = target.weights * target.sizes / np.average(target.sizes, weights=target.weights)
 
-    @abstractmethod
-    def deviances(self, scores: Floats, rows: Indexes | slice) -> Floats: ...
-
 
 class Squared(NumberLoss):
     link = IDENTITY
@@ -40,13 +36,17 @@ class Squared(NumberLoss):
         self.unit = target.standard_deviation
         super().__init__(target, (target.values / target.sizes - target.mean) / self.unit)
 
-    def deviances(self, scores: Floats, rows: Indexes | slice) -> Floats:
+    def deviances(self, scores: Floats, rows: Indexes) -> Floats:
         return self.weights[rows] * (self.observed[rows] - scores) ** 2
 
     def derivatives(self, scores: Floats) -> Derivatives:
-        errors = self.observed - scores
-        residuals = self.weights * errors
-        return Derivatives(float(residuals @ errors), residuals, self.weights)
+        residuals = np.empty(len(scores))
+
+        def deviance(first: int, end: int) -> float:
+            errors = self.observed[first:end] - scores[first:end]
+            return float(np.multiply(self.weights[first:end], errors, out=residuals[first:end]) @ errors)
+
+        return Derivatives(sum(in_parts(deviance, len(scores), ROW_COST)), residuals, self.weights)
 
 
 class Poisson(NumberLoss):
@@ -57,16 +57,28 @@ class Poisson(NumberLoss):
 
     def __init__(self, target: Numbers) -> None:
         super().__init__(target, target.values / target.sizes / target.mean)
-        self._saturated = self.observed * (np.log(np.where(self.observed > 0, self.observed, 1)) - 1)
+        self._logarithms = np.log(np.where(self.observed > 0, self.observed, 1))
 
-    def deviances(self, scores: Floats, rows: Indexes | slice) -> Floats:
-        return (
-            2 * self.weights[rows] * (self._saturated[rows] - self.observed[rows] * np.log(scores) + scores)
-        )
+    def deviances(self, scores: Floats, rows: Indexes) -> Floats:
+        observed = self.observed[rows]
+        return 2 * self.weights[rows] * (observed * (self._logarithms[rows] - np.log(scores) - 1) + scores)
 
     def derivatives(self, scores: Floats) -> Derivatives:
-        deviance = float(self.deviances(scores, slice(None)).sum())
-        return Derivatives(deviance, self.weights * (self.observed - scores), self.weights * scores)
+        residuals = np.empty(len(scores))
+        curvatures = np.empty(len(scores))
+
+        def deviance(first: int, end: int) -> float:
+            weights = self.weights[first:end]
+            errors = self.observed[first:end] - scores[first:end]
+            np.multiply(weights, errors, out=residuals[first:end])
+            np.multiply(weights, scores[first:end], out=curvatures[first:end])
+            halves = np.log(scores[first:end])
+            halves -= self._logarithms[first:end]
+            halves *= self.observed[first:end]
+            halves += errors
+            return -2 * float(weights @ halves)
+
+        return Derivatives(sum(in_parts(deviance, len(scores), ROW_COST)), residuals, curvatures)
 
 
 class Dispersed(OneTotal):

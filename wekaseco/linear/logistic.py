@@ -1,18 +1,24 @@
 """The logistic loss of one class against its rivals, and the softmax that is fitted by turns with it."""
 
+import math
+from functools import partial
+
 import numpy as np
 
 from wekaseco.data import Floats, Indexes, Mask
 from wekaseco.data.target import Classes
-from wekaseco.linear.firing import Firing
+from wekaseco.linear.firing import Firing, own_tiles
 from wekaseco.linear.loss import LOG, ROW_COST, Derivatives, Loss
-from wekaseco.linear.newton import TOLERANCE, Solution
+from wekaseco.linear.newton import TOLERANCE, Solution, evaluate
 from wekaseco.linear.regression import ByOutput, Offsets, Regression
-from wekaseco.support.native import Bools, Float64s, Kernels, Struct
+from wekaseco.support.native import Bools, Float64s, Kernels, Struct, kernel
 from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("logistic")
 
+_TILE_ROWS = 1024
+_FOLDS = 5
+_LEAST_LIKELIHOOD = 1e-9  # so that the product of 2 ** _FOLDS is still a double
 _MOST_SWEEPS = 40
 _SWEEP_TOLERANCE = 1e-4  # a share of the objective
 _LEAST_RIVALS = 1e-12  # a share of the odds, below which subtracting from their total leaves only noise
@@ -57,13 +63,9 @@ class Logistic(Loss):
     def derivatives(self, scores: Floats) -> Derivatives:
         residuals = np.empty(len(scores))
         curvatures = np.empty(len(scores))
-
-        def deviance(first: int, end: int) -> float:
-            likelihoods = np.empty(end - first)
-            _derive(self.outcome, scores, residuals, curvatures, likelihoods, first, end)
-            return -2 * float(self.outcome.weights[first:end] @ np.log(likelihoods, out=likelihoods))
-
-        return Derivatives(sum(in_parts(deviance, len(scores), ROW_COST)), residuals, curvatures)
+        derive = partial(_derive, self.outcome, scores, residuals, curvatures)
+        deviances = in_parts(lambda first, end: derive(own_tiles()[0], first, end), len(scores), ROW_COST)
+        return Derivatives(sum(deviances), residuals, curvatures)
 
     def deviances(self, scores: Floats, rows: Indexes) -> Floats:
         rivals = self.outcome.rival_odds[rows]
@@ -87,9 +89,14 @@ class Softmax(Regression):
         prior_odds = classes.sums / classes.sums[self.reference]
         intercepts = {code: np.log(prior_odds[[code]]) for code in present}
         super().__init__(intercepts, present if subject is None else [subject], classes.weights)
-        self._odds = np.repeat(prior_odds[:, np.newaxis], len(classes.codes), axis=1)
+        self.null_deviance = -2 * float(
+            classes.sums[present] @ np.log(classes.sums[present] / classes.sums.sum())
+        )
+        self._begin(prior_odds)
+
+    def _begin(self, prior_odds: Floats) -> None:
+        self._odds = np.repeat(prior_odds[:, np.newaxis], len(self._classes.codes), axis=1)
         self._add_up()
-        self.null_deviance = self.deviance()
 
     def _add_up(self) -> None:
         self._total_odds = self._odds.sum(axis=0)
@@ -112,8 +119,6 @@ class Softmax(Regression):
 
     def converge(self) -> None:
         free = [code for code, firing in self.firings.items() if code != self.reference or firing.count > 1]
-        if len(self.firings) == 2 and len(self.scored) == 1:
-            return super().converge()
         objective = np.inf
         for _ in range(_MOST_SWEEPS):
             self._add_up()  # so that errors of rounding do not pile up
@@ -131,8 +136,6 @@ class Softmax(Regression):
         return {code: np.append(own[0] + shifts[code], own[1:]) for code, own in self.coefficients.items()}
 
     def deviance(self) -> float:
-        if len(self.firings) == 2:
-            return self.current(self.scored[0]).deviance
         return self._deviance(self._odds, self._total_odds)
 
     def judge(self, coefficients: ByOutput, offsets: Offsets) -> tuple[float, bool]:
@@ -140,15 +143,49 @@ class Softmax(Regression):
         for code, firing in self.firings.items():
             odds[code] = LOG.scores(firing, coefficients[code], offsets[code]) / self._odds_factors[code]
         total_odds = odds.sum(axis=0)
-        real = self._classes.sums
-        errors = np.abs(odds @ (self._classes.weights / total_odds) - real)
-        return self._deviance(odds, total_odds), bool(
-            (errors <= _MISCALIBRATION * real + np.sqrt(real) / 4).all()
-        )
+        errors = odds @ (self._classes.weights / total_odds) - self._classes.sums
+        return self._deviance(odds, total_odds), _is_calibrated(errors, self._classes.sums)
 
     def _deviance(self, odds: Floats, total_odds: Floats) -> float:
         own_odds = odds[self._classes.codes, np.arange(len(total_odds))]
         return float(2 * self._classes.weights @ np.log(total_odds / own_odds))
+
+
+class _TwoClasses(Softmax):
+    """The subject's one rival has the odds 1 throughout, so none need be kept."""
+
+    def _begin(self, prior_odds: Floats) -> None:
+        classes = self._classes
+        self._loss = Logistic(classes.codes == self.scored[0], classes.weights, np.ones(len(classes.codes)))
+
+    def loss(self, output: int) -> Logistic:
+        return self._loss
+
+    def adopt(self, output: int, firing: Firing, solution: Solution) -> None:
+        Regression.adopt(self, output, firing, solution)
+
+    def converge(self) -> None:
+        Regression.converge(self)
+
+    def deviance(self) -> float:
+        return self.current(self.scored[0]).deviance
+
+    def judge(self, coefficients: ByOutput, offsets: Offsets) -> tuple[float, bool]:
+        (subject,) = self.scored
+        own = coefficients[subject].copy()
+        own[0] -= np.log(self._odds_factors[subject])
+        fit = evaluate(self.firings[subject], self._loss, own, 0 * own, offsets[subject])
+        return fit.deviance, _is_calibrated(fit.gradient[0], self._classes.sums[list(self.firings)])
+
+
+def logistic_regression(classes: Classes, subject: int | None, odds_factors: Floats) -> Softmax:
+    is_binary = subject is not None and np.count_nonzero(classes.sums) == 2
+    return (_TwoClasses if is_binary else Softmax)(classes, subject, odds_factors)
+
+
+def _is_calibrated(errors: Floats, real: Floats) -> bool:
+    """Of the rows that are expected of each class."""
+    return bool((np.abs(errors) <= _MISCALIBRATION * real + np.sqrt(real) / 4).all())
 
 
 @KERNELS.entry
@@ -157,14 +194,41 @@ def _derive(
     odds: Float64s,
     residuals: Float64s,
     curvatures: Float64s,
-    likelihoods: Float64s,
+    tile: Float64s,
     first: int,
     end: int,
-) -> None:
-    for row in range(first, end):
-        share = 1 / (odds[row] + outcome.rival_odds[row])
-        p = odds[row] * share
-        q = outcome.rival_odds[row] * share
-        residuals[row] = outcome.weights[row] * (q if outcome.is_positive[row] else -p)
-        curvatures[row] = outcome.weights[row] * p * q
-        likelihoods[row - first] = p if outcome.is_positive[row] else q
+) -> float:
+    """Returns the deviance."""
+    log_likelihood = 0.0
+    for start in range(first, end, _TILE_ROWS):
+        size = min(_TILE_ROWS, end - start)
+        are_units = True
+        for at in range(size):
+            row = start + at
+            share = 1 / (odds[row] + outcome.rival_odds[row])
+            p = odds[row] * share
+            q = outcome.rival_odds[row] * share
+            residuals[row] = outcome.weights[row] * (q if outcome.is_positive[row] else -p)
+            curvatures[row] = outcome.weights[row] * p * q
+            tile[at] = p if outcome.is_positive[row] else q
+            are_units &= (outcome.weights[row] == 1) & (tile[at] > _LEAST_LIKELIHOOD)
+        if are_units:
+            log_likelihood += _log_of_product(tile, size)
+        else:
+            for at in range(size):
+                log_likelihood += outcome.weights[start + at] * math.log(tile[at])
+    return -2 * log_likelihood
+
+
+@kernel
+def _log_of_product(likelihoods: Float64s, size: int) -> float:
+    """Folding them in halves first saves most logarithms."""
+    for _ in range(_FOLDS):
+        half = size >> 1
+        for at in range(half):
+            likelihoods[at] *= likelihoods[size - half + at]
+        size -= half
+    total = 0.0
+    for at in range(size):
+        total += math.log(likelihoods[at])
+    return total

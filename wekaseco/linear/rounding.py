@@ -9,7 +9,7 @@ import numpy as np
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.linear.credibility import Effects
-from wekaseco.linear.firing import Firing
+from wekaseco.linear.firing import Firing, Grades
 from wekaseco.linear.lattice import Lattice
 from wekaseco.linear.loss import Loss
 from wekaseco.linear.newton import evaluate, newton
@@ -26,8 +26,17 @@ _MOST_UNITS = 24  # of a term that is added alone
 _ADDED_RIDGE = np.array([0.2])  # so that such a term gets finite points even if its rows all have one class
 _ADDED_TOLERANCE = 1e-9
 
-# For an output and the size of a point: by place, each row's points for the terms that are rounded their own way.
-Settled = Callable[[int, float], Mapping[int, Indexes]]
+
+class Stairs(NamedTuple):
+    """A graded term that is rounded its own way: a row has `each` point for each of its `steps` above the `centre`."""
+
+    steps: Grades
+    each: int
+    centre: int = 0
+
+
+# For an output and the size of a point: by place, all its graded terms that are not to be rounded as rules are.
+Settled = Callable[[int, float], Mapping[int, Stairs]]
 
 
 class WholePoints(NamedTuple):
@@ -51,6 +60,7 @@ def whole_points(
     optima = {
         output: _Optimum(regression, output, own, (signs or {}).get(output))
         for output, own in regression.identified().items()
+        if output in regression.scored or own.any()
     }
     link = regression.loss(regression.scored[0]).link
     deviance = regression.deviance()
@@ -60,8 +70,8 @@ def whole_points(
         point = link.unit / scale
         if scale != finest and sum(own.plain_loss(point) for own in optima.values()) > _HOPELESS * allowance:
             continue
-        by_output = {}
-        offsets: Offsets = {}
+        by_output = {output: np.zeros(1, dtype=np.intp) for output in regression.firings}
+        offsets: Offsets = dict.fromkeys(regression.firings)
         for output, optimum in optima.items():
             shift = offset * (output in regression.scored)
             by_output[output], offsets[output] = optimum.rounded(point, shift, settled(output, point))
@@ -100,28 +110,35 @@ class _Optimum:
         return point**2 * self._rules.nearest(self._coefficients[self._rules.terms] / point)[1]
 
     def rounded(
-        self, point: float, shift: float, settled: Mapping[int, Indexes]
+        self, point: float, shift: float, settled: Mapping[int, Stairs]
     ) -> tuple[Indexes, Floats | None]:
         """The terms' points, and the rows' offset. That holds the lookups and the `settled` terms, for whose errors the
         others make up."""
         free = [place for place in range(self._firing.count) if place not in settled]
         lattice = self._rules if free == self._rules.terms else self._lattice(free)
         wanted = self._coefficients[free]
-        offset = None
+        offset: Floats | None = None
         if settled or self._lookups:
-            tables = [looked_up(effects, point)[effects.labels.codes] for effects in self._lookups]
-            offset = point * reduce(np.add, [*settled.values(), *tables])
+            tables = [
+                point * looked_up(effects, point).take(effects.labels.codes) for effects in self._lookups
+            ]
+            offset = reduce(np.add, [self._on_stairs(settled.values(), point), *tables])
             of_settled = self._coefficients.copy()
             of_settled[free] = 0
-            errors = (
-                self._firing.totals(of_settled) + sum(effects.by_row for effects in self._lookups) - offset
-            )
+            errors = self._firing.totals(of_settled, sum((own.by_row for own in self._lookups), -offset))
             wanted += lattice.covariance @ self._firing.sums(self._row_curvatures * errors)[free]
         wanted /= point
         wanted[0] += shift
         points = np.zeros(self._firing.count, dtype=np.intp)
         points[free] = lattice.nearest(wanted)[0]
         return points, offset
+
+    def _on_stairs(self, stairs: Collection[Stairs], point: float) -> Floats:
+        """By row."""
+        rows = self._firing.rows
+        firing = Firing.of([np.ones(rows, dtype=bool)], rows, dict(enumerate(own.steps for own in stairs)))
+        start = -sum(own.each * own.centre for own in stairs)
+        return firing.totals(point * np.array([start, *(own.each for own in stairs)], dtype=np.float64))
 
     def saved_penalty(self, point: float) -> float:
         savings = (

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Table
+from wekaseco.data import Attribute, Column, Floats, Table
 from wekaseco.data.column_values import amounts_of
 from wekaseco.data.java_dates import format_date
 from wekaseco.support.errors import warn
 from wekaseco.support.messages import listed
+from wekaseco.support.threads import in_threads, thread_count
 
 _LEAST_ROWS = 3  # one or two odd rows are a query about them, not a broken file
 _LEAST_RISE = 0.1  # in the share of missing values
@@ -34,17 +35,17 @@ Profile = Mapping[str, ColumnProfile]
 
 
 def profile_of(table: Table, names: Collection[str]) -> Profile:
-    profile = {}
-    for position in sorted(table.header.positions[name] for name in names):
-        attribute = table.attributes[position]
-        column = table.values[:, position]
-        missing = _missing_count(column)
-        amounts = amounts_of(column, attribute)
-        has_span = attribute.is_ordered and (missing if amounts is column else _missing_count(amounts)) < len(
-            column
-        )
-        profile[attribute.name] = ColumnProfile(len(column), missing, _span(amounts) if has_span else None)
-    return profile
+    columns = list(map(table.column, sorted(table.header.positions[name] for name in names)))
+    profiles = in_threads(_profile_of_column, columns, thread_count(len(table) * len(columns)))
+    return {column.attribute.name: own for column, own in zip(columns, profiles, strict=True)}
+
+
+def _profile_of_column(column: Column) -> ColumnProfile:
+    attribute, values = column
+    span = (
+        _span(amounts_of(values, attribute)) if attribute.is_ordered and len(values) else (math.nan, math.nan)
+    )
+    return ColumnProfile(len(values), _missing_count(values), None if math.isnan(span[0]) else span)
 
 
 def warn_of_broken_columns(table: Table, names: Collection[str], profile: Profile) -> None:

@@ -1,6 +1,7 @@
 """Turning a table's values into the cells of `Columns`."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any
 
@@ -21,11 +22,10 @@ from wekaseco.support.native import (
     Struct,
 )
 from wekaseco.support.native.hashes import float_bits, mix, slot_for
-from wekaseco.support.threads import in_parts, in_threads
+from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("cell-codes")
 
-_CELLS_PER_CALL = 2_000_000  # enough parts for threads to share evenly
 _TILE_ROWS = 64  # a tile of both layouts fits the processor's cache
 _EMPTY = 0
 
@@ -60,9 +60,14 @@ _NOMINAL = _Nominal.layout()
 
 
 def code_columns(
-    table: Table, positions: list[int], by_column: NDArray[np.int32], indexes: range
+    table: Table,
+    positions: list[int],
+    edges: Mapping[int, Floats],
+    by_column: NDArray[np.int32],
+    indexes: range,
 ) -> list[tuple[int, Floats]]:
     """Fill these rows of `by_column` with codes from 0, of the table's columns at their `positions`.
+    Those that have `edges` get a code for each span between them.
 
     Returns the index and the sorted distinct values of each that holds numbers, with one more for the missing cell.
     """
@@ -90,7 +95,10 @@ def code_columns(
         _code_labels(coder, part, len(part))
     numbers = []
     for index in indexes:
-        if positions[index] not in label_counts:
+        if (own := edges.get(positions[index])) is not None:
+            _place_between(coder, positions[index], index, own, len(own))
+            numbers.append((index, np.append(own, len(own))))
+        elif positions[index] not in label_counts:
             count = _number_distinct(coder, positions[index], index)
             values = np.empty(count + 1)
             _rank(coder, index, coder.distinct[1 : count + 1].argsort(), count, values)
@@ -136,6 +144,26 @@ def _rank(coder: _Coder, index: int, order: Int64s, count: int, values: Float64s
 
 
 @KERNELS.entry
+def _place_between(coder: _Coder, position: int, index: int, edges: Float64s, count: int) -> None:
+    """A number's code is that of the last edge which it reaches, or else of the first. A tile's rows bisect side
+    by side, so that none waits for its last step."""
+    column = coder.table[position]
+    codes = coder.by_column[index]
+    for first in range(0, coder.rows, _TILE_ROWS):
+        rows = range(first, min(first + _TILE_ROWS, coder.rows))
+        for row in rows:
+            codes[row] = 0
+        size = count
+        while size > 1:
+            half = size >> 1
+            for row in rows:
+                codes[row] += half * (edges[codes[row] + half] <= column[row])
+            size -= half
+        for row in rows:
+            codes[row] = count if math.isnan(column[row]) else codes[row]
+
+
+@KERNELS.entry
 def _code_labels(coder: _Coder, attributes: Annotated[Any, Array(_Nominal.dtype)], count: int) -> None:
     for at in range(count):
         column = coder.table[attributes[at].position]
@@ -178,21 +206,19 @@ def _count_wrong_codes(checking: _Checking, first: int, end: int) -> int:
 class _Layouts(Struct):
     by_column: Int32Matrix
     by_row: Int32Matrix
+    has_rows: bool
     width: int
     starts: Int64s
 
 
-def number_cells(by_column: NDArray[np.int32], starts: NDArray[np.int64], threads: int) -> NDArray[np.int32]:
-    """Turn each column's own codes into cells, in place. Returns the same cells by row."""
+def number_cells(
+    by_column: NDArray[np.int32], starts: NDArray[np.int64], has_rows: bool
+) -> NDArray[np.int32]:
+    """Turn each column's own codes into cells, in place. Returns the same cells by row, if it is to have those."""
     width, rows = by_column.shape
-    by_row = np.empty((rows, width), dtype=np.int32)
-    layouts = _Layouts(by_column=by_column, by_row=by_row, width=width, starts=starts)
-    step = 1 + _CELLS_PER_CALL // (width + 1)
-
-    def number_part(first_row: int) -> None:
-        _number_cells(layouts, first_row, min(first_row + step, rows))
-
-    in_threads(number_part, range(0, rows, step), threads)
+    by_row = np.empty((rows * has_rows, width), dtype=np.int32)
+    layouts = _Layouts(by_column=by_column, by_row=by_row, has_rows=has_rows, width=width, starts=starts)
+    in_parts(partial(_number_cells, layouts), rows, width, _TILE_ROWS)
     return by_row
 
 
@@ -203,7 +229,7 @@ def _number_cells(layouts: _Layouts, first_row: int, end_row: int) -> None:
         for index in range(layouts.width):
             for row in range(tile, end):
                 layouts.by_column[index][row] += layouts.starts[index]
-        for row in range(tile, end):
+        for row in range(tile, end * layouts.has_rows):
             cells = layouts.by_row[row]
             for index in range(layouts.width):
                 cells[index] = layouts.by_column[index][row]

@@ -1,8 +1,10 @@
 """A table's predictors, sorted once and coded for counting."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate, chain
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +22,7 @@ class Cells(Struct):
     """Every value of every predictor as a *cell* number.
 
     An attribute owns consecutive cells: one for each label, or for each distinct number in ascending order, and a
-    last one for missing values. Nothing is rounded or merged.
+    last one for missing values. Nothing is rounded or merged, unless `Columns.of` is given edges.
 
         attribute    age               colour
         value        25  40  61  ?     red  green  ?
@@ -51,15 +53,17 @@ class Columns:
     cells: Cells
 
     @classmethod
-    def of(cls, table: Table) -> "Columns":
-        """The table has been checked."""
+    def of(
+        cls, table: Table, edges: Mapping[int, Floats] = MappingProxyType({}), by_row: bool = True
+    ) -> "Columns":
+        """The table has been checked. The columns at the positions of `edges` get a cell from each of those on."""
         positions = [index for index in range(len(table.attributes)) if index != table.header.class_index]
         attributes = [table.attributes[index] for index in positions]
         width = len(positions)
         by_column = np.empty((width, len(table)), dtype=np.int32)
         threads = thread_count(by_column.size)
         shares = [range(first, width, threads) for first in range(threads)]
-        code = partial(cell_codes.code_columns, table, positions, by_column)
+        code = partial(cell_codes.code_columns, table, positions, edges, by_column)
         numbers = dict(chain(*in_threads(code, shares, threads)))
 
         values_of = [
@@ -72,7 +76,7 @@ class Columns:
         cells = Cells(
             rows=len(table),
             width=width,
-            by_row=cell_codes.number_cells(by_column, starts, threads),
+            by_row=cell_codes.number_cells(by_column, starts, by_row),
             by_column=by_column,
             starts=starts,
             is_ordered=np.array([at in numbers for at in range(width)], dtype=bool),

@@ -10,7 +10,7 @@ from wekaseco.data.column_values import amounts_of
 from wekaseco.data.groups import groups_of
 from wekaseco.linear.firing import Grades
 from wekaseco.linear.regression import Regression
-from wekaseco.linear.rounding import looked_up
+from wekaseco.linear.rounding import Stairs, looked_up
 from wekaseco.rules.bands import by_column
 from wekaseco.rules.constraints import Directions
 from wekaseco.rules.shape_lines import SlopePoints, lookup_lines, slope_lines
@@ -73,12 +73,9 @@ class GivenShapes:
         for place, own in list(labels.items()) * _SWEEPS:
             regression.put_lookup(self._output, place, regression.effects(self._output, place, own, own.size))
 
-    def by_row(self, regression: Regression, point: float) -> dict[int, Indexes]:
-        """By term, the rows' points on each slope."""
-        return {
-            term: self._each(regression, term, point) * self.grades[term].astype(np.intp)
-            for term in self._slopes
-        }
+    def stairs(self, regression: Regression, point: float) -> dict[int, Stairs]:
+        """By term."""
+        return {term: Stairs(self.grades[term], self._each(regression, term, point)) for term in self._slopes}
 
     def _each(self, regression: Regression, term: int, point: float) -> int:
         each = round(regression.coefficients[self._output].item(term) / point)

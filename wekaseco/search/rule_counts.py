@@ -6,6 +6,7 @@ The kernel tests conditions by itself, since calling NumPy for each would slow `
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import accumulate, pairwise
 from typing import Annotated, Any
 
@@ -30,6 +31,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
+from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("rule-counts")
 
@@ -45,6 +47,7 @@ _CASES = {
     "is missing": _MISSING,
     "is not missing": _BELOW | _EQUAL | _ABOVE,
 }
+_PART_ROWS = 2**16
 _UNSEEN = -1  # the code of a label that the table lacks
 _EXACT_WHOLE_NUMBERS = 2**53  # a double holds each one below this
 
@@ -141,30 +144,35 @@ def _counted_by_test(bodies: Sequence[Body], table: Table, is_list: bool) -> lis
     bodies = [*bodies, ()]
     starts = np.array([0, *accumulate(map(len, bodies))], dtype=np.int64)
     prefix_starts = [0, *accumulate(len(body) + 1 for body in bodies)]
-    counts = np.zeros((prefix_starts[-1], len(table.header.classes)))
     class_codes = table.class_codes
-    labelled = np.flatnonzero(class_codes >= 0).astype(np.int32)
     tests, members = _coded(bodies, table)
-    counting = _Counting(
-        table=table.values.T,
-        class_of=class_codes,
-        class_count=counts.shape[1],
-        weights=table.weights,
-        sums_are_exact=_are_whole(table.weights),
-        is_list=is_list,
-        tests=tests,
-        starts=starts,
-        members=members,
-        left=labelled,
-        left_size=len(labelled),
-        covered=np.empty(len(labelled), dtype=np.int32),
-        is_covered=np.zeros(len(table), dtype=bool),
-        counts=counts,
-    )
-    step = 1 + WORK_PER_CALL // (len(labelled) + 1)
-    for first in range(0, rule_count, step):
-        _count_rules(counting, first, min(first + step, rule_count))
-    _count_default(counting, len(counts) - 1)
+    is_covered = np.zeros(len(table), dtype=bool)
+
+    def count_part(first_row: int, end_row: int) -> Floats:
+        labelled = (first_row + np.flatnonzero(class_codes[first_row:end_row] >= 0)).astype(np.int32)
+        counting = _Counting(
+            table=table.values.T,
+            class_of=class_codes,
+            class_count=len(table.header.classes),
+            weights=table.weights,
+            sums_are_exact=_are_whole(table.weights[first_row:end_row]),
+            is_list=is_list,
+            tests=tests,
+            starts=starts,
+            members=members,
+            left=labelled,
+            left_size=len(labelled),
+            covered=np.empty(len(labelled), dtype=np.int32),
+            is_covered=is_covered,
+            counts=np.zeros((prefix_starts[-1], len(table.header.classes))),
+        )
+        step = 1 + WORK_PER_CALL // (len(labelled) + 1)
+        for first in range(0, rule_count, step):
+            _count_rules(counting, first, min(first + step, rule_count))
+        _count_default(counting, prefix_starts[-1] - 1)
+        return counting.counts
+
+    counts = reduce(np.add, in_parts(count_part, len(table), 1 + rule_count, _PART_ROWS))
     counts.flags.writeable = False
     spans = pairwise(prefix_starts)
     return [Rule(body, counts[start:end]) for body, (start, end) in zip(bodies, spans, strict=True)]

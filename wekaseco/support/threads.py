@@ -1,11 +1,12 @@
 """Threads for large tables. Kernels release the GIL, and no result depends on how many threads there are."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wekaseco.support.errors import OptionError
 
@@ -30,6 +31,20 @@ def thread_count(cells: int) -> int:
     with suppress(KeyError, ValueError):
         return max(1, int(given or os.environ["OMP_NUM_THREADS"]))
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def without_other_threads(cells: int) -> AbstractContextManager[object]:
+    """For work on this many values. After each product of long vectors, BLAS's own threads spin on the cores."""
+    if thread_count(cells) == 1:
+        return nullcontext()
+    return _blas().limit(limits=1)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
@@ -72,9 +87,10 @@ def _pool(process: int) -> "ThreadPoolExecutor":
 def in_parts(work: Callable[[int, int], Result], count: int, cost: float, multiple: int = 1) -> list[Result]:
     """Calls `work` with the first and the end of each part of so many items, each of which costs about as much as
     visiting so many values. The parts begin at multiples, and are the same for any number of threads."""
-    step = multiple * (1 + int(_PART_CELLS / (multiple * cost + 1)))
-    if count <= step:
+    if count * cost <= _PART_CELLS or count <= multiple:
         return [work(0, count)]
+    parts = 2 * math.ceil(count * cost / (2 * _PART_CELLS))
+    step = multiple * math.ceil(count / (parts * multiple))
     firsts = range(0, count, step)
     return in_threads(
         lambda first: work(first, min(first + step, count)), firsts, thread_count(int(count * cost))

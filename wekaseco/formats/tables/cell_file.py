@@ -12,7 +12,6 @@ import numpy as np
 
 from wekaseco.data import Attribute, Column, Header, Indexes, Table
 from wekaseco.data.class_numbers import are_class_numbers
-from wekaseco.data.column_values import table_of
 from wekaseco.data.java_dates import iso_pattern
 from wekaseco.data.labels import MISSING_SPELLINGS, paired_names, trimmed
 from wekaseco.data.notation import Notation
@@ -96,7 +95,7 @@ class CellFile(ABC):
         columns = self._as_trained(self.like, roles) if self.like else self._as_detected(choice, keeps_digits)
         relation = Path(Path(self.source).name.removesuffix(".gz")).stem
         target = list(columns).index(self.names[choice.target])
-        table = table_of(list(columns.values()), target, relation, self.source)
+        table = _assembled(columns, len(self.lines), target, relation, self.source)
         warn_of_unmatched(table, self._declarations, self.like)
         table = declared(table, self._declarations)
         self._check(table)
@@ -202,6 +201,15 @@ class CellFile(ABC):
         elif self.lines and np.isnan(table.values[0]).all():
             remedy = "if it is a row of units, delete it"
             warn(f"{self.source}, line {self.lines[0]}: the first row holds no value; {remedy}")
+
+
+def _assembled(columns: dict[str, Column], rows: int, target: int, relation: str, source: str) -> Table:
+    """This empties the columns, so that no more than one is in memory twice."""
+    header = Header(tuple(column.attribute for column in columns.values()), target, relation)
+    values = np.empty((rows, len(columns)), order="F")
+    for position, name in enumerate(list(columns)):
+        values[:, position] = columns.pop(name).values
+    return Table.build(header, values, source=source)
 
 
 def _kinds_of(position: int, choice: ColumnChoice) -> list[str]:

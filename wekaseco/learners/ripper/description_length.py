@@ -48,7 +48,8 @@ def _columns_with_both_zeros(table: Table, labelled: Mask) -> int:
     is_negative_zero = bits == _NEGATIVE_ZERO
     if not is_negative_zero.any():
         return 0
-    return np.count_nonzero((is_negative_zero & labelled).any(axis=1) & ((bits == 0) & labelled).any(axis=1))
+    has_both = (is_negative_zero & labelled).any(axis=1) & ((bits == 0) & labelled).any(axis=1)
+    return int(has_both.sum())
 
 
 class DescriptionLength:

@@ -7,12 +7,14 @@ import numpy as np
 from wekaseco.data import Floats, Mask
 from wekaseco.search.columns import Cells, Columns
 from wekaseco.support.native import Array, Bools, Float64s, Int32s, Int64s, Kernels, Record, Struct, kernel
+from wekaseco.support.native.hashes import integer_bits, mix, slot_for
 from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("scorecard-bins")
 
 _MOST_LABELS = 4096  # of a column; rarer ones share a bin
 _HEAVIEST = 0.005  # the most that a value counts for, so that a mass of zeros does not use up the quantiles
+_MARKS = 2**62
 _ROUNDING = 1e-9  # the share by which a sum of weights may miss a quantile that it meets
 _TAILS = 0.5 ** np.arange(1, 6)  # further cuts in the outermost bins, where rare classes often lie
 
@@ -23,7 +25,7 @@ class CellSums(Record):
     rows: int
     weight: float
     balanced_weight: float
-    mark: float  # of random numbers, and so the same only for the same rows
+    mark: int  # of random bits, and so the same only for the same rows
 
 
 ByCell = Annotated[Any, Array(CellSums.dtype)]
@@ -47,7 +49,6 @@ class _Weighing(Struct):
     cells: Cells
     weights: Float64s
     balanced_weights: Float64s
-    marks: Float64s
     sums: ByCell
 
 
@@ -67,7 +68,6 @@ def cell_sums(cells: Cells, weights: Floats, balanced_weights: Floats) -> ByCell
         cells=cells,
         weights=weights,
         balanced_weights=balanced_weights,
-        marks=np.random.default_rng(0).random(cells.rows),
         sums=np.zeros(cells.starts[-1], dtype=CellSums.dtype),
     )
     in_parts(lambda first, end: _weigh_cells(weighing, first, end), cells.width, 4 * cells.rows)
@@ -77,12 +77,14 @@ def cell_sums(cells: Cells, weights: Floats, balanced_weights: Floats) -> ByCell
 @KERNELS.entry
 def _weigh_cells(weighing: _Weighing, first_column: int, end_column: int) -> None:
     for column in range(first_column, end_column):
+        is_ordered = weighing.cells.is_ordered[column]
         for row in range(weighing.cells.rows):
             own = weighing.sums[weighing.cells.by_column[column][row]]
             own.rows += 1
             own.weight += weighing.weights[row]
             own.balanced_weight += weighing.balanced_weights[row]
-            own.mark += weighing.marks[row]
+            if not is_ordered:
+                own.mark ^= slot_for(mix(integer_bits(row + 1)), _MARKS)
 
 
 def binned(columns: Columns, sums: ByCell, quantiles: int, is_barred: Mask) -> Bins:

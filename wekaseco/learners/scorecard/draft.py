@@ -94,7 +94,7 @@ class Draft:
         values = [
             fit.residuals,
             target.weights,
-            target.weights * target.observed(output),
+            self.problem.weighted_observations(output),
             variances,
             fit.curvatures,
         ]
@@ -107,10 +107,10 @@ class Draft:
             fewest,
         )
 
-    def selection(self, output: int, pool: Pool) -> Selection:
-        """On all rows. The pool begins with the output's rules."""
+    def selection(self, output: int, pool: Pool, price: float = 0) -> Selection:
+        """On a sample that suits the price. The pool begins with the output's rules."""
         coefficients = self.regression.coefficients[output]
-        sample = self.sample(output)
+        sample = self.sample(output, self.problem.constants.sampling_noise * price / 2)
         return Selection(
             self.problem, pool, sample, coefficients, self.regression.ridge, self._shared_places(output)
         )

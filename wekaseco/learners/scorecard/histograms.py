@@ -44,7 +44,7 @@ def histograms(bins: Bins, firing: Firing, sample: Sample) -> Floats:
         histograms=np.zeros((firing.count, 2 * bins.count)),
     )
     in_parts(
-        lambda first, end: _sum_differences(summing, first, end), firing.count, firing.rows * bins.width / 5
+        lambda first, end: _sum_differences(summing, first, end), firing.count, firing.rows * bins.width / 2
     )
     _add_bases(summing)
     return summing.histograms

@@ -18,6 +18,7 @@ from wekaseco.learners.footprint import Footprint
 from wekaseco.learners.scorecard import (
     bins,
     candidates,
+    coarse_cells,
     histograms,
     monotonicity,
     moves,
@@ -38,7 +39,7 @@ from wekaseco.learners.scorecard.problem import Problem, Shapes
 from wekaseco.learners.scorecard.search import Search
 from wekaseco.learners.scorecard.twins import without_twins
 from wekaseco.learners.settings import Span, option
-from wekaseco.linear.logistic import Softmax
+from wekaseco.linear.logistic import logistic_regression
 from wekaseco.rules import Body, Card, NumberCard
 from wekaseco.rules.arithmetic import LossName, checked_loss
 from wekaseco.rules.card import Scale, parse_scale
@@ -53,6 +54,7 @@ from wekaseco.support.options import for_shell
 _COMPILED = (
     cell_codes,
     bins,
+    coarse_cells,
     ramps,
     pool,
     tester,
@@ -192,7 +194,7 @@ class Scorecard(Sized):
         table = table.of_inputs()
         directions = {name: sign for name, sign in given.items() if name in table.header.positions}
         by_codes = {name: sign * order_of(table.header[name]) for name, sign in directions.items()}
-        plain = without_twins(table, directions)
+        plain = without_twins(table, directions).unchanging()
         card: Card | NumberCard
         if table.header.has_numbers:
             monotonicity.warn_of_contrary(amounts.counted_rows(table), None, by_codes)
@@ -265,7 +267,7 @@ class Scorecard(Sized):
         if len(table.attributes) == 1 or (rows.class_weights() > 0).sum() == 1:
             return points.fit_points([], [], table, target, class_factors, kept)
         rows, problem = self._posed(rows, stand_ins, table, directions)
-        regression = Softmax(as_evidence(rows).class_target, subject, witness_weights(rows))
+        regression = logistic_regression(as_evidence(rows).class_target, subject, witness_weights(rows))
         draft = Draft(problem, regression)
         price = Search(draft, int(self.seed)).run()
         rounding = (

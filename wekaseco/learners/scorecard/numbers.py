@@ -30,14 +30,14 @@ def number_card(
     seed: int,
 ) -> NumberCard:
     """`pose` gives the rows with their worth, and their problem."""
-    real = amounts.counted_rows(table)
+    real = amounts.counted_rows(table).unchanging()
     amounts.check_loss(real, loss)
     if len(table.attributes) == 1 or not amounts.varies(real):
         return amounts.start_alone(table, loss)
     stand_ins = StandIns.of(real, marks_blanks=True)
     witnesses = real if are_counts else replace(real, weights=np.ones(len(real)))
     rows, problem = pose(stand_ins.applied(witnesses), stand_ins)
-    rows = replace(rows, weights=real.weights)
+    rows = (rows if are_counts else replace(rows, weights=real.weights)).unchanging()
     losses = _possible(real) if loss is None else [loss]
     first, *others = (
         Attempt.of(problem, amounts.regression_for(rows, own, are_counts), seed) for own in losses

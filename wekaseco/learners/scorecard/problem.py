@@ -10,6 +10,7 @@ from wekaseco.data import Floats, Indexes, Table
 from wekaseco.data.groups import groups_of
 from wekaseco.data.stand_ins import Marker
 from wekaseco.learners.scorecard.bins import binned, cell_sums
+from wekaseco.learners.scorecard.coarse_cells import cell_edges
 from wekaseco.learners.scorecard.config import Constants
 from wekaseco.learners.scorecard.pool import ColumnFacts, Pool, Tariff, Traits, add_rules, new_pool
 from wekaseco.learners.scorecard.ramps import height, ramps_of
@@ -61,7 +62,8 @@ class Problem:
         self.support = support
         self.constants = constants
         self.groups = groups_of(table)
-        self.columns = Columns.of(table)
+        balanced_weights = self.target.balanced_weights
+        self.columns = Columns.of(table, cell_edges(table, balanced_weights), by_row=False)
         cells = self.columns.cells
         attributes = self.columns.attributes
         indexes = {attribute.name: index for index, attribute in enumerate(attributes)}
@@ -75,7 +77,7 @@ class Problem:
             for name, own in shapes.labels.items()
         }
 
-        sums = cell_sums(cells, self.target.weights, self.target.balanced_weights)
+        sums = cell_sums(cells, self.target.weights, balanced_weights)
         is_obscure = obscure_labels(self.columns, sums)
         quantiles = min(constants.quantiles, constants.most_bins // max(cells.is_ordered.sum(), 1))
         self.bins = binned(self.columns, sums, max(quantiles, _FEWEST_QUANTILES), is_obscure)
@@ -102,6 +104,7 @@ class Problem:
             most_share=constants.most_share,
             adjustment_surcharge=constants.adjustment_surcharge,
         )
+        self._observations: dict[int, Floats] = {}
         self._traits: dict[Tests, tuple[float, ...]] = {}
 
     def pool(self, rules: Sequence[Tests], others: Sequence[Tests] = ()) -> Pool:
@@ -140,6 +143,12 @@ class Problem:
     def bounds(self, slope: Test) -> tuple[float, float]:
         low, high = slope.cells
         return self.ramps.knots.item(slope.column, low), self.ramps.knots.item(slope.column, high)
+
+    def weighted_observations(self, output: int) -> Floats:
+        """By row. The last are kept."""
+        if output not in self._observations:
+            self._observations = {output: self.target.weights * self.target.observed(output)}
+        return self._observations[output]
 
     def missing_cell(self, column: int) -> int:
         return self.columns.known_cells(column).stop

@@ -4,6 +4,7 @@ A row that the card predicts well has a small residual and little curvature, and
 only a share is drawn, and each counts for as many as it stands for: Fithian and Hastie's local case-control sampling.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -54,8 +55,8 @@ class _Gathering(Struct):
 
 def row_lots(cells: Cells, target: Target) -> Floats:
     """From 0 to 1, by row. They go by what the rows hold, so that a shuffled table gives the same card."""
-    lots = np.arange(1, cells.rows + 1) * _GOLDEN
-    lots -= np.floor(lots)
+    lots = np.empty(cells.rows)
+    in_parts(partial(_spread, lots), cells.rows, 4)
     if _FEWEST_ROWS <= cells.rows <= _MOST_SORTED:
         keys = target.weights * _GOLDEN + target.observed(0) + (target.strata if len(target.sums) > 2 else 0)
         _add_marks(cells, keys)
@@ -64,10 +65,16 @@ def row_lots(cells: Cells, target: Target) -> Floats:
 
 
 @KERNELS.entry
+def _spread(lots: Float64s, first: int, end: int) -> None:
+    for row in range(first, end):
+        lots[row] = (row + 1) * _GOLDEN - np.floor((row + 1) * _GOLDEN)
+
+
+@KERNELS.entry
 def _add_marks(cells: Cells, keys: Float64s) -> None:
     for column in range(cells.width):
         for row in range(cells.rows):
-            keys[row] += slot_for(mix(integer_bits(cells.by_column[column][row])), _MARKS) / _MARKS
+            keys[row] += slot_for(mix(integer_bits(cells.by_column[column][row])), _MARKS) * (1 / _MARKS)
 
 
 def drawn(cells: Cells, lots: Floats, values: list[Floats], sure_size: float, fewest: int) -> Sample:
@@ -77,16 +84,18 @@ def drawn(cells: Cells, lots: Floats, values: list[Floats], sure_size: float, fe
     rows = _drawn_rows(lots, values, sure_size) if sure_size else None
     if rows is None or len(rows) > _MOST_SHARE * cells.rows:
         return Sample(np.arange(cells.rows, dtype=np.int32), cells.by_column, np.array(values))
-    own = np.array([kind.take(rows) for kind in values])
-    own /= np.minimum(np.maximum(np.abs(own[RESIDUAL]), own[CURVATURE]) / sure_size, 1)
-    gathering = _Gathering(
-        table_cells=cells.by_column,
-        width=cells.width,
-        rows=rows,
-        cells=np.empty((cells.width, len(rows)), np.int32),
-    )
-    in_parts(lambda first, end: _gather(gathering, first, end), len(rows), 4 * cells.width)
-    return Sample(rows, gathering.cells, own)
+    sample = Sample(rows, np.empty((cells.width, len(rows)), np.int32), np.empty((len(values), len(rows))))
+    gathering = _Gathering(table_cells=cells.by_column, width=cells.width, rows=rows, cells=sample.cells)
+
+    def gather(first: int, end: int) -> None:
+        _gather(gathering, first, end)
+        own = sample.values[:, first:end]
+        for kind, by_row in enumerate(values):
+            own[kind] = by_row.take(rows[first:end])
+        own *= np.maximum(sure_size / np.maximum(np.abs(own[RESIDUAL]), own[CURVATURE]), 1)
+
+    in_parts(gather, len(rows), 2 * cells.width + 20)
+    return sample
 
 
 def _drawn_rows(lots: Floats, values: list[Floats], sure_size: float) -> NDArray[np.int32]:

@@ -58,7 +58,7 @@ def firing_of(pool: Pool, places: Sequence[int], cells: NDArray[np.int32]) -> Fi
         )
         _test_rows(testing, first, end)
 
-    in_parts(test_part, words_for(terms.rows), 16 * len(rules) + WORD * len(terms.grades), TILE_WORDS)
+    in_parts(test_part, words_for(terms.rows), 32 * len(rules) + 2 * WORD * len(terms.grades), TILE_WORDS)
     return Firing(terms)
 
 

@@ -1,9 +1,9 @@
-"""The rows of a large CSV file, split by a kernel. It declines any file that `Layout.rows` would read in another way."""
+"""The rows of a large CSV file, split by a kernel. It declines a file that `Layout.rows` would read otherwise."""
 
 import csv
 import re
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -85,7 +85,7 @@ def split_in_bulk(layout: Layout, check_rows: Callable[[int], None]) -> tuple[li
     check_rows(splitting.rows)
     columns = [
         Spans(data=splitting.data, has_quotes=True, rows=splitting.rows, starts=own, next_starts=following)
-        for own, following in zip(starts, starts[1:], strict=False)
+        for own, following in pairwise(starts)
     ]
     return columns, splitting.lines[: splitting.rows] + first_line
 

@@ -5,13 +5,12 @@ A sample tells the way, and a kernel holds each cell to it. It reads only what `
 
 import re
 from collections import Counter
-from collections.abc import Collection
 
 import numpy as np
 
 from wekaseco.formats.tables.csv.spans import Spans, Told, of_rows, texts, trimmed_cell_at, words_for_no_value
 from wekaseco.formats.tables.text.kinds import IN_GROUPS
-from wekaseco.formats.tables.text.plain import MAY_LOSE_DIGITS, PlainColumn
+from wekaseco.formats.tables.text.plain import PlainColumn, keep_their_digits
 from wekaseco.formats.tables.text.values import to_number
 from wekaseco.support.native import Bytes, Float64s, Int64s, Kernels, Struct, kernel
 from wekaseco.support.native.vectors import eight_bytes, lowest_bit
@@ -69,9 +68,7 @@ def plain_numbers(spans: Spans, sample: list[str], told: Told) -> PlainColumn | 
         reading = _read(spans, prefix, suffix, mark, group)
         missing = words_for_no_value(spans, reading.others[: reading.other_count], told)
         if missing is not None:
-            return _column(
-                reading, missing, told.missing, is_dollars=not {"$", "£"}.isdisjoint(prefix + suffix)
-            )
+            return _column(reading, missing, is_dollars=not {"$", "£"}.isdisjoint(prefix + suffix))
     return None
 
 
@@ -97,14 +94,12 @@ def _read(spans: Spans, prefix: str, suffix: str, mark: str, group: str) -> _Rea
     return reading
 
 
-def _column(
-    reading: _Reading, missing: tuple[str, ...], codes: Collection[str], is_dollars: bool
-) -> PlainColumn | None:
+def _column(reading: _Reading, missing: tuple[str, ...], is_dollars: bool) -> PlainColumn | None:
     numbers = reading.numbers
     mark = chr(reading.mark)
     if len(hard := np.flatnonzero(np.isinf(numbers))):
         numbers[hard] = [to_number(cell.strip(), mark) for cell in texts(of_rows(reading.spans, hard))]
-    if not max(np.fmax.reduce(numbers), -np.fmin.reduce(numbers)) < MAY_LOSE_DIGITS:
+    if not keep_their_digits(numbers):
         return None
     if reading.shows_mark or not reading.depends_on_mark:
         return PlainColumn(numbers, {mark} if reading.shows_mark else {".", ","}, missing)

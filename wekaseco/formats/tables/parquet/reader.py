@@ -17,7 +17,7 @@ from wekaseco.data.labels import decimal_text, number_text
 from wekaseco.formats.tables.cell_file import CellFile, Texts
 from wekaseco.formats.tables.meanings import Declaration
 from wekaseco.formats.tables.read_options import ReadOptions
-from wekaseco.formats.tables.text.plain import MAY_LOSE_DIGITS, PlainColumn
+from wekaseco.formats.tables.text.plain import PlainColumn, keep_their_digits
 from wekaseco.support.errors import WekasecoError, file_error, one_line, warn
 from wekaseco.support.options import for_shell
 
@@ -89,9 +89,7 @@ class ParquetFile(CellFile):
             return None
         with reading(self.source, name):
             numbers = pa.chunked_array(self._batches(name), kind).to_numpy().astype(np.float64)
-        if np.isnan(numbers).all() or (np.abs(numbers) >= MAY_LOSE_DIGITS).any():
-            return None
-        return PlainColumn(numbers, {".", ","}, ())
+        return PlainColumn(numbers, {".", ","}, ()) if keep_their_digits(numbers) else None
 
     def _texts(self, name: str, trained: Attribute | None) -> Texts:
         is_unneeded = self.like is not None and trained is None
@@ -251,10 +249,13 @@ def _coded(array: Any, labels: Container[str]) -> tuple[list[str], np.ndarray]:
         array = pa.array([None if value is None else str(value) for value in array.to_pylist()], pa.string())
     encoded = pc.dictionary_encode(array)
     positions = encoded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
-    distinct, firsts, codes = np.unique(positions, return_index=True, return_inverse=True)
+    # The last place is that of null.
+    firsts = np.full(len(encoded.dictionary) + 1, len(positions))
+    np.minimum.at(firsts, positions, np.arange(len(positions)))
     order = firsts.argsort()
-    values = encoded.dictionary.take(pa.array(distinct[order], mask=distinct[order] < 0))
-    return [text or "" for text in _spelled(values, labels)], order.argsort()[codes]
+    distinct = order[: np.count_nonzero(firsts < len(positions))]
+    values = encoded.dictionary.take(pa.array(distinct, mask=distinct == len(encoded.dictionary)))
+    return [text or "" for text in _spelled(values, labels)], order.argsort().take(positions)
 
 
 def _spelled(values: Any, labels: Container[str] = ()) -> list[str | None]:

@@ -30,7 +30,7 @@ def _sampled(sample: Sample, count: int, random: np.random.Generator) -> tuple[I
     """About that many rows, taken from the classes in turn, so that a rare one keeps all of its own. Each class then
     weighs what it would in a plain sample."""
     sizes = np.bincount(sample.classes)
-    by_class = np.lexsort((random.random(len(sample.classes)), sample.classes))
+    by_class = np.argsort(sample.classes + random.random(len(sample.classes)) / 2)
     turns = np.arange(len(by_class)) - (sizes.cumsum() - sizes).repeat(sizes)
     rows = np.sort(by_class[turns <= np.partition(turns, count)[count]])
     classes = sample.classes[rows]

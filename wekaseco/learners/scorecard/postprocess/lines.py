@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from wekaseco.data import Attribute, Floats, Indexes, Table
+from wekaseco.data import Attribute, Floats, Indexes, Mask, Table
 from wekaseco.data.column_values import amounts_of
 from wekaseco.data.stand_ins import StandIns
 from wekaseco.learners.scorecard.problem import Problem
@@ -19,6 +20,7 @@ from wekaseco.rules.terms import Line
 from wekaseco.search.cell_conditions import condition_of
 from wekaseco.search.cell_tests import EQUAL, Tests
 from wekaseco.search.room import SUPPORT_ROUNDING
+from wekaseco.support.threads import in_threads, thread_count
 
 _FEW_BLANKS = 20
 _FEW_BLANKS_SHARE = 0.01
@@ -51,6 +53,8 @@ class LineWriter:
         self._stand_ins = stand_ins
         self._table = table
         self._weights = table.target.weights * table.target.is_known
+        self._total_weight = self._weights.sum()
+        self._observed = lru_cache(maxsize=1)(table.target.observed)
         self._support = support
 
     def parts(self, output: int, rules: Sequence[Tests], points: Indexes) -> list[Part]:
@@ -59,15 +63,15 @@ class LineWriter:
         ]
         lines = [Line(body, output, int(points[at])) for at, body in written]
         columns = by_column(lines)
-        characteristics = [
-            self._characteristic([lines[at] for at in own.places], [written[at][0] for at in own.places])
-            for own in columns
-        ]
         banded = {place for own in columns for place in own.places}
-        adjustments = [
-            self._adjustment(line, written[at][0]) for at, line in enumerate(lines) if at not in banded
-        ]
-        return [*characteristics, *adjustments]
+        parts = [*(own.places for own in columns), *((at,) for at in range(len(lines)) if at not in banded)]
+
+        def part(places: tuple[int, ...]) -> Part:
+            if places[0] in banded:
+                return self._characteristic([lines[at] for at in places], [written[at][0] for at in places])
+            return self._adjustment(lines[places[0]], written[places[0]][0])
+
+        return in_threads(part, parts, thread_count(len(self._table) * len(parts)))
 
     def _bodies(self, rule: Tests) -> Iterator[Body]:
         """A stand-in's blanks are the rows of all its markers."""
@@ -89,7 +93,7 @@ class LineWriter:
         )
 
     def _adjustment(self, line: Line, source: int) -> Part:
-        share = self._weights @ fires(self._table, line.body) / self._weights.sum()
+        share = self._weights @ fires(self._table, line.body) / self._total_weight
         deviation = 2 * abs(line.points) * share * (1 - share)
         return Part([line], [source], 0, deviation, share > 0 and self._is_supported(line))
 
@@ -111,7 +115,9 @@ class LineWriter:
                 levels[place] = ranked[0] if has_numbers else _of_most_labels(pieces, levels, ranked)
             elif piece.kind not in ("range", "labels") and not weights[place]:
                 levels[place] = ranked[0]
-        if self._are_few_blanks(name) and not any(body[0].operator in PRESENCE_OPERATORS for body in bodies):
+        # The points of a few blanks would be an accident of how the steps were written.
+        are_few_blanks = weights[-1] < min(_FEW_BLANKS, _FEW_BLANKS_SHARE * self._total_weight)
+        if are_few_blanks and not any(body[0].operator in PRESENCE_OPERATORS for body in bodies):
             levels[-1] = ranked[0]
         deviation = float(weights @ np.abs(levels - np.average(levels, weights=weights)) / weights.sum())
         for reference in ranked[:1] if has_numbers else ranked:
@@ -121,40 +127,41 @@ class LineWriter:
                 return Part(lines * (len(ranked) > 1), sources, reference, deviation, True)
         return Part(lines, sources, reference, deviation, False)
 
-    def _are_few_blanks(self, name: str) -> bool:
-        """Their points would be an accident of how the steps were written."""
-        is_blank = np.isnan(self._table.values[:, self._table.header.positions[name]])
-        return bool(self._weights @ is_blank < min(_FEW_BLANKS, _FEW_BLANKS_SHARE * self._weights.sum()))
-
     def _piece_weights(self, name: str, pieces: Sequence[Piece]) -> Floats:
         attribute, values = self._table.column(self._table.header.positions[name])
+        if not attribute.is_ordered:
+            codes = np.where(np.isnan(values), len(attribute.labels), values).astype(np.intp)
+            by_code = np.bincount(codes, self._weights, len(attribute.labels) + 1)
+            weights = [
+                by_code[[attribute.codes[label] for label in piece.labels]].sum() for piece in pieces[:-1]
+            ]
+            return np.array([*weights, by_code[-1]], dtype=np.float64)
         amounts = amounts_of(values, attribute)
-        weights = np.zeros(len(pieces))
-        for place, piece in enumerate(pieces):
-            match piece.kind:
-                case "range":
-                    rows = (amounts >= piece.value) & (piece.high is None or amounts < piece.high)
-                case "labels":
-                    rows = np.isin(values, [attribute.codes[label] for label in piece.labels])
-                case "missing":
-                    rows = np.isnan(values)
-                case "number" | "special":
-                    rows = values == piece.value
-                case "other":
-                    named = [own.value for own in pieces if own.kind == "number"]
-                    rows = ~np.isnan(amounts) & ~np.isin(amounts, named) & attribute.is_ordered
-            weights[place] = self._weights @ rows
-        return weights
+        return np.array([self._weights @ _rows_in(piece, pieces, values, amounts) for piece in pieces])
 
     def _is_supported(self, line: Line) -> bool:
         if not (self._support and line.points):
             return True
-        target = self._table.target
-        covered = self._weights * fires(self._table, line.body)
-        for_more, for_less = target.support(
-            covered.sum(), covered @ np.nan_to_num(target.observed(line.output))
-        )
+        covered = np.flatnonzero(fires(self._table, line.body))
+        weights = self._weights.take(covered)
+        observed = np.nan_to_num(self._observed(line.output).take(covered))
+        for_more, for_less = self._table.target.support(weights.sum(), weights @ observed)
         return bool((for_more if line.points > 0 else for_less) >= self._support * (1 - SUPPORT_ROUNDING))
+
+
+def _rows_in(piece: Piece, pieces: Sequence[Piece], values: Floats, amounts: Floats) -> Mask:
+    """Of a column of numbers, whose `amounts` lack the special codes."""
+    match piece.kind:
+        case "range":
+            return (amounts >= piece.value) & (piece.high is None or amounts < piece.high)
+        case "missing":
+            return np.isnan(values)
+        case "other":
+            return ~np.isnan(amounts) & ~np.isin(
+                amounts, [own.value for own in pieces if own.kind == "number"]
+            )
+        case _:
+            return values == piece.value
 
 
 def _naming_one(body: Body, attribute: Attribute) -> Body:

@@ -35,7 +35,7 @@ def rounded(
     draft: Draft, staircases: Staircases, scale: float | None = None, offset: float = 0.0
 ) -> WholePoints:
     signs = {output: draft.problem.signs(rules) for output, rules in draft.rules.items()}
-    return whole_points(draft.regression, signs, scale, offset, staircases.by_row)
+    return whole_points(draft.regression, signs, scale, offset, staircases.stairs)
 
 
 @timed("finishing")

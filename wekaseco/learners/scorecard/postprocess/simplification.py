@@ -28,7 +28,7 @@ def simplify(draft: Draft, output: int, price: float) -> None:
     pool = problem.pool(rules, [one for own in variants.values() for one in own])
     places = {rule: add_rules(pool, own, must_be_allowed=True) for rule, own in variants.items()}
     by_place = [rule_at(pool, place) for place in range(pool.count)]
-    selection = draft.selection(output, pool)
+    selection = draft.selection(output, pool, price)
     conditions = selection.costs - _PRESENCE_DISCOUNT * np.array(
         [_presences(problem, rule) for rule in by_place]
     )

@@ -2,20 +2,23 @@
 
 import math
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekaseco.data import Floats, Indexes
 from wekaseco.learners.scorecard.cell_rules import is_slope
 from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.learners.scorecard.problem import Problem
+from wekaseco.linear.rounding import Stairs
 from wekaseco.linear.ties import levelled
 from wekaseco.rules.shape_lines import SlopePoints
 from wekaseco.rules.shapes import Slope
 from wekaseco.search.cell_tests import Test
 from wekaseco.search.line_rows import steps_of
+from wekaseco.support.threads import in_threads, thread_count
 
 _LEAST_CURVATURE = 0.05  # a share of the mean, so that a slope fits also where the target is all but settled
 _LEAST_VARIANCE = 1e-9
@@ -45,9 +48,10 @@ class Staircases:
             if slopes := {place: rule[0] for place, rule in enumerate(rules) if is_slope(rule)}:
                 curvatures = draft.regression.current(output).curvatures
                 weights = curvatures + _LEAST_CURVATURE * curvatures.mean()
-                columns = {
-                    test.column: _Column.of(draft.problem, test.column, weights) for test in slopes.values()
-                }
+                sloping = list({test.column for test in slopes.values()})
+                weigh = partial(_Column.of, draft.problem, row_weights=weights)
+                threads = thread_count(len(sloping) * len(weights))
+                columns = dict(zip(sloping, in_threads(weigh, sloping, threads), strict=True))
                 self._choices[output] = {
                     at: _Choice(draft.problem, test, columns[test.column]) for at, test in slopes.items()
                 }
@@ -59,15 +63,17 @@ class Staircases:
             at: own.nearest(coefficients[at], point, self._price) for at, own in self._choices[output].items()
         }
 
-    def by_row(self, output: int, point: float) -> dict[int, Indexes]:
-        choices = self._choices[output]
-        return {at: own.by_cell.take(choices[at].codes) for at, own in self.nearest(output, point).items()}
+    def stairs(self, output: int, point: float) -> dict[int, Stairs]:
+        nearest = self.nearest(output, point)
+        threads = thread_count(len(nearest) * self._draft.problem.columns.cells.rows)
+        stairs = in_threads(lambda at: self._choices[output][at].stairs(nearest[at]), list(nearest), threads)
+        return dict(zip(nearest, stairs, strict=True))
 
 
 class _Column(NamedTuple):
     """`codes` are by row, and count the cells from its first. Blanks weigh as the median."""
 
-    codes: Indexes
+    codes: NDArray[np.int32]
     values: Floats
     weights: Floats
     median: float
@@ -76,7 +82,7 @@ class _Column(NamedTuple):
     @classmethod
     def of(cls, problem: Problem, column: int, row_weights: Floats) -> "_Column":
         known = problem.columns.known_cells(column)
-        codes = problem.columns.cells.by_column[column] - np.intp(known.start)
+        codes = problem.columns.cells.by_column[column] - known.start
         values = problem.columns.cells.values[known.start : known.stop]
         median = problem.ramps.medians.item(column)
         weights = np.bincount(codes, row_weights, len(known) + 1).astype(np.float64, copy=False)
@@ -90,7 +96,6 @@ class _Choice:
     """The units that can stand for one ramp, each with the regression of the ramp on its steps."""
 
     def __init__(self, problem: Problem, test: Test, column: _Column) -> None:
-        self.codes = column.codes
         self._column = column
         self._is_centred = problem.header.has_numbers
         self._low, self._high = low, high = problem.bounds(test)
@@ -130,6 +135,11 @@ class _Choice:
         slope, units = self._stepped(self._units.item(best))
         each = int(points[best])
         return Staircase(slope, SlopePoints(each, each * units.item(-1)), each * units)
+
+    def stairs(self, staircase: Staircase) -> Stairs:
+        slope, units = self._stepped(staircase.slope.unit)
+        steps = (units + slope.centre).astype(np.uint8).take(self._column.codes)
+        return Stairs(steps, staircase.points.each, slope.centre)
 
     def _stepped(self, unit: float) -> tuple[Slope, Indexes]:
         """With the units that each cell counts."""

@@ -11,6 +11,7 @@ from wekaseco.learners.scorecard.draft import Draft
 from wekaseco.linear.loss import Loss
 from wekaseco.search.cell_tests import AT_LEAST, Test, Tests, without
 from wekaseco.search.round_cuts import RoundCuts
+from wekaseco.support.threads import in_parts
 
 # Where a cut goes, from what `RoundCuts.moved` takes.
 _Move = Callable[[Test, Floats, Floats, range], Test]
@@ -87,6 +88,7 @@ class Thresholds(RoundCuts):
                     rest = without(rule, test)
                     rule = tuple(sorted({*rest, self._settled(test, rest, coefficient, loss, scores, move)}))
             moves[old] = rule
+        del scores  # before the refit needs as much again
         self._put(output, moves)
         return moves
 
@@ -136,7 +138,12 @@ class Thresholds(RoundCuts):
     def _rows_within(self, window: range, column: int, rule: Tests) -> tuple[Indexes, Indexes]:
         """Of those on which the rule fires; and their cells."""
         by_column = self._problem.columns.cells.by_column
-        rows = np.flatnonzero((by_column[column] >= window.start) & (by_column[column] < window.stop))
+
+        def within(first: int, end: int) -> Indexes:
+            cells = by_column[column, first:end]
+            return first + np.flatnonzero((cells >= window.start) & (cells < window.stop))
+
+        rows = np.concatenate(in_parts(within, by_column.shape[1], 4))
         for test in rule:
             rows = rows[
                 test.passes(by_column[test.column].take(rows), self._problem.missing_cell(test.column))
