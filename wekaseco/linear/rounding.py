@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -117,12 +116,11 @@ class _Optimum:
         free = [place for place in range(self._firing.count) if place not in settled]
         lattice = self._rules if free == self._rules.terms else self._lattice(free)
         wanted = self._coefficients[free]
-        offset: Floats | None = None
+        offset = None
         if settled or self._lookups:
-            tables = [
-                point * looked_up(effects, point).take(effects.labels.codes) for effects in self._lookups
-            ]
-            offset = reduce(np.add, [self._on_stairs(settled.values(), point), *tables])
+            offset = self._on_stairs(settled.values(), point)
+            for effects in self._lookups:
+                offset += (point * looked_up(effects, point)).take(effects.labels.codes)
             of_settled = self._coefficients.copy()
             of_settled[free] = 0
             errors = self._firing.totals(of_settled, sum((own.by_row for own in self._lookups), -offset))

@@ -43,7 +43,7 @@ class Constants(NamedTuple):
     slope_correlation: float = 0.95  # but between two slopes, which then weigh a difference
     contrary_worth: float = 0.5  # of a combination whose points go against the rate of its own rows
     last_rounds: int = 12  # at the last price
-    least_saving: float = 0.05  # in prices, of a move
+    least_saving: float = 0.01  # in prices, of a move
     idle_gain: float = 1  # in prices; a round that saves less is the last
     idle_rounds: int = 2  # of an output without rules, whose first may take luck to find; any other has one
 
@@ -87,16 +87,18 @@ class Constants(NamedTuple):
 FOR_NUMBERS = Constants(
     least_rows=6,
     extensions=60,
+    replacements=2,
     outer_bins=0.02,
     most_steps=150,
     most_awkwardness=0,
     moves=20,
+    fit_tolerance=0.005,
     last_rounds=5,
     cooling=0.35,
     robust_share=0.35,
     least_price=4,
     noise_price=5,
-    explained_share=0.00018,
+    explained_share=0.00016,
     signal_score=2.4,
     sure_rule=0,
     prior_precision=2,
