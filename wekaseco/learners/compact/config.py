@@ -10,9 +10,9 @@ class Constants(NamedTuple):
     """docs/compact.md says how they were chosen. benchmarks/compact_parts.py turns parts off with them."""
 
     # Bagging.
-    max_bags: int = 24  # more gained nothing beyond noise
+    max_bags: int = 24  # more gained nothing beyond noise, and fewer lose on small tables
     min_bags: int = 4  # so that most rows are out of some bag
-    bagged_rows: int = 36_000  # in all bags together: a large table needs fewer bags to be steady
+    bagged_rows: int = 8_000  # in all bags together: a large table needs fewer bags to be steady
     min_passes: float = 2  # over the table, so that few of a huge one's rows go unseen
     max_searched_rows: int = 30_000_000  # once for each bag and class. This bounds the time, down to two bags
     bag_share: float = 0.7  # of the rows; the rest judge the bag
@@ -53,7 +53,7 @@ class Constants(NamedTuple):
     error_cost: float = 2  # in deviance
     list_m: float = 2  # of the m-estimate of a rule's rate, which holds tiny rules back
     skewed_m: float = 3.5  # added to that for each unit of price, where nearly all rows have one class
-    rounds: int = 3  # of growing, choosing and refitting
+    rounds: int = 2  # of growing, choosing and refitting
     least_grown: int = 4  # rules in a round, or one for each class,
     most_grown: int = 400  # but no more than this, since each takes several passes over the table
     grown_length: int = 3
