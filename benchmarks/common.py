@@ -10,8 +10,10 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, get_args
 
+from wekaseco.data import Table
 from wekaseco.formats.text_tables import TextTable, as_plain
-from wekaseco.support.timers import Phase
+from wekaseco.learners.registry import make_learner
+from wekaseco.support.timers import Phase, phase_seconds
 
 SHARED = Path(os.environ.get("WEKASECO_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DATA = SHARED / "data"
@@ -78,12 +80,21 @@ def show(title: str, header: list[str], rows: list[list[str]]) -> None:
     print(as_plain(TextTable(title, header, rows)), end="\n\n", flush=True)
 
 
+def phases_of(learner: str, table: Table) -> Mapping[Phase, float]:
+    """Seconds, in one more fit of one of our learners."""
+    ours = make_learner(learner)
+    ours.warm_up()
+    with phase_seconds() as seconds:
+        ours.fit(table)
+    return seconds
+
+
 def show_phases(title: str, seconds: Mapping[str, Mapping[Phase, float]]) -> None:
     """By table. Nothing is shown for a learner without timers."""
     phases = get_args(Phase)
     rows = [[name, *(f"{1000 * own.get(phase, 0):.1f}" for phase in phases)] for name, own in seconds.items()]
-    shares = [mean(own.get(phase, 0) / sum(own.values()) for own in seconds.values()) for phase in phases]
     if any(len(own) > 1 for own in seconds.values()):
+        shares = [mean(own.get(phase, 0) / sum(own.values()) for own in seconds.values()) for phase in phases]
         show(title, ["table", *phases], [*rows, ["mean share", *(f"{share:.0%}" for share in shares)]])
 
 

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 os.environ.update(WEKASECO_THREADS="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import numpy as np
-from common import DATA, show
+from common import DATA, phases_of, show, show_phases
 from peers import cells, predictors
 from sklearn.linear_model import PoissonRegressor, Ridge
 from sklearn.metrics import mean_poisson_deviance, r2_score
@@ -192,12 +192,16 @@ def main() -> None:
         name: {} for name in names if find_spec(NEEDS.get(name, "numpy"))
     }
     files = table_files(given.paths)
+    phases = {}
     for path in files:
         table = as_table(path, exposure=given.exposure)
         table = table.take(np.flatnonzero(table.is_counted))
         for name, own in measures.items():
             if not name.startswith("weka") or len(table) <= MOST_M5_ROWS:
                 own[path.name] = cross_validate(name, table, given.folds, given.seed)
+        if "scorecard" in measures:
+            phases[path.name] = phases_of("scorecard", table)
+    show_phases("The scorecard's milliseconds, on all rows", phases)
     for name, own in measures.items():
         rows = [[table, f"{m.r2:.4f}", f"{m.size:.1f}", f"{m.seconds:.2f}"] for table, m in own.items()]
         show(name, ["table", "R²", "size", "seconds"], rows)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 os.environ.update(WEKASECO_THREADS="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import numpy as np
-from common import DATA, show
+from common import DATA, phases_of, show, show_phases
 from peers import Ours, Peer, labelled
 from rankers import RANKERS
 
@@ -148,6 +148,9 @@ def main() -> None:
             for path, m in zip(files, own, strict=True)
         ]
         show(name, ["table", "AUC", "size", "lookup entries", "predicted over real rate", "seconds"], rows)
+    if "scorecard" in learners:
+        phases = {path.name: phases_of("scorecard", table) for path, table in zip(files, tables, strict=True)}
+        show_phases("The scorecard's milliseconds, on all rows", phases)
     show_means(measures)
     if given.plot:
         draw(measures, given.plot)

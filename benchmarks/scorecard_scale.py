@@ -18,12 +18,11 @@ from typing import Any
 os.environ.update(WEKASECO_THREADS="1")
 
 import numpy as np
-from common import best_seconds, peak_bytes, show, show_phases
+from common import best_seconds, peak_bytes, phases_of, show, show_phases
 from planted import planted, shaped
 
 from wekaseco import Table, learn, read_table, to_frame
 from wekaseco.learners.registry import make_learner
-from wekaseco.support.timers import phase_seconds
 
 ALL_DIGITS = 17
 
@@ -90,8 +89,7 @@ def show_threads(rows: int) -> None:
         (one, model), (two, threaded) = (timed_fit(table, threads) for threads in (1, 2))
         same = "yes" if str(model) == str(threaded) else "NO"
         lines.append([name, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}", str(model.size[1]), same])
-        with phase_seconds() as phases[name]:
-            make_learner("scorecard").fit(table)
+        phases[name] = phases_of("scorecard", table)
     show("Threads", ["table", "seconds on one", "on two", "ratio", "conditions", "the same card"], lines)
     show_phases("Milliseconds on two threads", phases)
 

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 os.environ.update(WEKASECO_THREADS="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
-from common import SPEED_SETS, TooSlow, best_seconds, show, time_limit
+from common import SPEED_SETS, TooSlow, best_seconds, phases_of, show, show_phases, time_limit
 from peers import Peer, labelled, peer
 
 from wekaseco import Table, read_arff
 from wekaseco.data.folds import stratified_folds
 
-LEARNERS = ["JRip", "seco", "ripper", "compact", "cn2", "scorecard", "mlrl-seco", "wittgenstein", "Orange"]
+OURS = ["seco", "ripper", "compact", "cn2", "scorecard"]
+LEARNERS = ["JRip", *OURS, "mlrl-seco", "wittgenstein", "Orange"]
 SLOW_PEERS = ("wittgenstein", "Orange")
 
 
@@ -63,6 +64,7 @@ def main() -> None:
     if "JRip" in learners:
         best_seconds(learners["JRip"].prepare(read_arff(given.files[0])), 4 * given.budget, most=1000)
     results: dict[str, dict[str, Measure | None]] = {}
+    phases: dict[str, dict] = {name: {} for name in learners if name in OURS}
     for path in given.files:
         table = labelled(read_arff(path))
         train, test = map(table.take, stratified_folds(table)[0])
@@ -71,6 +73,10 @@ def main() -> None:
             for name, learner in learners.items()
             if learner.takes(table)
         }
+        for name, own in phases.items():
+            own[path.stem] = phases_of(name, train)
+    for name, own in phases.items():
+        show_phases(f"Milliseconds of {name}", own)
     report(results, list(learners))
 
 

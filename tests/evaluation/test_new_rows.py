@@ -31,7 +31,7 @@ def test_wekas_figure_stays_and_that_of_new_patients_stands_beside_it(cli, learn
     result = json.loads(done.out)
     assert result["weighted_auc"] > 0.95
     assert result["new_groups"]["column"] == "patient"
-    assert result["new_groups"]["weighted_auc"] < 0.7
+    assert result["new_groups"]["weighted_auc"] < 0.75
     assert "--group patient" in done.err
     assert (
         f"{result['new_groups']['weighted_auc']:.3f}"

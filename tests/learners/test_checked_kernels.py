@@ -17,12 +17,15 @@ from wekaseco import learn
 from wekaseco.formats.tables.arff import scan
 from wekaseco.formats.tables.arff.header import parse_header
 from wekaseco.formats.tables.arff.rows import Column
+from wekaseco.formats.tables.csv import reader as csv_reader
+from wekaseco.formats.tables.read_options import ReadOptions
 from wekaseco.heuristics.families import FAMILIES
 from wekaseco.learners.compact.config import Constants
 from wekaseco.learners.compact.decision_list import positions
 from wekaseco.learners.compact.learner import Compact
 from wekaseco.learners.registry import make_learner
 from wekaseco.learners.ripper import pruning_split
+from wekaseco.learners.scorecard import coarse_cells, sample
 from wekaseco.learners.scorecard import config as scorecard_settings
 from wekaseco.learners.scorecard.learner import Scorecard
 from wekaseco.search import beam, refinement, tallies
@@ -84,7 +87,7 @@ def test_a_learners_checked_kernels_find_the_compiled_rules(name):
 @pytest.mark.parametrize(
     ("name", "function", "right", "wrong"),
     [
-        ("seco", tallies._add_rows, "range(counter.cells.width)", "range(counter.cells.width + 1)"),
+        ("seco", tallies._add_each, "range(counter.cells.width)", "range(counter.cells.width + 1)"),
         ("seco", refinement._list_thresholds, "range(first + 1, end)", "range(first + 1, end - 1)"),
         ("cn2", tallies._clear, "for group in range(groups)", "for group in range(groups + 1)"),
         ("ripper", pruning_split._group, "[at]] + 1]", "[at]] + 2]"),
@@ -139,6 +142,49 @@ def test_the_checked_arff_kernel_reads_alike_wherever_the_text_ends():
     scan_in_both_modes()
 
 
+def large_tables_in_both_modes(monkeypatch):
+    """The ways of large tables, on one that plain Python can manage."""
+    monkeypatch.setattr(sample, "_FEWEST_ROWS", 100)
+    for name, value in {
+        "_FEWEST_ROWS": 100,
+        "_GLANCED_ROWS": 300,
+        "_FEWEST_DISTINCT": 200,
+        "_TAIL": 5,
+    }.items():
+        monkeypatch.setattr(coarse_cells, name, value)
+    monkeypatch.setattr(csv_reader, "_LARGE", 0)
+    monkeypatch.setattr(csv_reader, "has_kernels", lambda: True)
+    random = np.random.default_rng(1)
+    x, y, noise = random.normal(size=(3, 400))
+    towns = random.choice(list("abcdef"), 400)
+    total = 2 * x + 3 * ((y > 0) & np.isin(towns, ["a", "b"])) + noise
+    rows = [
+        f'{x[at]:.17e},"${1000 * abs(y[at] + 3):,.0f}",{towns[at]},{at % 28 + 1} Feb 2024 9:05 PM,{total[at] > 2}'
+        for at in range(400)
+    ]
+    flags = (",".join(own) for own in random.choice(["no", "yes"], (400, 12)))
+    names = ",".join(f"flag{at}" for at in range(12)) + ",x,y,town,day,late"
+    text = "\n".join([names, *map("{},{}".format, flags, rows)])
+    learners = [
+        Scorecard(constants=BRIEF._replace(least_sample=20, sampling_noise=0.1)),
+        make_learner("ripper"),
+        Scorecard(constants=BRIEF, max_points=3),
+    ]
+
+    def outcome():
+        table = csv_reader.CsvFile(text, "t.csv", ReadOptions()).table()
+        return table.values.tobytes(), [learner.fit(table) for learner in learners]
+
+    compiled = outcome()
+    assert all(model.size[1] for model in compiled[1])
+    with checked_mode():
+        assert outcome() == compiled
+
+
+def test_the_checked_kernels_of_large_tables_do_as_the_compiled(monkeypatch):
+    large_tables_in_both_modes(monkeypatch)
+
+
 @pytest.mark.slow
 def test_these_tests_reach_every_kernel(monkeypatch):
     modules = [found.name for found in pkgutil.walk_packages(wekaseco.__path__, "wekaseco.")]
@@ -161,6 +207,7 @@ def test_these_tests_reach_every_kernel(monkeypatch):
         for name, learners in LEARNERS.items():
             check(name, range(math.ceil(len(learners) / 3)))
         scan_in_both_modes()
+        large_tables_in_both_modes(monkeypatch)
     finally:
         sys.settrace(earlier)
-    assert sorted(unreached.values()) == []
+    assert " ".join(sorted(unreached.values())) == ""

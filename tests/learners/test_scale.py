@@ -59,7 +59,8 @@ def test_seco_points_to_compact_before_it_grows_thousands_of_rules():
 def test_threads_do_not_change_how_columns_are_coded(monkeypatch):
     expected = learn(planted(1500))
     monkeypatch.setattr(threads, "_LEAST_CELLS", 0)
-    monkeypatch.setattr("wekaseco.search.cell_codes._CELLS_PER_CALL", 999)
+    monkeypatch.setattr("wekaseco.search.cell_codes.WORK_PER_CALL", 999)
+    monkeypatch.setattr(threads, "_PART_CELLS", 999)
     monkeypatch.setenv("WEKASECO_THREADS", "3")
     assert learn(planted(1500)) == expected
 

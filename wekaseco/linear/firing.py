@@ -112,7 +112,8 @@ class Firing:
             if offset is not None:
                 totals[rows] += offset[rows]
             if exponentiates:
-                np.exp(totals[rows], out=totals[rows])
+                with np.errstate(over="ignore"):  # such a fit is refused for its deviance
+                    np.exp(totals[rows], out=totals[rows])
 
         in_parts(add_up, self._words, 8 * self.count + 3 * WORD)
         return totals

@@ -80,10 +80,8 @@ def _descend(rounding: _Rounding, points: Int64s) -> None:
         best_saving = 0.0
         for term in range(1, rounding.count):
             saving = 2 * abs(rounding.slope[term]) - rounding.curvature[term][term]
-            if (
-                saving > best_saving + TIE
-                and (points[term] + _downhill(rounding, term)) * rounding.signs[term] >= 0
-            ):
+            moved = points[term] + _downhill(rounding, term)
+            if saving > best_saving + TIE and moved * rounding.signs[term] >= 0:
                 best = term
                 best_saving = saving
         if not best:

@@ -27,7 +27,8 @@ class Regression(ABC):
     def __init__(self, intercepts: ByOutput, scored: list[int], weights: Floats) -> None:
         self.scored = scored
         self.firings = dict.fromkeys(intercepts, Firing.always(len(weights)))
-        self.coefficients = intercepts
+        self._intercepts = intercepts
+        self.coefficients = dict(intercepts)
         self.lookups: dict[int, dict[int, Effects]] = {output: {} for output in intercepts}
         self.offsets: Offsets = dict.fromkeys(intercepts)
         self.tolerance = TOLERANCE  # of a refit
@@ -82,7 +83,12 @@ class Regression(ABC):
 
     def trial(self, output: int, firing: Firing, start: Floats, gram: Floats | None = None) -> Solution:
         """Of other terms, with their Gram matrix if that is roughly known."""
-        return self._solved(output, firing, self._evaluate(output, firing, start), gram)
+        fit = self._evaluate(output, firing, start)
+        if fit.objective <= self.null_deviance:
+            return self._solved(output, firing, fit, gram)
+        # For a rare class, a quadratic model may overshoot further than Newton's steps could come back.
+        start = np.append(self._intercepts[output], np.zeros(firing.count - 1))
+        return self._solved(output, firing, self._evaluate(output, firing, start), None)
 
     def _solved(self, output: int, firing: Firing, fit: Fit, gram: Floats | None) -> Solution:
         return newton(firing, self.loss(output), fit, self.offsets[output], self.tolerance, gram)

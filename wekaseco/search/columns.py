@@ -14,6 +14,7 @@ from wekaseco.search import cell_codes
 from wekaseco.support.errors import DataError
 from wekaseco.support.native import Bools, Float64s, Int32Matrix, Int32s, Int64s, Struct, kernel
 from wekaseco.support.threads import in_threads, thread_count
+from wekaseco.support.timers import timed
 
 Rows = NDArray[np.int32]
 
@@ -53,6 +54,7 @@ class Columns:
     cells: Cells
 
     @classmethod
+    @timed("coding")
     def of(
         cls, table: Table, edges: Mapping[int, Floats] = MappingProxyType({}), by_row: bool = True
     ) -> "Columns":

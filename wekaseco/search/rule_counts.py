@@ -32,6 +32,7 @@ from wekaseco.support.native import (
     kernel,
 )
 from wekaseco.support.threads import in_parts
+from wekaseco.support.timers import timed
 
 KERNELS = Kernels("rule-counts")
 
@@ -80,6 +81,7 @@ class _Counting(Struct):
     counts: Float64Matrix  # prefixes × classes; each rule has one more prefix than tests
 
 
+@timed("model")
 def count_rules(
     bodies: Sequence[Body],
     table: Table,

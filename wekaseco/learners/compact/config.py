@@ -12,7 +12,7 @@ class Constants(NamedTuple):
     # Bagging.
     max_bags: int = 24  # more gained nothing beyond noise, and fewer lose on small tables
     min_bags: int = 4  # so that most rows are out of some bag
-    bagged_rows: int = 8_000  # in all bags together: a large table needs fewer bags to be steady
+    bagged_rows: int = 4_500  # in all further bags together: a large table needs fewer bags to be steady
     min_passes: float = 2  # over the table, so that few of a huge one's rows go unseen
     max_searched_rows: int = 30_000_000  # once for each bag and class. This bounds the time, down to two bags
     bag_share: float = 0.7  # of the rows; the rest judge the bag

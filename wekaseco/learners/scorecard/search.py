@@ -83,9 +83,14 @@ class Search:
         for output in outputs:
             if self.price > self._waking_price[output] and not self._is_last_price:
                 continue
+            size = draft.size
             gain = self._improve(output, self.price)
-            # The first few rules move the ridge so far that they must be weighed again.
-            idle_gain = constants.idle_gain * self.price * (len(draft.rules[output]) > _FEW_RULES)
+            # The first few rules move the ridge so far that they must be weighed again. And while the signal is in
+            # doubt, each further condition speaks for it.
+            any_gain_counts = len(draft.rules[output]) <= _FEW_RULES or (
+                self._prices.is_held_up and draft.size > size
+            )
+            idle_gain = 0 if any_gain_counts else constants.idle_gain * self.price
             is_idle = self._is_last_price and gain <= idle_gain
             self._idle[output] = self._idle[output] + 1 if is_idle else 0
             if gain:
@@ -172,7 +177,7 @@ class Search:
         firing = firing_of(pool, choice, self._problem.columns.cells.by_column)
         trial = regression.trial(output, firing, selection.coefficients(choice), selection.gram(choice))
         gain = objective - trial.fit.objective - price * self._cost(selection, choice)
-        if gain <= regression.tolerance or selection.forbidden(choice, trial.fit.coefficients).any():
+        if not gain > regression.tolerance or selection.forbidden(choice, trial.fit.coefficients).any():
             return 0
         old = draft.rules[output]
         rules = [old[at] if at < len(old) else rule_at(pool, at) for at in choice]

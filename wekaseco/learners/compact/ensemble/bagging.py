@@ -74,8 +74,7 @@ class Bagging:
         self._has_copies = (self._copies > 1).any()
         self._share = min(constants.bag_share, constants.max_bag_rows / len(weights))
         wanted = max(
-            constants.bagged_rows / (self._share * len(weights)),
-            constants.min_bags,
+            constants.min_bags + constants.bagged_rows / (self._share * len(weights)),
             constants.min_passes / self._share,
         )
         affordable = constants.max_searched_rows / (self._share * len(weights) * sample.class_count)

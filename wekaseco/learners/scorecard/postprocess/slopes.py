@@ -69,19 +69,20 @@ def _props(draft: Draft, output: int, price: float) -> Iterator[int]:
     suspects = [at for at, rule in enumerate(rules) if is_slope(rule) and rule[0].column in cut]
     if not suspects:
         return
-    faint = regression.current(output)._replace(ridges=ridges_for(len(rules), _FAINT * regression.ridge))
-    gram = regression.gram(output)
-    worth = levelled(Wald(faint, gram).worth)
-    if worth[suspects].min() >= price:
+    fit = regression.current(output)
+    most_spread = 4 * (fit.objective - fit.deviance)  # the penalty, if the coefficients had to double
+    if levelled(draft.wald(output).worth)[suspects].min() >= price + most_spread:
         return
+    faint = fit._replace(ridges=ridges_for(len(rules), _FAINT * regression.ridge))
     loss = regression.loss(output)
     offset = regression.offsets[output]
     tolerance = draft.problem.constants.fit_tolerance * price
-    objective = newton(regression.firings[output], loss, faint, offset, tolerance, gram).fit.objective
+    faint = newton(regression.firings[output], loss, faint, offset, tolerance, regression.gram(output)).fit
+    worth = levelled(Wald(faint, regression.firings[output].gram(faint.curvatures)).worth)
     for at in sorted((at for at in suspects if worth[at] < price), key=worth.item):
         firing = draft.problem.firing(rules[:at] + rules[at + 1 :])
         start = evaluate(firing, loss, np.delete(faint.coefficients, at), faint.ridges[:-1], offset)
-        if newton(firing, loss, start, offset, tolerance).fit.objective < objective + price:
+        if newton(firing, loss, start, offset, tolerance).fit.objective < faint.objective + price:
             yield at
 
 
