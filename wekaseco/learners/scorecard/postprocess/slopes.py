@@ -1,5 +1,6 @@
 """Putting a column's slopes side by side, so that no value is on two of them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -69,11 +70,14 @@ def _props(draft: Draft, output: int, price: float) -> Iterator[int]:
     suspects = [at for at, rule in enumerate(rules) if is_slope(rule) and rule[0].column in cut]
     if not suspects:
         return
-    fit = regression.current(output)
-    most_spread = 4 * (fit.objective - fit.deviance)  # the penalty, if the coefficients had to double
-    if levelled(draft.wald(output).worth)[suspects].min() >= price + most_spread:
+    penalties: dict[int, float] = defaultdict(float)  # by column, if its coefficients had to double
+    for rule, coefficient in draft.by_rule(output).items():
+        for test in rule:
+            penalties[test.column] += regression.ridge * (2 * coefficient) ** 2
+    worth = levelled(draft.wald(output).worth)
+    if not (suspects := [at for at in suspects if worth[at] < price + penalties[rules[at][0].column]]):
         return
-    faint = fit._replace(ridges=ridges_for(len(rules), _FAINT * regression.ridge))
+    faint = regression.current(output)._replace(ridges=ridges_for(len(rules), _FAINT * regression.ridge))
     loss = regression.loss(output)
     offset = regression.offsets[output]
     tolerance = draft.problem.constants.fit_tolerance * price
