@@ -146,7 +146,7 @@ def large_tables_in_both_modes(monkeypatch):
     """The ways of large tables, on one that plain Python can manage."""
     monkeypatch.setattr(sample, "_FEWEST_ROWS", 100)
     for name, value in {
-        "_FEWEST_ROWS": 100,
+        "FEWEST_ROWS": 100,
         "_GLANCED_ROWS": 300,
         "_FEWEST_DISTINCT": 200,
         "_TAIL": 5,

@@ -13,7 +13,7 @@ from wekaseco.support.threads import in_threads, thread_count
 
 KERNELS = Kernels("scorecard-edges")
 
-_FEWEST_ROWS = 200_000
+FEWEST_ROWS = 200_000
 _GLANCED_ROWS = 20_000
 _FEWEST_DISTINCT = 8_000  # among those
 _SAMPLED_ROWS = 40_000  # more, in which the classes count alike
@@ -25,7 +25,7 @@ _HEAVY = 3  # rows of the sample; nor is such a number
 def cell_edges(table: Table, balanced_weights: Floats) -> dict[int, Floats]:
     """By position, the least value of each cell. The sample has all rows of a rare class, so that a cut can still
     part them from the others."""
-    if len(table) < _FEWEST_ROWS:
+    if len(table) < FEWEST_ROWS:
         return {}
     threads = thread_count(table.values.size)
     spread = table.values[:: len(table) // _GLANCED_ROWS]

@@ -131,7 +131,8 @@ class Scorecard(Sized):
         return replace(self, loss=loss)
 
     def footprint(self, table: Table) -> Footprint:
-        return Footprint(per_value=10, per_distinct=24, per_row=230)
+        per_distinct = 70 if len(table) < coarse_cells.FEWEST_ROWS else 0
+        return Footprint(per_value=8, per_distinct=per_distinct, per_row=150 + 20 * len(table.target.sums))
 
     def prepared(self, table: Table) -> tuple[Table, Weighing]:
         monotonicity.check_positions(table, self.increasing, self.decreasing)
