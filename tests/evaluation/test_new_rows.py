@@ -175,7 +175,7 @@ def test_compacts_bags_are_judged_on_new_groups_and_later_rows(roles, monkeypatc
     bags = []
     monkeypatch.setattr(Bagging, "_parted", lambda *given: bags.append(parted(*given)) or bags[-1])
     learn(as_table(frame, **roles), "compact")
-    assert sum(is_out.any() for _, is_out in bags) > 20
+    assert sum(is_out.any() for _, is_out in bags) > 0.85 * len(bags) > 10
     for kept, is_out in bags:
         inside, outside = frame[kept > 0], frame[is_out]
         assert "group" not in roles or set(inside["patient"]).isdisjoint(outside["patient"])
