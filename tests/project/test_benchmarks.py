@@ -32,7 +32,7 @@ RUNS = {
     "revision": ([ROOT, WINE], r"geometric mean( +\d+\.\d\d){5}"),
     "scale": (["300"], r"Two threads give the same rules\."),
     "scorecard": ([WINE, "-x", "2", "--plot", "p.svg"], r"tree, 16 leaves +\d\d\.\d\d +0\.\d{4} "),
-    "scorecard_parts": ([WINE, "1", "2"], r"no sets +\d\d\.\d\d +0\.\d{4} "),
+    "scorecard_parts": ([WINE, "1", "2"], r"no lookups +\d\d\.\d\d +0\.\d{4} "),
     "scorecard_scale": (["600"], r"3 and 30 classes +\d"),
     "smoothing": ([WINE], r"wine +\d+\.\d\d "),
     "speed": ([WINE, "-W", "JRip", "-W", "ripper"], r"wine +(\d+\.\d \(\d+\)) +\1"),
