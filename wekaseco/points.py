@@ -255,7 +255,8 @@ def _firing(pools: Sequence[Sequence[Body]], grades: Mapping[int, Grades], rows:
             "learn fewer with --max-rules, or use the learner scorecard"
         )
     always: list[Body] = [()]
-    return Firing.of((_firing_count(pool, rows) > 0 for pool in (always, *pools)), len(rows), grades)
+    masks = (_firing_count(pool, rows) > 0 for pool in (always, *pools))
+    return Firing.of(masks, len(rows), list(grades.values()))
 
 
 def _firing_count(bodies: Sequence[Body], rows: Table) -> Indexes:

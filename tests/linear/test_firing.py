@@ -17,7 +17,7 @@ def test_sums_and_totals_are_a_matrixs(rows, mode, monkeypatch):
     random = np.random.default_rng(rows)
     masks = [np.ones(rows, dtype=bool), *(random.random((8, rows)) < 0.3)]
     grades = random.integers(0, 256, (3, rows), dtype=np.uint8)
-    firing = Firing.of(masks, rows, dict(enumerate(grades)))
+    firing = Firing.of(masks, rows, list(grades))
     firing.terms.heights[-3:] = [0.5, 0.01, 2]
     matrix = np.vstack([masks, grades]) * firing.terms.heights[:, np.newaxis]
     values, others = random.normal(size=(2, rows))

@@ -1,9 +1,8 @@
 """Which terms hold on which rows, and the sums that a regression over them needs."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count as count_up
-from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +27,7 @@ from wekaseco.support.native.vectors import (
     add_term,
     multiply_by_term,
     tile_sum,
+    words_for,
 )
 from wekaseco.support.threads import in_parts
 
@@ -75,14 +75,12 @@ class Firing:
         self._words = words_for(self.rows)
 
     @classmethod
-    def of(
-        cls, masks: Iterable[Mask], rows: int, grades: Mapping[int, Grades] = MappingProxyType({})
-    ) -> "Firing":
-        """The graded terms have these places, after those of the masks."""
+    def of(cls, masks: Iterable[Mask], rows: int, grades: Sequence[Grades] = ()) -> "Firing":
+        """The graded terms come after those of the masks."""
         packed = [np.packbits(mask, bitorder="little") for mask in masks]
         terms = blank_terms(rows, [False] * len(packed) + [True] * len(grades))
         terms.bits.view(np.uint8)[: len(packed), : len(packed[0])] = packed
-        for place, own in enumerate(grades.values()):
+        for place, own in enumerate(grades):
             terms.grades[place, :rows] = own
         return cls(terms)
 
@@ -173,10 +171,6 @@ def own_tiles() -> Floats:
         first = -space.ctypes.data // space.itemsize % _LINE
         _THREAD.tiles = space[first : first + BLOCK * TILE_LENGTH].reshape(BLOCK, TILE_LENGTH)
     return _THREAD.tiles
-
-
-def words_for(rows: int) -> int:
-    return -(-rows // WORD)
 
 
 def blank_terms(rows: int, is_graded: Sequence[int]) -> Terms:

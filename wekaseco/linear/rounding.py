@@ -134,7 +134,7 @@ class _Optimum:
     def _on_stairs(self, stairs: Collection[Stairs], point: float) -> Floats:
         """By row."""
         rows = self._firing.rows
-        firing = Firing.of([np.ones(rows, dtype=bool)], rows, dict(enumerate(own.steps for own in stairs)))
+        firing = Firing.of([np.ones(rows, dtype=bool)], rows, [own.steps for own in stairs])
         start = -sum(own.each * own.centre for own in stairs)
         return firing.totals(point * np.array([start, *(own.each for own in stairs)], dtype=np.float64))
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from wekaseco.search.columns import Cells
 from wekaseco.support.native import Float64Matrix, Float64s, Int32s, Int64Matrix, Int64s, Struct, kernel
-from wekaseco.support.native.vectors import WORD, bit_count, bits_between
+from wekaseco.support.native.vectors import WORD, bit_count, bits_between, words_for
 
 _MOST_CELLS = 24  # of such a column
 _FEWEST_ROWS = 256
@@ -34,7 +34,7 @@ def new_cell_sets(cells: Cells, groups: int) -> CellSets:
     are_many = sizes > (_MOST_CELLS if cells.rows >= _FEWEST_ROWS else 0)
     others = are_many.nonzero()[0]
     count = int(sizes @ ~are_many)
-    words = -(-cells.rows // WORD)
+    words = words_for(cells.rows)
     return CellSets(
         cells=cells,
         words=words,

@@ -38,9 +38,9 @@ class RoundCuts:
         """The first and the end of the cuts to which the current one may move."""
         ridges = np.flatnonzero(losses > losses[current] + _VALLEY * self._temperature)
         place = ridges.searchsorted(current)
-        return ridges.item(place - 1) + 1 if place else 0, ridges.item(place) if place < len(ridges) else len(
-            losses
-        )
+        first = ridges.item(place - 1) + 1 if place else 0
+        end = ridges.item(place) if place < len(ridges) else len(losses)
+        return first, end
 
     def _good_cuts(self, losses: Floats, weights: Floats, current: int) -> tuple[int, Indexes]:
         """The posterior's median, and the cuts that will do."""

@@ -21,7 +21,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
-from wekaseco.support.native.vectors import WORD, bit_count, lowest_bit
+from wekaseco.support.native.vectors import WORD, bit_count, lowest_bit, words_for
 
 KERNELS = Kernels("ripper-coverage")
 
@@ -60,7 +60,7 @@ class _Trial(Struct):
 
 class Coverage:
     def __init__(self, cells: Cells, weights: Float64s) -> None:
-        words = -(-cells.rows // WORD)
+        words = words_for(cells.rows)
         self.task = Task(
             cells=cells,
             words=words,

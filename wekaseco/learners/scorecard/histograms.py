@@ -8,9 +8,9 @@ import numpy as np
 from wekaseco.data import Floats
 from wekaseco.learners.scorecard.bins import Bins
 from wekaseco.learners.scorecard.sample import CURVATURE, RESIDUAL, Sample
-from wekaseco.linear.firing import Firing, Terms, words_for
+from wekaseco.linear.firing import Firing, Terms
 from wekaseco.support.native import Float64Matrix, Float64s, Int32s, Int64s, Kernels, Struct, kernel
-from wekaseco.support.native.vectors import WORD, bit_count, lowest_bit
+from wekaseco.support.native.vectors import WORD, bit_count, lowest_bit, words_for
 from wekaseco.support.threads import in_parts
 from wekaseco.support.timers import timed
 

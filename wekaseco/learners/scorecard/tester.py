@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wekaseco.learners.scorecard.pool import CodedTest, Pool
 from wekaseco.learners.scorecard.ramps import TOP_GRADE, height
-from wekaseco.linear.firing import Firing, Terms, blank_terms, own_tiles, words_for
+from wekaseco.linear.firing import Firing, Terms, blank_terms, own_tiles
 from wekaseco.search.cell_sets import rows_between
 from wekaseco.search.cell_tests import AT_LEAST, BELOW, NOT_EQUAL
 from wekaseco.search.columns import missing_cell
@@ -21,7 +21,7 @@ from wekaseco.support.native import (
     Struct,
     kernel,
 )
-from wekaseco.support.native.vectors import TILE_WORDS, WORD
+from wekaseco.support.native.vectors import TILE_WORDS, WORD, words_for
 from wekaseco.support.threads import in_parts
 
 KERNELS = Kernels("scorecard-tester")

@@ -17,6 +17,10 @@ BLOCK = 8  # tiles that are summed in one pass
 _ALL_BITS = 2**WORD - 1
 
 
+def words_for(rows: int) -> int:
+    return -(-rows // WORD)
+
+
 def bit_count(word: int) -> int:
     return (word & _ALL_BITS).bit_count()
 
